@@ -34,7 +34,7 @@ $(BUILD)/inc/%.h: include/%.h
 
 $(LOADERS): $(wildcard cgo/loader/*.[ch] cgo/guest/*.h) $(HEADERS)
 	@mkdir -p $(@D)
-	$(COMPILE) -Icgo/guest -fPIC -shared -Wl,-soname,$(@F) $(LDFLAGS) -o $@ cgo/loader/*.c -ldl
+	$(COMPILE) -Icgo/guest -DEMCUE_CLIENT_ONLY=$(if $(findstring mqic,$(@F)),true,false) -fPIC -shared -Wl,-soname,$(@F) $(LDFLAGS) -o $@ cgo/loader/*.c -ldl
 
 $(BUILD)/obj/core.a: FORCE
 	CGO_ENABLED=1 $(GO_BUILD) -buildmode=c-archive -ldflags=-w -o $@ ./cgo/core

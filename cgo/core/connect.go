@@ -16,7 +16,7 @@ const maxCredentialLength = mq.MQ_CLIENT_USER_ID_LENGTH
 //export emcueMQCONN
 func emcueMQCONN(call *C.emcue_call, qmgrName C.PMQCHAR, hconn C.PMQHCONN) {
 	serve(call, func(thread client.Thread) mq.Result {
-		return connect(thread, qmgrName, &mq.CNO{Version: mq.MQCNO_VERSION_1}, hconn)
+		return connect(thread, qmgrName, &mq.CNO{Version: mq.MQCNO_VERSION_1, ClientOnly: bool(call.client_only)}, hconn)
 	})
 }
 
@@ -27,6 +27,7 @@ func emcueMQCONNX(call *C.emcue_call, qmgrName C.PMQCHAR, options C.PMQCNO, hcon
 		if result.Failed() {
 			return refuseConnection(hconn, result)
 		}
+		cno.ClientOnly = bool(call.client_only)
 		if result = connect(thread, qmgrName, &cno, hconn); result.CompCode == mq.MQCC_OK {
 			writeCNO(options, &cno)
 		}

@@ -3,6 +3,7 @@
 #define EMCUE_CALL_H
 
 #include <signal.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include <cmqc.h>
@@ -12,6 +13,8 @@ typedef struct emcue_call {
   uint64_t thread;
   MQLONG comp_code;
   MQLONG reason;
+  /* Set by the libraries that connect only through a channel. */
+  bool client_only;
   sigset_t host_mask;
   /* The mask of the call that a signal handler interrupted to make this one, or NULL. */
   const sigset_t *outer_mask;
@@ -27,7 +30,7 @@ struct emcue_guest {
   void (*refuse)(emcue_call *call, MQHCONN hconn, char *function);
 };
 
-#define EMCUE_GUEST emcue_guest_1
+#define EMCUE_GUEST emcue_guest_2
 
 /* Blocks every signal that is not the thread's own fault. */
 static inline void block_asynchronous_signals(sigset_t *previous) {

@@ -59,6 +59,7 @@ void *begin_visit(struct visit *visit, struct entry *entry, MQHCONN hconn) {
   block_asynchronous_signals(&call->host_mask);
 
   pthread_once(&load_once, load_core);
+  call->client_only = EMCUE_CLIENT_ONLY;
   call->comp_code = MQCC_FAILED;
   call->reason = guest ? guest->enter(call) : MQRC_ADAPTER_CONN_LOAD_ERROR;
   visit->entered = call->reason == MQRC_NONE ? guest : NULL;

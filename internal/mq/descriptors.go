@@ -27,6 +27,8 @@ type CNO struct {
 	Version  int32
 	Options  int32
 	ApplName string
+	// ClientOnly is set by the libraries that never connect locally, such as libmqic.
+	ClientOnly bool
 	// HasChannel is set when the caller names a client channel, by MQCD or channel table URL.
 	HasChannel bool
 	// Credentials is the caller's MQCSP, if it gave one.

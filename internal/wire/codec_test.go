@@ -22,6 +22,9 @@ import (
 
 var update = flag.Bool("update", false, "rewrite testdata/frames.golden; what is there may only be added to")
 
+// channelOnly names the fields that a local connection leaves empty. channelSamples has them.
+var channelOnly = []string{"Channel", "OneWay", "Credit"}
+
 // fill gives every field that crosses a link a value of its own.
 func fill(v reflect.Value, next *int) {
 	*next++
@@ -29,7 +32,7 @@ func fill(v reflect.Value, next *int) {
 	case reflect.Struct:
 		for i := range v.NumField() {
 			name := v.Type().Field(i).Name
-			if !strings.HasSuffix(name, "RecPtr") && (v.Type() != reflect.TypeFor[mq.VarString]() || name == "Text") {
+			if !strings.HasSuffix(name, "RecPtr") && !slices.Contains(channelOnly, name) && (v.Type() != reflect.TypeFor[mq.VarString]() || name == "Text") {
 				fill(v.Field(i), next)
 			}
 		}
@@ -98,10 +101,15 @@ type verbSample struct {
 
 // sampleOf leaves out the named fields, which the verb does not use.
 func sampleOf[C any](name string, v verb, fields func(*codec, *C), unused ...string) verbSample {
-	sent, result := sample[C](), sample[mq.Result]()
+	sent := sample[C]()
 	for _, field := range unused {
 		reflect.ValueOf(&sent).Elem().FieldByName(field).SetZero()
 	}
+	return sampleWith(name, v, fields, sent)
+}
+
+func sampleWith[C any](name string, v verb, fields func(*codec, *C), sent C) verbSample {
+	result := sample[mq.Result]()
 	withResult := func(c *codec, call *C) { resultFields(c, &result); fields(c, call) }
 	s := verbSample{
 		name: name, want: sent,
@@ -117,7 +125,7 @@ func sampleOf[C any](name string, v verb, fields func(*codec, *C), unused ...str
 }
 
 func verbSamples() []verbSample {
-	return []verbSample{
+	return append([]verbSample{
 		sampleOf("connect", verbConnect, connectFields),
 		sampleOf("disconnect", verbDisconnect, noFields),
 		sampleOf("open", verbOpen, openFields),
@@ -134,14 +142,24 @@ func verbSamples() []verbSample {
 		sampleOf("commit", verbCommit, noFields),
 		sampleOf("backout", verbBackout, noFields),
 		sampleOf("command", verbCommand, commandFields),
+	}, channelSamples()...)
+}
+
+func channelSamples() []verbSample {
+	connect, put := sample[ConnectCall](), sample[PutCall]()
+	connect.Channel = &ChannelCall{
+		Name: "c", User: "u", Heartbeat: 1, MaxMsgLength: 2, SharedConversations: 3, Resumable: true, token: resumeToken{4},
+		Resume: &Break{Fate: FateRan, token: resumeToken{5}, callID: 6, reply: []byte{7}},
 	}
+	put.Credit = sample[Credit]()
+	return []verbSample{sampleWith("connect-on-channel", verbConnect, connectFields, connect), sampleWith("put-with-credit", verbPut, putFields, put)}
 }
 
 // This fails when a field is added to a call or a structure, but not to fields.go.
 func TestEveryFieldCrosses(t *testing.T) {
 	for _, s := range verbSamples() {
 		got, err := s.decodeBoth()
-		if diff := cmp.Diff(s.want, got); diff != "" || err != nil {
+		if diff := cmp.Diff(s.want, got, cmp.AllowUnexported(ChannelCall{}, Break{})); diff != "" || err != nil {
 			t.Errorf("%s: %v\n%s", s.name, err, diff)
 		}
 	}
@@ -293,7 +311,12 @@ func FuzzTheServersDecoder(f *testing.F) {
 		d := dispatcher{link: checkingLink{t}}
 		reply, err := d.dispatch(t.Context(), h, payload)
 		if h.verb == verbConnect {
-			reply, err = d.connect(checkingLink{t}, Peer{}, h, payload)
+			peer := Peer{}
+			if h.flags != 0 {
+				peer.Network = new(NetworkPeer)
+			}
+			reply, _, err = d.connect(checkingLink{t}, peer, h, payload, func() {})
+			d.end()
 		}
 		if err != nil || h.kind == kindOneWay {
 			return
@@ -308,6 +331,7 @@ func FuzzTheServersDecoder(f *testing.F) {
 type cannedCarrier []byte
 
 func (c cannedCarrier) exchange(context.Context, []byte) ([]byte, error) { return c, nil }
+func (cannedCarrier) send([]byte) error                                  { return nil }
 func (cannedCarrier) close()                                             {}
 
 func FuzzTheClientsDecoder(f *testing.F) {

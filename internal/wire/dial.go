@@ -27,7 +27,7 @@ func dialWithin(timeout time.Duration, host Host, socketPath, qmgrName string, c
 	if err != nil {
 		return nil, explainDial(err, socketPath, qmgrName)
 	}
-	stream := newStreamCarrier(socket)
+	stream := newStreamCarrier(socket, socket)
 	link := &remoteLink{carrier: stream, qmgrName: qmgrName}
 	// A Host's socket has no deadlines, but closing it ends a read.
 	watchdog := time.AfterFunc(timeout, link.Abandon)

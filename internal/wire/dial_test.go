@@ -37,15 +37,15 @@ func TestAFolderThatCannotBeEnteredGives2035(t *testing.T) {
 
 // fullTable is a listener whose process has run out of descriptors, for a while.
 type fullTable struct {
-	acceptor
+	net.Listener
 	failures int
 }
 
-func (l *fullTable) AcceptUnix() (*net.UnixConn, error) {
+func (l *fullTable) Accept() (net.Conn, error) {
 	if l.failures--; l.failures >= 0 {
 		return nil, syscall.EMFILE
 	}
-	return l.acceptor.AcceptUnix()
+	return l.Listener.Accept()
 }
 
 func TestTheServerOutlastsALackOfDescriptors(t *testing.T) {
@@ -54,7 +54,7 @@ func TestTheServerOutlastsALackOfDescriptors(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := startServer(&fullTable{listener, 2}, patience{time.Minute, time.Minute}, path, checkingLink{t})
+	server := (&Server{listener: &fullTable{listener, 2}, patience: patience{time.Minute, time.Minute}, path: path, engine: checkingLink{t}}).start()
 	link, result := Dial(GoHost{}, path, "QM1", new(ConnectCall))
 	if result == mq.OK {
 		result = link.Disconnect()

@@ -14,29 +14,61 @@ type dispatcher struct {
 	in, out codec
 	current header
 
+	// resumable is nil unless the client can reconnect. replaced is kept until the client is known to have heard its fate.
+	resumable, replaced *resumable
+
 	// Reused, so that puts and gets do not allocate.
 	put PutCall
 	get GetCall
 }
 
-// connect serves a connection's first frame, and returns the reply.
-func (d *dispatcher) connect(engine Engine, peer Peer, h header, payload []byte) ([]byte, error) {
+// connect serves a connection's first frame. It returns the reply, and the agreed channel of a client that was admitted on one.
+// hangUp lets the client's next connection end this one.
+func (d *dispatcher) connect(engine Engine, peer Peer, h header, payload []byte, hangUp func()) (reply []byte, channel *ChannelCall, err error) {
 	if h.kind != kindCall || h.verb != verbConnect {
-		return nil, errMalformed
+		return nil, nil, errMalformed
 	}
 	d.current = h
 	d.in.startPayload(h.kind, payload)
-	return answer(d, connectFields, new(ConnectCall), func(call *ConnectCall) mq.Result {
+	reply, err = answer(d, connectFields, new(ConnectCall), func(call *ConnectCall) mq.Result {
+		if (call.Channel == nil) != (peer.Network == nil) {
+			return mq.Fail(mq.MQRC_CHANNEL_CONFIG_ERROR, "a connection names a channel if it comes through a listener, and not otherwise")
+		}
+		replaced := resumables.takeOver(engine, call.Channel)
 		link, result := engine.Connect(call, peer)
-		if !result.Failed() {
-			d.link = link
+		if result.Failed() {
+			return result
+		}
+		if d.link, channel = link, call.Channel; channel != nil {
+			replaced.tell(channel.Resume)
+			d.resumable = resumables.add(engine, channel, hangUp)
+			d.replaced = replaced
 		}
 		return result
 	})
+	return reply, channel, err
+}
+
+// end follows the connection's last frame.
+func (d *dispatcher) end() {
+	if d.link != nil {
+		d.link.Abandon()
+	}
+	resumables.keep(d.resumable)
 }
 
 // dispatch serves a later frame. It returns the reply, if one is due, which is valid until the next frame.
 func (d *dispatcher) dispatch(ctx context.Context, h header, payload []byte) ([]byte, error) {
+	if d.replaced != nil {
+		resumables.remove(d.replaced)
+		d.replaced = nil
+	}
+	reply, err := d.run(ctx, h, payload)
+	d.resumable.note(h, reply)
+	return reply, err
+}
+
+func (d *dispatcher) run(ctx context.Context, h header, payload []byte) ([]byte, error) {
 	if h.kind != kindCall && (h.kind != kindOneWay || h.verb != verbPut) {
 		return nil, errMalformed
 	}
@@ -51,6 +83,7 @@ func (d *dispatcher) dispatch(ctx context.Context, h header, payload []byte) ([]
 		return answer(d, closeFields, new(CloseCall), d.link.Close)
 	case verbPut:
 		defer func() { d.put.Body, d.put.Properties, d.put.Records = nil, nil, nil }()
+		d.put.OneWay, d.put.Credit = h.kind == kindOneWay, Credit{}
 		return answer(d, putFields, &d.put, d.link.Put)
 	case verbGet:
 		defer func() { d.get = GetCall{} }()

@@ -1,6 +1,9 @@
 package wire
 
 import (
+	"crypto/tls"
+	"net/netip"
+	"sync/atomic"
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -21,6 +24,8 @@ type ConnectCall struct {
 	// Control marks the connection of a command such as endmqm. It can only run commands, is accepted
 	// while the queue manager quiesces, and does not keep it from ending.
 	Control bool
+	// Channel is set for a connection over the network.
+	Channel *ChannelCall
 
 	// Outputs.
 	ResolvedQMgrName string
@@ -28,14 +33,67 @@ type ConnectCall struct {
 	CCSID            int32
 }
 
+// ChannelCall is the client's end of a channel.
+type ChannelCall struct {
+	Name string
+	// User is the user whom the client claims to run as.
+	User string
+	// These are what the client asks for. The engine replaces them with what both ends agree on.
+	// Heartbeat is in seconds, and 0 means none.
+	Heartbeat, MaxMsgLength, SharedConversations int32
+	// Resumable asks the queue manager to remember how the connection's last call ended, for a later Resume.
+	Resumable bool
+	// Resume, if set, is the connection that this one replaces. The queue manager ends that one first,
+	// and a successful connect fills in the fate of its last call.
+	Resume *Break
+
+	// token names this connection to a later Resume.
+	token resumeToken
+}
+
+// frameLimit is the longest payload of a call. A local connection has no channel.
+func (c *ChannelCall) frameLimit() int {
+	if c == nil {
+		return maxPayload
+	}
+	return min(maxPayload, int(c.MaxMsgLength)+descriptorRoom)
+}
+
 // Peer is what the transport knows of a client.
 type Peer struct {
-	// UID and PID come from the kernel.
+	// UID and PID come from the kernel. They are -1 and 0 for a client on the network.
 	UID, PID int
+	// Network is nil for a client on this machine's own socket or in this process.
+	Network *NetworkPeer
 	// Parker is how this connection's calls wait.
 	Parker Parker
 	// Notify, if not nil, tells the client something it did not ask for. It never blocks.
 	Notify func(Notice)
+}
+
+// NetworkPeer is what the transport knows of a client that came through a listener.
+type NetworkPeer struct {
+	Address, LocalAddress netip.AddrPort
+	// TLS is nil on a plain connection.
+	TLS *tls.ConnectionState
+	// Traffic is counted for as long as the connection lasts.
+	Traffic Traffic
+}
+
+// Traffic counts what has crossed a connection. Any goroutine may read it.
+type Traffic struct {
+	BytesSent, BytesReceived, FramesSent, FramesReceived, Calls atomic.Int64
+	// LastCall is in Unix nanoseconds, or 0.
+	LastCall atomic.Int64
+}
+
+func (t *Traffic) noteCall(answered bool) {
+	t.Calls.Add(1)
+	t.FramesReceived.Add(1)
+	if answered {
+		t.FramesSent.Add(1)
+	}
+	t.LastCall.Store(time.Now().UnixNano())
 }
 
 // Parker puts the thread that is making a call to sleep, in whatever way suits its transport and host.
@@ -59,4 +117,6 @@ const (
 	// NoticeEnded says that the queue manager has ended the connection. The transport closes
 	// once it has delivered the reply to a call in progress.
 	NoticeEnded
+	// NoticeReconnect is NoticeEnded, except that a client that can reconnect should.
+	NoticeReconnect
 )

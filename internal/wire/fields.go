@@ -24,12 +24,45 @@ func connectFields(c *codec, call *ConnectCall) {
 		c.text(&call.ResolvedQMgrName)
 		c.fixed(call.ConnectionID[:])
 		c.int32(&call.CCSID)
+		if call.Channel != nil {
+			channelFields(c, call.Channel)
+		}
 		return
 	}
 	c.text(&call.QMgrName, &call.ApplName)
 	c.int32(&call.Options)
 	optional(c, &call.Credentials, cspFields)
 	c.bool(&call.Control)
+	optional(c, &call.Channel, channelFields)
+}
+
+func channelFields(c *codec, channel *ChannelCall) {
+	defer c.end(c.begin())
+	c.size(&channel.Heartbeat)
+	c.size(&channel.MaxMsgLength)
+	if c.reply {
+		c.fixed(channel.token[:])
+		c.int32(&channel.SharedConversations)
+		if channel.Resume != nil {
+			breakFields(c, channel.Resume)
+		}
+		return
+	}
+	c.text(&channel.Name, &channel.User)
+	c.bool(&channel.Resumable)
+	c.int32(&channel.SharedConversations)
+	optional(c, &channel.Resume, breakFields)
+}
+
+func breakFields(c *codec, b *Break) {
+	defer c.end(c.begin())
+	if c.reply {
+		c.int32((*int32)(&b.Fate))
+		c.bytes(&b.reply)
+		return
+	}
+	c.fixed(b.token[:])
+	c.uint32(&b.callID)
 }
 
 func openFields(c *codec, call *OpenCall) {
@@ -57,6 +90,10 @@ func putFields(c *codec, call *PutCall) {
 		c.bytes(&call.Body)
 	}
 	optional(c, &call.Records, putRecordsFields)
+	if c.reply && (c.decoding || call.Credit.Puts > 0) {
+		c.int32(&call.Credit.Puts)
+		c.fixed(call.Credit.FirstID[:])
+	}
 }
 
 func getFields(c *codec, call *GetCall) {

@@ -18,7 +18,8 @@ package wire
 //	+----------------+------+-------+--------+----------------+---------
 //
 // A call's payload is its inputs. A reply repeats the call's verb and id, and its payload is the result
-// and then the outputs. Between a call and its reply the client may send only cancel frames.
+// and then the outputs. Between a call and its reply the client may send only cancel frames and heartbeats.
+// On TCP, all of this may run inside TLS.
 // codec.go gives the encoding of a field, and fields.go each payload's fields.
 
 import (
@@ -36,8 +37,9 @@ const (
 
 	// maxConnectPayload bounds what a peer can make the server hold before it has been admitted.
 	maxConnectPayload = 32 << 10
-	// maxPayload leaves room for descriptors beside the longest message.
-	maxPayload = mq.MaxMessageLength + 1<<20
+	// descriptorRoom is what a frame may hold beside its message.
+	descriptorRoom = 1 << 20
+	maxPayload     = mq.MaxMessageLength + descriptorRoom
 	// maxKeptBuffer is the largest buffer that a connection keeps between calls.
 	maxKeptBuffer = 512 << 10
 )
@@ -53,7 +55,8 @@ const (
 	kindOneWay
 	// kindCancel ends the wait of the call with its id, which is still answered. It has no payload.
 	kindCancel
-	// kindNotice has a Notice in the place of its verb. A client skips those that it does not know.
+	// kindNotice has a Notice in the place of its verb. A client skips those that it does not know,
+	// and sends only NoticeHeartbeat.
 	kindNotice
 )
 
@@ -114,12 +117,10 @@ func (v versions) greeting() []byte {
 	return binary.LittleEndian.AppendUint16(b, v.newest)
 }
 
-var errNotEmcue = errors.New("the other end does not speak emcue's protocol")
-
 // checkGreeting returns an error unless the peer shares a version with this release.
 func checkGreeting(b []byte) error {
-	if string(b[:len(magic)]) != magic {
-		return errNotEmcue
+	if err := checkStart(b); err != nil {
+		return err
 	}
 	theirs := versions{binary.LittleEndian.Uint16(b[len(magic):]), binary.LittleEndian.Uint16(b[len(magic)+2:])}
 	if max(theirs.oldest, ourVersions.oldest) > min(theirs.newest, ourVersions.newest) {

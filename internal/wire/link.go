@@ -63,6 +63,11 @@ type PutCall struct {
 	Body       []byte
 	// Records may be set for a distribution list.
 	Records *mq.PutRecords
+
+	// OneWay is set by the server's end of a transport, for a put whose result nobody waits for.
+	OneWay bool
+	// Credit is an output.
+	Credit Credit
 }
 
 // GetCall is MQGET. MD and GMO are also outputs.

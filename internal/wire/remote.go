@@ -13,6 +13,8 @@ type carrier interface {
 	// exchange sends a call and returns its reply's payload, which is valid until the next exchange.
 	// If ctx ends first, it sends a cancel frame and goes on waiting.
 	exchange(ctx context.Context, frame []byte) ([]byte, error)
+	// send sends a frame that gets no reply.
+	send(frame []byte) error
 	// close ends an exchange in progress. It is called once.
 	close()
 }
@@ -21,6 +23,9 @@ type carrier interface {
 type remoteLink struct {
 	carrier  carrier
 	qmgrName string
+	// channel is nil for a local connection.
+	channel  *ChannelCall
+	pipeline pipeline
 	out, in  codec
 	lastID   uint32
 	// lastWhy saves an allocation when a program keeps getting one answer, such as an empty queue.
@@ -34,11 +39,11 @@ type remoteLink struct {
 
 // invoke makes one round trip.
 func invoke[C any](ctx context.Context, l *remoteLink, v verb, fields func(*codec, *C), call *C) mq.Result {
+	l.lastID++ // even if the call is not sent, so that a Break names no earlier one
 	if ended := l.ended.Load(); ended != nil {
 		return *ended
 	}
-	l.lastID++
-	h, limit := header{kind: kindCall, verb: v, id: l.lastID}, maxPayload
+	h, limit := header{kind: kindCall, verb: v, id: l.lastID}, l.frameLimit()
 	if ctx.Done() != nil {
 		h.flags = flagCancellable
 	}
@@ -49,7 +54,7 @@ func invoke[C any](ctx context.Context, l *remoteLink, v verb, fields func(*code
 	fields(&l.out, call)
 	frame, err := l.out.finishFrame(limit)
 	if err != nil {
-		return mq.Failf(mq.MQRC_DATA_LENGTH_ERROR, "the call cannot be sent: %v, such as %d bytes in all", err, limit)
+		return unsendable(err, limit)
 	}
 	payload, err := l.carrier.exchange(ctx, frame)
 	if err != nil {
@@ -68,11 +73,20 @@ func invoke[C any](ctx context.Context, l *remoteLink, v verb, fields func(*code
 	return l.result
 }
 
+func (l *remoteLink) frameLimit() int { return l.channel.frameLimit() }
+
+func unsendable(err error, limit int) mq.Result {
+	return mq.Failf(mq.MQRC_DATA_LENGTH_ERROR, "the call cannot be sent: %v, such as %d bytes in all", err, limit)
+}
+
 // end closes the connection for the first cause given, and returns the answer to calls from now on.
 func (l *remoteLink) end(cause string) mq.Result {
 	l.ending.Do(func() {
-		result := mq.Failf(mq.MQRC_CONNECTION_BROKEN,
-			"the connection to queue manager %s has ended (%s); connect again once dspmq shows it running", l.qmgrName, cause)
+		advice := "connect again once dspmq shows it running"
+		if l.channel != nil {
+			advice = "connect again, or connect with MQCNO_RECONNECT"
+		}
+		result := mq.Failf(mq.MQRC_CONNECTION_BROKEN, "the connection to queue manager %s has ended (%s); %s", l.qmgrName, cause, advice)
 		l.ended.Store(&result)
 		l.carrier.close()
 	})
@@ -84,10 +98,14 @@ func (l *remoteLink) Open(call *OpenCall) mq.Result {
 }
 
 func (l *remoteLink) Close(call *CloseCall) mq.Result {
+	l.pipeline.forget(call.Handle)
 	return invoke(context.Background(), l, verbClose, closeFields, call)
 }
 
 func (l *remoteLink) Put(call *PutCall) mq.Result {
+	if l.channel != nil {
+		return l.putOnChannel(call)
+	}
 	return invoke(context.Background(), l, verbPut, putFields, call)
 }
 

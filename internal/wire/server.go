@@ -1,6 +1,7 @@
 package wire
 
 import (
+	chain "container/list"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +16,11 @@ import (
 // acceptPause is the wait after a failed accept, which usually means that descriptors have run out.
 const acceptPause = 20 * time.Millisecond
 
+const lastReplyTimeout = 5 * time.Second
+
+// maxStrangers bounds the peers of one server that have connected and not yet said who they are.
+const maxStrangers = 4096
+
 // patience is how long a server waits for its clients.
 type patience struct {
 	// connect bounds a new client's greeting and first frame.
@@ -23,30 +29,29 @@ type patience struct {
 	lastReply time.Duration
 }
 
-type acceptor interface {
-	AcceptUnix() (*net.UnixConn, error)
-	Close() error
-}
-
-// Server serves an engine on a Unix socket.
+// Server serves an engine on a Unix socket or a TCP port.
 type Server struct {
-	path     string
 	engine   Engine
 	patience patience
-	listener acceptor
+	listener net.Listener
+	// path is set for a Unix socket, and gate for a port.
+	path string
+	gate *Gate
 
 	accepting, serving sync.WaitGroup
-	closing            sync.Once
+	closing, stopping  sync.Once
 	closeErr           error
 
 	mu       sync.Mutex
 	sessions map[*session]struct{}
+	// strangers holds the sessions that have yet to say who they are, oldest first.
+	strangers chain.List
 }
 
 // Listen serves engine at socketPath until Close. The caller holds the folder's lock, so a socket
 // that is already there is stale. Any user may reach the socket: the engine decides who connects.
 func Listen(socketPath string, engine Engine) (*Server, error) {
-	return listenWith(patience{connect: connectTimeout, lastReply: 5 * time.Second}, socketPath, engine)
+	return listenWith(patience{connect: connectTimeout, lastReply: lastReplyTimeout}, socketPath, engine)
 }
 
 func listenWith(patience patience, socketPath string, engine Engine) (*Server, error) {
@@ -54,11 +59,11 @@ func listenWith(patience patience, socketPath string, engine Engine) (*Server, e
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", socketPath, err)
 	}
-	return startServer(listener, patience, socketPath, engine), nil
+	return (&Server{path: socketPath, engine: engine, patience: patience, listener: listener}).start(), nil
 }
 
-func startServer(listener acceptor, patience patience, socketPath string, engine Engine) *Server {
-	s := &Server{path: socketPath, engine: engine, patience: patience, listener: listener, sessions: map[*session]struct{}{}}
+func (s *Server) start() *Server {
+	s.sessions = map[*session]struct{}{}
 	s.accepting.Go(s.accept)
 	return s
 }
@@ -88,7 +93,7 @@ func bind(path string) (listener *net.UnixListener, err error) {
 
 func (s *Server) accept() {
 	for {
-		conn, err := s.listener.AcceptUnix()
+		conn, err := s.listener.Accept()
 		switch {
 		case errors.Is(err, net.ErrClosed):
 			return
@@ -100,22 +105,44 @@ func (s *Server) accept() {
 	}
 }
 
-func (s *Server) admit(conn *net.UnixConn) {
-	credentials, err := peerCredentials(conn)
-	if err != nil {
-		_ = conn.Close() // a peer without an identity is not served
+func (s *Server) admit(conn net.Conn) {
+	session, peer := s.meet(conn)
+	if session == nil {
+		_ = conn.Close() // nothing was written
 		return
 	}
-	session := newSession(conn, time.Now().Add(s.patience.connect))
+	session.readUntil(time.Now().Add(s.patience.connect))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.sessions[session] = struct{}{}
+	// Turning the oldest away, and not the newest, keeps a flood of silent peers from locking anyone out.
+	if s.strangers.Len() >= maxStrangers {
+		_ = s.strangers.Remove(s.strangers.Front()).(net.Conn).Close() // its session reports it
+	}
+	stranger := s.strangers.PushBack(conn)
+	introduced := func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.strangers.Remove(stranger)
+	}
 	s.serving.Go(func() {
-		session.run(s.engine, Peer{UID: int(credentials.Uid), PID: int(credentials.Pid)})
+		session.run(s.engine, peer, introduced)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.sessions, session)
 	})
+}
+
+// meet returns a nil session for a peer that is not to be served.
+func (s *Server) meet(conn net.Conn) (*session, Peer) {
+	if s.gate != nil {
+		return s.gate.meet(conn.(*net.TCPConn))
+	}
+	credentials, err := peerCredentials(conn.(*net.UnixConn))
+	if err != nil {
+		return nil, Peer{}
+	}
+	return newSession(conn), Peer{UID: int(credentials.Uid), PID: int(credentials.Pid)}
 }
 
 func peerCredentials(conn *net.UnixConn) (credentials *unix.Ucred, err error) {
@@ -129,12 +156,25 @@ func peerCredentials(conn *net.UnixConn) (credentials *unix.Ucred, err error) {
 	return credentials, errors.Join(controlErr, err)
 }
 
+// StopAccepting frees the address, and leaves the connections as they are.
+func (s *Server) StopAccepting() {
+	s.stopping.Do(func() {
+		s.closeErr = s.listener.Close()
+		s.accepting.Wait()
+	})
+}
+
+// Wait returns once the server has stopped accepting and its last connection has ended.
+func (s *Server) Wait() {
+	s.accepting.Wait()
+	s.serving.Wait()
+}
+
 // Close stops accepting, ends waits, gives calls in progress a few seconds to deliver their replies, and
 // abandons every connection. It waits for those calls, so a Link's method must not call it.
 func (s *Server) Close() error {
 	s.closing.Do(func() {
-		s.closeErr = s.listener.Close()
-		s.accepting.Wait()
+		s.StopAccepting()
 		deadline := time.Now().Add(s.patience.lastReply)
 		s.mu.Lock()
 		for session := range s.sessions {
@@ -142,6 +182,9 @@ func (s *Server) Close() error {
 		}
 		s.mu.Unlock()
 		s.serving.Wait()
+		if s.path == "" {
+			return
+		}
 		if err := os.Remove(s.path); !errors.Is(err, fs.ErrNotExist) {
 			s.closeErr = errors.Join(s.closeErr, err)
 		}

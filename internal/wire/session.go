@@ -1,8 +1,10 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io"
 	"math/bits"
 	"net"
 	"os"
@@ -10,14 +12,20 @@ import (
 	"time"
 )
 
-// session is the server end of one connection on a stream. Its one goroutine does all the reading and writing.
+// session is the server end of one connection on a stream. Its one goroutine does all the reading and, heartbeats apart, the writing.
 //
 // Other goroutines get its attention by setting a flag and then moving the read deadline into the past.
 // So it must look at the flags after each time that it sets that deadline, and before it reads.
 type session struct {
+	// conn has the deadlines. The reader and writer may go through more, such as TLS.
 	conn       net.Conn
 	reader     frameReader
+	writer     frameWriter
 	dispatcher dispatcher
+	// network is nil on a Unix socket.
+	network *networkEnd
+	// frameLimit is the longest payload that the client may send.
+	frameLimit int
 
 	// cancellable is the context of calls that the client may cancel. It is replaced only once it has been.
 	cancellable context.Context
@@ -27,45 +35,82 @@ type session struct {
 	// oneWayParker serves one-way calls, which have more frames behind them and so cannot wait by reading.
 	oneWayParker channelParker
 
-	parked, unparked, stopping atomic.Bool
+	parked, unparked, stopping, inCall atomic.Bool
 	// notices has a bit for each Notice that is yet to be sent.
 	notices atomic.Uint32
 }
 
-func newSession(conn net.Conn, connectBy time.Time) *session {
-	s := &session{conn: conn, reader: frameReader{source: conn}, oneWayParker: make(channelParker, 1)}
-	s.readUntil(connectBy)
+// finalNotices are those after which the connection closes.
+const finalNotices = 1<<NoticeEnded | 1<<NoticeReconnect
+
+func newSession(conn net.Conn) *session {
+	s := &session{conn: conn, frameLimit: maxPayload, oneWayParker: make(channelParker, 1)}
+	s.setStream(conn)
 	return s
 }
 
-// run serves the connection until it ends, for whatever reason.
-func (s *session) run(engine Engine, peer Peer) {
-	peer.Parker, peer.Notify = s, s.notify
-	for ok := s.handshake(engine, peer); ok && s.dispatcher.link != nil; {
-		ok = s.serveFrame()
-	}
-	if link := s.dispatcher.link; link != nil {
-		link.Abandon()
-	}
-	_ = s.conn.Close() // every reply has been written
+func (s *session) setStream(stream io.ReadWriter) {
+	s.reader, s.writer.stream = frameReader{source: stream}, stream
 }
 
-func (s *session) handshake(engine Engine, peer Peer) bool {
-	greeting, err := s.reader.take(greetingLength)
-	if err != nil {
-		return false
-	}
-	// A client of another version is still greeted, so that it can name the mismatch.
-	if err := checkGreeting(greeting); errors.Is(err, errNotEmcue) || !s.write(ourVersions.greeting()) || err != nil {
-		return false
-	}
-	h, payload, err := s.reader.next(maxConnectPayload)
-	if err != nil {
-		return false
+// run serves the connection until it ends, for whatever reason. It calls introduced once the peer is no longer a stranger.
+func (s *session) run(engine Engine, peer Peer, introduced func()) {
+	defer func() { _ = s.conn.Close() }() // every reply has been written
+	h, payload, err := s.handshake()
+	if introduced(); err != nil {
+		if s.network != nil && !s.stopping.Load() {
+			s.network.reject(err)
+		}
+		return
 	}
 	s.readUntil(time.Time{})
-	reply, err := s.dispatcher.connect(engine, peer, h, payload)
-	return err == nil && s.write(reply)
+	peer.Parker, peer.Notify = s, s.notify
+	reply, channel, err := s.dispatcher.connect(engine, peer, h, payload, s.hangUp)
+	if err != nil && s.network != nil {
+		s.network.reject(err)
+	}
+	defer s.dispatcher.end()
+	if channel != nil {
+		s.frameLimit = channel.frameLimit()
+		defer startPulse(s.network.meter, channel.Heartbeat, s.beat, s.hangUp).stop()
+	}
+	for ok := err == nil && s.write(reply); ok && s.dispatcher.link != nil; {
+		ok = s.serveFrame()
+	}
+	if !s.gone {
+		s.sendNotices(s.notices.Load() & finalNotices)
+	}
+}
+
+// handshake reads as far as the first frame.
+func (s *session) handshake() (header, []byte, error) {
+	if s.network != nil {
+		if err := s.network.secure(s); err != nil {
+			return header{}, nil, err
+		}
+	}
+	greeting, err := s.reader.takeGreeting()
+	if err != nil {
+		return header{}, nil, err
+	}
+	// A client of another version is still greeted, so that it can name the mismatch.
+	if err := cmp.Or(checkGreeting(greeting), s.writer.write(ourVersions.greeting())); err != nil {
+		return header{}, nil, err
+	}
+	return s.reader.next(maxConnectPayload)
+}
+
+// beat reassures a client that is waiting. One between calls does not read, so heartbeats would only fill the socket.
+func (s *session) beat() {
+	if s.inCall.Load() {
+		s.writer.beat()
+	}
+}
+
+// hangUp ends the session from another goroutine, as if its client had died.
+func (s *session) hangUp() {
+	s.stop(time.Now())
+	_ = s.conn.Close() // closing twice does no harm
 }
 
 // serveFrame reports whether the connection goes on.
@@ -75,18 +120,23 @@ func (s *session) serveFrame() bool {
 	}
 	if s.notices.Load() != 0 {
 		// A client between calls does not read, so heartbeats would only fill the socket.
-		pending := s.notices.Swap(0) &^ (1 << NoticeHeartbeat)
-		if !s.sendNotices(pending) || pending&(1<<NoticeEnded) != 0 {
+		pending := s.notices.And(finalNotices)
+		if !s.sendNotices(pending&^(finalNotices|1<<NoticeHeartbeat)) || pending&finalNotices != 0 {
 			return false
 		}
 	}
-	h, payload, err := s.reader.next(maxPayload)
+	h, payload, err := s.reader.next(s.frameLimit)
 	if err != nil {
 		s.readUntil(time.Time{})
 		return errors.Is(err, os.ErrDeadlineExceeded)
 	}
-	if h.kind == kindCancel {
-		return true // it crossed its call's reply
+	if h.kind == kindCancel || h.kind == kindNotice {
+		return true // a cancel has crossed its call's reply
+	}
+	if s.network != nil {
+		s.network.peer.Traffic.noteCall(h.kind == kindCall)
+		s.inCall.Store(h.kind == kindCall)
+		defer s.inCall.Store(false)
 	}
 	reply, err := s.dispatcher.dispatch(s.contextFor(h), h, payload)
 	return err == nil && (reply == nil || s.write(reply))
@@ -109,8 +159,8 @@ func (s *session) Park(deadline time.Time) bool {
 	}
 	s.readUntil(deadline)
 	s.parked.Store(true)
-	// NoticeEnded stays behind until the reply has gone.
-	if !s.sendNotices(s.notices.And(1<<NoticeEnded) &^ (1 << NoticeEnded)) {
+	// A final notice stays behind until the reply has gone.
+	if !s.sendNotices(s.notices.And(finalNotices) &^ finalNotices) {
 		s.gone = true
 	}
 	if !s.gone && !s.stopping.Load() && !s.unparked.Load() {
@@ -133,7 +183,7 @@ func (s *session) awaitCancel() bool {
 	if call := s.dispatcher.current; h.kind == kindCancel && h.id == call.id && s.cancel != nil {
 		s.cancel()
 	}
-	return h.kind == kindCancel
+	return h.kind == kindCancel || h.kind == kindNotice
 }
 
 // Unpark implements Parker.
@@ -167,10 +217,7 @@ func (s *session) sendNotices(pending uint32) bool {
 	return frames == nil || s.write(frames)
 }
 
-func (s *session) write(frame []byte) bool {
-	_, err := s.conn.Write(frame)
-	return err == nil
-}
+func (s *session) write(frame []byte) bool { return s.writer.write(frame) == nil }
 
 func (s *session) interrupt() { s.readUntil(time.Unix(1, 0)) }
 

@@ -1,55 +1,91 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
+	"syscall"
 )
 
 var errHungUp = errors.New("the queue manager closed it")
 
 // streamCarrier is the client's carrier on a byte stream.
 type streamCarrier struct {
-	stream io.ReadWriteCloser
+	socket io.Closer
 	reader frameReader
+	writer frameWriter
+	pulse  atomic.Pointer[pulse]
+	// deliberate is set by NoticeEnded.
+	deliberate bool
 }
 
-func newStreamCarrier(stream io.ReadWriteCloser) *streamCarrier {
-	return &streamCarrier{stream: stream, reader: frameReader{source: stream}}
+// newStreamCarrier moves frames on stream, which is the socket itself or a layer on it.
+func newStreamCarrier(stream io.ReadWriter, socket io.Closer) *streamCarrier {
+	return &streamCarrier{socket: socket, reader: frameReader{source: stream}, writer: frameWriter{stream: stream}}
 }
 
 func (s *streamCarrier) greet() error {
-	if _, err := s.stream.Write(ourVersions.greeting()); err != nil {
-		return err
+	if err := s.writer.write(ourVersions.greeting()); err != nil {
+		// A peer that has hung up may have said why.
+		_, reason := s.reader.takeGreeting()
+		return cmp.Or(reason, err)
 	}
-	greeting, err := s.reader.take(greetingLength)
+	greeting, err := s.reader.takeGreeting()
 	if err != nil {
 		return err
 	}
 	return checkGreeting(greeting)
 }
 
+func (s *streamCarrier) send(frame []byte) error {
+	err := s.writer.write(frame)
+	if isReset(err) {
+		s.drain()
+		return errHungUp
+	}
+	return err
+}
+
+func isReset(err error) bool {
+	return errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET)
+}
+
 func (s *streamCarrier) exchange(ctx context.Context, frame []byte) ([]byte, error) {
 	call := parseHeader(frame)
-	if _, err := s.stream.Write(frame); err != nil {
+	if err := s.send(frame); err != nil {
 		return nil, err
 	}
 	if call.flags&flagCancellable != 0 {
 		defer s.cancelWith(ctx, call)()
 	}
+	h, payload, err := s.nextReply()
+	if err == nil && h.id != call.id {
+		return nil, errMalformed
+	}
+	return payload, err
+}
+
+func (s *streamCarrier) nextReply() (header, []byte, error) {
 	for {
 		h, payload, err := s.reader.next(maxPayload)
 		switch {
 		case errors.Is(err, io.EOF):
-			return nil, errHungUp
-		case err != nil:
-			return nil, err
-		case h.kind == kindReply && h.id == call.id:
-			return payload, nil
+			return h, nil, errHungUp
+		case err != nil || h.kind == kindReply:
+			return h, payload, err
 		case h.kind != kindNotice:
-			return nil, errMalformed
+			return h, nil, errMalformed
+		case h.verb == verb(NoticeEnded):
+			s.deliberate = true
 		}
 	}
+}
+
+// drain reads the queue manager's last notices.
+func (s *streamCarrier) drain() {
+	_, _, _ = s.nextReply() // no reply is due, so this returns at the end of the stream
 }
 
 // cancelWith sends a cancel frame when ctx ends. Once stop returns, no such write can mix with the next call's.
@@ -58,7 +94,7 @@ func (s *streamCarrier) cancelWith(ctx context.Context, call header) (stop func(
 	prevent := context.AfterFunc(ctx, func() {
 		defer close(written)
 		// If the stream is broken, the read of the reply says so.
-		_, _ = s.stream.Write(header{kind: kindCancel, verb: call.verb, id: call.id}.appendTo(nil))
+		_ = s.writer.write(header{kind: kindCancel, verb: call.verb, id: call.id}.appendTo(nil))
 	})
 	return func() {
 		if !prevent() {
@@ -68,5 +104,6 @@ func (s *streamCarrier) cancelWith(ctx context.Context, call header) (stop func(
 }
 
 func (s *streamCarrier) close() {
-	_ = s.stream.Close() // nothing is waiting to be written
+	s.pulse.Load().stop()
+	_ = s.socket.Close() // nothing is waiting to be written
 }

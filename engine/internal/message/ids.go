@@ -26,9 +26,12 @@ func NewIDs(qmgrName string, now time.Time) *IDs {
 func (g *IDs) Number() uint64 { return g.last.Add(1) }
 
 // Next returns a new identifier.
-func (g *IDs) Next() mq.ID {
+func (g *IDs) Next() mq.ID { return g.Reserve(1) }
+
+// Reserve returns the first of count new identifiers, whose numbers follow each other.
+func (g *IDs) Reserve(count uint64) mq.ID {
 	id := g.prefix
-	binary.BigEndian.PutUint64(id[16:], g.Number())
+	binary.BigEndian.PutUint64(id[16:], g.last.Add(count)-count+1)
 	return id
 }
 

@@ -16,17 +16,34 @@ func (s *Session) putAndAnswer(h *handle, call *wire.PutCall) mq.Result {
 		return result
 	}
 	defaults, persistence := h.putDefaults()
-	if options&mq.MQPMO_ASYNC_RESPONSE == 0 && (call.OD != nil || defaults.Int(mq.MQIA_DEF_PUT_RESPONSE_TYPE) != mq.MQPRT_ASYNC_RESPONSE) {
+	if !call.OneWay && options&mq.MQPMO_ASYNC_RESPONSE == 0 && (call.OD != nil || defaults.Int(mq.MQIA_DEF_PUT_RESPONSE_TYPE) != mq.MQPRT_ASYNC_RESPONSE) {
 		return result
 	}
 	if persistenceOf(&call.MD, persistence) == mq.MQPER_PERSISTENT {
-		if options&mq.MQPMO_SYNCPOINT == 0 { // no later call would have to hear that it was lost
+		if options&mq.MQPMO_SYNCPOINT == 0 && !call.OneWay { // no later call would have to hear that it was lost
 			return result
 		}
-		s.doomed = s.doomed || result.Failed()
+		s.doomed = s.doomed || result.Failed() && options&mq.MQPMO_SYNCPOINT != 0
 	}
 	s.noteAsync(h, result)
+	// A put in a group has outputs that only the queue manager can give. One that failed may not have given its MsgId.
+	if s.onChannel() && !call.OneWay && !result.Failed() && options&mq.MQPMO_LOGICAL_ORDER == 0 && call.MD.MsgFlags == mq.MQMF_NONE {
+		call.Credit = wire.Credit{Puts: pipelinedPuts, FirstID: s.catalog.IDs.Reserve(pipelinedPuts * wire.IDsPerPut)}
+	}
 	return mq.OK
+}
+
+// pipelinedPuts is how many asynchronous puts a client may send after one for which it waited.
+const pipelinedPuts = 500
+
+// noteUnheard keeps the result of a one-way put that was refused before it had an object.
+func (s *Session) noteUnheard(call *wire.PutCall, result mq.Result) {
+	named := &handle{}
+	if call.OD != nil {
+		named.objectType, named.objectName = call.OD.ObjectType, call.OD.ObjectName
+	}
+	s.noteAsync(named, result)
+	s.doomed = s.doomed || result.Failed() && call.PMO.Options&mq.MQPMO_SYNCPOINT != 0 && call.MD.Persistence != mq.MQPER_NOT_PERSISTENT
 }
 
 func (s *Session) noteAsync(h *handle, result mq.Result) {
@@ -75,6 +92,9 @@ func (s *Session) Begin() mq.Result {
 	defer s.mu.Unlock()
 	if result := s.check(0); result.Failed() {
 		return result
+	}
+	if s.onChannel() {
+		return mq.Fail(mq.MQRC_ENVIRONMENT_ERROR, "a client cannot call MQBEGIN; a unit of work starts by itself with the first call under syncpoint")
 	}
 	if s.unitBegan.Load() != 0 || s.doomed {
 		return mq.Fail(mq.MQRC_UOW_IN_PROGRESS, "a unit of work is in progress; commit it or back it out first")

@@ -33,7 +33,20 @@ var putOptions = mq.OptionRules{
 func (s *Session) Put(call *wire.PutCall) mq.Result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	result := s.openAndPut(call)
+	if call.OneWay && result != mq.OK {
+		s.noteUnheard(call, result)
+	}
+	return result
+}
+
+func (s *Session) openAndPut(call *wire.PutCall) mq.Result {
 	options := call.PMO.Options
+	if s.onChannel() {
+		if result := wire.CheckChannelLength(len(call.Body)+mq.PropertiesLength(call.Properties), s.maxLength); result.Failed() {
+			return result
+		}
+	}
 	if call.OD == nil {
 		h, result := s.use(call.Handle, options)
 		if result.Failed() {

@@ -21,6 +21,9 @@ type receiver struct {
 	// expected, if set, is what the caller asked for when logical order chose for it.
 	expected       *queue.Match
 	unitInProgress bool
+	// maxLength is the most that the connection's channel carries, if it has one.
+	onChannel bool
+	maxLength int32
 
 	fits   bool
 	result mq.Result
@@ -60,6 +63,12 @@ func (r *receiver) Receive(e *queue.Entry, later []*queue.Entry) int {
 	if !call.FitsReply() {
 		r.fits, r.result, call.Data, call.Properties = false, errTooLongToReturn, nil, nil
 		return 0
+	}
+	if r.onChannel {
+		if result := wire.CheckChannelLength(len(call.Data), r.maxLength); result.Failed() {
+			r.fits, r.result, call.Data, call.Properties = false, result, nil, nil
+			return 0
+		}
 	}
 	r.fits = len(data) == len(call.Data) || gmo.Options&mq.MQGMO_ACCEPT_TRUNCATED_MSG != 0
 	if r.result = cmp.Or(r.truncation(), r.result); !r.fits {

@@ -43,8 +43,19 @@ func (v *Service) Connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq
 	if call.QMgrName != "" && call.QMgrName != m.Name() {
 		return nil, mq.Failf(mq.MQRC_Q_MGR_NAME_ERROR, "this is queue manager %s, not %q", m.Name(), call.QMgrName)
 	}
-	s := v.newSession(m.Guard.Directory.Identify(peer.UID), call.ApplName, peer)
+	channel, result := v.findChannel(call, peer)
+	if result.Failed() {
+		return nil, result
+	}
+	identity, result := v.identify(call, peer, channel)
+	if result.Failed() {
+		return nil, result
+	}
+	s := v.newSession(identity, call.ApplName, peer)
 	s.control, s.options = call.Control, call.Options
+	if channel != nil {
+		s.maxLength = call.Channel.MaxMsgLength
+	}
 	if result := s.authorizeConnect(); result.Failed() {
 		return nil, result
 	}

@@ -30,6 +30,8 @@ type Session struct {
 	control, internal bool
 
 	options int32 // of the connect
+	// maxLength is the agreed MAXMSGL of a client on a channel.
+	maxLength int32
 
 	broken atomic.Bool
 	done   chan struct{} // closed once the connection has ended
@@ -57,6 +59,8 @@ type Session struct {
 }
 
 func (s *Session) isProgram() bool { return !s.control && !s.internal }
+
+func (s *Session) onChannel() bool { return s.peer.Network != nil }
 
 func (s *Session) notify(notice wire.Notice) {
 	if s.peer.Notify != nil {

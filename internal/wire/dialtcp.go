@@ -1,0 +1,164 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// Endpoint is one listener, and how to reach it.
+type Endpoint struct {
+	// Address is a host and a port, as net.Dial takes them.
+	Address string
+	// From, if set, is the local address to connect from.
+	From *net.TCPAddr
+	// TLS is nil for a plain connection. If one of its functions returns an error that has a method
+	// Result() mq.Result, that is the result of the connect.
+	TLS *tls.Config
+	// Timeout bounds the whole connect. Zero means 30 seconds.
+	Timeout time.Duration
+}
+
+// DialTCP connects through a listener. call.Channel must be set. The connect gives up when ctx ends.
+//
+// It fails with MQRC_HOST_NOT_AVAILABLE if no queue manager answers, MQRC_SSL_INITIALIZATION_ERROR if
+// the TLS handshake fails, or whatever the queue manager says.
+func DialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall) (Link, mq.Result) {
+	timeout := cmp.Or(to.Timeout, connectTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	link, result := dialTCP(ctx, host, to, call)
+	if result.Failed() && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		result = mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "%q did not answer within %v; check the address, and any firewall on the way", to.Address, timeout)
+	}
+	return link, result
+}
+
+func dialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall) (Link, mq.Result) {
+	socket, err := openTCP(ctx, host, to)
+	if err != nil {
+		return nil, explainTCP(err, to.Address)
+	}
+	// A Host's socket has no deadlines, but closing it ends a read.
+	stopWatching := context.AfterFunc(ctx, func() { _ = socket.Close() })
+	meter := newMeter(socket, new(Traffic))
+	var layered io.ReadWriter = meter
+	if to.TLS != nil {
+		layered = tls.Client(replayed{from: meter, to: meter}, to.TLS) // the greeting runs the handshake
+	}
+	stream := newStreamCarrier(layered, socket)
+	link := &remoteLink{carrier: stream, qmgrName: fmt.Sprintf("at %q", to.Address), channel: call.Channel}
+	var result mq.Result
+	if err := stream.greet(); err != nil {
+		result = explainGreeting(err, to)
+	} else if result = invoke(context.Background(), link, verbConnect, connectFields, call); link.ended.Load() != nil {
+		result = mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
+	}
+	if !stopWatching() && !result.Failed() {
+		result = explainTCP(ctx.Err(), to.Address)
+	}
+	if result.Failed() {
+		link.Abandon()
+		return nil, result
+	}
+	if resumed := call.Channel.Resume; resumed != nil {
+		resumed.reply = bytes.Clone(resumed.reply) // out of the link's buffer
+	}
+	agreed := *call.Channel
+	agreed.Resume = nil
+	link.channel, link.qmgrName = &agreed, call.ResolvedQMgrName
+	stream.pulse.Store(startPulse(meter, agreed.Heartbeat, stream.writer.beat, func() {
+		link.end(fmt.Sprintf("it sent no heartbeat for %v", silenceLimit(agreed.Heartbeat)))
+	}))
+	return link, result
+}
+
+// openTCP connects on another goroutine and waits through the host, so that a C program still gets its signals.
+func openTCP(ctx context.Context, host Host, to Endpoint) (io.ReadWriteCloser, error) {
+	var (
+		fd     int
+		err    error
+		done   atomic.Bool
+		parker = host.NewParker()
+	)
+	go func() {
+		fd, err = connectTCP(ctx, to)
+		done.Store(true)
+		parker.Unpark()
+	}()
+	for !done.Load() {
+		parker.Park(time.Time{})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return host.Socket(fd)
+}
+
+func connectTCP(ctx context.Context, to Endpoint) (fd int, err error) {
+	var dialer net.Dialer
+	if to.From != nil {
+		dialer.LocalAddr = to.From
+	}
+	conn, err := dialer.DialContext(ctx, "tcp", to.Address)
+	if err != nil {
+		return -1, err
+	}
+	defer func() { _ = conn.Close() }() // the copy keeps the connection
+	raw, err := conn.(*net.TCPConn).SyscallConn()
+	if err != nil {
+		return -1, err
+	}
+	controlErr := raw.Control(func(original uintptr) { fd, err = unix.FcntlInt(original, unix.F_DUPFD_CLOEXEC, 0) })
+	return fd, errors.Join(controlErr, err)
+}
+
+func explainTCP(err error, address string) mq.Result {
+	if failure, ok := errors.AsType[*net.DNSError](err); ok {
+		return mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "the host name %q cannot be resolved: %s", failure.Name, failure.Err)
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		err = failure.Err
+	}
+	switch {
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "nothing listens at %q; check the port, and start a listener with START LISTENER or emcue serve --listen", address)
+	case errors.Is(err, syscall.EMFILE), errors.Is(err, syscall.ENFILE):
+		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "cannot connect to %q: %v; close some, or raise ulimit -n", address, err)
+	}
+	return mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "cannot connect to %q: %v", address, err)
+}
+
+// refusal is an error that knows its reason code.
+type refusal interface {
+	error
+	Result() mq.Result
+}
+
+func explainGreeting(err error, to Endpoint) mq.Result {
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return refused.Result()
+	}
+	hungUp := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || isReset(err)
+	_, foreign := errors.AsType[*ForeignProtocolError](err)
+	switch {
+	case hungUp:
+		return mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE,
+			"%q hung up without an answer. It may block this address, or be IBM's own queue manager, which emcue's library cannot reach", to.Address)
+	case to.TLS != nil && !foreign:
+		return mq.Failf(mq.MQRC_SSL_INITIALIZATION_ERROR, "the TLS handshake with %q failed: %v; the queue manager's log may say more", to.Address, err)
+	}
+	return mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "%q is not an emcue queue manager that this library can use: %v", to.Address, err)
+}

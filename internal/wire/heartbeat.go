@@ -1,0 +1,144 @@
+package wire
+
+import (
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// meteredWrite is the most that one write moves, so that a long message shows progress.
+const meteredWrite = 256 << 10
+
+// meter counts a network connection's bytes, and knows whether it is waiting for the other end.
+type meter struct {
+	stream           io.ReadWriter
+	traffic          *Traffic
+	reading, writing atomic.Bool
+}
+
+func newMeter(stream io.ReadWriter, traffic *Traffic) *meter {
+	return &meter{stream: stream, traffic: traffic}
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	m.reading.Store(true)
+	defer m.reading.Store(false)
+	n, err := m.stream.Read(p)
+	m.traffic.BytesReceived.Add(int64(n))
+	return n, err
+}
+
+func (m *meter) Write(p []byte) (sent int, err error) {
+	m.writing.Store(true)
+	defer m.writing.Store(false)
+	for sent < len(p) && err == nil {
+		var n int
+		n, err = m.stream.Write(p[sent:min(len(p), sent+meteredWrite)])
+		m.traffic.BytesSent.Add(int64(n))
+		sent += n
+	}
+	return sent, err
+}
+
+// heartbeatUnit is what a channel's heartbeat interval counts. Tests shorten it.
+var heartbeatUnit = time.Second
+
+// silenceLimit is how long one end waits for the other, by IBM's rule: twice the interval, or a minute more if that is less.
+func silenceLimit(interval int32) time.Duration {
+	return time.Duration(int64(interval)+min(int64(interval), 60)) * heartbeatUnit
+}
+
+// pulse sends a connection's heartbeats, and notices when the other end has fallen silent.
+type pulse struct {
+	meter         *meter
+	period, limit time.Duration
+	beat, dead    func()
+
+	mu             sync.Mutex
+	timer          *time.Timer // nil once stopped
+	sent, received int64
+	// How long a read and a write have waited without progress.
+	readStall, writeStall time.Duration
+}
+
+// startPulse returns nil for an interval of 0. beat may block, but must not if an earlier one has.
+func startPulse(m *meter, interval int32, beat, dead func()) *pulse {
+	if interval <= 0 {
+		return nil
+	}
+	// Looking thrice in an interval keeps the gap between heartbeats below it.
+	p := &pulse{meter: m, period: time.Duration(interval) * heartbeatUnit / 3, limit: silenceLimit(interval), beat: beat, dead: dead}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.timer = time.AfterFunc(p.period, p.tick)
+	return p
+}
+
+func (p *pulse) tick() {
+	if act := p.look(); act != nil {
+		act()
+	}
+}
+
+// look counts ticks and not the clock, so that a process that was suspended does not blame the other end.
+func (p *pulse) look() (act func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer == nil {
+		return nil
+	}
+	sent, received := p.meter.traffic.BytesSent.Load(), p.meter.traffic.BytesReceived.Load()
+	quiet := sent == p.sent
+	stall := func(total *time.Duration, stalled bool) {
+		if *total += p.period; !stalled {
+			*total = 0
+		}
+	}
+	stall(&p.readStall, received == p.received && p.meter.reading.Load())
+	stall(&p.writeStall, quiet && p.meter.writing.Load())
+	p.sent, p.received = sent, received
+	if max(p.readStall, p.writeStall) >= p.limit {
+		return p.dead
+	}
+	p.timer.Reset(p.period)
+	if quiet {
+		return p.beat
+	}
+	return nil
+}
+
+func (p *pulse) stop() {
+	if p == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer != nil {
+		p.timer.Stop()
+		p.timer = nil
+	}
+}
+
+// frameWriter keeps a heartbeat out of the middle of another frame.
+type frameWriter struct {
+	mu     sync.Mutex
+	stream io.Writer
+}
+
+func (w *frameWriter) write(frame []byte) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, err := w.stream.Write(frame)
+	return err
+}
+
+var heartbeatFrame = header{kind: kindNotice, verb: verb(NoticeHeartbeat)}.appendTo(nil)
+
+// beat sends a heartbeat, unless a frame is on its way.
+func (w *frameWriter) beat() {
+	if w.mu.TryLock() {
+		defer w.mu.Unlock()
+		_, _ = w.stream.Write(heartbeatFrame) // the next read finds a broken stream
+	}
+}
