@@ -9,6 +9,14 @@ type Connections interface {
 	// Stop breaks a connection and backs out its work.
 	Stop(id mq.ID) mq.Result
 	Quiescing() bool
+	// AskToReconnect makes the end of the queue manager tell clients that they may reconnect.
+	AskToReconnect()
+}
+
+// Network is what commands can see of, and do to, the queue manager's listeners and channels.
+type Network interface {
+	// RefreshTLS reads the key repository again.
+	RefreshTLS() mq.Result
 }
 
 // Connection is a connection at one moment. Its times are in Unix nanoseconds, or 0.

@@ -52,6 +52,10 @@ type Manager struct {
 	Started time.Time
 	// Connections is set by whatever accepts them, before any command runs.
 	Connections Connections
+	// Network is set along with Connections.
+	Network Network
+	// Log may be nil.
+	Log *errorlog.Log
 
 	passwordDemand atomic.Pointer[PasswordDemand]
 
@@ -88,7 +92,7 @@ func Open(config Config) (*Manager, error) {
 		config.Now = time.Now
 	}
 	directory := authority.NewDirectory(config.Accounts)
-	m := &Manager{Owner: directory.Owner, Started: config.Now(), endRequests: make(chan EndMode, endModes)}
+	m := &Manager{Owner: directory.Owner, Log: config.Log, Started: config.Now(), endRequests: make(chan EndMode, endModes)}
 	journal := uow.NewJournal(config.Store, m.fail)
 	m.Catalog = catalog.New(config.Name, journal, config.Now)
 	m.Broker, m.Guard = pubsub.New(m.Catalog), guard.New(m.Catalog, directory)

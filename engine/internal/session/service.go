@@ -18,7 +18,7 @@ type Service struct {
 	manager  *qmgr.Manager
 	commands qmgr.Commands
 
-	quiescing atomic.Bool
+	quiescing, reconnect atomic.Bool
 
 	mu       sync.Mutex
 	sessions map[mq.ID]*Session
@@ -138,14 +138,20 @@ func (v *Service) Close() {
 	v.mu.Lock()
 	v.closed = true
 	v.mu.Unlock()
-	sessions := v.all()
+	sessions, notice := v.all(), wire.NoticeEnded
+	if v.reconnect.Load() {
+		notice = wire.NoticeReconnect
+	}
 	// All are marked first, so that none is handed a message that another backs out.
 	for _, s := range sessions {
 		s.broken.Store(true)
 	}
 	for _, s := range sessions {
 		s.Abandon()
-		s.notify(wire.NoticeEnded)
+		s.notify(notice)
 	}
 	v.running.Wait()
 }
+
+// AskToReconnect implements qmgr.Connections.
+func (v *Service) AskToReconnect() { v.reconnect.Store(true) }
