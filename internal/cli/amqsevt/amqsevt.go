@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/cli/reach"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -24,7 +25,7 @@ const (
 )
 
 // Main runs the command, given the arguments after its name, and returns its exit status.
-func Main(args []string, _ io.Reader, stdout, stderr io.Writer) int {
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	options, err := parseArguments(args)
 	if errors.Is(err, flag.ErrHelp) {
 		_, _ = io.WriteString(stdout, usage) // nothing depends on it
@@ -34,6 +35,12 @@ func Main(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 	if err != nil {
 		out.complain("%v\n%s", err, usage)
 		return statusUsage
+	}
+	if options.user != "" {
+		if options.password, err = reach.ReadPassword(stdin, stderr, "Enter password: "); err != nil {
+			out.complain("%v\n", err)
+			return statusFailed
+		}
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -55,14 +62,26 @@ type source struct {
 	queue      mqi.MQObject
 }
 
+func connectOptions(options options) *mqi.MQCNO {
+	cno := mqi.NewMQCNO()
+	cno.ApplName, cno.Options = "amqsevt", mqi.MQCNO_HANDLE_SHARE_BLOCK
+	if options.client {
+		cno.Options |= mqi.MQCNO_CLIENT_BINDING
+	}
+	if options.user != "" {
+		cno.SecurityParms = mqi.NewMQCSP()
+		cno.SecurityParms.AuthenticationType = mqi.MQCSP_AUTH_USER_ID_AND_PWD
+		cno.SecurityParms.UserId, cno.SecurityParms.Password = options.user, options.password
+	}
+	return cno
+}
+
 func watch(ctx context.Context, options options, out *printer) error {
 	sources := make([]source, len(options.queues))
 	for i, name := range options.queues {
 		s := &sources[i]
-		cno := mqi.NewMQCNO()
-		cno.ApplName, cno.Options = "amqsevt", mqi.MQCNO_HANDLE_SHARE_BLOCK
 		var err error
-		if s.connection, err = mqi.Connx(options.qmgr, cno); err != nil {
+		if s.connection, err = mqi.Connx(options.qmgr, connectOptions(options)); err != nil {
 			return err
 		}
 		defer func() { _ = s.connection.Disc() }() // every get has been committed or backed out

@@ -10,11 +10,13 @@ import (
 	"time"
 )
 
-const usage = `Usage: amqsevt [-m QMgrName] [-q Queue]... [-w Seconds] [-b] [-d] [-o json|json_compact|json_array]
+const usage = `Usage: amqsevt [-m QMgrName] [-q Queue]... [-w Seconds] [-b] [-c] [-u User] [-d] [-o json|json_compact|json_array]
   -m  The queue manager. Without it, the default one
   -q  A queue to read; may be repeated. Without it, the SYSTEM.ADMIN.*.EVENT queues
   -w  End once no message has come for this long. Without it, wait until interrupted
   -b  Browse, leaving the messages on their queues
+  -c  Connect as a client
+  -u  Connect as this user. The password is typed, or is the first line of standard input
   -d  Print the names of constants in place of words
   -o  Print JSON: indented, one event to a line, or as one array
 `
@@ -35,6 +37,8 @@ type options struct {
 	queues            []string
 	wait              time.Duration
 	browse, constants bool
+	client            bool
+	user, password    string
 }
 
 func parseArguments(args []string) (options, error) {
@@ -43,6 +47,8 @@ func parseArguments(args []string) (options, error) {
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&o.qmgr, "m", "", "")
 	flags.StringVar(&o.format, "o", "text", "")
+	flags.StringVar(&o.user, "u", "", "")
+	flags.BoolVar(&o.client, "c", false, "")
 	flags.BoolVar(&o.browse, "b", false, "")
 	flags.BoolVar(&o.constants, "d", false, "")
 	help := flags.Bool("?", false, "")

@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/client"
+	"github.com/emcue-mq/emcue/internal/cli/reach"
 	"github.com/emcue-mq/emcue/internal/format/mqsc"
 	"github.com/emcue-mq/emcue/internal/format/report"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -86,13 +86,11 @@ func send(qmgr, command string) (string, *failure) {
 	if _, fault := mqsc.Parse(command); fault != nil {
 		return "", badArguments.because("a name is too long, or there are too many")
 	}
-	call := wire.CommandCall{Text: command}
-	var connection mq.Hconn
-	cno := mq.CNO{Version: mq.MQCNO_VERSION_1, Options: mq.MQCNO_HANDLE_SHARE_BLOCK}
-	result := client.Connect(wire.GoHost{}, client.AnyThread, qmgr, &cno, &connection)
+	var call wire.CommandCall
+	connection, result := reach.Target{QMgr: qmgr}.Connect()
 	if !result.Failed() {
-		defer client.Disconnect(client.AnyThread, &connection)
-		result = client.Command(client.AnyThread, connection, &call)
+		defer connection.Close()
+		call, result = connection.Send(command)
 	}
 	if !result.Failed() && call.Outcome != wire.CommandDone {
 		result = mq.Fail(mq.MQRC_UNEXPECTED_ERROR, detail(call.Response))

@@ -1,30 +1,29 @@
 package runmqsc
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 )
 
-const usage = `Usage: runmqsc [-e] [-v] [-f FILE] [QMGR]
+const usage = `Usage: runmqsc [-c] [-u USER] [-e] [-v] [-f FILE] [QMGR]
+  -c  Connect as a client, by MQSERVER, a channel table or mqclient.ini.
+  -u  Connect as USER. The password is typed, or is the first line of standard input.
   -e  Do not echo the commands.
   -v  Check the syntax, and run nothing.
   -f  Read the commands from FILE, not from standard input.
 `
 
-// channelFlags are IBM's flags that need channels or passwords, with what each does.
+// channelFlags are IBM's flags that need message channels or a binary channel table, with what each does.
 var channelFlags = map[rune]string{
-	'c': "connects over a client channel",
 	'n': "edits a client channel table",
-	'u': "connects with a password",
 	'w': "sends commands over a channel to another queue manager",
 	'm': "names the queue manager that relays the commands of -w",
 	'x': "sends the commands of -w to z/OS",
 }
 
 type options struct {
-	qmgr, file     string
-	noEcho, verify bool
+	qmgr, file, user       string
+	noEcho, verify, client bool
 }
 
 // parseArguments takes flags before or after the name, joined or apart, as IBM's commands do.
@@ -39,28 +38,36 @@ func parseArguments(args []string) (o options, err error) {
 			o.qmgr = flags
 			continue
 		}
-		flags, file, takesFile := strings.Cut(flags, "f")
-		for _, flag := range flags {
-			switch flag {
-			case 'e':
-				o.noEcho = true
-			case 'v':
-				o.verify = true
-			default:
-				if purpose, known := channelFlags[flag]; known {
-					return o, fmt.Errorf("emcue does not support -%c, which %s. Leave it out, and name a queue manager on this machine", flag, purpose)
-				}
-				return o, fmt.Errorf("%q is not a flag", "-"+flags)
-			}
-		}
-		if takesFile && file == "" && len(args) > 0 {
-			file, args = args[0], args[1:]
-		}
-		if takesFile {
-			if o.file = file; file == "" {
-				return o, errors.New("-f needs a file")
-			}
+		if args, err = o.takeFlags(flags, args); err != nil {
+			return o, err
 		}
 	}
 	return o, nil
+}
+
+// takeFlags reads one argument's letters, and returns the arguments that are left once a flag has had its value.
+func (o *options) takeFlags(flags string, args []string) ([]string, error) {
+	switches := map[rune]*bool{'c': &o.client, 'e': &o.noEcho, 'v': &o.verify}
+	for at, flag := range flags {
+		value, what := &o.file, "a file"
+		switch {
+		case switches[flag] != nil:
+			*switches[flag] = true
+			continue
+		case channelFlags[flag] != "":
+			return nil, fmt.Errorf("emcue does not support -%c, which %s. To reach another machine, use -c with MQSERVER", flag, channelFlags[flag])
+		case flag == 'u':
+			value, what = &o.user, "a user"
+		case flag != 'f':
+			return nil, fmt.Errorf("%q is not a flag", "-"+flags)
+		}
+		if *value = flags[at+1:]; *value == "" && len(args) > 0 {
+			*value, args = args[0], args[1:]
+		}
+		if *value == "" {
+			return nil, fmt.Errorf("-%c needs %s", flag, what)
+		}
+		break
+	}
+	return args, nil
 }

@@ -9,10 +9,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/client"
+	"github.com/emcue-mq/emcue/internal/cli/reach"
 	"github.com/emcue-mq/emcue/internal/format/mqsc"
-	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // The exit statuses.
@@ -34,6 +32,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		say(stderr, "runmqsc: %v\n%s", err, usage)
 		return notRun
 	}
+	target := reach.Target{QMgr: options.qmgr, Client: options.client, User: options.user}
+	typed := stdin // a password comes from here even with -f
 	if options.file != "" {
 		file, err := os.Open(options.file)
 		if err != nil {
@@ -48,16 +48,20 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	run, totals := mqsc.Runner(verify), mqsc.Summary.Checked
 	display := func(string) string { return "" }
 	if !options.verify {
-		var connection mq.Hconn
-		cno := mq.CNO{Version: mq.MQCNO_VERSION_1, Options: mq.MQCNO_HANDLE_SHARE_BLOCK}
-		if result := client.Connect(wire.GoHost{}, client.AnyThread, options.qmgr, &cno, &connection); result.Failed() {
-			say(stdout, "%s\n%s", mqsc.Refusal(result, options.qmgr), mqsc.Summary{})
+		if target.User != "" {
+			if target.Password, err = reach.ReadPassword(typed, stderr, "Enter password:\n"); err != nil {
+				say(stderr, "runmqsc: %v\n", err)
+				return notRun
+			}
+		}
+		connection, result := target.Connect()
+		if result.Failed() {
+			say(stdout, "%s\n%s", reach.Refusal(result, options.qmgr), mqsc.Summary{})
 			return notRun
 		}
-		defer client.Disconnect(client.AnyThread, &connection)
+		defer connection.Close()
 		display = func(command string) string {
-			call := wire.CommandCall{Text: command}
-			client.Command(client.AnyThread, connection, &call) // a failure comes again with the user's next command
+			call, _ := connection.Send(command) // a failure comes again with the user's next command
 			return call.Response
 		}
 		if options.qmgr == "" {
@@ -65,9 +69,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		}
 		totals = mqsc.Summary.String
 		run = func(command string) (mqsc.Outcome, string, error) {
-			call := wire.CommandCall{Text: command}
-			if result := client.Command(client.AnyThread, connection, &call); result.Failed() {
-				say(stdout, "%s", mqsc.Refusal(result, options.qmgr))
+			call, result := connection.Send(command)
+			if result.Failed() {
+				say(stdout, "%s", reach.Refusal(result, options.qmgr))
 				return mqsc.Failed, "", errLost
 			}
 			return mqsc.Outcome(call.Outcome), call.Response, nil

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/signal"
 	"syscall"
 
 	"github.com/peterh/liner"
 	"golang.org/x/term"
 
+	"github.com/emcue-mq/emcue/internal/cli/reach"
 	"github.com/emcue-mq/emcue/internal/format/mqsc"
 )
 
@@ -23,7 +23,7 @@ func atTerminal(stdin io.Reader, stdout io.Writer) bool {
 func converse(run mqsc.Runner, display func(string) string, layout mqsc.ScriptOptions, warn func(error)) (mqsc.Summary, error) {
 	editor := liner.NewLiner()
 	defer func() { _ = editor.Close() }() // it never fails
-	defer restoreOnSignal(editor)()
+	defer reach.OnFatalSignal(func() { _ = editor.Close() })()
 	editor.SetCtrlCAborts(true)
 	editor.SetMultiLineMode(true)
 	editor.SetTabCompletionStyle(liner.TabPrints)
@@ -69,26 +69,5 @@ func completer(continued string, display func(string) string) liner.WordComplete
 			return head, nil, line[len(head):]
 		}
 		return head[:start-len(continued)], candidates, line[len(head):]
-	}
-}
-
-// restoreOnSignal keeps a fatal signal from leaving the terminal without echo.
-func restoreOnSignal(editor *liner.State) (stop func()) {
-	fatal := make(chan os.Signal, 1)
-	for _, sig := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM} {
-		if !signal.Ignored(sig) {
-			signal.Notify(fatal, sig)
-		}
-	}
-	go func() {
-		if sig, caught := (<-fatal).(syscall.Signal); caught {
-			_ = editor.Close()
-			signal.Reset(sig)
-			_ = syscall.Kill(os.Getpid(), sig) // a process may always signal itself
-		}
-	}()
-	return func() {
-		signal.Stop(fatal)
-		close(fatal)
 	}
 }
