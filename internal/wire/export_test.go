@@ -19,3 +19,12 @@ func RawPut(kind byte, body string) []byte {
 func RawGet() []byte {
 	return encode(header{kind: kindCall, verb: verbGet}, getFields, &GetCall{MD: sampleMD(), GMO: sampleGMO()})
 }
+
+func ListenTCPWithin(connect time.Duration, engine Engine, gate Gate) (*Server, error) {
+	return listenTCPWith(patience{connect, time.Minute}, "127.0.0.1:0", engine, gate)
+}
+
+const MaxStrangers = 50
+
+// Tests count heartbeat intervals in milliseconds.
+func init() { heartbeatUnit, maxStrangers = time.Millisecond, MaxStrangers }

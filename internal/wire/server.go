@@ -19,7 +19,8 @@ const acceptPause = 20 * time.Millisecond
 const lastReplyTimeout = 5 * time.Second
 
 // maxStrangers bounds the peers of one server that have connected and not yet said who they are.
-const maxStrangers = 4096
+// Tests lower it.
+var maxStrangers = 4096
 
 // patience is how long a server waits for its clients.
 type patience struct {
