@@ -1,5 +1,7 @@
 package mqi
 
+import "github.com/emcue-mq/emcue/internal/mq"
+
 // MQCD describes a client channel.
 type MQCD struct {
 	ChannelName          string
@@ -38,6 +40,21 @@ func NewMQCD() *MQCD {
 	return cd
 }
 
+func (cd *MQCD) encode() *mq.CD {
+	if cd == nil {
+		return nil
+	}
+	out := mq.DefaultCD()
+	out.Name = fit(cd.ChannelName, mq.MQ_CHANNEL_NAME_LENGTH)
+	out.ConnectionName = fit(cd.ConnectionName, mq.MQ_CONN_NAME_LENGTH)
+	out.Exit = fit(cd.SecurityExit, mq.MQ_EXIT_NAME_LENGTH)
+	out.MaxMsgLength, out.Heartbeat, out.SharedConversations = cd.MaxMsgLength, cd.HeartbeatInterval, cd.SharingConversations
+	out.CipherSpec, out.PeerName = fit(cd.SSLCipherSpec, mq.MQ_SSL_CIPHER_SPEC_LENGTH), cd.SSLPeerName
+	out.CertificateLabel = fit(cd.CertificateLabel, mq.MQ_CERT_LABEL_LENGTH)
+	out.Weight, out.Affinity, out.DefReconnect = cd.ClientChannelWeight, cd.ConnectionAffinity, cd.DefReconnect
+	return &out
+}
+
 // MQSCO is the TLS configuration of a client channel.
 type MQSCO struct {
 	KeyRepository          string
@@ -59,5 +76,21 @@ func NewMQSCO() *MQSCO {
 		KeyResetCount:          MQSCO_RESET_COUNT_DEFAULT,
 		EncryptionPolicySuiteB: [4]int32{MQ_SUITE_B_NONE, MQ_SUITE_B_NOT_AVAILABLE, MQ_SUITE_B_NOT_AVAILABLE, MQ_SUITE_B_NOT_AVAILABLE},
 		CertificateValPolicy:   MQ_CERT_VAL_POLICY_DEFAULT,
+	}
+}
+
+func (sco *MQSCO) encode() *mq.SCO {
+	if sco == nil {
+		return nil
+	}
+	return &mq.SCO{
+		KeyRepository:    fit(sco.KeyRepository, mq.MQ_SSL_KEY_REPOSITORY_LENGTH),
+		Password:         sco.KeyRepoPassword,
+		CertificateLabel: fit(sco.CertificateLabel, mq.MQ_CERT_LABEL_LENGTH),
+		CryptoHardware:   fit(sco.CryptoHardware, mq.MQ_SSL_CRYPTO_HARDWARE_LENGTH),
+		FIPSRequired:     sco.FipsRequired,
+		SuiteB:           sco.EncryptionPolicySuiteB,
+		ValidationPolicy: sco.CertificateValPolicy,
+		HTTPSKeyStore:    sco.HTTPSKeyStore,
 	}
 }

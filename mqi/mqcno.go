@@ -46,7 +46,9 @@ func (cno *MQCNO) encode() mq.CNO {
 		Version:     cno.versionNeeded(),
 		Options:     cno.Options,
 		ApplName:    fit(cno.ApplName, mq.MQ_APPL_NAME_LENGTH),
-		HasChannel:  cno.ClientConn != nil || cno.CCDTUrl != "",
+		Channel:     cno.ClientConn.encode(),
+		TLS:         cno.SSLConfig.encode(),
+		TableURL:    cno.CCDTUrl,
 		Credentials: cno.SecurityParms.encode(),
 	}
 }

@@ -10,8 +10,11 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// maxCredentialLength bounds a user ID or a password, in bytes.
-const maxCredentialLength = mq.MQ_CLIENT_USER_ID_LENGTH
+// Limits, in bytes.
+const (
+	maxCredentialLength = mq.MQ_CLIENT_USER_ID_LENGTH
+	maxURLLength        = 8192
+)
 
 //export emcueMQCONN
 func emcueMQCONN(call *C.emcue_call, qmgrName C.PMQCHAR, hconn C.PMQHCONN) {
@@ -28,7 +31,7 @@ func emcueMQCONNX(call *C.emcue_call, qmgrName C.PMQCHAR, options C.PMQCNO, hcon
 			return refuseConnection(hconn, result)
 		}
 		cno.ClientOnly = bool(call.client_only)
-		if result = connect(thread, qmgrName, &cno, hconn); result.CompCode == mq.MQCC_OK {
+		if result = connect(thread, qmgrName, &cno, hconn); !result.Failed() && result.Reason != mq.MQRC_ALREADY_CONNECTED {
 			writeCNO(options, &cno)
 		}
 		return result
@@ -47,8 +50,10 @@ func connect(thread client.Thread, qmgrName C.PMQCHAR, cno *mq.CNO, hconn C.PMQH
 		return refuseConnection(hconn, mq.Fail(mq.MQRC_Q_MGR_NAME_ERROR, "the QMgrName pointer is null"))
 	}
 	name := mq.Trim(readTerminated(unsafe.Pointer(qmgrName), mq.MQ_Q_MGR_NAME_LENGTH))
-	if result := startEmbedded(name); result.Failed() {
-		return refuseConnection(hconn, result)
+	if !client.AsksForChannel(cHost{}, cno) {
+		if result := startEmbedded(name); result.Failed() {
+			return refuseConnection(hconn, result)
+		}
 	}
 	return client.Connect(cHost{}, thread, name, cno, (*mq.Hconn)(unsafe.Pointer(hconn)))
 }
@@ -73,7 +78,14 @@ func readCNO(c *C.MQCNO) (cno mq.CNO, result mq.Result) {
 		if !ok {
 			return cno, mq.Fail(mq.MQRC_CLIENT_CONN_ERROR, "give ClientConnPtr or ClientConnOffset, not both")
 		}
-		cno.HasChannel = channel != nil
+		cno.Channel = readCD((*C.MQCD)(channel), cno.Options)
+	}
+	if cno.Version >= mq.MQCNO_VERSION_4 {
+		if sco, ok := locate(unsafe.Pointer(c), unsafe.Pointer(c.SSLConfigPtr), c.SSLConfigOffset); ok {
+			cno.TLS = readSCO((*C.MQSCO)(sco))
+		} else {
+			cno.TLS = &mq.SCO{Fault: mq.Fail(mq.MQRC_SSL_CONFIG_ERROR, "give SSLConfigPtr or SSLConfigOffset, not both")}
+		}
 	}
 	if cno.Version >= mq.MQCNO_VERSION_5 {
 		if csp, ok := locate(unsafe.Pointer(c), unsafe.Pointer(c.SecurityParmsPtr), c.SecurityParmsOffset); !ok {
@@ -83,7 +95,11 @@ func readCNO(c *C.MQCNO) (cno mq.CNO, result mq.Result) {
 		}
 	}
 	if cno.Version >= mq.MQCNO_VERSION_6 && c.CCDTUrlLength != 0 && (c.CCDTUrlPtr != nil || c.CCDTUrlOffset != 0) {
-		cno.HasChannel = true
+		url, ok := readCounted(unsafe.Pointer(c), unsafe.Pointer(c.CCDTUrlPtr), c.CCDTUrlOffset, c.CCDTUrlLength, maxURLLength)
+		if !ok {
+			return cno, mq.Failf(mq.MQRC_CNO_ERROR, "give CCDTUrlPtr or CCDTUrlOffset, not both, and a CCDTUrlLength of at most %d", maxURLLength)
+		}
+		cno.TableURL = mq.Trim([]byte(url))
 	}
 	if cno.Version >= mq.MQCNO_VERSION_7 {
 		cno.ApplName = readName(c.ApplName[:])
@@ -92,6 +108,10 @@ func readCNO(c *C.MQCNO) (cno mq.CNO, result mq.Result) {
 }
 
 func writeCNO(c *C.MQCNO, cno *mq.CNO) {
+	if cno.Channel != nil && cno.ChannelUsed != nil && cno.Options&mq.MQCNO_CD_FOR_OUTPUT_ONLY != 0 {
+		channel, _ := locate(unsafe.Pointer(c), unsafe.Pointer(c.ClientConnPtr), c.ClientConnOffset)
+		writeName((*C.MQCD)(channel).ChannelName[:], cno.ChannelUsed.Name)
+	}
 	if cno.Version >= mq.MQCNO_VERSION_3 && cno.Options&mq.MQCNO_GENERATE_CONN_TAG != 0 {
 		*as[[mq.MQ_CONN_TAG_LENGTH]byte](&c.ConnTag) = cno.ConnTag
 	}

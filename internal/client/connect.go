@@ -54,7 +54,7 @@ func Connect(host wire.Host, thread Thread, qmgrName string, cno *mq.CNO, handle
 		c.about.ApplName = programName()
 	}
 	var result mq.Result
-	if c.link, result = dial(host, cno, &c.about); result.Failed() {
+	if c.link, _, result = dial(host, cno, &c.about); result.Failed() {
 		return result
 	}
 	c.about.Credentials = nil

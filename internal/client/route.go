@@ -1,34 +1,124 @@
 package client
 
 import (
+	"context"
+	"fmt"
 	"os"
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/home"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// dial looks for the queue manager in this process, and then on this machine.
-func dial(host wire.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, mq.Result) {
-	const channels = "client channels, so connect to a local queue manager by name"
-	if cno.Options&mq.MQCNO_CLIENT_BINDING != 0 {
-		return nil, mq.Unsupported(channels + " and leave out MQCNO_CLIENT_BINDING")
+// binding says where a connect may look.
+type binding int
+
+const (
+	localThenChannel binding = iota
+	localOnly
+	channelOnly
+)
+
+// chooseBinding puts the MQCNO above MQ_CONNECT_TYPE. A client-only library has no choice,
+// except that it uses the queue manager that EMCUE_EMBEDDED has put in its own process.
+func chooseBinding(host wire.Host, cno *mq.CNO) binding {
+	connectType := strings.ToUpper(host.Getenv("MQ_CONNECT_TYPE"))
+	switch {
+	case AsksForChannel(host, cno):
+		return channelOnly
+	case cno.ClientOnly && host.Getenv("EMCUE_EMBEDDED") != "1":
+		return channelOnly
+	case cno.Options&mq.MQCNO_LOCAL_BINDING != 0, connectType == "LOCAL", connectType == "STANDARD", connectType == "FASTPATH":
+		return localOnly
 	}
-	if cno.Options&mq.MQCNO_LOCAL_BINDING == 0 && strings.EqualFold(host.Getenv("MQ_CONNECT_TYPE"), "CLIENT") {
-		return nil, mq.Unsupported(channels + " and unset MQ_CONNECT_TYPE")
+	return localThenChannel
+}
+
+// AsksForChannel reports whether the options or MQ_CONNECT_TYPE rule out a local connection.
+func AsksForChannel(host wire.Host, cno *mq.CNO) bool {
+	return cno.Options&mq.MQCNO_CLIENT_BINDING != 0 ||
+		cno.Options&mq.MQCNO_LOCAL_BINDING == 0 && strings.EqualFold(host.Getenv("MQ_CONNECT_TYPE"), "CLIENT")
+}
+
+// dial connects locally or through a channel. The Route is nil for a local connection.
+func dial(host wire.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, *channel.Route, mq.Result) {
+	link, route, result := dialByBinding(host, cno, call)
+	if result.Reason != mq.MQRC_NONE {
+		channel.LogConnect(host, call.QMgrName, result)
 	}
+	return link, route, result
+}
+
+func dialByBinding(host wire.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, *channel.Route, mq.Result) {
+	binding := chooseBinding(host, cno)
+	if binding == channelOnly && cno.Options&mq.MQCNO_LOCAL_BINDING != 0 {
+		return nil, nil, mq.Fail(mq.MQRC_ENVIRONMENT_ERROR, "libmqic only makes client connections; leave out MQCNO_LOCAL_BINDING, or link to libmqm")
+	}
+	var local mq.Result
+	if binding != channelOnly {
+		link, result, absent := dialLocal(host, call)
+		if !absent || binding == localOnly {
+			return link, nil, result
+		}
+		local = result
+	}
+	route, result := channel.Find(host, call.QMgrName, cno)
+	if local.Failed() && channel.NoneDefined(result) {
+		return nil, nil, local
+	}
+	var link wire.Link
+	if !result.Failed() {
+		link, result = route.Dial(context.Background(), call, nil)
+	}
+	if result.Failed() {
+		if local.Failed() {
+			result.Why += "\nA local connection was tried first: " + local.Why
+		}
+		return nil, nil, result
+	}
+	cno.ChannelUsed = route.Used()
+	return link, route, result
+}
+
+// dialLocal looks in this process, and then on this machine. absent says that no queue manager there answered.
+func dialLocal(host wire.Host, call *wire.ConnectCall) (link wire.Link, result mq.Result, absent bool) {
 	if engine := wire.Lookup(call.QMgrName); engine != nil {
-		return engine.Connect(call, wire.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: host.NewParker()})
+		link, result = engine.Connect(call, wire.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: host.NewParker()})
+		return link, result, false
 	}
 	qmgr, result := locate(host, call.QMgrName)
-	if !result.Failed() {
-		return wire.Dial(host, qmgr.Socket(), qmgr.Name, call)
+	if result.Failed() {
+		return nil, result, true
 	}
-	if cno.Options&mq.MQCNO_LOCAL_BINDING == 0 && (cno.HasChannel || host.Getenv("MQSERVER") != "") {
-		return nil, mq.Unsupported(channels + " (" + result.Why + ")")
+	link, result = wire.Dial(host, qmgr.Socket(), qmgr.Name, call)
+	return link, result, result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE
+}
+
+// DescribeRoutes lists what a connect would try, in order, and connects to nothing.
+// It fails as the connect would if there is nothing to try, or if a client channel's definition is broken.
+func DescribeRoutes(host wire.Host, qmgrName string, cno *mq.CNO) ([]string, mq.Result) {
+	var lines []string
+	var local mq.Result
+	binding := chooseBinding(host, cno)
+	if binding != channelOnly {
+		var qmgr home.QMgr
+		if qmgr, local = locate(host, qmgrName); !local.Failed() {
+			lines = append(lines, fmt.Sprintf("local queue manager %s, at %q", qmgr.Name, qmgr.Socket()))
+		}
+		if binding == localOnly {
+			return lines, local
+		}
 	}
-	return nil, result
+	route, result := channel.Find(host, qmgrName, cno)
+	switch {
+	case binding != channelOnly && channel.NoneDefined(result):
+		return lines, local
+	case result.Failed():
+		return lines, result
+	}
+	return append(lines, route.Describe()...), mq.OK
 }
 
 func locate(host wire.Host, name string) (home.QMgr, mq.Result) {

@@ -29,14 +29,19 @@ type CNO struct {
 	ApplName string
 	// ClientOnly is set by the libraries that never connect locally, such as libmqic.
 	ClientOnly bool
-	// HasChannel is set when the caller names a client channel, by MQCD or channel table URL.
-	HasChannel bool
+	// Channel, TLS and TableURL are the caller's MQCD, MQSCO and CCDTUrl, if it gave them.
+	// Only a client connection looks at them.
+	Channel  *CD
+	TLS      *SCO
+	TableURL string
 	// Credentials is the caller's MQCSP, if it gave one.
 	Credentials *CSP
 
 	// Outputs.
 	ConnectionID ID
 	ConnTag      [128]byte
+	// ChannelUsed is the definition that a client connection went by.
+	ChannelUsed *CD
 }
 
 // CSP is the security parameters, MQCSP.

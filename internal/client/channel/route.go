@@ -1,0 +1,129 @@
+// Package channel finds the client channels that lead to a queue manager, and connects through them.
+package channel
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/user"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// Route is the channels that a connect may use. They are read once, so a reconnection goes by the same ones.
+type Route struct {
+	host     wire.Host
+	options  int32
+	settings *settings
+	security *security
+	// source says where the channels came from, for people.
+	source   string
+	channels []*definition
+	// listed is set for a table's channels, and balanced if they are also a group's.
+	listed, balanced bool
+	used             atomic.Pointer[definition]
+}
+
+// Dial tries each channel and each of its addresses, until one connects or refuses the user.
+// The queue manager must have the name call.QMgrName, unless that is blank or starts with *.
+// A failure has the last attempt's reason, and explains every attempt.
+func (r *Route) Dial(ctx context.Context, call *wire.ConnectCall, resume *wire.Break) (wire.Link, mq.Result) {
+	var failures []string
+	var reason int32
+	for _, channel := range r.order() {
+		for _, to := range channel.addresses {
+			link, result := r.attempt(ctx, channel, to, call, resume)
+			if !result.Failed() {
+				r.used.Store(channel)
+				return link, result
+			}
+			if reason = result.Reason; r.listed && reason == mq.MQRC_Q_MGR_NAME_ERROR {
+				reason = mq.MQRC_Q_MGR_NOT_AVAILABLE
+			}
+			failures = append(failures, r.describe(channel, to)+": "+result.Why)
+			if reason == mq.MQRC_NOT_AUTHORIZED || ctx.Err() != nil {
+				return nil, mq.Fail(reason, summarise(failures))
+			}
+		}
+		r.demote(channel)
+	}
+	return nil, mq.Fail(reason, summarise(failures))
+}
+
+// maxExplained is how many attempts a failure explains.
+const maxExplained = 20
+
+func summarise(failures []string) string {
+	if extra := len(failures) - maxExplained; extra > 0 {
+		return fmt.Sprintf("%d attempts failed before these:\n%s", extra, strings.Join(failures[extra:], "\n"))
+	}
+	return strings.Join(failures, "\n")
+}
+
+// attempt changes call only if it connects.
+func (r *Route) attempt(ctx context.Context, channel *definition, to address, call *wire.ConnectCall, resume *wire.Break) (wire.Link, mq.Result) {
+	if channel.Fault.Failed() {
+		return nil, channel.Fault
+	}
+	sent := *call
+	if strings.HasPrefix(sent.QMgrName, "*") {
+		sent.QMgrName = ""
+	}
+	sent.Channel = &wire.ChannelCall{
+		Name: channel.Name, User: claimedUser(),
+		Heartbeat: channel.Heartbeat, MaxMsgLength: channel.MaxMsgLength, SharedConversations: channel.SharedConversations,
+		Resumable: r.reconnectMode(channel) != mq.MQRCN_NO, Resume: resume,
+	}
+	link, result := r.dialSecurely(ctx, channel, to, &sent)
+	if !result.Failed() {
+		call.Channel, call.ResolvedQMgrName, call.ConnectionID, call.CCSID = sent.Channel, sent.ResolvedQMgrName, sent.ConnectionID, sent.CCSID
+	}
+	return link, result
+}
+
+// claimedUser is the process's user, by number if it has no name, as in many containers.
+func claimedUser() string {
+	uid := strconv.Itoa(os.Geteuid())
+	if name, ok := userNames.Load(uid); ok {
+		return name.(string)
+	}
+	account, err := user.LookupId(uid)
+	if err != nil {
+		return uid
+	}
+	userNames.Store(uid, account.Username)
+	return account.Username
+}
+
+var userNames sync.Map
+
+// Used returns the definition that the last successful Dial went by.
+func (r *Route) Used() *mq.CD { return &r.used.Load().CD }
+
+// Describe lists the attempts that Dial would make.
+func (r *Route) Describe() []string {
+	var lines []string
+	for _, channel := range r.order() {
+		for _, to := range channel.addresses {
+			line := r.describe(channel, to)
+			if channel.Fault.Failed() {
+				line += ", which cannot be used: " + channel.Fault.Why
+			}
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func (r *Route) describe(channel *definition, to address) string {
+	text := fmt.Sprintf("channel %s at %s, from %s", channel.Name, to, r.source)
+	if channel.CipherSpec != "" {
+		text += fmt.Sprintf(", with CipherSpec %q and %s", channel.CipherSpec, r.security.describe())
+	}
+	return text
+}
