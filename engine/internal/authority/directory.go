@@ -14,6 +14,8 @@ import (
 const (
 	// AdminGroup's members have every authority.
 	AdminGroup = "mqm"
+	// AdminUser has too, since scripts map channels to that name whether or not the system has such a user.
+	AdminUser = "mqm"
 	// EveryoneGroup has every user as a member, as in IBM MQ.
 	EveryoneGroup = "nobody"
 
@@ -50,9 +52,13 @@ type Directory struct {
 	// Owner is the user who runs the queue manager.
 	Owner *message.Identity
 
+	// MoreGroups, if set before any question, gives groups beyond the operating system's.
+	MoreGroups func(name string) []string
+
 	accounts   Accounts
 	mu         sync.Mutex
 	principals map[string]*Principal
+	refreshes  int
 }
 
 var systemOwner = sync.OnceValue(func() *message.Identity { return identify(systemAccounts{}, os.Geteuid()) })
@@ -84,14 +90,17 @@ func identify(accounts Accounts, uid int) *message.Identity {
 // Principal returns a user by name. One that the system does not know is only in EveryoneGroup.
 func (d *Directory) Principal(name string) *Principal {
 	d.mu.Lock()
-	p := d.principals[name]
+	p, refreshes := d.principals[name], d.refreshes
 	d.mu.Unlock()
 	if p != nil {
 		return p
 	}
-	p = &Principal{User: name, Administrator: name == d.Owner.User}
+	p = &Principal{User: name, Administrator: name == d.Owner.User || name == AdminUser}
 	if !p.Administrator { // the owner's groups could add nothing, and reading them would slow start-up
 		p.Groups = append(d.accounts.Groups(name), EveryoneGroup)
+		if d.MoreGroups != nil {
+			p.Groups = append(p.Groups, d.MoreGroups(name)...)
+		}
 		slices.Sort(p.Groups)
 		p.Groups, p.Administrator = slices.Compact(p.Groups), slices.Contains(p.Groups, AdminGroup)
 	}
@@ -100,7 +109,7 @@ func (d *Directory) Principal(name string) *Principal {
 	if d.principals == nil {
 		d.principals = map[string]*Principal{}
 	}
-	if len(d.principals) < maxCached {
+	if len(d.principals) < maxCached && refreshes == d.refreshes { // or the groups may be out of date already
 		d.principals[name] = p
 	}
 	return p
@@ -111,6 +120,7 @@ func (d *Directory) Refresh() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.principals = nil
+	d.refreshes++
 }
 
 type systemAccounts struct{}

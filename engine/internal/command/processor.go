@@ -138,6 +138,10 @@ var handlers = map[int32]handler{
 	admin.CodeAuthRecords:         reportRecords(matchingRecords),
 	admin.CodeEntityAuthority:     reportRecords(entityAuthority),
 
+	admin.CodeSetUser:    action(setUser),
+	admin.CodeDeleteUser: action(deleteUser),
+	admin.CodeListUsers:  answering(reportUsers),
+
 	admin.CodeEnd:  action(end),
 	admin.CodeDump: action(dump),
 
@@ -168,6 +172,9 @@ func (r *request) now() time.Time { return r.manager.Catalog.Now() }
 
 func end(r *request) mq.Result {
 	modes := map[int32]qmgr.EndMode{admin.EndQuiesce: qmgr.EndQuiesce, admin.EndImmediate: qmgr.EndImmediate, admin.EndPreemptive: qmgr.EndPreemptive}
+	if r.On("RECONNECT") {
+		r.manager.Connections.AskToReconnect()
+	}
 	r.manager.RequestEnd(modes[r.Options["MODE"].Int()])
 	return mq.OK
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/emcue-mq/emcue/engine/internal/admission"
 	"github.com/emcue-mq/emcue/engine/internal/authority"
 	"github.com/emcue-mq/emcue/engine/internal/guard"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
@@ -27,7 +28,7 @@ func reportWhy(r *request) (any, mq.Result) {
 	h.Forecast = report.Forecast{QueueManager: m.Name(), User: user, Action: strings.ToLower(word), Target: target}
 	h.require(guard.ToConnect)
 	result := h.call(action, target)
-	if demand := m.CheckPasswordDemand(user); demand.Failed() { // it comes before every check
+	if _, demand := m.Admission.Rehearse(admission.Applicant{Asserted: user}); demand.Failed() { // it comes before every check
 		h.Reason, result = demand.Reason, demand
 	}
 	if result.Failed() {

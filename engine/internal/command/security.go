@@ -10,10 +10,14 @@ func refreshSecurity(r *request) mq.Result {
 		return mq.Fail(mq.MQRCCF_OBJECT_NAME_ERROR, "REFRESH SECURITY takes (*) or no name")
 	}
 	switch r.Options["TYPE"].Int() {
-	case mq.MQSECTYPE_SSL: // no key repository is ever read, so nothing of one is held
+	case mq.MQSECTYPE_SSL:
+		if network := r.manager.Network; network != nil {
+			return network.RefreshTLS()
+		}
 	case mq.MQSECTYPE_CONNAUTH:
-		if demand := r.manager.RefreshPasswordDemand(); demand != nil {
-			r.note = "From now on " + demand.String()
+		r.manager.Admission.Refresh()
+		if lockout := r.manager.Admission.Lockout(); lockout != "" {
+			r.note = "From now on " + lockout
 		}
 	default:
 		r.manager.Guard.Directory.Refresh()
@@ -26,7 +30,7 @@ func (r *request) notePasswordDemand() {
 	if _, chosen := r.Setting(mq.MQCA_CONN_AUTH); !chosen && r.kind().Class() != attr.ClassAuthInfo {
 		return
 	}
-	if demand := r.manager.DefinedPasswordDemand(); demand != nil && (r.kind() == attr.QMgr || r.Name == demand.AuthInfo) {
-		r.note = "After REFRESH SECURITY TYPE(CONNAUTH) or a restart, " + demand.String()
+	if lockout := r.manager.Admission.Lockout(); lockout != "" && (r.kind() == attr.QMgr || r.Name == r.manager.Catalog.QMgr().Text(mq.MQCA_CONN_AUTH)) {
+		r.note = "After REFRESH SECURITY TYPE(CONNAUTH) or a restart, " + lockout
 	}
 }

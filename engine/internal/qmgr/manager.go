@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/admission"
 	"github.com/emcue-mq/emcue/engine/internal/authority"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/errorlog"
@@ -42,11 +42,12 @@ type Config struct {
 
 // Manager is a running queue manager, without its connections.
 type Manager struct {
-	Catalog  *catalog.Catalog
-	Broker   *pubsub.Broker
-	Guard    *guard.Guard
-	Services *service.Runner
-	Events   *event.Raiser
+	Catalog   *catalog.Catalog
+	Broker    *pubsub.Broker
+	Guard     *guard.Guard
+	Admission *admission.Policy
+	Services  *service.Runner
+	Events    *event.Raiser
 	// Owner is the user who runs the queue manager.
 	Owner   *message.Identity
 	Started time.Time
@@ -56,8 +57,6 @@ type Manager struct {
 	Network Network
 	// Log may be nil.
 	Log *errorlog.Log
-
-	passwordDemand atomic.Pointer[PasswordDemand]
 
 	endRequests chan EndMode
 	mu          sync.Mutex
@@ -96,6 +95,7 @@ func Open(config Config) (*Manager, error) {
 	journal := uow.NewJournal(config.Store, m.fail)
 	m.Catalog = catalog.New(config.Name, journal, config.Now)
 	m.Broker, m.Guard = pubsub.New(m.Catalog), guard.New(m.Catalog, directory)
+	m.Admission = admission.New(m.Catalog, directory)
 	m.Services = service.NewRunner(config.Name, config.Now)
 	m.Events = event.New(m.Catalog, m.Owner)
 	m.Catalog.Triggers = trigger.New(m.Catalog, m.Owner)
@@ -108,6 +108,9 @@ func Open(config Config) (*Manager, error) {
 	recovery := journal.Recover()
 	err := m.Catalog.Load(recovery, config.initialObjects, config.initialRecords())
 	if err == nil {
+		err = m.Admission.Load(recovery)
+	}
+	if err == nil {
 		err = m.Broker.Load(recovery)
 	}
 	if err == nil {
@@ -116,7 +119,6 @@ func Open(config Config) (*Manager, error) {
 	if err != nil {
 		return nil, errors.Join(err, journal.Close())
 	}
-	m.RefreshPasswordDemand()
 	return m, nil
 }
 

@@ -19,9 +19,6 @@ func (s *Session) authorizeConnect() mq.Result {
 	if s.control {
 		return s.guard.Require(&call, guard.Administrator)
 	}
-	if result := s.service.manager.CheckPasswordDemand(s.identity.User); result.Failed() {
-		return result
-	}
 	return s.guard.Require(&call, guard.ToConnect)
 }
 

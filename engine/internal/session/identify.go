@@ -1,16 +1,47 @@
 package session
 
 import (
+	"time"
+
+	"github.com/emcue-mq/emcue/engine/internal/admission"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
+// noUID is the UID of a client on the network, which is nobody's on this machine.
+const noUID = -1
+
 // identify decides whether a client gets in, and as whom. channel is nil for a local one.
-func (v *Service) identify(_ *wire.ConnectCall, peer wire.Peer, channel *attr.Object) (*message.Identity, mq.Result) {
-	if channel != nil {
-		return nil, mq.Unsupported("client channels")
+func (v *Service) identify(call *wire.ConnectCall, peer wire.Peer, channel *attr.Object) (*message.Identity, mq.Result) {
+	applicant := admission.Applicant{Definition: channel, Credentials: call.Credentials, ApplName: call.ApplName, Control: call.Control}
+	identity := &message.Identity{UID: noUID}
+	if channel == nil {
+		identity = v.manager.Guard.Directory.Identify(peer.UID)
+		applicant.Asserted = identity.User
+	} else {
+		applicant.Asserted, applicant.From = call.Channel.User, peer.Network.Address.Addr()
+		if state := peer.Network.TLS; state != nil && len(state.PeerCertificates) > 0 {
+			applicant.Certificate = state.PeerCertificates[0]
+		}
 	}
-	return v.manager.Guard.Directory.Identify(peer.UID), mq.OK
+	user, delay, result := v.manager.Admission.Admit(applicant)
+	if result.Failed() {
+		holdBack(peer.Parker, delay)
+		return nil, result
+	}
+	if user != identity.User {
+		identity = &message.Identity{User: user, UID: identity.UID}
+	}
+	return identity, mq.OK
+}
+
+// holdBack waits for FAILDLAY, or until the client has gone.
+func holdBack(parker wire.Parker, delay time.Duration) {
+	for deadline := time.Now().Add(delay); time.Now().Before(deadline); {
+		if !parker.Park(deadline) {
+			return
+		}
+	}
 }

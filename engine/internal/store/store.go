@@ -21,6 +21,8 @@ const (
 	Messages      Table = 'm'
 	Retained      Table = 'r'
 	Authorities   Table = 'a'
+	Users         Table = 'u'
+	ChannelRules  Table = 'c'
 )
 
 // Store keeps records and message bodies. Every method may be called from many goroutines at once.

@@ -63,7 +63,7 @@ const CodeEnd = 100_001
 const CodeDisplayClustered = 100_050
 
 // Forms is every command that emcue has. It is read-only.
-var Forms = slices.Concat(queueForms(), topicForms(), subForms(), objectForms(), clusterForms(), qmgrForms(), reportForms(), statusForms(), authorityForms())
+var Forms = slices.Concat(queueForms(), topicForms(), subForms(), objectForms(), clusterForms(), qmgrForms(), reportForms(), statusForms(), authorityForms(), userForms())
 
 func flag(id int32, keyword string) *attr.Definition {
 	return &attr.Definition{ID: id, Keyword: keyword, Type: attr.Integer, Bare: true,
@@ -184,7 +184,8 @@ func qmgrForms() []*Form {
 	}
 	return []*Form{alter, display, dumpForm, {
 		Verb: "EMCUE", Object: "END", Code: CodeEnd, Done: "The queue manager has been asked to end.",
-		Options: []*attr.Definition{choice(mq.MQIACF_MODE, "MODE", attr.Word{Text: "QUIESCE", Value: EndQuiesce}, attr.Word{Text: "IMMEDIATE", Value: EndImmediate}, attr.Word{Text: "PREEMPTIVE", Value: EndPreemptive})},
+		Options: []*attr.Definition{choice(mq.MQIACF_MODE, "MODE", attr.Word{Text: "QUIESCE", Value: EndQuiesce}, attr.Word{Text: "IMMEDIATE", Value: EndImmediate}, attr.Word{Text: "PREEMPTIVE", Value: EndPreemptive}),
+			choice(mq.MQIACH_DEF_RECONNECT, "RECONNECT", no, yes)},
 	}}
 }
 

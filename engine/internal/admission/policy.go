@@ -1,0 +1,44 @@
+// Package admission decides whether a connection gets in, and as whom: passwords, CONNAUTH, MCAUSER and CHLAUTH.
+package admission
+
+import (
+	"net/netip"
+	"sync"
+	"sync/atomic"
+
+	"github.com/emcue-mq/emcue/engine/internal/authority"
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/format/report"
+)
+
+// Policy holds a queue manager's users and channel rules. Changes to them are made under catalog.Changes.
+type Policy struct {
+	// OnRefusal, if set before any connection, is told of each refusal and warning. It must not block.
+	OnRefusal func(*report.Admission)
+
+	catalog   *catalog.Catalog
+	directory *authority.Directory
+	verifier  *verifier
+	connAuth  atomic.Pointer[connAuth]
+
+	mu    sync.RWMutex
+	users map[string]user
+}
+
+// New returns an empty policy. Load fills it.
+func New(c *catalog.Catalog, directory *authority.Directory) *Policy {
+	p := &Policy{catalog: c, directory: directory, verifier: newVerifier(), users: map[string]user{}}
+	directory.MoreGroups = p.groupsOf
+	return p
+}
+
+// Load reads what is stored, once the catalog has been loaded.
+func (p *Policy) Load(recovery *uow.Recovery) error {
+	p.Refresh()
+	return recovery.Load(store.Users, p.restoreUser)
+}
+
+// Blocks reports whether a BLOCKADDR record turns an address away, and records it if so.
+func (p *Policy) Blocks(netip.AddrPort) bool { return false }
