@@ -49,6 +49,8 @@ type Options struct {
 	OnSetupError func(error)
 	// Logger, if set, gets each entry of the error log, on a goroutine of its own. The log is a file only with a DataDir.
 	Logger *slog.Logger
+	// Listen starts a listener at each HOST:PORT, besides those that MQSC defines. Port 0 means any free one.
+	Listen []string
 }
 
 // QueueManager is a running queue manager. Its methods may be called from any goroutine.
@@ -58,6 +60,8 @@ type QueueManager struct {
 	commands *command.Processor
 	service  *session.Service
 	log      *errorlog.Log
+	// addresses are those of Options.Listen.
+	addresses []string
 
 	// These are set when there is a DataDir.
 	lock   *home.Lock
@@ -96,6 +100,9 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 	if err := q.load(options); err != nil {
 		return fmt.Errorf("queue manager %s cannot start: %w", q.name, err)
 	}
+	if err := q.listen(place, options); err != nil {
+		return fmt.Errorf("queue manager %s cannot start: %w", q.name, err)
+	}
 	for _, script := range options.Setup {
 		if _, err := q.commands.RunScript(q.manager.Owner, script.Name, script.Text, options.OnSetupError); err != nil {
 			return err
@@ -104,6 +111,7 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 	q.manager.Events.Started()
 	q.service.StartCommandServer()
 	q.service.StartQueuedPubSub()
+	q.service.Network.StartWithQueueManager()
 	if q.unregister, err = wire.Register(q.name, q.service, options.Default); err != nil {
 		return err
 	}
@@ -114,7 +122,11 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 	}
 	q.log.Started()
 	q.manager.Services.StartWithQueueManager(q.manager.List(attr.ClassService))
-	return q.setStatus(home.Running)
+	if err := q.setStatus(home.Running); err != nil {
+		return err
+	}
+	q.service.Network.Open() // last, because its log entry is taken to mean that everything is ready
+	return nil
 }
 
 func (q *QueueManager) load(options *Options) (err error) {
@@ -184,6 +196,9 @@ func (q *QueueManager) end(mode qmgr.EndMode, startFailure error) (err error) {
 		q.unregister()
 	}
 	if q.service != nil {
+		if mode == qmgr.EndFailed {
+			q.service.AskToReconnect()
+		}
 		q.service.Close()
 	}
 	if q.server != nil {

@@ -1,6 +1,14 @@
 package qmgr
 
-import "github.com/emcue-mq/emcue/internal/mq"
+import (
+	"net/netip"
+	"time"
+
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
 
 // Connections is what commands can see of, and do to, the queue manager's connections.
 type Connections interface {
@@ -17,6 +25,39 @@ type Connections interface {
 type Network interface {
 	// RefreshTLS reads the key repository again.
 	RefreshTLS() mq.Result
+	StartListener(name string) mq.Result
+	// StopListener leaves the listener's connections as they are.
+	StopListener(name string) mq.Result
+	// Listeners returns those that are running, in name order.
+	Listeners() []Listener
+	StartChannel(*catalog.Object) mq.Result
+	StopChannel(*catalog.Object, ChannelStop) mq.Result
+}
+
+// Listener is a running listener, with the definition that it had when it started.
+type Listener struct {
+	Definition *attr.Object
+	Address    netip.AddrPort
+	Started    time.Time
+}
+
+// ChannelStop is how to stop a channel.
+type ChannelStop struct {
+	// Force breaks connections without asking them to end first.
+	Force bool
+	// Inactive lets clients connect again without a START CHANNEL.
+	Inactive bool
+	// From, if set, chooses instances by their clients' addresses. The channel's own state then stays as it is.
+	From func(netip.AddrPort) bool
+}
+
+// Channel is how a client on the network is connected. It never changes.
+type Channel struct {
+	Name    string
+	Peer    *wire.NetworkPeer
+	Started time.Time
+	// These are what both ends agreed on.
+	Heartbeat, MaxMsgLength, SharedConversations int32
 }
 
 // Connection is a connection at one moment. Its times are in Unix nanoseconds, or 0.
@@ -30,6 +71,9 @@ type Connection struct {
 	Description string
 	UnitBegan   int64
 	Handles     []Handle
+	// Channel is nil for a local connection. AskedToEnd is set while STOP CHANNEL waits for the client.
+	Channel    *Channel
+	AskedToEnd bool
 }
 
 // Handle is an open object or subscription.

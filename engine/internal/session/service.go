@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/emcue-mq/emcue/engine/internal/channel"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -17,6 +18,8 @@ import (
 type Service struct {
 	manager  *qmgr.Manager
 	commands qmgr.Commands
+	// Network has the listeners, which end with the service.
+	Network *channel.Network
 
 	quiescing, reconnect atomic.Bool
 
@@ -31,7 +34,8 @@ type Service struct {
 // NewService returns a service that accepts connections at once.
 func NewService(manager *qmgr.Manager, commands qmgr.Commands) *Service {
 	v := &Service{manager: manager, commands: commands, sessions: map[mq.ID]*Session{}, drained: make(chan struct{})}
-	manager.Connections = v
+	v.Network = channel.New(manager, v)
+	manager.Connections, manager.Network = v, v.Network
 	return v
 }
 
@@ -40,27 +44,32 @@ var errQuiescing = mq.Fail(mq.MQRC_Q_MGR_QUIESCING, "the queue manager is ending
 // Connect implements wire.Engine.
 func (v *Service) Connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
 	m := v.manager
-	if call.QMgrName != "" && call.QMgrName != m.Name() {
-		return nil, mq.Failf(mq.MQRC_Q_MGR_NAME_ERROR, "this is queue manager %s, not %q", m.Name(), call.QMgrName)
-	}
-	channel, result := v.findChannel(call, peer)
+	definition, result := v.findChannel(call, peer)
 	if result.Failed() {
 		return nil, result
 	}
-	identity, result := v.identify(call, peer, channel)
+	if call.QMgrName != "" && call.QMgrName != m.Name() {
+		return nil, mq.Failf(mq.MQRC_Q_MGR_NAME_ERROR, "this is queue manager %s, not %q", m.Name(), call.QMgrName)
+	}
+	identity, result := v.identify(call, peer, definition)
 	if result.Failed() {
 		return nil, result
 	}
 	s := v.newSession(identity, call.ApplName, peer)
 	s.control, s.options = call.Control, call.Options
-	if channel != nil {
-		s.maxLength = call.Channel.MaxMsgLength
+	if definition != nil {
+		s.useChannel(call.Channel)
 	}
 	if result := s.authorizeConnect(); result.Failed() {
 		return nil, result
 	}
 	if result := v.admit(s); result.Failed() {
 		return nil, result
+	}
+	if definition != nil {
+		if result := s.beginInstance(definition); result.Failed() {
+			return nil, result
+		}
 	}
 	call.ResolvedQMgrName, call.ConnectionID = m.Name(), s.id
 	call.CCSID = m.Catalog.QMgr().Int(mq.MQIA_CODED_CHAR_SET_ID)
@@ -121,6 +130,7 @@ func (v *Service) ending() bool {
 }
 
 // Quiesce refuses new programs, and calls that ask to fail if quiescing. The channel closes when the last program has gone.
+// After AskToReconnect, clients that can reconnect are sent away at once.
 func (v *Service) Quiesce() <-chan struct{} {
 	v.mu.Lock()
 	if !v.quiescing.Swap(true) && v.programs == 0 {
@@ -128,7 +138,11 @@ func (v *Service) Quiesce() <-chan struct{} {
 	}
 	v.mu.Unlock()
 	for _, s := range v.all() {
-		s.notify(wire.NoticeQuiescing)
+		if s.reconnectable && v.reconnect.Load() {
+			s.Break(wire.NoticeReconnect)
+		} else {
+			s.notify(wire.NoticeQuiescing)
+		}
 	}
 	return v.drained
 }
@@ -151,6 +165,7 @@ func (v *Service) Close() {
 		s.notify(notice)
 	}
 	v.running.Wait()
+	v.Network.Close()
 }
 
 // AskToReconnect implements qmgr.Connections.

@@ -5,9 +5,11 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/channel"
 	"github.com/emcue-mq/emcue/engine/internal/guard"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -32,6 +34,11 @@ type Session struct {
 	options int32 // of the connect
 	// maxLength is the agreed MAXMSGL of a client on a channel.
 	maxLength int32
+	// channel and instance are nil for a local connection. instance needs mu.
+	channel       *qmgr.Channel
+	instance      *channel.Instance
+	reconnectable bool
+	askedToEnd    atomic.Bool
 
 	broken atomic.Bool
 	done   chan struct{} // closed once the connection has ended
@@ -81,6 +88,8 @@ func (s *Session) check(options int32) mq.Result {
 		return mq.Fail(mq.MQRC_ENVIRONMENT_ERROR, "a control connection can only run commands")
 	case options&mq.MQOO_FAIL_IF_QUIESCING != 0 && s.service.quiescing.Load():
 		return errQuiescing
+	case options&mq.MQOO_FAIL_IF_QUIESCING != 0 && s.askedToEnd.Load():
+		return errChannelQuiescing
 	}
 	return mq.OK
 }
@@ -162,6 +171,7 @@ func (s *Session) end() {
 	for number, h := range s.handles {
 		s.close(number, h, mq.MQCO_NONE)
 	}
+	s.instance.End()
 	s.service.forget(s)
 	close(s.done)
 }

@@ -36,6 +36,7 @@ var internalDescriptions = map[string]string{"amqpcsea": "IBM MQ Command Server"
 
 func (s *Session) status() qmgr.Connection {
 	c := qmgr.Connection{ID: s.id, User: s.identity.User, Program: s.program, PID: s.peer.PID, Options: s.options}
+	c.Channel, c.AskedToEnd = s.channel, s.askedToEnd.Load()
 	if s.internal {
 		c.Description = internalDescriptions[s.program]
 	} else {
@@ -72,14 +73,8 @@ func (v *Service) Stop(id mq.ID) mq.Result {
 	case s.internal:
 		return mq.Fail(mq.MQRCCF_CONN_NOT_STOPPED, "the connection is part of the queue manager")
 	}
-	s.broken.Store(true)
-	go func() {
-		s.Abandon()
-		s.notify(wire.NoticeEnded)
-	}()
-	// A connection that is running a command may be running this one.
-	if !s.commanding.Load() {
-		<-s.done
+	if done := s.Break(wire.NoticeEnded); done != nil {
+		<-done
 	}
 	return mq.OK
 }

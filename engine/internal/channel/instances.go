@@ -1,0 +1,163 @@
+package channel
+
+import (
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// Connection is what an instance can do to its client's connection. Any goroutine may call its methods.
+type Connection interface {
+	// InCall reports whether the client is waiting for an answer.
+	InCall() bool
+	// AskToEnd fails the calls that ask to fail if quiescing.
+	AskToEnd()
+	// Break ends the connection and backs out its work. The channel, if not nil, closes once that is done.
+	Break(wire.Notice) <-chan struct{}
+}
+
+// Instance is one client's use of a channel.
+type Instance struct {
+	network    *Network
+	object     *catalog.Object
+	definition *attr.Object
+	peer       *wire.NetworkPeer
+	connection Connection
+
+	mu    sync.Mutex
+	ended bool
+	// idle applies DISCINT, and grace ends a quiesce.
+	idle, grace *time.Timer
+}
+
+// instances are those of one channel.
+type instances struct {
+	all      map[*Instance]struct{}
+	byClient map[netip.Addr]int
+}
+
+// Begin counts an admitted client as an instance of the channel that Find gave it, until End.
+func (n *Network) Begin(definition *attr.Object, peer *wire.NetworkPeer, connection Connection) (*Instance, mq.Result) {
+	c, name := n.manager.Catalog, definition.Name()
+	if c.Find(attr.ClassChannel, name) == nil && c.QMgr().Int(mq.MQIA_CHANNEL_AUTO_DEF) == mq.MQCHAD_ENABLED {
+		if result := n.defineAutomatically(definition, peer); result.Failed() {
+			return nil, result
+		}
+	}
+	i := &Instance{network: n, object: c.Use(attr.ClassChannel, name), definition: definition, peer: peer, connection: connection}
+	if i.object == nil {
+		return nil, n.refused(name, peer, mq.Failf(mq.MQRC_UNKNOWN_CHANNEL_NAME, "channel %s has just been deleted", name))
+	}
+	if result := n.add(i); result.Failed() {
+		c.Release(i.object)
+		return nil, n.refused(name, peer, result)
+	}
+	i.watchIdleness()
+	return i, mq.OK
+}
+
+func (n *Network) add(i *Instance) mq.Result {
+	n.running.Lock()
+	defer n.running.Unlock()
+	if result := n.checkRoom(i.definition, i.peer); result.Failed() {
+		return result
+	}
+	running := n.channels[i.definition.Name()]
+	if running == nil {
+		running = &instances{all: map[*Instance]struct{}{}, byClient: map[netip.Addr]int{}}
+		n.channels[i.definition.Name()] = running
+	}
+	running.all[i] = struct{}{}
+	running.byClient[i.peer.Address.Addr()]++
+	return mq.OK
+}
+
+// checkRoom says whether a channel can have another instance. The caller holds running.
+func (n *Network) checkRoom(definition *attr.Object, peer *wire.NetworkPeer) mq.Result {
+	name, client := definition.Name(), peer.Address.Addr()
+	var running instances
+	if found := n.channels[name]; found != nil {
+		running = *found
+	}
+	most, mostEach := definition.Int(mq.MQIACH_MAX_INSTANCES), definition.Int(mq.MQIACH_MAX_INSTS_PER_CLIENT)
+	switch o := n.manager.Catalog.Find(attr.ClassChannel, name); {
+	case o != nil && o.Stopped.Load():
+		return mq.Failf(mq.MQRC_CHANNEL_NOT_AVAILABLE, "channel %s is stopped; run START CHANNEL('%[1]s')", name)
+	case len(running.all) >= int(most):
+		return mq.Failf(mq.MQRC_CHANNEL_NOT_AVAILABLE, "channel %s is at its limit of connections, MAXINST(%d); disconnect some, or raise it", name, most)
+	case running.byClient[client] >= int(mostEach):
+		return mq.Failf(mq.MQRC_CHANNEL_NOT_AVAILABLE,
+			"channel %s is at its limit of connections from %s, MAXINSTC(%d); disconnect some, or raise it", name, client, mostEach)
+	}
+	return mq.OK
+}
+
+// End gives up the instance's place. It does nothing for a nil Instance.
+func (i *Instance) End() {
+	if i == nil {
+		return
+	}
+	i.stopTimers()
+	n, client := i.network, i.peer.Address.Addr()
+	n.manager.Catalog.Release(i.object)
+	n.running.Lock()
+	defer n.running.Unlock()
+	running := n.channels[i.definition.Name()]
+	delete(running.all, i)
+	if running.byClient[client]--; running.byClient[client] == 0 {
+		delete(running.byClient, client)
+	}
+	if len(running.all) == 0 {
+		delete(n.channels, i.definition.Name())
+	}
+}
+
+func (i *Instance) stopTimers() {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.ended = true
+	for _, timer := range []*time.Timer{i.idle, i.grace} {
+		if timer != nil {
+			timer.Stop()
+		}
+	}
+}
+
+// idleLooks is how often in each DISCINT an instance is looked at. Looking costs a call nothing, and errs late by at most one look.
+const idleLooks = 4
+
+// watchIdleness applies DISCINT, which counts only the time between calls.
+func (i *Instance) watchIdleness() {
+	seconds := i.definition.Int(mq.MQIACH_DISC_INTERVAL)
+	if seconds == 0 {
+		return
+	}
+	period, calls, quiet := time.Duration(seconds)*time.Second/idleLooks, int64(0), 0
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.idle = time.AfterFunc(period, func() {
+		i.mu.Lock()
+		defer i.mu.Unlock()
+		if i.ended {
+			return
+		}
+		quiet++
+		if now := i.peer.Traffic.Calls.Load(); now != calls {
+			calls, quiet = now, 0
+		}
+		if i.connection.InCall() {
+			quiet = -1 // the call may last almost until the next look
+		}
+		if quiet < idleLooks {
+			i.idle.Reset(period)
+			return
+		}
+		i.network.manager.Log.ChannelIdle(i.definition.Name(), i.peer.Address.Addr(), seconds)
+		i.connection.Break(wire.NoticeReconnect)
+	})
+}

@@ -1,0 +1,78 @@
+// Package channel is a queue manager's side of the network: its listeners, the rules and running instances of its
+// server-connection channels, and their TLS. Package admission decides who a client is.
+package channel
+
+import (
+	"sync"
+
+	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// Network is the listeners and channels of one queue manager. It implements qmgr.Network.
+type Network struct {
+	manager *qmgr.Manager
+	engine  wire.Engine
+	// DefaultKeyRepository stands in for a blank SSLKEYR. It is set, if at all, before any listener starts.
+	DefaultKeyRepository string
+
+	certificates certificates
+	// Each kind of refusal has a quota of its own, so that a port scan does not hide a client's mistake.
+	strangers, refusals quota
+
+	// listening guards the fields below it. It is not held while a client is served.
+	listening sync.Mutex
+	listeners map[string]*listener
+	// servers also has those of stopped listeners, until their last connection ends.
+	servers      map[*wire.Server]struct{}
+	held, closed bool
+
+	// stopping is held while channels are stopped or started, and that is stored. It comes before running.
+	stopping sync.Mutex
+	running  sync.Mutex
+	// channels holds the channels that have instances, by name.
+	channels map[string]*instances
+}
+
+// New returns the network of a queue manager whose connections engine accepts.
+func New(manager *qmgr.Manager, engine wire.Engine) *Network {
+	n := &Network{
+		manager: manager, engine: engine,
+		listeners: map[string]*listener{}, servers: map[*wire.Server]struct{}{}, channels: map[string]*instances{},
+	}
+	n.restoreStopped()
+	return n
+}
+
+// Hold makes the listeners that start from now on take their ports, but keep their clients waiting until Open.
+func (n *Network) Hold() {
+	n.listening.Lock()
+	defer n.listening.Unlock()
+	n.held = true
+}
+
+// Open ends a Hold.
+func (n *Network) Open() {
+	n.listening.Lock()
+	defer n.listening.Unlock()
+	n.held = false
+	for _, l := range n.sortedListeners() {
+		n.open(l)
+	}
+}
+
+// Close stops the listeners and closes their sockets, once the queue manager has ended every connection.
+func (n *Network) Close() {
+	n.listening.Lock()
+	n.closed = true
+	for _, l := range n.sortedListeners() {
+		n.stop(l)
+	}
+	servers := n.servers
+	n.servers = nil
+	n.listening.Unlock()
+	for server := range servers {
+		_ = server.Close() // a listening socket has no data to lose
+	}
+	wire.Forget(n.engine)
+}

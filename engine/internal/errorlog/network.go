@@ -1,0 +1,108 @@
+package errorlog
+
+import (
+	"fmt"
+	"net/netip"
+	"os"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// This file holds the entries about listeners and channels. A peer is named without its port, so that its repeats are alike.
+
+// ListenerStarted records that a listener accepts clients. Programs that start a container wait for this entry.
+func (l *Log) ListenerStarted(name string, address netip.AddrPort) {
+	l.add(entry{
+		id: "AMQ5026I", text: fmt.Sprintf("The listener %s has started. ProcessId(%d).", quoted(name), os.Getpid()),
+		explanation: fmt.Sprintf("It listens on %s.", address), action: []string{"None."}, inserts: []string{name}, numbers: []int{os.Getpid()},
+	}, false)
+}
+
+// ListenerEnded records that a listener has given up its port.
+func (l *Log) ListenerEnded(name string) {
+	l.add(entry{
+		id: "AMQ5027I", text: fmt.Sprintf("The listener %s has ended. ProcessId(%d).", quoted(name), os.Getpid()),
+		explanation: "It accepts no more clients.", action: []string{"None."}, inserts: []string{name}, numbers: []int{os.Getpid()},
+	}, false)
+}
+
+// ListenerFailed records why a listener did not start.
+func (l *Log) ListenerFailed(name string, result mq.Result) {
+	l.add(entry{
+		id: "AMQ9218E", text: "The listener " + quoted(name) + " could not start: " + result.Why + ".",
+		explanation: "Clients cannot connect through it.", inserts: []string{name}, numbers: []int{int(result.Reason)},
+		action: []string{"Correct the cause, and run START LISTENER."},
+	}, true)
+}
+
+// refusalIDs gives IBM's message for each reason for which a channel refuses a client.
+var refusalIDs = map[int32]string{
+	mq.MQRC_UNKNOWN_CHANNEL_NAME: "AMQ9519E", mq.MQRC_CHANNEL_NOT_AVAILABLE: "AMQ9558E",
+	mq.MQRC_SSL_PEER_NAME_MISMATCH: "AMQ9636E",
+}
+
+// ChannelRefused records why a channel did not take a client.
+func (l *Log) ChannelRefused(name string, from netip.Addr, result mq.Result) {
+	id, known := refusalIDs[result.Reason]
+	if !known {
+		id = "AMQ9999E"
+	}
+	l.add(entry{
+		id: id, text: fmt.Sprintf("Channel %s refused a client at '%s': %s.", quoted(name), from, result.Why),
+		explanation: fmt.Sprintf("The client got reason %d.", result.Reason), inserts: []string{name, from.String()}, numbers: []int{int(result.Reason)},
+		action: []string{"If the client should be let in, correct the cause. See docs/channels.md."},
+	}, true)
+}
+
+// ChannelStopped records a STOP CHANNEL.
+func (l *Log) ChannelStopped(name string, instances int) {
+	l.add(entry{
+		id: "AMQ9528W", text: "User requested channel " + quoted(name) + " to be stopped.",
+		explanation: fmt.Sprintf("The number of connections that this ends is %d.", instances), inserts: []string{name},
+		action: []string{"If DISPLAY CHSTATUS shows it as STOPPED, START CHANNEL lets clients in again."},
+	}, false)
+}
+
+// ChannelIdle records that DISCINT has ended a connection.
+func (l *Log) ChannelIdle(name string, from netip.Addr, seconds int32) {
+	l.add(entry{
+		id: "AMQ9545I", text: "Disconnect interval expired.",
+		explanation: fmt.Sprintf("A client at '%s' made no call on channel %s for %d seconds, so its connection was ended.", from, quoted(name), seconds),
+		action:      []string{"If clients may be idle for so long, raise DISCINT, or set it to 0."}, inserts: []string{name, from.String()},
+	}, true)
+}
+
+// PeerNotUnderstood records a peer that does not speak emcue's protocol.
+func (l *Log) PeerNotUnderstood(from netip.Addr, why string) {
+	l.add(entry{
+		id: "AMQ9207E", text: fmt.Sprintf("The data received from host '%s' is not valid: %s.", from, why),
+		explanation: "The connection was closed.", inserts: []string{from.String()},
+		action: []string{"If it is an MQ program, give it emcue's library. Otherwise, check the port that it uses."},
+	}, true)
+}
+
+// PeerSilent records a peer that took too long to say who it is.
+func (l *Log) PeerSilent(from netip.Addr) {
+	l.add(entry{
+		id: "AMQ9259E", text: fmt.Sprintf("Connection timed out from host '%s'.", from),
+		explanation: "It connected, and did not say in time who it is.", inserts: []string{from.String()},
+		action: []string{"None, unless it is an MQ program: then check the network between the two."},
+	}, true)
+}
+
+// HandshakeFailed records why TLS did not start.
+func (l *Log) HandshakeFailed(from netip.Addr, why string) {
+	l.add(entry{
+		id: "AMQ9665E", text: fmt.Sprintf("A TLS connection from host '%s' was closed: %s.", from, why),
+		explanation: "The client got no further than the handshake.", inserts: []string{from.String()},
+		action: []string{"Check the key repositories and certificate labels at both ends. See docs/tls.md."},
+	}, true)
+}
+
+// TooManyRefused stands for a refusal that has no entry of its own.
+func (l *Log) TooManyRefused() {
+	l.add(entry{
+		id: "AMQ9999E", text: "More peers are being refused than are logged.",
+		explanation: "For the rest of this interval they are only counted.", action: []string{"See the entries above for their addresses."},
+	}, true)
+}
