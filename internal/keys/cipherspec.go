@@ -1,0 +1,119 @@
+package keys
+
+import (
+	"crypto/tls"
+	"slices"
+	"strings"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// cipherSpec is what one value of SSLCIPH allows.
+type cipherSpec struct {
+	name           string
+	oldest, newest uint16
+	// suite is zero for an alias.
+	suite uint16
+}
+
+const (
+	tls12, tls13 = tls.VersionTLS12, tls.VersionTLS13
+
+	suiteAES128CCM, suiteAES128CCM8 = 0x1304, 0x1305
+)
+
+var cipherSpecs = []cipherSpec{
+	{"ANY", tls12, tls13, 0},
+	{"ANY_TLS12", tls12, tls12, 0},
+	{"ANY_TLS12_OR_HIGHER", tls12, tls13, 0},
+	{"ANY_TLS13", tls13, tls13, 0},
+	{"ANY_TLS13_OR_HIGHER", tls13, tls13, 0},
+
+	{"TLS_AES_128_GCM_SHA256", tls13, tls13, tls.TLS_AES_128_GCM_SHA256},
+	{"TLS_AES_256_GCM_SHA384", tls13, tls13, tls.TLS_AES_256_GCM_SHA384},
+	{"TLS_CHACHA20_POLY1305_SHA256", tls13, tls13, tls.TLS_CHACHA20_POLY1305_SHA256},
+	{"TLS_AES_128_CCM_SHA256", tls13, tls13, suiteAES128CCM},
+	{"TLS_AES_128_CCM_8_SHA256", tls13, tls13, suiteAES128CCM8},
+
+	{"ECDHE_ECDSA_AES_128_GCM_SHA256", tls12, tls12, tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256},
+	{"ECDHE_ECDSA_AES_256_GCM_SHA384", tls12, tls12, tls.TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384},
+	{"ECDHE_ECDSA_AES_128_CBC_SHA256", tls12, tls12, tls.TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256},
+	{"ECDHE_RSA_AES_128_GCM_SHA256", tls12, tls12, tls.TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256},
+	{"ECDHE_RSA_AES_256_GCM_SHA384", tls12, tls12, tls.TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384},
+	{"ECDHE_RSA_AES_128_CBC_SHA256", tls12, tls12, tls.TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256},
+	{"TLS_RSA_WITH_AES_128_GCM_SHA256", tls12, tls12, tls.TLS_RSA_WITH_AES_128_GCM_SHA256},
+	{"TLS_RSA_WITH_AES_256_GCM_SHA384", tls12, tls12, tls.TLS_RSA_WITH_AES_256_GCM_SHA384},
+	{"TLS_RSA_WITH_AES_128_CBC_SHA256", tls12, tls12, tls.TLS_RSA_WITH_AES_128_CBC_SHA256},
+}
+
+// nearestSupported has the CipherSpecs that IBM enables and Go lacks, each with one that takes the same certificate.
+var nearestSupported = map[string]string{
+	"TLS_RSA_WITH_AES_256_CBC_SHA256": "ECDHE_RSA_AES_256_GCM_SHA384",
+	"ECDHE_RSA_AES_256_CBC_SHA384":    "ECDHE_RSA_AES_256_GCM_SHA384",
+	"ECDHE_ECDSA_AES_256_CBC_SHA384":  "ECDHE_ECDSA_AES_256_GCM_SHA384",
+}
+
+func cipherSpecNamed(name string) (cipherSpec, mq.Result) {
+	name = strings.TrimSpace(name)
+	if i := slices.IndexFunc(cipherSpecs, func(s cipherSpec) bool { return s.name == name }); i >= 0 {
+		return cipherSpecs[i], mq.OK
+	}
+	if nearest, known := nearestSupported[name]; known {
+		return cipherSpec{}, mq.Failf(mq.MQRC_UNSUPPORTED_CIPHER_SUITE, "emcue does not support the CipherSpec %s; use %s or ANY_TLS12_OR_HIGHER at both ends", name, nearest)
+	}
+	for _, s := range cipherSpecs {
+		if asJava := tls.CipherSuiteName(s.suite); strings.EqualFold(name, s.name) || name == asJava {
+			return cipherSpec{}, mq.Failf(mq.MQRC_SSL_INITIALIZATION_ERROR, "%q is not a CipherSpec; write %s", name, s.name)
+		}
+	}
+	return cipherSpec{}, mq.Failf(mq.MQRC_SSL_INITIALIZATION_ERROR, "%q is not a CipherSpec, or is a deprecated one; use ANY_TLS12_OR_HIGHER, or another from docs/tls.md", name)
+}
+
+// tls12Suites returns the TLS 1.2 suites that s allows.
+func (s cipherSpec) tls12Suites() (suites []uint16) {
+	for _, other := range cipherSpecs {
+		if other.newest == tls12 && other.suite != 0 && (s.suite == 0 || s.suite == other.suite) {
+			suites = append(suites, other.suite)
+		}
+	}
+	return suites
+}
+
+// Go chooses the TLS 1.3 suite itself. So a client that names one says which by ALPN, and the queue manager can still
+// refuse ends that disagree, as IBM's would.
+const announcementPrefix = "emcue/"
+
+func (s cipherSpec) announcement() []string {
+	if s.oldest == tls13 && s.suite != 0 {
+		return []string{announcementPrefix + s.name}
+	}
+	return nil
+}
+
+// allows reports whether a handshake meets s, and names what the client used.
+func (s cipherSpec) allows(state *tls.ConnectionState) (used string, allowed bool) {
+	used, announced := strings.CutPrefix(state.NegotiatedProtocol, announcementPrefix)
+	if announced = announced && state.Version == tls13; !announced {
+		used = CipherSpecOf(state)
+	}
+	switch {
+	case state.Version < s.oldest || state.Version > s.newest:
+		return used, false
+	case s.suite == 0, state.Version == tls13 && !announced:
+		return used, true
+	}
+	return used, used == s.name
+}
+
+// CipherSpecOf returns IBM's name for the suite that a connection really uses, or "" without TLS.
+func CipherSpecOf(state *tls.ConnectionState) string {
+	if state == nil {
+		return ""
+	}
+	for _, s := range cipherSpecs {
+		if s.suite != 0 && s.suite == state.CipherSuite {
+			return s.name
+		}
+	}
+	return tls.CipherSuiteName(state.CipherSuite)
+}

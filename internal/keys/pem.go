@@ -1,0 +1,79 @@
+package keys
+
+import (
+	"bytes"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+const pemStart = "-----BEGIN "
+
+var byteOrderMark = []byte("\xef\xbb\xbf")
+
+// readPEM takes one block at a time, because pem.Decode would pass over a damaged one.
+func (c *contents) readPEM(data []byte, password string) error {
+	pieces := bytes.Split(data, []byte(pemStart))
+	line := 1
+	for i, piece := range pieces[1:] {
+		line += bytes.Count(pieces[i], []byte("\n"))
+		block, _ := pem.Decode(append([]byte(pemStart), piece...))
+		if block == nil {
+			return fmt.Errorf("line %d: the PEM block is damaged or cut short; copy it again", line)
+		}
+		if err := c.addBlock(labelIn(pieces[i]), block, password); err != nil {
+			return fmt.Errorf("line %d: %w", line, err)
+		}
+	}
+	return nil
+}
+
+// labelIn finds a label in the text before a block, where openssl pkcs12 writes it.
+func labelIn(text []byte) (label string) {
+	for line := range strings.Lines(string(bytes.TrimPrefix(text, byteOrderMark))) {
+		if name, ok := strings.CutPrefix(strings.TrimSpace(line), "friendlyName:"); ok {
+			label = strings.TrimSpace(name)
+		}
+	}
+	return label
+}
+
+func (c *contents) addBlock(label string, block *pem.Block, password string) error {
+	switch block.Type {
+	case "CERTIFICATE":
+		return c.addCertificate(label, block.Bytes)
+	case "ENCRYPTED PRIVATE KEY":
+		return c.addEncryptedKey(label, block.Bytes, password)
+	case "PRIVATE KEY", "RSA PRIVATE KEY", "EC PRIVATE KEY":
+		if block.Headers["DEK-Info"] != "" {
+			return errors.New("the key is encrypted in OpenSSL's old way; rewrite it with openssl pkcs8 -topk8 -in OLD -out NEW")
+		}
+		return c.addPlainKey(label, block.Bytes)
+	case "EC PARAMETERS", "DH PARAMETERS", "PUBLIC KEY", "CERTIFICATE REQUEST", "NEW CERTIFICATE REQUEST":
+		return nil // left over from making a key, and they restrict nothing
+	case "X509 CRL":
+		return errors.New("it has a revocation list, and emcue does not check revocation; remove the list, and block certificates with SET CHLAUTH")
+	}
+	return fmt.Errorf("a block of type %q cannot be used; keep only certificates and private keys", block.Type)
+}
+
+func (c *contents) addPlainKey(label string, der []byte) error {
+	if key, err := x509.ParsePKCS1PrivateKey(der); err == nil {
+		return c.addKey(label, key)
+	}
+	if key, err := x509.ParseECPrivateKey(der); err == nil {
+		return c.addKey(label, key)
+	}
+	key, err := x509.ParsePKCS8PrivateKey(der)
+	if err != nil {
+		return fmt.Errorf("a key cannot be read (%w); use an RSA, ECDSA or Ed25519 key", err)
+	}
+	return c.addKey(label, key)
+}
+
+func isCertificate(der []byte) bool {
+	_, err := x509.ParseCertificate(der)
+	return err == nil
+}

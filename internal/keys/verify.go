@@ -1,0 +1,59 @@
+package keys
+
+import (
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// refusal carries a reason code through a TLS handshake, to where wire.DialTCP finds it.
+type refusal struct{ result mq.Result }
+
+func (r refusal) Error() string     { return r.result.Why }
+func (r refusal) Result() mq.Result { return r.result }
+
+func refuse(reason int32, format string, args ...any) error {
+	return refusal{mq.Failf(reason, format, args...)}
+}
+
+// verify checks the chain that a peer sent. Like IBM, it looks at neither host names nor extended key usage.
+func (r *Repository) verify(whose string, chain []*x509.Certificate) error {
+	if err := r.checkChain(chain); err != nil {
+		return refuse(mq.MQRC_SSL_INITIALIZATION_ERROR, "the %s's certificate is not trusted: %v", whose, err)
+	}
+	return nil
+}
+
+func (r *Repository) checkChain(chain []*x509.Certificate) error {
+	if len(chain) > maxChainLength {
+		return fmt.Errorf("its chain has %d certificates, and the limit is %d", len(chain), maxChainLength)
+	}
+	options := x509.VerifyOptions{Roots: r.roots, Intermediates: r.intermediates.Clone(), KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageAny}}
+	for _, certificate := range chain[1:] {
+		options.Intermediates.AddCert(certificate)
+	}
+	_, err := chain[0].Verify(options)
+	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
+		if dated := checkDates(invalid.Cert, time.Now()); dated != nil {
+			return dated
+		}
+	}
+	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		return fmt.Errorf("no chain leads from %q to a self-signed certificate in the key repository %q (%w); add the certificate of %q there, and those of its issuers",
+			Subject(chain[0]), r.path, err, Issuer(chain[len(chain)-1]))
+	}
+	return err
+}
+
+func checkDates(certificate *x509.Certificate, now time.Time) error {
+	switch {
+	case now.After(certificate.NotAfter):
+		return fmt.Errorf("the certificate %q expired at %s; renew it", Subject(certificate), certificate.NotAfter.UTC().Format(time.RFC3339))
+	case now.Before(certificate.NotBefore):
+		return fmt.Errorf("the certificate %q is not valid until %s; check the clock", Subject(certificate), certificate.NotBefore.UTC().Format(time.RFC3339))
+	}
+	return nil
+}
