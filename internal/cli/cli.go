@@ -15,6 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/cli/authority"
 	"github.com/emcue-mq/emcue/internal/cli/control"
 	"github.com/emcue-mq/emcue/internal/cli/dmpmqcfg"
+	"github.com/emcue-mq/emcue/internal/cli/mqrc"
 	"github.com/emcue-mq/emcue/internal/cli/runmqsc"
 	"github.com/emcue-mq/emcue/internal/cli/runmqtrm"
 )
@@ -28,6 +29,9 @@ type linkedCommand struct {
 // linkedCommands are installed as links to the emcue binary, and are its subcommands too.
 var linkedCommands = []linkedCommand{
 	{"amqsevt", "Print event messages", amqsevt.Main},
+	{"chkmqhealthy", "Check that a container's queue manager has not ended", control.CheckHealthy},
+	{"chkmqready", "Check that a container's queue manager is listening", control.CheckReady},
+	{"chkmqstarted", "Check that a container's queue manager has started", control.CheckStarted},
 	{"crtmqm", "Create a queue manager", control.Create},
 	{"dltmqm", "Delete a queue manager", control.Delete},
 	{"dmpmqaut", "Print authority records", authority.Dump},
@@ -35,7 +39,10 @@ var linkedCommands = []linkedCommand{
 	{"dspmq", "List queue managers", control.Display},
 	{"dspmqaut", "Show what a user or group may do to an object", authority.Display},
 	{"dspmqver", "Show the version", control.Version},
+	{"endmqlsr", "Stop a queue manager's listeners", control.EndListeners},
 	{"endmqm", "End a queue manager", control.End},
+	{"mqrc", "Name a reason code, and give its usual cause", mqrc.Main},
+	{"runmqlsr", "Listen for clients until stopped", control.Listen},
 	{"runmqsc", "Run MQSC commands", runmqsc.Main},
 	{"runmqtrm", "Start programs when their queues need them", runmqtrm.Main},
 	{"setmqaut", "Grant or revoke authority", authority.Set},
@@ -109,7 +116,7 @@ func rootCommand() *cobra.Command {
 		&cobra.Group{ID: ownGroup, Title: "Commands:"},
 		&cobra.Group{ID: linkedGroup, Title: "IBM MQ's commands, which also run under their own names:"},
 	)
-	for _, own := range append(inspectCommands(), runCommand(), serveCommand(), envCommand()) {
+	for _, own := range append(inspectCommands(), runCommand(), serveCommand(), envCommand(), userCommand(), doctorCommand()) {
 		own.GroupID = ownGroup
 		root.AddCommand(own)
 	}

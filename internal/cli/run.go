@@ -30,6 +30,9 @@ func runCommand() *cobra.Command {
 			if len(argv) == 0 {
 				return errors.New("name the command to run, as in: emcue run -- ./program")
 			}
+			if err := setup.listen.keepToLoopback(); err != nil {
+				return err
+			}
 			options, err := setup.options(command)
 			if err != nil {
 				return exit{statusRunFailed, err}
@@ -67,7 +70,9 @@ func runThrowaway(options engine.Options, argv []string) (ending child.Ending, e
 	if err != nil {
 		return ending, err
 	}
-	ending, err = child.Run(argv, signals)
+	if err = pointClientsAt(qmgr.Addresses()); err == nil {
+		ending, err = child.Run(argv, signals)
+	}
 	return ending, errors.Join(err, qmgr.Stop())
 }
 
@@ -98,6 +103,18 @@ func pointEnvironmentAt(root home.Root) error {
 		err = errors.Join(err, os.Unsetenv(name))
 	}
 	return errors.Join(err, os.Setenv("EMCUE_DATA", string(root)))
+}
+
+// pointClientsAt sets MQSERVER to the first address, if there is one.
+func pointClientsAt(addresses []string) error {
+	if len(addresses) == 0 {
+		return nil
+	}
+	server, err := developerServer(addresses[0])
+	if err != nil {
+		return err
+	}
+	return os.Setenv("MQSERVER", server)
 }
 
 // discard kills the queue managers that the command left running, since their data goes too, and removes root.

@@ -66,6 +66,9 @@ func serve(command *cobra.Command, options engine.Options) error {
 		}
 		return err
 	}
+	for _, address := range qmgr.Addresses() {
+		report(command, "listening on "+address)
+	}
 	report(command, fmt.Sprintf("queue manager %s is ready in %s", q.Name, q.Dir))
 	if err := stop.Await(qmgr); err != nil {
 		return fmt.Errorf("queue manager %s has failed: %w", q.Name, err)

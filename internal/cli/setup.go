@@ -20,18 +20,20 @@ type setupFlags struct {
 	name      string
 	mqsc      []string
 	keepGoing bool
+	listen    listenAddresses
 }
 
 func (f *setupFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.name, "name", "QM1", "the queue manager's `NAME`")
 	flags.StringArrayVar(&f.mqsc, "mqsc", nil, "apply this MQSC `FILE`, or a folder's *.mqsc in name order, before any connection; may be repeated")
+	flags.Var(&f.listen, "listen", "accept clients at `HOST:PORT`, where port 0 picks a free one; may be repeated")
 	flags.BoolVar(&f.keepGoing, "mqsc-keep-going", false, "report a failed MQSC command and start all the same")
 }
 
 // options reads the scripts, so that a missing one is found before anything is created.
 func (f *setupFlags) options(command *cobra.Command) (engine.Options, error) {
-	options := engine.Options{Name: f.name}
+	options := engine.Options{Name: f.name, Listen: f.listen}
 	if f.keepGoing {
 		options.OnSetupError = func(err error) { report(command, err) }
 	}

@@ -133,6 +133,20 @@ func (call *invocation) existing() (home.Root, home.QMgr, error) {
 	return root, q, nil
 }
 
+// existingOrDefault is existing, for a command that need not name the default queue manager.
+func (call *invocation) existingOrDefault() (home.Root, home.QMgr, error) {
+	if len(call.names) == 0 {
+		root, err := findRoot()
+		if err != nil {
+			return root, home.QMgr{}, err
+		}
+		if call.names = []string{root.Default()}; call.names[0] == "" {
+			return root, home.QMgr{}, doesNotExist.because(fmt.Errorf("there is no default queue manager in %s; name one, or create one with crtmqm -q", root))
+		}
+	}
+	return call.existing()
+}
+
 func noSuchQMgr(root home.Root, name string) error {
 	return fmt.Errorf("there is no queue manager %q in %s; names are case-sensitive, dspmq lists them and crtmqm creates one", name, root)
 }

@@ -24,7 +24,7 @@ const noRecoveryLog = "emcue's store has no recovery log to size or place"
 var crtmqm = command{
 	name: "crtmqm",
 	usage: "crtmqm [-z] [-q] [-c Text] [-d DefXmitQ] [-h MaxHandles] [-t TriggerInterval]\n" +
-		"              [-u DeadQ] [-x MaxUncommittedMessages] QMgrName",
+		"              [-p Port] [-u DeadQ] [-x MaxUncommittedMessages] QMgrName",
 	flags: map[string]flagRule{
 		"z": {}, "q": {},
 		"c": {takesValue: true}, "d": {takesValue: true}, "h": {takesValue: true},
@@ -33,8 +33,8 @@ var crtmqm = command{
 		"lla": {noEffect: noRecoveryLog}, "lln": {noEffect: noRecoveryLog},
 		"ld": {takesValue: true, noEffect: noRecoveryLog}, "lf": {takesValue: true, noEffect: noRecoveryLog},
 		"lp": {takesValue: true, noEffect: noRecoveryLog}, "ls": {takesValue: true, noEffect: noRecoveryLog},
-		"oa": {takesValue: true, noEffect: "only the queue manager's owner can connect"},
-		"p":  {takesValue: true, noEffect: "emcue has no TCP listener, so programs connect locally, by name"},
+		"oa": {takesValue: true, noEffect: "a grant to a user is always for that user alone"},
+		"p":  {takesValue: true},
 		"md": {takesValue: true, refused: "set EMCUE_DATA to choose where queue managers live"},
 		"ic": {takesValue: true, refused: "apply the MQSC with runmqsc, or at each start with emcue serve --mqsc"},
 		"ii": {takesValue: true, refused: "emcue has no qm.ini"},
@@ -62,6 +62,14 @@ func create(call *invocation) error {
 	if err != nil {
 		return err
 	}
+	var afterStart string // so that the listener first runs with strmqm
+	if call.has("p") {
+		port, err := call.port()
+		if err != nil {
+			return err
+		}
+		afterStart = fmt.Sprintf("DEFINE LISTENER(SYSTEM.LISTENER.TCP.1) TRPTYPE(TCP) PORT(%d) CONTROL(QMGR)", port)
+	}
 	created, err := q.Create()
 	if err != nil {
 		return err
@@ -69,7 +77,7 @@ func create(call *invocation) error {
 	if !created {
 		return alreadyExists.because(fmt.Errorf("%s exists; choose another name, or remove it with dltmqm", q.Dir))
 	}
-	objects, err := populate(root, q, setup)
+	objects, err := populate(root, q, setup, afterStart)
 	if err == nil && call.has("q") {
 		err = root.SetDefault(q.Name)
 	}
@@ -112,14 +120,15 @@ func attributeScripts(call *invocation) ([]engine.Script, error) {
 }
 
 // populate starts the queue manager once, which creates its store and default objects, and counts those.
-func populate(root home.Root, q home.QMgr, setup []engine.Script) (objects int, err error) {
+func populate(root home.Root, q home.QMgr, setup []engine.Script, afterStart string) (objects int, err error) {
 	var refused error
 	qmgr, err := lasting.Start(root, q, engine.Options{Setup: setup, OnSetupError: func(err error) { refused = errors.Join(refused, err) }})
 	if err != nil {
 		return 0, err
 	}
 	objects = countObjects(qmgr)
-	if err := qmgr.Stop(); err != nil {
+	_, err = qmgr.MQSC(afterStart)
+	if err := errors.Join(err, qmgr.Stop()); err != nil {
 		return 0, err
 	}
 	if refused != nil {

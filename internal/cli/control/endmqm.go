@@ -2,14 +2,10 @@ package control
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/home"
-	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // End is endmqm.
@@ -19,11 +15,10 @@ func End(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 
 var endmqm = command{
 	name:  "endmqm",
-	usage: "endmqm [-z] [-c | -w | -i | -p] QMgrName",
+	usage: "endmqm [-z] [-c | -w | -i | -p] [-r | -s] QMgrName",
 	flags: map[string]flagRule{
 		"z": {}, "c": {}, "w": {}, "i": {}, "p": {},
-		"r": {noEffect: "emcue's clients do not reconnect by themselves"},
-		"s": {noEffect: "emcue has no standby instances"},
+		"r": {}, "s": {},
 	},
 	maxNames: 1,
 	misuse:   badParameter,
@@ -40,7 +35,7 @@ const (
 // endings holds what each mode flag does to an active queue manager.
 var endings = map[string]func(call *invocation, q home.QMgr, pid int) error{
 	"c": func(call *invocation, q home.QMgr, _ int) error {
-		if err := requestEnd(q, "QUIESCE"); err != nil {
+		if err := call.requestEnd(q, "QUIESCE"); err != nil {
 			return err
 		}
 		call.say("Quiesce request accepted. The queue manager will stop when all outstanding work\nis complete.")
@@ -77,11 +72,14 @@ func end(call *invocation) error {
 	if !status.Active() {
 		return notAvailable.because(nil)
 	}
+	if call.has("s") {
+		call.note("there is no standby instance to switch to, so -s acts as -r")
+	}
 	return endings[mode](call, q, pid)
 }
 
 func endAndWait(call *invocation, q home.QMgr, pid int, mode, reminder string) error {
-	if err := requestEnd(q, mode); err != nil {
+	if err := call.requestEnd(q, mode); err != nil {
 		return err
 	}
 	for ended := false; !ended; ended = q.AwaitEnd(pid, reminderInterval) {
@@ -94,7 +92,7 @@ func endAndWait(call *invocation, q home.QMgr, pid int, mode, reminder string) e
 func preempt(call *invocation, q home.QMgr, pid int) error {
 	// A queue manager that hangs never answers, so the request must not hold up the clock.
 	answer := make(chan error, 1)
-	go func() { answer <- requestEnd(q, "PREEMPTIVE") }()
+	go func() { answer <- call.requestEnd(q, "PREEMPTIVE") }()
 	deadline := time.Now().Add(preemptivePatience)
 	select {
 	case err := <-answer:
@@ -115,23 +113,18 @@ func preempt(call *invocation, q home.QMgr, pid int) error {
 }
 
 // requestEnd returns once the queue manager has accepted the request.
-func requestEnd(q home.QMgr, mode string) error {
-	link, result := wire.Dial(wire.GoHost{}, q.Socket(), q.Name, &wire.ConnectCall{QMgrName: q.Name, ApplName: "endmqm", Control: true})
-	switch {
-	case result.Reason == mq.MQRC_NOT_AUTHORIZED:
-		return notAuthorized.because(errors.New(result.Why))
-	case result.Failed():
-		return notAvailable.because(errors.New(result.Why))
+func (call *invocation) requestEnd(q home.QMgr, mode string) error {
+	qmgr, err := dialControl(q, "endmqm")
+	if err != nil {
+		return err
 	}
-	defer link.Abandon()
-	request := wire.CommandCall{Text: "EMCUE END MODE(" + mode + ")"}
-	switch result = link.Command(&request); {
-	case result.Reason == mq.MQRC_CONNECTION_BROKEN: // it ended before it could reply
+	defer qmgr.close()
+	request := "EMCUE END MODE(" + mode + ")"
+	if call.has("r") || call.has("s") {
+		request += " RECONNECT(YES)"
+	}
+	if _, err = qmgr.run(request); errors.Is(err, errEnded) {
 		return nil
-	case result.Failed():
-		return fmt.Errorf("the request to end failed with reason %d: %s", result.Reason, result.Why)
-	case request.Outcome != wire.CommandDone:
-		return errors.New(strings.TrimSpace(request.Response))
 	}
-	return nil
+	return err
 }

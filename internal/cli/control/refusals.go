@@ -16,6 +16,8 @@ type refusal struct {
 const badArgumentsMessage = "AMQ7024E: Arguments supplied to a command are not valid."
 
 var (
+	probeFailed      = refusal{1, "AMQ8146E: IBM MQ queue manager not available."}
+	badProbeOption   = refusal{1, badArgumentsMessage}
 	stillRunning     = refusal{5, "IBM MQ queue manager running."}
 	alreadyExists    = refusal{8, "AMQ8110E: IBM MQ queue manager already exists."}
 	doesNotExist     = refusal{16, "AMQ8118E: IBM MQ queue manager does not exist."}

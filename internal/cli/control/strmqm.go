@@ -20,7 +20,7 @@ var strmqm = command{
 	usage: "strmqm [-z] [QMgrName]",
 	flags: map[string]flagRule{
 		"z":  {},
-		"ns": {noEffect: "emcue starts no listeners, channels or services"},
+		"ns": {noEffect: "listeners and services with CONTROL(QMGR) start all the same"},
 		"x":  {noEffect: "emcue has no standby instances"},
 		"c":  {refused: "reset a default object with DEFINE and REPLACE"},
 		"ic": {takesValue: true, refused: "apply the MQSC with runmqsc, or at each start with emcue serve --mqsc"},
@@ -31,16 +31,7 @@ var strmqm = command{
 }
 
 func start(call *invocation) error {
-	if len(call.names) == 0 {
-		root, err := findRoot()
-		if err != nil {
-			return err
-		}
-		if call.names = []string{root.Default()}; call.names[0] == "" {
-			return doesNotExist.because(fmt.Errorf("there is no default queue manager in %s; name one, or create one with crtmqm -q", root))
-		}
-	}
-	root, q, err := call.existing()
+	root, q, err := call.existingOrDefault()
 	if err != nil {
 		return err
 	}

@@ -13,40 +13,52 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// Target says which queue manager to reach, and how. With neither Client nor Local, it is reached as libmqm would.
+// Target says which queue manager to reach, and how.
 type Target struct {
 	// QMgr is blank for the default queue manager.
 	QMgr string
-	// Client goes by a channel, and Local never does.
-	Client, Local bool
+	// Client goes by a channel. Without it, the queue manager is reached as libmqm would reach it.
+	Client bool
 	// User, if set, is sent with Password.
 	User, Password string
 }
 
 // Connection is a tool's connection. Any goroutine may use it.
 type Connection struct {
-	handle mq.Hconn
-	qmgr   string
+	handle  mq.Hconn
+	qmgr    string
+	channel *mq.CD // nil for a local connection
 }
 
-// Connect connects to the target. A tool never reconnects, since a command that was cut off may or may not have run.
-func (t Target) Connect() (*Connection, mq.Result) {
-	cno := mq.CNO{Version: mq.MQCNO_VERSION_5, Options: mq.MQCNO_HANDLE_SHARE_BLOCK | mq.MQCNO_RECONNECT_DISABLED}
+// Options returns the MQCNO for the target. A tool never reconnects, since a command that was cut off may or may not have run.
+func (t Target) Options() *mq.CNO {
+	cno := &mq.CNO{Version: mq.MQCNO_VERSION_5, Options: mq.MQCNO_HANDLE_SHARE_BLOCK | mq.MQCNO_RECONNECT_DISABLED}
 	if t.Client {
 		cno.Options |= mq.MQCNO_CLIENT_BINDING
-	}
-	if t.Local {
-		cno.Options |= mq.MQCNO_LOCAL_BINDING
 	}
 	if t.User != "" {
 		cno.Credentials = &mq.CSP{Version: mq.MQCSP_VERSION_1, AuthenticationType: mq.MQCSP_AUTH_USER_ID_AND_PWD, UserID: t.User, Password: t.Password}
 	}
-	c := &Connection{qmgr: t.QMgr}
-	result := client.Connect(wire.GoHost{}, client.AnyThread, t.QMgr, &cno, &c.handle)
+	return cno
+}
+
+// Connect connects to the target.
+func (t Target) Connect() (*Connection, mq.Result) {
+	c, cno := &Connection{qmgr: t.QMgr}, t.Options()
+	result := client.Connect(wire.GoHost{}, client.AnyThread, t.QMgr, cno, &c.handle)
 	if result.Failed() {
 		return nil, result
 	}
+	c.channel = cno.ChannelUsed
 	return c, result
+}
+
+// Route says, for people, how the connection was made.
+func (c *Connection) Route() string {
+	if c.channel == nil {
+		return "locally"
+	}
+	return "through channel " + c.channel.Name
 }
 
 // Close disconnects. Each command was complete when it returned, so there is no failure to report.

@@ -1,0 +1,70 @@
+package control
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/emcue-mq/emcue/internal/home"
+)
+
+// CheckStarted is chkmqstarted, which passes once the queue manager runs.
+func CheckStarted(args []string, _ io.Reader, stdout, stderr io.Writer) int {
+	return probe("chkmqstarted", isRunning).main(args, stdout, stderr)
+}
+
+// CheckHealthy is chkmqhealthy, which passes unless the queue manager has ended. A slow start or end is no reason to kill it.
+func CheckHealthy(args []string, _ io.Reader, stdout, stderr io.Writer) int {
+	return probe("chkmqhealthy", func(q home.QMgr) error {
+		if status, _ := q.Status(); status.Active() {
+			return nil
+		}
+		return isRunning(q)
+	}).main(args, stdout, stderr)
+}
+
+// CheckReady is chkmqready, which passes while a client could connect.
+func CheckReady(args []string, _ io.Reader, stdout, stderr io.Writer) int {
+	return probe("chkmqready", isListening).main(args, stdout, stderr)
+}
+
+// probe makes one of a container's probes, for which every failure is status 1.
+func probe(name string, check func(home.QMgr) error) *command {
+	return &command{name: name, usage: name, misuse: badProbeOption, run: func(call *invocation) error {
+		root, err := findRoot()
+		if err == nil {
+			var q home.QMgr
+			call.names = []string{cmp.Or(os.Getenv("MQ_QMGR_NAME"), root.Default(), "QM1")}
+			if _, q, err = call.existing(); err == nil {
+				err = check(q)
+			}
+		}
+		if err != nil {
+			return probeFailed.because(classify(err).cause)
+		}
+		return nil
+	}}
+}
+
+func isRunning(q home.QMgr) error {
+	if status, _ := q.Status(); status != home.Running {
+		return fmt.Errorf("queue manager %s is in the state %q", q.Name, status)
+	}
+	return nil
+}
+
+func isListening(q home.QMgr) error {
+	if err := isRunning(q); err != nil {
+		return err
+	}
+	qmgr, err := dialControl(q, "chkmqready")
+	if err != nil {
+		return err
+	}
+	defer qmgr.close()
+	if _, err := qmgr.run("DISPLAY LSSTATUS(*)"); err != nil {
+		return fmt.Errorf("queue manager %s shows no running listener: %w", q.Name, err)
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package control
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// errEnded says that the queue manager ended before it replied.
+var errEnded = errors.New("the queue manager has ended")
+
+// controlLink is a local connection for commands, which a quiescing queue manager accepts and does not wait for.
+type controlLink struct{ link wire.Link }
+
+func dialControl(q home.QMgr, program string) (controlLink, error) {
+	link, result := wire.Dial(wire.GoHost{}, q.Socket(), q.Name, &wire.ConnectCall{QMgrName: q.Name, ApplName: program, Control: true})
+	switch {
+	case result.Reason == mq.MQRC_NOT_AUTHORIZED:
+		return controlLink{}, notAuthorized.because(errors.New(result.Why))
+	case result.Failed():
+		return controlLink{}, notAvailable.because(errors.New(result.Why))
+	}
+	return controlLink{link}, nil
+}
+
+// controlChosen connects to the queue manager that -m names, or else to the default one.
+func (call *invocation) controlChosen() (controlLink, error) {
+	if name, given := call.value("m"); given {
+		call.names = []string{name}
+	}
+	_, q, err := call.existingOrDefault()
+	if err != nil {
+		return controlLink{}, err
+	}
+	return dialControl(q, call.command.name)
+}
+
+func (c controlLink) close() { c.link.Abandon() }
+
+// run returns the response to a command that must succeed.
+func (c controlLink) run(command string) (string, error) {
+	request := wire.CommandCall{Text: command}
+	switch result := c.link.Command(&request); {
+	case result.Reason == mq.MQRC_CONNECTION_BROKEN:
+		return "", errEnded
+	case result.Failed():
+		return "", fmt.Errorf("the request failed with reason %d: %s", result.Reason, result.Why)
+	case request.Outcome != wire.CommandDone:
+		cause, _, _ := strings.Cut(request.Response, "\n\n") // the user did not type the command whose syntax follows
+		return "", errors.New(strings.TrimSpace(cause))
+	}
+	return request.Response, nil
+}
