@@ -89,6 +89,7 @@ func (sco *MQSCO) encode() *mq.SCO {
 		CertificateLabel: fit(sco.CertificateLabel, mq.MQ_CERT_LABEL_LENGTH),
 		CryptoHardware:   fit(sco.CryptoHardware, mq.MQ_SSL_CRYPTO_HARDWARE_LENGTH),
 		FIPSRequired:     sco.FipsRequired,
+		KeyResetCount:    sco.KeyResetCount,
 		SuiteB:           sco.EncryptionPolicySuiteB,
 		ValidationPolicy: sco.CertificateValPolicy,
 		HTTPSKeyStore:    sco.HTTPSKeyStore,

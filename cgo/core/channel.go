@@ -72,7 +72,7 @@ func readSCO(c *C.MQSCO) *mq.SCO {
 	}
 	base, passwordOK, storeOK := unsafe.Pointer(c), true, true
 	if version >= mq.MQSCO_VERSION_2 {
-		sco.FIPSRequired = c.FipsRequired != mq.MQSSL_FIPS_NO
+		sco.KeyResetCount, sco.FIPSRequired = int32(c.KeyResetCount), c.FipsRequired != mq.MQSSL_FIPS_NO
 	}
 	if version >= mq.MQSCO_VERSION_3 {
 		sco.SuiteB = *as[[4]int32](&c.EncryptionPolicySuiteB)

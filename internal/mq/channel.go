@@ -3,6 +3,12 @@ package mq
 // NewestCDVersion is one above the headers', since newer bindings carry an MQCD of their own.
 const NewestCDVersion = 13
 
+// The limits of HBINT, in seconds, and of SHARECNV.
+const (
+	MaxHeartbeat           = 999_999
+	MaxSharedConversations = 999_999_999
+)
+
 // CD is a client channel's definition, MQCD, wherever it came from.
 type CD struct {
 	// Fault is set when a C caller's structure cannot be read. Only a client connection fails for it.
@@ -38,6 +44,7 @@ type SCO struct {
 	// RevocationSources counts the MQAIR records.
 	RevocationSources int32
 	FIPSRequired      bool
+	KeyResetCount     int32
 	SuiteB            [4]int32
 	ValidationPolicy  int32
 	// HTTPSKeyStore holds the authorities that are trusted when a channel table is fetched.

@@ -58,18 +58,18 @@ func parseAddresses(text string) ([]address, error) {
 	return list, nil
 }
 
-// parseConnectionName reads the addresses to connect to. It gives port to any that has none.
-func parseConnectionName(text string, port int) ([]address, error) {
+// parseConnectionName reads the addresses to connect to.
+func parseConnectionName(text string) ([]address, error) {
 	list, err := parseAddresses(text)
 	if err == nil && len(list) == 0 {
-		return nil, fmt.Errorf("it is blank; give one such as localhost(%d)", port)
+		return nil, fmt.Errorf("it is blank; give one such as localhost(%d)", defaultPort)
 	}
 	for i, a := range list {
 		if a.host == "" || a.lastPort != 0 {
 			return nil, fmt.Errorf("each address in %q needs a host and at most one port, as in host(1414)", text)
 		}
 		if a.port == 0 {
-			list[i].port = port
+			list[i].port = defaultPort
 		}
 	}
 	return list, err

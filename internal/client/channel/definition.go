@@ -14,11 +14,6 @@ type definition struct {
 	addresses, localAddresses []address
 }
 
-const (
-	maxHeartbeat           = 999_999
-	maxSharedConversations = 999_999_999
-)
-
 func (r *Route) define(cd mq.CD) (*definition, error) {
 	if !mq.ValidName(cd.Name) || len(cd.Name) > mq.MQ_CHANNEL_NAME_LENGTH {
 		return nil, fmt.Errorf("%q cannot name a channel; use 1 to 20 of A-Z a-z 0-9 . / _ %%", cd.Name)
@@ -31,8 +26,8 @@ func (r *Route) define(cd mq.CD) (*definition, error) {
 		value, most int32
 	}{
 		{"MaxMsgLength", cd.MaxMsgLength, mq.MaxMessageLength},
-		{"HeartbeatInterval", cd.Heartbeat, maxHeartbeat},
-		{"SharingConversations", cd.SharedConversations, maxSharedConversations},
+		{"HeartbeatInterval", cd.Heartbeat, mq.MaxHeartbeat},
+		{"SharingConversations", cd.SharedConversations, mq.MaxSharedConversations},
 		{"DefReconnect", cd.DefReconnect, mq.MQRCN_DISABLED},
 	} {
 		if field.value < 0 || field.value > field.most {
@@ -45,7 +40,7 @@ func (r *Route) define(cd mq.CD) (*definition, error) {
 		d.SharedConversations = min(d.SharedConversations, 1)
 	}
 	var err error
-	if d.addresses, err = parseConnectionName(cd.ConnectionName, r.settings.port); err != nil {
+	if d.addresses, err = parseConnectionName(cd.ConnectionName); err != nil {
 		return nil, fmt.Errorf("the connection name: %w", err)
 	}
 	if d.localAddresses, err = parseAddresses(cmp.Or(cd.LocalAddress, r.host.Getenv("MQ_LCLADDR"))); err != nil {
@@ -66,6 +61,6 @@ func parseServer(text string) (mq.CD, error) {
 	}
 	cd := mq.DefaultCD()
 	cd.Name, cd.ConnectionName = strings.Join(parts[:last-1], "/"), parts[last]
-	cd.MaxMsgLength, cd.SharedConversations = mq.MaxMessageLength, maxSharedConversations
+	cd.MaxMsgLength, cd.SharedConversations = mq.MaxMessageLength, mq.MaxSharedConversations
 	return cd, nil
 }

@@ -1,6 +1,8 @@
 package channel
 
 import (
+	"strings"
+
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -11,7 +13,7 @@ var noneDefined = mq.Fail(mq.MQRC_Q_MGR_NAME_ERROR,
 		"For a local queue manager, link to libmqm, and ask for no client binding")
 
 // NoneDefined reports whether Find failed only because nothing defines a channel.
-func NoneDefined(result mq.Result) bool { return result == noneDefined }
+func NoneDefined(result mq.Result) bool { return strings.HasPrefix(result.Why, noneDefined.Why) }
 
 // Find takes the channels from the first source that is present, in IBM MQ's order of precedence.
 func Find(host wire.Host, qmgrName string, cno *mq.CNO) (*Route, mq.Result) {
@@ -27,6 +29,7 @@ func Find(host wire.Host, qmgrName string, cno *mq.CNO) (*Route, mq.Result) {
 	}
 	r := &Route{host: host, options: cno.Options, settings: settings, security: newSecurity(host, cno.TLS, settings)}
 	if result := r.findChannels(qmgrName, cno); result.Failed() {
+		result.Why = strings.Join(append([]string{result.Why}, settings.notes...), "\n")
 		return nil, result
 	}
 	return r, mq.OK
@@ -45,7 +48,7 @@ func (r *Route) findChannels(qmgrName string, cno *mq.CNO) mq.Result {
 		return r.useOne("the MQCD", *cno.Channel, mq.MQRC_CD_ERROR)
 	}
 	if cno.TableURL != "" {
-		return r.useTable(tableAt(cno.TableURL, "CCDTUrl"), wanted)
+		return r.useTable(table{cno.TableURL, "CCDTUrl"}, wanted)
 	}
 	if server := r.host.Getenv("MQSERVER"); server != "" {
 		return r.useServer("MQSERVER", server)

@@ -47,22 +47,22 @@ func (r *Route) Dial(ctx context.Context, call *wire.ConnectCall, resume *wire.B
 			}
 			failures = append(failures, r.describe(channel, to)+": "+result.Why)
 			if reason == mq.MQRC_NOT_AUTHORIZED || ctx.Err() != nil {
-				return nil, mq.Fail(reason, summarise(failures))
+				return nil, mq.Fail(reason, r.summarise(failures))
 			}
 		}
 		r.demote(channel)
 	}
-	return nil, mq.Fail(reason, summarise(failures))
+	return nil, mq.Fail(reason, r.summarise(failures))
 }
 
 // maxExplained is how many attempts a failure explains.
 const maxExplained = 20
 
-func summarise(failures []string) string {
+func (r *Route) summarise(failures []string) string {
 	if extra := len(failures) - maxExplained; extra > 0 {
-		return fmt.Sprintf("%d attempts failed before these:\n%s", extra, strings.Join(failures[extra:], "\n"))
+		failures = append([]string{fmt.Sprintf("%d attempts failed before these:", extra)}, failures[extra:]...)
 	}
-	return strings.Join(failures, "\n")
+	return strings.Join(append(failures, r.settings.notes...), "\n")
 }
 
 // attempt changes call only if it connects.
@@ -79,7 +79,7 @@ func (r *Route) attempt(ctx context.Context, channel *definition, to address, ca
 		Heartbeat: channel.Heartbeat, MaxMsgLength: channel.MaxMsgLength, SharedConversations: channel.SharedConversations,
 		Resumable: r.reconnectMode(channel) != mq.MQRCN_NO, Resume: resume,
 	}
-	link, result := r.dialSecurely(ctx, channel, to, &sent)
+	link, result := r.dialAddress(ctx, channel, to, &sent)
 	if !result.Failed() {
 		call.Channel, call.ResolvedQMgrName, call.ConnectionID, call.CCSID = sent.Channel, sent.ResolvedQMgrName, sent.ConnectionID, sent.CCSID
 	}
@@ -105,7 +105,7 @@ var userNames sync.Map
 // Used returns the definition that the last successful Dial went by.
 func (r *Route) Used() *mq.CD { return &r.used.Load().CD }
 
-// Describe lists the attempts that Dial would make.
+// Describe lists the attempts that Dial would make, and then any settings that have no effect.
 func (r *Route) Describe() []string {
 	var lines []string
 	for _, channel := range r.order() {
@@ -117,7 +117,7 @@ func (r *Route) Describe() []string {
 			lines = append(lines, line)
 		}
 	}
-	return lines
+	return append(lines, r.settings.notes...)
 }
 
 func (r *Route) describe(channel *definition, to address) string {

@@ -1,0 +1,50 @@
+// Package ini reads files of stanzas, such as mqclient.ini.
+package ini
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/emcue-mq/emcue/internal/format/textfile"
+)
+
+// Attribute is one Name=Value line.
+type Attribute struct {
+	Stanza, Name, Value string
+	Line                int
+}
+
+// Is reports whether the attribute has this stanza and name, in any letter case.
+func (a Attribute) Is(stanza, name string) bool {
+	return strings.EqualFold(a.Stanza, stanza) && strings.EqualFold(a.Name, name)
+}
+
+var (
+	stanzaLine    = regexp.MustCompile(`^(\w+)\s*:\s*(?:[#;].*)?$`)
+	attributeLine = regexp.MustCompile(`^([\w.]+)\s*=(.*)$`)
+)
+
+// Parse returns the attributes in order. An error names its line, and never quotes it, since it may hold a password.
+func Parse(data []byte) ([]Attribute, error) {
+	var attributes []Attribute
+	var stanza string
+	for i, line := range strings.Split(textfile.Decode(data), "\n") {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' || line[0] == ';' {
+			continue
+		}
+		if match := stanzaLine.FindStringSubmatch(line); match != nil {
+			stanza = match[1]
+			continue
+		}
+		match := attributeLine.FindStringSubmatch(line)
+		switch {
+		case match == nil:
+			return nil, fmt.Errorf("line %d: expected a stanza such as CHANNELS:, or Name=value, or a comment after #", i+1)
+		case stanza == "":
+			return nil, fmt.Errorf("line %d: %s needs a stanza such as CHANNELS: above it", i+1, match[1])
+		}
+		attributes = append(attributes, Attribute{stanza, match[1], strings.TrimSpace(match[2]), i + 1})
+	}
+	return attributes, nil
+}
