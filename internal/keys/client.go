@@ -65,7 +65,7 @@ func (c Client) Config() (*tls.Config, mq.Result) {
 		NextProtos:   spec.announcement(),
 		// Go's own choice would hold back a certificate that the queue manager does not trust, and so hide the cause.
 		GetClientCertificate: func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return own, nil },
-		InsecureSkipVerify:   true, //nolint:gosec // VerifyConnection checks by MQ's rules, which have no host name
+		InsecureSkipVerify:   true, // VerifyConnection checks by MQ's rules, which have no host name
 		VerifyConnection: func(state tls.ConnectionState) error {
 			if validates {
 				if err := repository.verify("queue manager", state.PeerCertificates); err != nil {

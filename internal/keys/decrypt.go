@@ -5,9 +5,9 @@ import (
 	"crypto"
 	"crypto/aes"
 	"crypto/cipher"
-	"crypto/des" //nolint:gosec // to read files that older tools wrote
+	"crypto/des" // to read files that older tools wrote
 	"crypto/pbkdf2"
-	_ "crypto/sha1" //nolint:gosec // likewise
+	_ "crypto/sha1" // likewise
 	_ "crypto/sha256"
 	_ "crypto/sha512"
 	"crypto/x509/pkix"
@@ -153,7 +153,7 @@ func setUpTripleDES(parameters []byte, password string) (block cipher.Block, iv 
 	derive := func(purpose byte, size int) []byte {
 		return derivePKCS12(crypto.SHA1, purpose, bmpPassword(password), derivation.Salt, derivation.Iterations, size)
 	}
-	block, err = des.NewTripleDESCipher(derive(purposeKey, 24)) //nolint:gosec // only to read
+	block, err = des.NewTripleDESCipher(derive(purposeKey, 24)) // only to read
 	return block, derive(purposeIV, des.BlockSize), err
 }
 

@@ -33,8 +33,12 @@ func ParsePattern(text string) (Pattern, error) {
 	}
 	p, err := parse(text, true)
 	for i, values := range p.values {
-		if err == nil && len(values) > 1 && !attributeTypes[i].repeats {
-			err = fmt.Errorf("%s is there twice, and only OU and DC may be", attributeTypes[i].names[0])
+		switch typeName := attributeTypes[i].names[0]; {
+		case err != nil:
+		case len(values) > 1 && !attributeTypes[i].repeats:
+			err = fmt.Errorf("%s is there twice, and only OU and DC may be", typeName)
+		case slices.Contains(values, valuePattern{}):
+			err = fmt.Errorf("%s has no value; write %[1]s=* to match any", typeName)
 		}
 	}
 	if err != nil {

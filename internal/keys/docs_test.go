@@ -1,0 +1,26 @@
+package keys
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestTheManualNamesEveryCipherSpecAndAttributeType(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/tls.md")
+	must(t, err)
+	names := slices.Collect(maps.Keys(nearestSupported))
+	for _, spec := range cipherSpecs {
+		names = append(names, spec.name)
+	}
+	for _, attribute := range attributeTypes {
+		names = append(names, attribute.names...)
+	}
+	for _, name := range names {
+		if !strings.Contains(string(manual), "`"+name+"`") {
+			t.Errorf("docs/tls.md lacks %s", name)
+		}
+	}
+}
