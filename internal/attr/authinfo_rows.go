@@ -12,7 +12,7 @@ var (
 
 func passwordCheck(id int32, keyword string) Definition {
 	return choice(id, keyword, Word{"OPTIONAL", mq.MQCHK_OPTIONAL}, Word{"NONE", mq.MQCHK_NONE}, Word{"REQUIRED", mq.MQCHK_REQUIRED},
-		Word{"REQDADM", mq.MQCHK_REQUIRED_ADMIN}).on(checkingPasswords...)
+		Word{"REQDADM", mq.MQCHK_REQUIRED_ADMIN}).effective().on(checkingPasswords...)
 }
 
 var authInfoRows = []Definition{
@@ -21,14 +21,14 @@ var authInfoRows = []Definition{
 	authType.selector(OCSPRevocation, mq.MQAIT_OCSP),
 	authType.selector(OSPasswords, mq.MQAIT_IDPW_OS),
 	authType.selector(LDAPPasswords, mq.MQAIT_IDPW_LDAP),
-	noYes(mq.MQIA_ADOPT_CONTEXT, "ADOPTCTX").initially(mq.MQADPCTX_YES).on(checkingPasswords...),
+	noYes(mq.MQIA_ADOPT_CONTEXT, "ADOPTCTX").initially(mq.MQADPCTX_YES).effective().on(checkingPasswords...),
 	text(mq.MQCA_AUTH_INFO_DESC, "DESCR", mq.MQ_AUTH_INFO_DESC_LENGTH).effective(),
 	text(mq.MQCA_AUTH_INFO_CONN_NAME, "CONNAME", mq.MQ_AUTH_INFO_CONN_NAME_LENGTH).on(usingLDAP...).required(),
 	passwordCheck(mq.MQIA_CHECK_CLIENT_BINDING, "CHCKCLNT"),
-	passwordCheck(mq.MQIA_CHECK_LOCAL_BINDING, "CHCKLOCL").effective(),
+	passwordCheck(mq.MQIA_CHECK_LOCAL_BINDING, "CHCKLOCL"),
 	text(mq.MQCA_LDAP_GROUP_OBJECT_CLASS, "CLASSGRP", mq.MQ_LDAP_CLASS_LENGTH).on(LDAPPasswords),
 	text(mq.MQCA_LDAP_USER_OBJECT_CLASS, "CLASSUSR", mq.MQ_LDAP_CLASS_LENGTH).on(LDAPPasswords),
-	number(mq.MQIA_AUTHENTICATION_FAIL_DELAY, "FAILDLAY", 1, 0, 60).on(checkingPasswords...),
+	number(mq.MQIA_AUTHENTICATION_FAIL_DELAY, "FAILDLAY", 1, 0, 60).effective().on(checkingPasswords...),
 	text(mq.MQCA_LDAP_FIND_GROUP_FIELD, "FINDGRP", mq.MQ_LDAP_FIELD_LENGTH).on(LDAPPasswords),
 	text(mq.MQCA_LDAP_BASE_DN_GROUPS, "BASEDNG", mq.MQ_LDAP_BASE_DN_LENGTH).on(LDAPPasswords),
 	text(mq.MQCA_LDAP_BASE_DN_USERS, "BASEDNU", mq.MQ_LDAP_BASE_DN_LENGTH).on(LDAPPasswords),

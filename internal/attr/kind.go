@@ -126,6 +126,13 @@ var layouts = [...]*layout{
 	EntityAuthority: statusLayout(EntityAuthority, "ENTAUTH", authorityRows),
 	AuthService:     statusLayout(AuthService, "AUTHSERV", authServiceRows),
 	ClusterQMgr:     statusLayout(ClusterQMgr, "CLUSQMGR", clusterQMgrRows),
+
+	BlockUser:  newLayout(BlockUser, ClassStatus, "CHLAUTH", "", channelRuleRows),
+	BlockAddr:  newLayout(BlockAddr, ClassStatus, "CHLAUTH", "", channelRuleRows),
+	SSLPeerMap: newLayout(SSLPeerMap, ClassStatus, "CHLAUTH", "", channelRuleRows),
+	AddressMap: newLayout(AddressMap, ClassStatus, "CHLAUTH", "", channelRuleRows),
+	UserMap:    newLayout(UserMap, ClassStatus, "CHLAUTH", "", channelRuleRows),
+	QMgrMap:    newLayout(QMgrMap, ClassStatus, "CHLAUTH", "", channelRuleRows),
 }
 
 // idLimit is above the PCF id of every attribute.

@@ -1,7 +1,6 @@
 package admission
 
 import (
-	"cmp"
 	"crypto/x509"
 	"fmt"
 	"net/netip"
@@ -12,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/grant"
 	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -26,6 +26,8 @@ type Applicant struct {
 	Credentials *mq.CSP
 	ApplName    string
 	Control     bool
+	// These describe the partner in a question, where there is no Certificate.
+	SubjectName, IssuerName, QMgrName string
 }
 
 // hearing is one decision in the making. Each step reports whether the connection may go on to the next.
@@ -34,6 +36,10 @@ type hearing struct {
 	report.Admission
 	policy   *Policy
 	connAuth *connAuth
+	rules    []*rule
+	// rule is the last to have had a say, and mapping the one that let the connection through.
+	rule, mapping *rule
+	warnings      []report.Admission
 	// rehearsal takes a known user's password to be right.
 	rehearsal         bool
 	verified, adopted bool
@@ -42,13 +48,12 @@ type hearing struct {
 }
 
 // Admit returns the user as whom a connection runs. A refusal should be held back for delay.
+// The listener has asked Blocks already.
 func (p *Policy) Admit(a Applicant) (user string, delay time.Duration, result mq.Result) {
-	h := p.hear(a, false)
-	if h.Allowed {
+	h := p.newHearing(a)
+	h.Allowed = h.admits()
+	if p.record(h); h.Allowed {
 		return h.User, 0, mq.OK
-	}
-	if p.OnRefusal != nil {
-		p.OnRefusal(&h.Admission)
 	}
 	if h.Kind == report.WrongPassword {
 		delay = h.connAuth.failDelay
@@ -58,7 +63,9 @@ func (p *Policy) Admit(a Applicant) (user string, delay time.Duration, result mq
 
 // Rehearse decides as Admit would, with no effect. It takes a known user's password to be right.
 func (p *Policy) Rehearse(a Applicant) (report.Admission, mq.Result) {
-	h := p.hear(a, true)
+	h := p.newHearing(a)
+	h.rehearsal = true
+	h.Allowed = (!h.remote() || h.passesBlockAddr()) && h.admits()
 	return h.Admission, h.result()
 }
 
@@ -72,23 +79,31 @@ func (h *hearing) result() mq.Result {
 	return mq.Fail(mq.MQRC_NOT_AUTHORIZED, "the queue manager refused the connection; its error log has the cause, and an administrator can see it with emcue why")
 }
 
-func (p *Policy) hear(a Applicant, rehearsal bool) *hearing {
-	h := &hearing{Applicant: a, policy: p, connAuth: p.connAuth.Load(), rehearsal: rehearsal}
-	h.AssertedUser, h.Program = a.Asserted, cleaned(a.ApplName, mq.MQ_APPL_NAME_LENGTH)
+func (p *Policy) newHearing(a Applicant) *hearing {
+	h := &hearing{Applicant: a, policy: p, connAuth: p.connAuth.Load(), rules: p.rulesInForce()}
+	h.AssertedUser, h.Program, h.Subject = a.Asserted, cleaned(a.ApplName, mq.MQ_APPL_NAME_LENGTH), a.SubjectName
 	if a.Credentials != nil && a.Credentials.AuthenticationType == mq.MQCSP_AUTH_USER_ID_AND_PWD {
 		h.PasswordUser = cleaned(a.Credentials.UserID, mq.MQ_CLIENT_USER_ID_LENGTH)
 	}
-	if h.remote() {
-		h.From = a.From.Unmap().WithZone("")
-		h.Channel, h.Address, h.AssertedUser = a.Definition.Name(), h.From.String(), cleaned(a.Asserted, mq.MQ_CLIENT_USER_ID_LENGTH)
-		h.User = h.AssertedUser
-		h.Allowed = h.admitsClient()
-	} else {
-		h.User = h.AssertedUser
-		// The control commands need no password, so that the owner can always end the queue manager.
-		h.Allowed = h.authenticate() && (a.Control || h.meetsDemand(h.check(), "The CHCKLOCL of "+h.connAuth.name))
+	if h.From = a.From.Unmap().WithZone(""); h.From.IsValid() {
+		h.Address = h.From.String()
 	}
+	if h.remote() {
+		h.Channel, h.AssertedUser = a.Definition.Name(), cleaned(a.Asserted, mq.MQ_CLIENT_USER_ID_LENGTH)
+	}
+	if a.Certificate != nil {
+		h.Subject = cleaned(keys.Subject(a.Certificate), mq.MQ_SSL_PEER_NAME_LENGTH)
+	}
+	h.User = h.AssertedUser
 	return h
+}
+
+func (h *hearing) admits() bool {
+	if h.remote() {
+		return h.admitsClient()
+	}
+	// The control commands need no password, so that the owner can always end the queue manager.
+	return h.authenticate() && (h.Control || h.meetsDemand(h.check(), "The CHCKLOCL of "+h.connAuth.name))
 }
 
 // cleaned bounds a client's text, and drops the padding that could disguise a name.
@@ -100,16 +115,8 @@ func cleaned(text string, limit int) string {
 func (h *hearing) remote() bool { return h.Definition != nil }
 
 func (h *hearing) admitsClient() bool {
-	return h.hasNoExit() && h.authenticate() && h.chooseUser() && h.hasUser() &&
-		(!h.policy.privileged(h.User) || h.refuse(report.BlockedUser, "No administrator may use a channel.")) &&
-		h.meetsDemand(h.check(), "The CHCKCLNT of "+h.connAuth.name) && h.mayControl()
-}
-
-func (h *hearing) chooseUser() bool {
-	if !h.adopted {
-		h.User = cmp.Or(h.Definition.Text(mq.MQCACH_MCA_USER_ID), h.User)
-	}
-	return true
+	return h.hasNoExit() && h.authenticate() && h.passesMap() && h.hasUser() && h.passesBlockUser() &&
+		h.meetsRuleDemand() && h.meetsDemand(h.check(), "The CHCKCLNT of "+h.connAuth.name) && h.mayControl()
 }
 
 func (h *hearing) hasNoExit() bool {

@@ -2,7 +2,6 @@
 package admission
 
 import (
-	"net/netip"
 	"sync"
 	"sync/atomic"
 
@@ -10,18 +9,23 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/report"
 )
 
 // Policy holds a queue manager's users and channel rules. Changes to them are made under catalog.Changes.
 type Policy struct {
 	// OnRefusal, if set before any connection, is told of each refusal and warning. It must not block.
-	OnRefusal func(*report.Admission)
+	// flood is set once there have been too many to report each.
+	OnRefusal func(refusal *report.Admission, flood bool)
 
 	catalog   *catalog.Catalog
 	directory *authority.Directory
 	verifier  *verifier
 	connAuth  atomic.Pointer[connAuth]
+	// rules is in order of precedence, and is replaced whole.
+	rules  atomic.Pointer[[]*rule]
+	recent recent
 
 	mu    sync.RWMutex
 	users map[string]user
@@ -34,11 +38,11 @@ func New(c *catalog.Catalog, directory *authority.Directory) *Policy {
 	return p
 }
 
-// Load reads what is stored, once the catalog has been loaded.
-func (p *Policy) Load(recovery *uow.Recovery) error {
+// Load reads what is stored, once the catalog has been loaded. A store that has never had the default rules gets them, and moreRules.
+func (p *Policy) Load(recovery *uow.Recovery, moreRules []*attr.Object) error {
 	p.Refresh()
+	if err := p.loadRules(recovery, moreRules); err != nil {
+		return err
+	}
 	return recovery.Load(store.Users, p.restoreUser)
 }
-
-// Blocks reports whether a BLOCKADDR record turns an address away, and records it if so.
-func (p *Policy) Blocks(netip.AddrPort) bool { return false }

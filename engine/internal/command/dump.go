@@ -25,6 +25,9 @@ func dump(r *request) mq.Result {
 	for _, class := range r.DumpedClasses() {
 		objects = append(objects, slices.DeleteFunc(r.configuration(class), func(o *attr.Object) bool { return !admin.MatchName(name, o.Name()) })...)
 	}
+	if r.DumpsChannelRules() {
+		objects = append(objects, slices.DeleteFunc(r.manager.Admission.Rules(), func(o *attr.Object) bool { return !admin.MatchName(name, o.Name()) })...)
+	}
 	records := slices.DeleteFunc(r.manager.Catalog.Authority.Records(false), func(record grant.Record) bool {
 		return !r.DumpsRecordsOf(catalog.ClassOf(record.Type)) || !admin.MatchName(name, record.Profile)
 	})

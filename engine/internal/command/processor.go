@@ -138,9 +138,11 @@ var handlers = map[int32]handler{
 	admin.CodeAuthRecords:         reportRecords(matchingRecords),
 	admin.CodeEntityAuthority:     reportRecords(entityAuthority),
 
-	admin.CodeSetUser:    action(setUser),
-	admin.CodeDeleteUser: action(deleteUser),
-	admin.CodeListUsers:  answering(reportUsers),
+	mq.MQCMD_SET_CHLAUTH_REC:      action(setChannelRule),
+	mq.MQCMD_INQUIRE_CHLAUTH_RECS: displayChannelRules,
+	admin.CodeSetUser:             action(setUser),
+	admin.CodeDeleteUser:          action(deleteUser),
+	admin.CodeListUsers:           answering(reportUsers),
 
 	admin.CodeEnd:  action(end),
 	admin.CodeDump: action(dump),

@@ -17,7 +17,10 @@ import (
 func reportWhy(r *request) (any, mq.Result) {
 	m := r.manager
 	if len(r.Options) == 0 {
-		return report.Refusals{QueueManager: m.Name(), Refusals: m.Guard.Review()}, mq.OK
+		return report.Refusals{QueueManager: m.Name(), Refusals: m.Guard.Review(), Connections: m.Admission.Recent()}, mq.OK
+	}
+	if _, given := r.Options["CHANNEL"]; given {
+		return reportConnection(r)
 	}
 	user, action, target := r.Options["USER"].Text(), r.Options["ACTION"].Int(), r.Options["TARGET"].Text()
 	word, given := r.Form.Option("ACTION").WordFor(action)

@@ -38,6 +38,7 @@ func (r *Raiser) Refused(refusal *guard.Refusal) {
 	default: // a connection
 		details = append(caller, byteString(mq.MQBACF_CONN_TAG, make([]byte, mq.MQ_CONN_TAG_LENGTH)))
 	}
+	details = append(details, clientEnd(refusal.Channel, refusal.Address)...)
 	r.raise(mq.MQCMD_Q_MGR_EVENT, mq.MQRC_NOT_AUTHORIZED, append(list{pcf.Int(mq.MQIACF_REASON_QUALIFIER, refusal.Qualifier)}, details...)...)
 }
 

@@ -24,13 +24,14 @@ func (r *Raiser) ObjectChanged(by *catalog.Author, before, after *attr.Object) {
 	if class == attr.ClassQueue && (o.Name() == configQueue || o.Kind() == attr.QLocal && o.Int(mq.MQIA_DEFINITION_TYPE) == mq.MQQDT_TEMPORARY_DYNAMIC) {
 		return
 	}
-	describe := func(o *attr.Object) []pcf.Parameter {
-		if o == nil {
-			return nil
-		}
-		return admin.StoredParameters(o)
-	}
 	r.configured(by, catalog.ObjectType(class), describe(before), describe(after))
+}
+
+func describe(o *attr.Object) []pcf.Parameter {
+	if o == nil {
+		return nil
+	}
+	return admin.StoredParameters(o)
 }
 
 // RecordChanged implements catalog.Watcher.

@@ -30,6 +30,7 @@ const configQueue = "SYSTEM.ADMIN.CONFIG.EVENT"
 
 var queues = map[int32]string{
 	mq.MQCMD_Q_MGR_EVENT: "SYSTEM.ADMIN.QMGR.EVENT", mq.MQCMD_PERFM_EVENT: "SYSTEM.ADMIN.PERFM.EVENT", mq.MQCMD_CONFIG_EVENT: configQueue,
+	mq.MQCMD_CHANNEL_EVENT: "SYSTEM.ADMIN.CHANNEL.EVENT",
 }
 
 func (r *Raiser) enabled(attribute int32) bool {

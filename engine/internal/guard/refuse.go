@@ -19,6 +19,8 @@ type Call struct {
 	AlternateUser string
 	Program       string
 	PID           int
+	// Channel and Address are set for a client on the network.
+	Channel, Address string
 
 	// Each of these is set where it applies.
 	OpenOptions, SubOptions, Command int32

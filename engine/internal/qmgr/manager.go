@@ -21,6 +21,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/grant"
+	"github.com/emcue-mq/emcue/internal/format/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -104,11 +105,25 @@ func Open(config Config) (*Manager, error) {
 		config.Log.Refused(&refusal.Explanation)
 		m.Events.Refused(refusal)
 	}
+	m.Admission.OnRefusal = func(refusal *report.Admission, flood bool) {
+		if flood {
+			config.Log.AdmissionFlood()
+			return
+		}
+		config.Log.NotAdmitted(refusal)
+		m.Events.NotAdmitted(refusal)
+	}
 	m.Catalog.MayPut, m.Catalog.Discarded = m.mayPut, m.reportExpired
 	recovery := journal.Recover()
-	err := m.Catalog.Load(recovery, config.initialObjects, config.initialRecords())
+	var developerRules []*attr.Object
+	err := m.Catalog.Load(recovery, func() []*attr.Object {
+		if config.DeveloperObjects {
+			developerRules = attr.DeveloperChannelRules(false)
+		}
+		return config.initialObjects()
+	}, config.initialRecords())
 	if err == nil {
-		err = m.Admission.Load(recovery)
+		err = m.Admission.Load(recovery, developerRules)
 	}
 	if err == nil {
 		err = m.Broker.Load(recovery)

@@ -35,32 +35,42 @@ func (p *page) forecast(f *report.Forecast, verb string) {
 }
 
 func (p *page) refusals(answer *report.Refusals, older int) {
-	if len(answer.Refusals) == 0 {
+	if len(answer.Refusals)+len(answer.Connections) == 0 {
 		p.line("%s has refused nothing since it started. To ask beforehand: emcue why --user USER --sub TOPIC", answer.QueueManager)
 	}
-	for i, r := range answer.Refusals {
-		if i > 0 {
+	for calls, connections := answer.Refusals, answer.Connections; len(calls)+len(connections) > 0; {
+		if p.Len() > 0 {
 			p.line("")
 		}
-		program, repeats := plain(r.Program), ""
-		if r.PID != 0 {
-			program += fmt.Sprintf(", process %d", r.PID)
+		if len(calls) == 0 || len(connections) > 0 && connections[0].Time.After(calls[0].Time) {
+			p.refusedConnection(answer.QueueManager, &connections[0])
+			connections = connections[1:]
+		} else {
+			p.refusedCall(answer.QueueManager, &calls[0])
+			calls = calls[1:]
 		}
-		if r.Count > 1 {
-			repeats = fmt.Sprintf(", %d times", r.Count)
-		}
-		p.line("%s  %s refused %s (%s)%s.", r.Time.Local().Format(time.DateTime), answer.QueueManager, plain(r.User), program, repeats)
-		if r.AllowedNow {
-			p.line("\n  %s: lacking then, but granted since.", need(&r.Explanation))
-			continue
-		}
-		p.groups(&r.Explanation)
-		p.check(&r.Explanation)
-		p.fix(r.Fix)
 	}
 	if older > 0 {
 		p.line("\n%s not shown: see -n.", counted(older, "older refusal"))
 	}
+}
+
+func (p *page) refusedCall(qmgr string, r *report.Refusal) {
+	program, repeats := plain(r.Program), ""
+	if r.PID != 0 {
+		program += fmt.Sprintf(", process %d", r.PID)
+	}
+	if r.Count > 1 {
+		repeats = fmt.Sprintf(", %d times", r.Count)
+	}
+	p.line("%s  %s refused %s (%s)%s.", r.Time.Local().Format(time.DateTime), qmgr, plain(r.User), program, repeats)
+	if r.AllowedNow {
+		p.line("\n  %s: lacking then, but granted since.", need(&r.Explanation))
+		return
+	}
+	p.groups(&r.Explanation)
+	p.check(&r.Explanation)
+	p.fix(r.Fix)
 }
 
 func (p *page) groups(e *report.Explanation) {

@@ -20,20 +20,21 @@ var actions = []struct{ flag, verb, target string }{
 
 type why struct {
 	common
-	user  string
-	count int
-	fix   bool
+	connection connection
+	user       string
+	count      int
+	fix        bool
 }
 
 func whyCommand() *cobra.Command {
 	var w why
 	command := w.addTo(&cobra.Command{
-		Use:   "why [--user USER {--sub|--pub TOPIC | --put|--get QUEUE}]",
+		Use:   "why [--user USER {--sub|--pub TOPIC | --put|--get QUEUE | --channel CHANNEL}]",
 		Short: "Explain the latest 2035 refusals, or whether a user's call would be allowed",
 		Long: "Explain the latest 2035 refusals, or whether a user's call would be allowed, and print the narrowest fix.\n\n" +
 			"A question exits with 0 if the call would be allowed, 1 if it would be refused with 2035, and 2 for anything else.",
 		Example: "  emcue why\n  emcue why -m QM1 -n 20\n  emcue why --user alice --sub Price/Fruit/Apples\n" +
-			"  emcue why --user alice --put ORDERS --fix | runmqsc",
+			"  emcue why --user alice --put ORDERS --fix | runmqsc\n  emcue why --user alice --channel APP.SVRCONN --address 192.0.2.7 --with-password",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return w.run(command) },
 	})
@@ -41,7 +42,8 @@ func whyCommand() *cobra.Command {
 	flags.StringVar(&w.user, "user", "", "ask about `USER`")
 	flags.IntVarP(&w.count, "count", "n", 5, "show the latest `N` refusals")
 	flags.BoolVar(&w.fix, "fix", false, "print only the fix, as MQSC; with no question, that of the latest refusal that still stands")
-	var questions []string
+	w.connection.addFlags(command)
+	questions := []string{"channel"}
 	for _, action := range actions {
 		flags.String(action.flag, "", fmt.Sprintf("ask whether the user may %s `%s`", action.verb, action.target))
 		questions = append(questions, action.flag)
@@ -54,6 +56,12 @@ func whyCommand() *cobra.Command {
 
 func (w *why) run(command *cobra.Command) error {
 	flags := command.Flags()
+	if flags.Changed("channel") {
+		return w.forecastConnection(command)
+	}
+	if at := slices.IndexFunc(connectionFlags, flags.Changed); at >= 0 {
+		return fmt.Errorf("--%s needs --channel", connectionFlags[at])
+	}
 	for _, action := range actions {
 		if flag := flags.Lookup(action.flag); flag.Changed {
 			if w.user == "" || flag.Value.String() == "" {
@@ -63,7 +71,7 @@ func (w *why) run(command *cobra.Command) error {
 		}
 	}
 	if flags.Changed("user") {
-		return errors.New("--user needs one of --sub, --pub, --put and --get")
+		return errors.New("--user needs one of --sub, --pub, --put and --get, or --channel")
 	}
 	if w.count < 1 {
 		return fmt.Errorf("-n takes 1 or more, not %d", w.count)
@@ -102,8 +110,15 @@ func (w *why) latest(command *cobra.Command) error {
 		}
 		return w.show(command, answer, script(command, fix))
 	}
-	older := max(0, len(answer.Refusals)-w.count)
-	answer.Refusals = answer.Refusals[:len(answer.Refusals)-older]
+	older := max(0, len(answer.Refusals)+len(answer.Connections)-w.count)
+	for range older {
+		calls, connections := len(answer.Refusals)-1, len(answer.Connections)-1
+		if calls < 0 || connections >= 0 && answer.Connections[connections].Time.Before(answer.Refusals[calls].Time) {
+			answer.Connections = answer.Connections[:connections]
+		} else {
+			answer.Refusals = answer.Refusals[:calls]
+		}
+	}
 	return w.show(command, answer, func(p *page) { p.refusals(&answer, older) })
 }
 

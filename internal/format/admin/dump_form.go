@@ -79,6 +79,12 @@ func (c *Command) DumpsRecordsOf(class attr.Class) bool {
 	return (wanted == dumpTypeRecords || c.dumpsType(class)) && (only == DumpEverything || only == DumpAuthorities)
 }
 
+// DumpsChannelRules reports whether an EMCUE DUMP asks for the channel authentication records.
+func (c *Command) DumpsChannelRules() bool {
+	only := c.Options["ONLY"].Int()
+	return c.dumpsType(attr.ClassChannel) && (only == DumpEverything || only == DumpChannelRules)
+}
+
 func (c *Command) dumpsType(class attr.Class) bool {
 	wanted := attr.Class(c.Options["TYPE"].Int())
 	return wanted == 0 || wanted == class || wanted == attr.ClassChannel && class == attr.ClassClientChannel

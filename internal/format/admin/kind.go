@@ -35,8 +35,11 @@ func (c *Command) CheckKind() (*attr.Definition, mq.Result) {
 			continue
 		}
 		reason := int32(mq.MQRCCF_PARM_CONFLICT)
-		if selector.ID == mq.MQIACH_CHANNEL_TYPE {
+		switch selector.ID {
+		case mq.MQIACH_CHANNEL_TYPE:
 			reason = mq.MQRCCF_WRONG_CHANNEL_TYPE
+		case mq.MQIACF_CHLAUTH_TYPE:
+			reason = mq.MQRCCF_WRONG_CHLAUTH_TYPE
 		}
 		for _, other := range c.Form.Kinds {
 			if row := other.Attribute(setting.ID); row != nil {

@@ -23,6 +23,8 @@ func reportForms() []*Form {
 			user, text(mq.MQCACF_OBJECT_NAME, "TARGET", mq.MaxVarStringLength),
 			choice(mq.MQIACF_ACTION, "ACTION", attr.Word{Text: "SUB", Value: mq.MQAUTH_SUBSCRIBE}, attr.Word{Text: "PUB", Value: mq.MQAUTH_PUBLISH},
 				attr.Word{Text: "PUT", Value: mq.MQAUTH_OUTPUT}, attr.Word{Text: "GET", Value: mq.MQAUTH_INPUT}),
+			text(mq.MQCACH_CHANNEL_NAME, "CHANNEL", mq.MQ_CHANNEL_NAME_LENGTH), attr.UserMap.Keyword("ADDRESS"),
+			attr.SSLPeerMap.Keyword("SSLPEER"), attr.SSLPeerMap.Keyword("SSLCERTI"), choice(mq.MQCACH_PASSWORD, "PASSWORD", no, yes),
 		}},
 		{Verb: "EMCUE", Object: "TOPICS", Code: CodeTopics, Options: []*attr.Definition{user, text(mq.MQCA_TOPIC_STRING, "BRANCH", mq.MaxVarStringLength)}},
 		{Verb: "EMCUE", Object: "SUBS", Code: CodeSubs},

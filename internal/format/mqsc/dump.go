@@ -94,6 +94,10 @@ func heading(verb string, o *attr.Object) string {
 
 func (d *dumper) object(o *attr.Object) {
 	kind := o.Kind()
+	if o.Has(mq.MQIACF_CHLAUTH_TYPE) {
+		d.command(append(ruleParts(o, d.all), "ACTION(REPLACE)"))
+		return
+	}
 	parts := []string{heading("DEFINE", o)}
 	for _, row := range kind.Attributes() {
 		value := o.Get(row.ID)

@@ -54,6 +54,8 @@ var messages = map[int32]string{
 	mq.MQRC_DEST_CLASS_NOT_ALTERABLE: badValue,
 	mq.MQRC_TOPIC_STRING_ERROR:       badValue,
 	mq.MQRCCF_TOPIC_RESTRICTED:       badValue,
+	mq.MQRCCF_CHLAUTH_ALREADY_EXISTS: "AMQ8883E: Channel authentication record already exists.",
+	mq.MQRCCF_CHLAUTH_NOT_FOUND:      "AMQ8884E: Channel authentication record not found.",
 	mq.MQRCCF_CHL_STATUS_NOT_FOUND:   "AMQ8420I: Channel Status not found.",
 	mq.MQRCCF_LSTR_STATUS_NOT_FOUND:  notFound,
 	mq.MQRCCF_SERV_STATUS_NOT_FOUND:  notFound,

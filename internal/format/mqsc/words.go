@@ -18,11 +18,11 @@ var objectSynonyms = map[string]string{
 // which has no form is not mistaken for a slip of the finger. Those that have one are never looked up here.
 var ibmCommands = map[string]string{
 	"DELETE":  "POLICY",
-	"DISPLAY": "APSTATUS CHINIT CHLAUTH POLICY",
+	"DISPLAY": "APSTATUS CHINIT POLICY",
 	"PURGE":   "CHANNEL",
 	"REFRESH": "QMGR",
 	"RESET":   "CLUSTER QMGR",
-	"SET":     "CHLAUTH LOG POLICY",
+	"SET":     "LOG POLICY",
 	"START":   "CHINIT",
 }
 

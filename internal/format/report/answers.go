@@ -5,6 +5,8 @@ type Refusals struct {
 	QueueManager string `json:"queueManager"`
 	// Refusals has the newest first.
 	Refusals []Refusal `json:"refusals"`
+	// Connections are those that were refused for who they are, likewise.
+	Connections []Admission `json:"connections,omitempty"`
 }
 
 // Refusal is a refused call as it was explained at the time, except that its Fix suits the records and objects as they are now.

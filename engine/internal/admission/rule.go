@@ -1,0 +1,167 @@
+package admission
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/keys"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// rule is a channel authentication record, with its patterns parsed.
+type rule struct {
+	*attr.Object
+	// key tells it from every other record, in the store too.
+	key             string
+	address         addressPattern
+	blocked         []addressPattern
+	subject, issuer keys.Pattern
+}
+
+// listIDs gives the list of each kind of record that has one.
+var listIDs = map[attr.Kind]int32{attr.BlockUser: mq.MQCACH_MCA_USER_ID_LIST, attr.BlockAddr: mq.MQCACH_CONNECTION_NAME_LIST}
+
+func (r *rule) list() []string { return r.Get(listIDs[r.Kind()]).Texts() }
+
+func (r *rule) warns() bool { return r.Int(mq.MQIACH_WARNING) == mq.MQWARN_YES }
+
+func (r *rule) denies() bool { return r.Int(mq.MQIACH_USER_SOURCE) == mq.MQUSRC_NOACCESS }
+
+// partnerIDs are the attributes that say whom a record matches, besides its address.
+var partnerIDs = []int32{mq.MQCACH_CLIENT_USER_ID, mq.MQCA_REMOTE_Q_MGR_NAME, mq.MQCACH_SSL_PEER_NAME, mq.MQCA_SSL_CERT_ISSUER_NAME}
+
+// The fields of a record's key. Each of partnerIDs is one too.
+const (
+	tagKind record.Tag = iota + 1
+	tagProfile
+	tagAddress
+)
+
+func compile(o *attr.Object) (r *rule, result mq.Result) {
+	r = &rule{Object: o}
+	if r.address, result = parseAddressPattern(o.Text(mq.MQCACH_CONNECTION_NAME)); result.Failed() {
+		return nil, result
+	}
+	if o.Kind() == attr.BlockAddr {
+		for _, item := range r.list() {
+			pattern, result := parseAddressPattern(item)
+			if result.Failed() {
+				return nil, result
+			}
+			r.blocked = append(r.blocked, pattern)
+		}
+	}
+	key := record.Builder{}.Int(tagKind, int64(o.Kind())).Text(tagProfile, o.Name()).Text(tagAddress, r.address.key())
+	for _, id := range partnerIDs {
+		key = key.Text(record.Tag(id), o.Text(id))
+	}
+	r.key = string(key)
+	if r.subject, result = parseName(o.Text(mq.MQCACH_SSL_PEER_NAME)); !result.Failed() {
+		r.issuer, result = parseName(o.Text(mq.MQCA_SSL_CERT_ISSUER_NAME))
+	}
+	return r, result
+}
+
+// sameAs reports whether two records are for the same partners, however their names are spelt.
+func (r *rule) sameAs(other *rule) bool {
+	return r.key == other.key || r.Kind() == attr.SSLPeerMap && other.Kind() == attr.SSLPeerMap && r.Name() == other.Name() &&
+		slices.Equal(r.address, other.address) && r.subject.Compare(other.subject) == 0 && r.issuer.Compare(other.issuer) == 0
+}
+
+func parseName(text string) (pattern keys.Pattern, result mq.Result) {
+	if text == "" {
+		return pattern, mq.OK
+	}
+	pattern, err := keys.ParsePattern(text)
+	if err != nil {
+		return pattern, mq.Fail(mq.MQRCCF_SSL_PEER_NAME_ERROR, err.Error())
+	}
+	return pattern, mq.OK
+}
+
+// checkProfile checks the name in a SET CHLAUTH.
+func checkProfile(o *attr.Object) mq.Result {
+	switch {
+	case !mq.ValidName(strings.ReplaceAll(o.Name(), "*", "A")):
+		return mq.Failf(mq.MQRCCF_CHLAUTH_NAME_ERROR, "%q is not a channel's name, with or without asterisks", o.Name())
+	case o.Kind() == attr.BlockAddr && o.Name() != "*":
+		return mq.Fail(mq.MQRCCF_CHLAUTH_NAME_ERROR, "BLOCKADDR acts before the channel is known, so its name must be '*'; for one channel, use TYPE(ADDRESSMAP) USERSRC(NOACCESS)")
+	}
+	return mq.OK
+}
+
+// checkIdentified checks that a record says what it matches.
+func checkIdentified(o *attr.Object) mq.Result {
+	for _, row := range o.Kind().Attributes() {
+		if value := o.Get(row.ID); row.Required && (value.Text() == "" || slices.Contains(value.Texts(), "")) {
+			return mq.Failf(mq.MQRCCF_PARM_MISSING, "a %s needs %s, with nothing blank in it", o.Kind().Title(), row.Keyword)
+		}
+	}
+	return mq.OK
+}
+
+// checkEffect checks what a new record would do. A pattern that could never match must not pass for a block.
+func (r *rule) checkEffect() mq.Result {
+	maps, user := r.Has(mq.MQIACH_USER_SOURCE) && r.Int(mq.MQIACH_USER_SOURCE) == mq.MQUSRC_MAP, r.Text(mq.MQCACH_MCA_USER_ID)
+	generic := func(name string) bool { return strings.Contains(name, "*") && name != attr.AdministratorsToken }
+	switch {
+	case maps && user == "":
+		return mq.Fail(mq.MQRCCF_PARM_MISSING, "USERSRC(MAP), which is the default, needs MCAUSER; or give USERSRC(CHANNEL) or USERSRC(NOACCESS)")
+	case !maps && user != "":
+		return mq.Fail(mq.MQRCCF_WRONG_CHLAUTH_USERSRC, "MCAUSER goes only with USERSRC(MAP)")
+	case r.warns() && r.Has(mq.MQIACH_USER_SOURCE) && !r.denies():
+		return mq.Fail(mq.MQRCCF_CHLAUTH_WARN_ERROR, "WARN(YES) goes only with a record that blocks")
+	case strings.Contains(r.Text(mq.MQCACH_CLIENT_USER_ID), "*"):
+		return mq.Fail(mq.MQRCCF_CHLAUTH_CLNTUSER_ERROR, "CLNTUSER names one user; for every user, use TYPE(ADDRESSMAP)")
+	case r.Kind() == attr.BlockUser && slices.ContainsFunc(r.list(), generic):
+		return mq.Fail(mq.MQRCCF_ATTR_VALUE_ERROR, "USERLIST takes users' names and *MQADMIN, and no patterns")
+	}
+	return mq.OK
+}
+
+// ranks orders the kinds of record for one channel profile.
+var ranks = map[attr.Kind]int{attr.SSLPeerMap: 1, attr.UserMap: 2, attr.QMgrMap: 3, attr.AddressMap: 4, attr.BlockUser: 5, attr.BlockAddr: 6}
+
+// byPrecedence puts first the record that wins if both match.
+func byPrecedence(a, b *rule) int {
+	if order := cmp.Or(compareProfiles(a.Name(), b.Name()), cmp.Compare(ranks[a.Kind()], ranks[b.Kind()])); order != 0 {
+		return order
+	}
+	return cmp.Or(a.subject.Compare(b.subject), a.issuer.Compare(b.issuer),
+		compareProfiles(a.Text(mq.MQCA_REMOTE_Q_MGR_NAME), b.Text(mq.MQCA_REMOTE_Q_MGR_NAME)), a.address.compare(b.address), strings.Compare(a.key, b.key))
+}
+
+// compareProfiles puts the more specific first. Where two first differ, a character beats the end, which beats an asterisk.
+func compareProfiles(a, b string) int {
+	weight := func(profile string, at int) int {
+		switch {
+		case at == len(profile):
+			return 1 << 8
+		case profile[at] == '*':
+			return 1 << 9
+		}
+		return int(profile[at])
+	}
+	at := 0
+	for at < min(len(a), len(b)) && a[at] == b[at] {
+		at++
+	}
+	return cmp.Compare(weight(a, at), weight(b, at))
+}
+
+// Covers reports whether a profile, in which each asterisk stands for any text, covers a name.
+func Covers(profile, name string) bool {
+	first, rest, generic := strings.Cut(profile, "*")
+	name, found := strings.CutPrefix(name, first)
+	for found && generic {
+		var piece string
+		if piece, rest, generic = strings.Cut(rest, "*"); !generic {
+			return strings.HasSuffix(name, piece)
+		}
+		_, name, found = strings.Cut(name, piece)
+	}
+	return found && name == ""
+}

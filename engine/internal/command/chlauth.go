@@ -1,0 +1,87 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/emcue-mq/emcue/engine/internal/admission"
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+func setChannelRule(r *request) mq.Result {
+	changes, result := r.manager.Admission.SetRule(cmp.Or(r.Options["ACTION"].Int(), mq.MQACT_ADD), attr.New(r.kind(), r.Name).With(r.Settings...))
+	for _, change := range changes {
+		r.manager.Events.RuleChanged(r.author(), change.Before, change.After)
+	}
+	if changes == nil {
+		r.note = "there was no such record to remove"
+	} else if !r.manager.Admission.RulesEnabled() {
+		r.note = "no record has any effect until ALTER QMGR CHLAUTH(ENABLED)"
+	}
+	return result
+}
+
+// runCheckOptions describe the connection of a MATCH(RUNCHECK).
+var runCheckOptions = []string{"ADDRESS", "CLNTUSER", "QMNAME", "SSLPEER", "SSLCERTI"}
+
+func displayChannelRules(r *request) ([]*attr.Object, mq.Result) {
+	match := r.Options["MATCH"].Int()
+	if match == mq.MQMATCH_RUNCHECK {
+		return runCheck(r)
+	}
+	for _, keyword := range runCheckOptions {
+		if _, given := r.Options[keyword]; given {
+			return nil, mq.Failf(mq.MQRCCF_WRONG_CHLAUTH_MATCH, "%s with a value goes only with MATCH(RUNCHECK); to filter, use WHERE", keyword)
+		}
+	}
+	found := slices.DeleteFunc(r.manager.Admission.Rules(), func(o *attr.Object) bool {
+		named := o.Name() == r.Name || match == mq.MQMATCH_GENERIC && admission.Covers(r.Name, o.Name()) ||
+			match == mq.MQMATCH_ALL && admission.Covers(o.Name(), r.Name)
+		return !named || !r.passesOptions(o) || r.Where != nil && !r.Where.Matches(o)
+	})
+	if len(found) == 0 {
+		return nil, mq.Fail(mq.MQRCCF_CHLAUTH_NOT_FOUND, "MATCH(ALL) shows every record whose profile covers a channel")
+	}
+	if !r.manager.Admission.RulesEnabled() {
+		disabled := *r.Form
+		disabled.Done, r.Form = "AMQ8898I: Display channel authentication record details - currently disabled.", &disabled
+	}
+	return found, mq.OK
+}
+
+func runCheck(r *request) ([]*attr.Object, mq.Result) {
+	text := func(keyword string) string { return strings.TrimRight(r.Options[keyword].Text(), " ") }
+	if strings.Contains(r.Name, "*") || text("ADDRESS") == "" || (text("CLNTUSER") == "") == (text("QMNAME") == "") {
+		return nil, mq.Fail(mq.MQRCCF_CHLAUTH_RUNCHECK_ERROR, "MATCH(RUNCHECK) needs one channel's name, ADDRESS, and either CLNTUSER or QMNAME")
+	}
+	applicant, result := r.applicant(r.Name, text("ADDRESS"))
+	if result.Failed() {
+		return nil, result
+	}
+	applicant.Asserted, applicant.QMgrName, applicant.SubjectName, applicant.IssuerName = text("CLNTUSER"), text("QMNAME"), text("SSLPEER"), text("SSLCERTI")
+	decisive, user := r.manager.Admission.RunCheck(applicant)
+	if decisive == nil {
+		r.response = fmt.Sprintf("AMQ9783I: Channel will run using MCAUSER(%s).\n", mqsc.Quote(user))
+		return nil, mq.OK
+	}
+	return []*attr.Object{decisive}, mq.OK
+}
+
+// applicant starts the description of a connection that a command asks about.
+func (r *request) applicant(channel, address string) (a admission.Applicant, result mq.Result) {
+	var err error
+	if a.From, err = netip.ParseAddr(address); err != nil {
+		return a, mq.Failf(mq.MQRCCF_IPADDR_ERROR, "%q is not one IP address, such as 192.0.2.1", address)
+	}
+	if a.Definition = r.manager.Lookup(attr.ClassChannel, channel); a.Definition == nil {
+		r.missing = channel
+		return a, catalog.Unknown("channel", channel)
+	}
+	return a, mq.OK
+}
