@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -11,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// terminal is runmqsc on a pseudo-terminal.
+// terminal is a command on a pseudo-terminal.
 type terminal struct {
 	process
 	keyboard, tty *os.File
@@ -20,11 +21,17 @@ type terminal struct {
 
 func (s *site) runmqscAtTerminal(stateFolder string) *terminal {
 	s.Helper()
-	t := &terminal{process: process{Cmd: s.command("runmqsc"), site: s}}
+	command := s.command("runmqsc")
+	command.Env = append(command.Env, "TERM=xterm", "XDG_STATE_HOME="+stateFolder)
+	return s.atTerminal(command)
+}
+
+func (s *site) atTerminal(command *exec.Cmd) *terminal {
+	s.Helper()
+	t := &terminal{process: process{Cmd: command, site: s}}
 	t.keyboard, t.tty = s.openTerminal()
 	s.check(unix.IoctlSetWinsize(int(t.tty.Fd()), unix.TIOCSWINSZ, &unix.Winsize{Row: 24, Col: 80}))
 	s.check(t.keyboard.SetReadDeadline(time.Now().Add(patience)))
-	t.Env = append(t.Env, "TERM=xterm", "XDG_STATE_HOME="+stateFolder)
 	t.Stdin, t.Stdout, t.Stderr = t.tty, t.tty, t.tty
 	t.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	s.check(t.Start())
@@ -44,12 +51,17 @@ func (t *terminal) press(keys string, shown ...string) {
 	t.site.eventually("the editor is reading", func() bool { return !t.has(unix.ISIG) })
 	_, err := t.keyboard.WriteString(keys)
 	t.site.check(err)
+	t.await(shown...)
+}
+
+func (t *terminal) await(shown ...string) {
+	t.site.Helper()
 	for _, text := range shown {
 		for !bytes.Contains(t.unread, []byte(text)) {
 			chunk := make([]byte, 4096)
 			n, err := t.keyboard.Read(chunk)
 			if t.unread = append(t.unread, chunk[:n]...); err != nil {
-				t.site.Fatalf("after %q, want %q, got %q: %v", keys, text, t.unread, err)
+				t.site.Fatalf("want %q, got %q: %v", text, t.unread, err)
 			}
 		}
 		_, t.unread, _ = bytes.Cut(t.unread, []byte(text))
@@ -60,6 +72,34 @@ func (t *terminal) wantRestoredAfter(ending string) {
 	t.site.Helper()
 	if err := t.Wait(); t.ProcessState.String() != ending || !t.has(unix.ECHO) || !t.has(unix.ICANON) {
 		t.site.Fatalf("ended with %v and echo %t, want %s and a restored terminal", err, t.has(unix.ECHO), ending)
+	}
+}
+
+// answer types a line once a prompt has been shown and echo is off.
+func (t *terminal) answer(prompt, keys string) {
+	t.site.Helper()
+	t.await(prompt)
+	t.site.eventually("echo is off", func() bool { return !t.has(unix.ECHO) })
+	_, err := t.keyboard.WriteString(keys)
+	t.site.check(err)
+}
+
+func TestANewPasswordIsTypedTwiceAndUnseen(t *testing.T) {
+	s := newSite(t)
+	s.serve()
+	for _, each := range []struct{ again, shown, ending, users string }{
+		{"\x03", "", "signal: interrupt", ""},
+		{"other\r", "differ", "exit status 1", ""},
+		{"hush\r", "is set", "exit status 0", "ann\n"},
+	} {
+		add := s.atTerminal(s.command("emcue", "user", "add", "ann"))
+		add.answer("New password for ann: ", "hush\r")
+		add.answer("Again: ", each.again)
+		add.await(each.shown)
+		add.wantRestoredAfter(each.ending)
+		if users := s.run("emcue", "user", "list"); users != each.users {
+			t.Errorf("after %q the users are %q", each.again, users)
+		}
 	}
 }
 

@@ -4,41 +4,65 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/internal/cli/container"
 	"github.com/emcue-mq/emcue/internal/cli/lasting"
 	"github.com/emcue-mq/emcue/internal/home"
 )
 
+// server is one run of serve.
+type server struct {
+	setup     setupFlags
+	logFormat string
+	dev       bool
+	// grace is how long programs may go on after a signal.
+	grace time.Duration
+	// unsafe holds the failed start-up commands with which it must not run.
+	unsafe error
+}
+
 func serveCommand() *cobra.Command {
-	var setup setupFlags
-	var logFormat string
+	var s server
 	command := &cobra.Command{
 		Use:     "serve",
 		Short:   "Run a lasting queue manager in the foreground, creating it if need be",
-		Example: "  emcue serve --name QM1 --mqsc config/",
+		Example: "  emcue serve --name QM1 --mqsc config/\n  MQ_APP_PASSWORD=passw0rd emcue serve --dev",
 		Args:    cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			logger, err := logToStderr(command, logFormat)
-			if err != nil {
-				return err
-			}
-			options, err := setup.options(command)
-			if err == nil {
-				options.Logger = logger
-				err = serve(command, options)
-			}
-			return failed(err)
-		},
+		RunE:    func(command *cobra.Command, _ []string) error { return s.run(command) },
 	}
-	setup.addTo(command)
-	command.Flags().StringVar(&logFormat, "log-format", "text", "how standard error shows the log: `text|json`")
+	s.setup.addTo(command)
+	command.Flags().StringVar(&s.logFormat, "log-format", "text", "how standard error shows the log: `text|json`")
+	command.Flags().BoolVar(&s.dev, "dev", false, "stand in for IBM's developer container, listening on "+container.Address+" unless --listen is given")
 	return command
 }
 
-func serve(command *cobra.Command, options engine.Options) error {
+func (s *server) run(command *cobra.Command) (err error) {
+	var settings container.Settings
+	if s.dev {
+		if settings, err = s.takeContainerDefaults(command); err != nil {
+			return failed(err)
+		}
+	}
+	logger, err := logToStderr(command, s.logFormat)
+	if err != nil {
+		return err
+	}
+	options, err := s.setup.options(command)
+	if err == nil && s.dev {
+		err = s.addContainerScripts(command, settings, &options)
+	}
+	if err != nil {
+		return failed(err)
+	}
+	options.Logger = logger
+	return failed(s.serve(command, options))
+}
+
+func (s *server) serve(command *cobra.Command, options engine.Options) error {
 	root, err := home.Find(os.Getenv)
 	if err != nil {
 		return err
@@ -60,6 +84,9 @@ func serve(command *cobra.Command, options engine.Options) error {
 	if err == nil {
 		qmgr, err = lasting.Start(root, q, options)
 	}
+	if err == nil && s.unsafe != nil {
+		err = errors.Join(s.unsafe, qmgr.Stop())
+	}
 	if err != nil {
 		if created && !errors.Is(err, home.ErrInUse) {
 			err = errors.Join(err, root.Delete(q))
@@ -70,7 +97,7 @@ func serve(command *cobra.Command, options engine.Options) error {
 		report(command, "listening on "+address)
 	}
 	report(command, fmt.Sprintf("queue manager %s is ready in %s", q.Name, q.Dir))
-	if err := stop.Await(qmgr); err != nil {
+	if err := stop.Await(qmgr, s.grace); err != nil {
 		return fmt.Errorf("queue manager %s has failed: %w", q.Name, err)
 	}
 	report(command, fmt.Sprintf("queue manager %s has ended", q.Name))

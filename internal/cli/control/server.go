@@ -92,7 +92,7 @@ var server = command{
 		if err := detach(call.stdout, q); err != nil {
 			return errors.Join(err, qmgr.Stop())
 		}
-		return stop.Await(qmgr)
+		return stop.Await(qmgr, 0)
 	},
 }
 

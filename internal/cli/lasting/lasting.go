@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
@@ -32,10 +33,19 @@ func CatchStopSignals() StopSignals {
 }
 
 // Await returns once the queue manager has ended, by signal, endmqm or failure. It returns the failure.
-func (stop StopSignals) Await(qmgr *engine.QueueManager) error {
+// With a grace period, a first signal quiesces it as endmqm -r does, until that time is up or a second one comes.
+func (stop StopSignals) Await(qmgr *engine.QueueManager, grace time.Duration) error {
 	select {
 	case <-stop:
 	case <-qmgr.Done():
+	}
+	if grace > 0 {
+		_, _ = qmgr.MQSC("EMCUE END MODE(QUIESCE) RECONNECT(YES)") // fails if it has ended, and Stop says how
+		select {
+		case <-stop:
+		case <-qmgr.Done():
+		case <-time.After(grace):
+		}
 	}
 	return qmgr.Stop()
 }

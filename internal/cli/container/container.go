@@ -1,0 +1,136 @@
+// Package container reads the variables and files that configure IBM's developer container, for emcue serve --dev.
+package container
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// Address is where the queue manager listens unless it is told otherwise.
+const Address = "127.0.0.1:1414"
+
+const (
+	defaultGraceSeconds = 30
+	maxGraceSeconds     = 86_400
+)
+
+// Settings are what the container has been given.
+type Settings struct {
+	// Name is blank if none was given.
+	Name string
+	// LogFormat is text or json.
+	LogFormat string
+	// Grace is how long programs have to finish once a signal asks for the end.
+	Grace time.Duration
+	// Folder is /etc/mqm, or blank if there is none.
+	Folder string
+	// Notes name whatever was given and has no effect.
+	Notes []string
+
+	developerObjects bool
+	// passwords holds a blank for a user who has none.
+	passwords map[string]string
+}
+
+// users are the container's two, with the variable and the secret that give each a password.
+var users = []struct{ name, variable, secret string }{
+	{"admin", "MQ_ADMIN_PASSWORD", "mqAdminPassword"},
+	{"app", "MQ_APP_PASSWORD", "mqAppPassword"},
+}
+
+// Read reads the settings. It takes the passwords out of the environment, so that no service inherits them.
+func Read() (s Settings, err error) {
+	root, err := filepath.Abs(cmp.Or(os.Getenv("EMCUE_CONTAINER_ROOT"), "/"))
+	if err != nil {
+		return s, err
+	}
+	if err := s.readVariables(); err != nil {
+		return s, err
+	}
+	if err := s.readFolder(filepath.Join(root, "etc", "mqm")); err != nil {
+		return s, err
+	}
+	s.passwords = map[string]string{}
+	for _, user := range users {
+		if s.passwords[user.name], err = takePassword(filepath.Join(root, "run", "secrets", user.secret), user.variable); err != nil {
+			return s, fmt.Errorf("the password of %s: %w", user.name, err)
+		}
+	}
+	return s, nil
+}
+
+func (s *Settings) readVariables() (err error) {
+	s.Name = os.Getenv("MQ_QMGR_NAME")
+	if s.developerObjects, err = strconv.ParseBool(cmp.Or(os.Getenv("MQ_DEV"), "true")); err != nil {
+		return fmt.Errorf("MQ_DEV takes true or false, not %q", os.Getenv("MQ_DEV"))
+	}
+	format := os.Getenv("MQ_LOGGING_CONSOLE_FORMAT")
+	if s.LogFormat = map[string]string{"": "text", "basic": "text", "json": "json"}[strings.ToLower(format)]; s.LogFormat == "" {
+		return fmt.Errorf("MQ_LOGGING_CONSOLE_FORMAT takes basic or json, not %q", format)
+	}
+	grace := cmp.Or(os.Getenv("MQ_GRACE_PERIOD"), strconv.Itoa(defaultGraceSeconds))
+	seconds, err := strconv.Atoi(grace)
+	if err != nil || seconds < 0 || seconds > maxGraceSeconds {
+		return fmt.Errorf("MQ_GRACE_PERIOD takes 0 to %d seconds, not %q", maxGraceSeconds, grace)
+	}
+	s.Grace = time.Duration(seconds) * time.Second
+	for _, name := range []string{"MQ_ENABLE_EMBEDDED_WEB_SERVER", "MQ_ENABLE_METRICS", "MQ_MULTI_INSTANCE", "MQ_NATIVE_HA"} {
+		if on, _ := strconv.ParseBool(os.Getenv(name)); on { // anything else is off
+			s.Notes = append(s.Notes, name+" has no effect: emcue has no such feature")
+		}
+	}
+	return nil
+}
+
+func (s *Settings) readFolder(folder string) error {
+	entries, err := os.ReadDir(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	s.Folder = folder
+	for _, entry := range entries {
+		if strings.EqualFold(filepath.Ext(entry.Name()), ".ini") {
+			s.Notes = append(s.Notes, fmt.Sprintf("%q has no effect: emcue has no qm.ini", filepath.Join(folder, entry.Name())))
+		}
+	}
+	return nil
+}
+
+// takePassword prefers the secret. One that cannot be used is an error, since without a password app lets anybody in.
+func takePassword(secret, variable string) (string, error) {
+	password := os.Getenv(variable)
+	if err := os.Unsetenv(variable); err != nil {
+		return "", err
+	}
+	file, err := os.Open(secret)
+	if errors.Is(err, fs.ErrNotExist) {
+		if len(password) > mq.MQ_CSP_PASSWORD_LENGTH {
+			return "", fmt.Errorf("%s holds more than the %d bytes that a program can send", variable, mq.MQ_CSP_PASSWORD_LENGTH)
+		}
+		return password, nil
+	} else if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	text, err := io.ReadAll(io.LimitReader(file, 2*mq.MQ_CSP_PASSWORD_LENGTH))
+	if err != nil {
+		return "", err
+	}
+	password = strings.TrimRight(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n")
+	if password == "" || len(password) > mq.MQ_CSP_PASSWORD_LENGTH || strings.ContainsAny(password, "\r\n") {
+		return "", fmt.Errorf("%q must hold one line of 1 to %d bytes; correct it or remove it", secret, mq.MQ_CSP_PASSWORD_LENGTH)
+	}
+	return password, nil
+}

@@ -1,0 +1,112 @@
+package container
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/internal/format/admin"
+	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/keys"
+)
+
+// accessScript names the script that sets passwords and TLS.
+const accessScript = "(passwords and TLS)"
+
+// LeavesOpen reports whether a failed start-up command is one without which the wrong clients could get in.
+func LeavesOpen(failure error) bool { return strings.HasPrefix(failure.Error(), accessScript+":") }
+
+// Scripts returns the MQSC that runs at each start, ahead of the user's own.
+func (s Settings) Scripts() (scripts []engine.Script, err error) {
+	if s.developerObjects {
+		definitions, err := developerDefinitions()
+		if err != nil {
+			return nil, err
+		}
+		scripts = append(scripts, script("(developer objects)", definitions))
+	}
+	passwords, err := s.passwordCommands()
+	if err != nil {
+		return nil, err
+	}
+	tls, err := s.tlsCommands()
+	return append(scripts, script(accessScript, slices.Concat(passwords, tls))), err
+}
+
+func script(name string, commands []string) engine.Script {
+	return engine.Script{Name: name, Text: []byte(strings.Join(commands, "\n") + "\n")}
+}
+
+// developerDefinitions returns what Options.DeveloperObjects adds to a new queue manager, as commands that suit an old one too.
+// They are the difference between two dumps, so that the objects are declared in one place.
+func developerDefinitions() ([]string, error) {
+	plain, err := dumpOfNew(false)
+	if err != nil {
+		return nil, err
+	}
+	developer, err := dumpOfNew(true)
+	return slices.DeleteFunc(developer, func(line string) bool { return slices.Contains(plain, line) }), err
+}
+
+func dumpOfNew(developerObjects bool) ([]string, error) {
+	// The label would hold this queue manager's name, and the listener's place is taken by --listen.
+	leaveOut := script("", []string{"ALTER QMGR CERTLABL(' ')", "DELETE LISTENER(DEV.LISTENER.TCP) IGNSTATE(YES)"})
+	qmgr, err := engine.Start(engine.Options{Name: "DEV.TEMPLATE", DeveloperObjects: developerObjects, Setup: []engine.Script{leaveOut}})
+	if err != nil {
+		return nil, err
+	}
+	output, err := qmgr.MQSC("EMCUE DUMP LAYOUT(1LINE)")
+	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool {
+		verb, _, _ := strings.Cut(line, " ")
+		return verb != "ALTER" && verb != "DEFINE" && verb != "SET"
+	})
+	return lines, errors.Join(err, qmgr.Stop())
+}
+
+func (s Settings) passwordCommands() (commands []string, err error) {
+	for _, user := range users {
+		command := admin.DeleteUserCommand(user.name) + " IGNSTATE(YES)"
+		if password := s.passwords[user.name]; password != "" {
+			if command, err = admin.SetUserCommand(user.name, password); err != nil {
+				return nil, fmt.Errorf("the password of %s: %w", user.name, err)
+			}
+		}
+		commands = append(commands, command)
+	}
+	if s.developerObjects && s.passwords["app"] != "" {
+		commands = append(commands, "SET CHLAUTH(DEV.APP.SVRCONN) TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(CHANNEL) CHCKCLNT(REQUIRED) ACTION(REPLACE)")
+	}
+	return commands, nil
+}
+
+// tlsCommands fails on keys that cannot be used, so that the channels never fall back on plain text.
+func (s Settings) tlsCommands() ([]string, error) {
+	if s.Folder == "" {
+		return nil, nil
+	}
+	folder := filepath.Join(s.Folder, "pki")
+	if labels, err := os.ReadDir(filepath.Join(folder, "keys")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	} else if len(labels) == 0 {
+		return nil, nil
+	}
+	repository, result := keys.Open(folder, "")
+	if !result.Failed() {
+		_, result = repository.ServerConfig("")
+	}
+	if result.Failed() {
+		return nil, errors.New(result.Why)
+	}
+	commands := []string{"ALTER QMGR SSLKEYR(" + mqsc.Quote(folder) + ")"}
+	if s.developerObjects {
+		for _, channel := range []string{"DEV.APP.SVRCONN", "DEV.ADMIN.SVRCONN"} {
+			commands = append(commands, "ALTER CHANNEL("+channel+") CHLTYPE(SVRCONN) SSLCIPH(ANY_TLS12_OR_HIGHER) SSLCAUTH(OPTIONAL)")
+		}
+	}
+	return commands, nil
+}

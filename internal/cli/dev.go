@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/internal/cli/container"
+)
+
+// takeContainerDefaults lets the container's settings stand in for the flags that were not given.
+func (s *server) takeContainerDefaults(command *cobra.Command) (settings container.Settings, err error) {
+	if settings, err = container.Read(); err != nil {
+		return settings, err
+	}
+	if !command.Flags().Changed("name") && settings.Name != "" {
+		s.setup.name = settings.Name
+	}
+	if !command.Flags().Changed("log-format") {
+		s.logFormat = settings.LogFormat
+	}
+	if len(s.setup.listen) == 0 {
+		s.setup.listen = listenAddresses{container.Address}
+	}
+	s.grace = settings.Grace
+	return settings, nil
+}
+
+// addContainerScripts puts the built-in scripts first, then the container's folder, then those of --mqsc.
+func (s *server) addContainerScripts(command *cobra.Command, settings container.Settings, options *engine.Options) error {
+	for _, note := range settings.Notes {
+		report(command, note)
+	}
+	scripts, err := settings.Scripts()
+	if err != nil {
+		return err
+	}
+	var files []string
+	if settings.Folder != "" {
+		if files, err = scriptFiles(settings.Folder); err != nil {
+			return err
+		}
+	}
+	for _, file := range files {
+		text, err := readScript(file)
+		if err != nil {
+			return err
+		}
+		scripts = append(scripts, engine.Script{Name: file, Text: text})
+	}
+	options.Setup = slices.Concat(scripts, options.Setup)
+	options.OnSetupError = func(err error) {
+		if container.LeavesOpen(err) {
+			s.unsafe = errors.Join(s.unsafe, err)
+		} else {
+			report(command, err)
+		}
+	}
+	return nil
+}
