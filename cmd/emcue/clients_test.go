@@ -47,8 +47,8 @@ func mqserver(channel, port string) []string {
 	return []string{fmt.Sprintf("MQSERVER=%s/TCP/127.0.0.1(%s)", channel, port)}
 }
 
-// expect runs a command with more variables and some input, and checks its status and a part of its output.
-func (s *site) expect(variables []string, input string, status int, text, name string, args ...string) {
+// wantOutcome runs a command with more variables and some input, and checks its status and a part of its output.
+func (s *site) wantOutcome(variables []string, input string, status int, text, name string, args ...string) {
 	s.Helper()
 	command := s.command(name, args...)
 	command.Env = append(append(command.Env, "PATH="+installed("")), variables...)
@@ -68,22 +68,22 @@ func TestAdministeringRemotely(t *testing.T) {
 		ALTER QMGR AUTHOREV(ENABLED)`)
 	server := s.start(s.command("emcue", "serve", "--mqsc", setup, "--listen", "127.0.0.1:0", "--listen", "127.0.0.1:0")).awaitListening(2)
 	remote := append(server.via("ADMIN"), "EMCUE_DATA="+t.TempDir())
-	s.expect(nil, "first secret\n", 0, "is set", "emcue", "user", "add", "--group", "mqm", "boss")
+	s.wantOutcome(nil, "first secret\n", 0, "is set", "emcue", "user", "add", "--group", "mqm", "boss")
 
 	const grant = "SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('ann') AUTHADD(CONNECT)\n"
-	s.expect(remote, "wrong\n"+grant, 20, "AMQ8135E", "runmqsc", "-c", "-u", "boss", "QM1")
-	s.expect(remote, grant, 20, "AMQ8135E", "runmqsc", "-c", "QM1")
-	s.expect(remote, "first secret\r\n"+grant, 0, "One MQSC command read", "runmqsc", "-cuboss", "QM1")
-	s.expect(nil, "", 0, "connect", "dspmqaut", "-t", "qmgr", "-p", "ann")
-	s.expect(mqserver("ADMIN", server.ports[1]), "first secret", 0, "AMQ8862I", "runmqsc", "-c", "-u", "boss", "-f", s.write("grant.mqsc", grant))
-	s.expect(server.via("ABSENT"), "", 20, "AMQ9520E", "runmqsc", "-c")
+	s.wantOutcome(remote, "wrong\n"+grant, 20, "AMQ8135E", "runmqsc", "-c", "-u", "boss", "QM1")
+	s.wantOutcome(remote, grant, 20, "AMQ8135E", "runmqsc", "-c", "QM1")
+	s.wantOutcome(remote, "first secret\r\n"+grant, 0, "One MQSC command read", "runmqsc", "-cuboss", "QM1")
+	s.wantOutcome(nil, "", 0, "connect", "dspmqaut", "-t", "qmgr", "-p", "ann")
+	s.wantOutcome(mqserver("ADMIN", server.ports[1]), "first secret", 0, "AMQ8862I", "runmqsc", "-c", "-u", "boss", "-f", s.write("grant.mqsc", grant))
+	s.wantOutcome(server.via("ABSENT"), "", 20, "AMQ9520E", "runmqsc", "-c")
 
-	s.expect(remote, "first secret\nsecond\n", 0, "is set", "emcue", "user", "add", "-c", "-u", "boss", "ann")
-	s.expect(remote, "first secret\n", 0, "ann\nboss\tmqm\n", "emcue", "user", "list", "-c", "-u", "boss")
-	s.expect(remote, "second\nmine\n", 1, "AMQ8135E", "emcue", "user", "add", "-c", "-u", "ann", "boss")
-	s.expect(remote, "first secret\n", 0, "Not Authorized", "amqsevt", "-c", "-u", "boss", "-w", "0", "-q", "SYSTEM.ADMIN.QMGR.EVENT")
-	s.expect(remote, "first secret\n", 0, "is removed", "emcue", "user", "remove", "-c", "-u", "boss", "ann")
-	s.expect(remote, "second\n", 20, "AMQ8135E", "runmqsc", "-c", "-u", "ann")
+	s.wantOutcome(remote, "first secret\nsecond\n", 0, "is set", "emcue", "user", "add", "-c", "-u", "boss", "ann")
+	s.wantOutcome(remote, "first secret\n", 0, "ann\nboss\tmqm\n", "emcue", "user", "list", "-c", "-u", "boss")
+	s.wantOutcome(remote, "second\nmine\n", 1, "AMQ8135E", "emcue", "user", "add", "-c", "-u", "ann", "boss")
+	s.wantOutcome(remote, "first secret\n", 0, "Not Authorized", "amqsevt", "-c", "-u", "boss", "-w", "0", "-q", "SYSTEM.ADMIN.QMGR.EVENT")
+	s.wantOutcome(remote, "first secret\n", 0, "is removed", "emcue", "user", "remove", "-c", "-u", "boss", "ann")
+	s.wantOutcome(remote, "second\n", 20, "AMQ8135E", "runmqsc", "-c", "-u", "ann")
 }
 
 // freePort is for the commands that, like IBM's, cannot be told to pick one.
@@ -100,14 +100,14 @@ func TestRunmqlsrListensUntilItIsEnded(t *testing.T) {
 	s.run("crtmqm", "-q", "QM1")
 	port := s.freePort()
 	args := []string{"-t", "TCP", "-i", "127.0.0.1", "-p", port, "-m", "QM1"}
-	s.expect(nil, "", 40, "AMQ8146E", "runmqlsr", args...)
-	s.expect(nil, "", 0, "No IBM MQ listeners", "endmqlsr")
-	s.expect(nil, "", 39, "give -t tcp", "runmqlsr", "-t", "lu62")
+	s.wantOutcome(nil, "", 40, "AMQ8146E", "runmqlsr", args...)
+	s.wantOutcome(nil, "", 0, "No IBM MQ listeners", "endmqlsr")
+	s.wantOutcome(nil, "", 39, "give -t tcp", "runmqlsr", "-t", "lu62")
 	s.run("strmqm")
 	start := func() *process {
 		listener := s.start(s.command("runmqlsr", args...))
 		listener.wantLine("AMQ5026I")
-		s.expect(mqserver("ABSENT", port), "", 20, "AMQ9520E", "runmqsc", "-c")
+		s.wantOutcome(mqserver("ABSENT", port), "", 20, "AMQ9520E", "runmqsc", "-c")
 		return listener
 	}
 	for _, end := range []func(*process){
@@ -115,10 +115,10 @@ func TestRunmqlsrListensUntilItIsEnded(t *testing.T) {
 		func(*process) { s.run("endmqlsr", "-w", "-m", "QM1") },
 	} {
 		listener := start()
-		s.expect(nil, "", 71, "already listens", "runmqlsr", args...)
+		s.wantOutcome(nil, "", 71, "already listens", "runmqlsr", args...)
 		end(listener)
 		listener.wantEnd("exit status 0")
-		s.expect(nil, "DISPLAY LSSTATUS(*)\nDISPLAY LISTENER(RUNMQLSR*)", 10, "2 valid MQSC commands could not be processed", "runmqsc")
+		s.wantOutcome(nil, "DISPLAY LSSTATUS(*)\nDISPLAY LISTENER(RUNMQLSR*)", 10, "2 valid MQSC commands could not be processed", "runmqsc")
 	}
 	listener := start()
 	s.run("endmqm", "-w", "QM1") // which does not wait for runmqlsr
@@ -132,5 +132,5 @@ func TestCrtmqmDefinesAListenerWithoutStartingIt(t *testing.T) {
 	// The script runs before listeners start, and keeps this one from doing so.
 	keep := s.write("keep.mqsc", "DEFINE LISTENER(COPY) TRPTYPE(TCP) LIKE(SYSTEM.LISTENER.TCP.1) CONTROL(MANUAL)\nDELETE LISTENER(SYSTEM.LISTENER.TCP.1)")
 	s.start(s.command("emcue", "serve", "--mqsc", keep)).wantLine("is ready")
-	s.expect(nil, "DISPLAY LISTENER(COPY) PORT", 0, "PORT(1)", "runmqsc", "QM1")
+	s.wantOutcome(nil, "DISPLAY LISTENER(COPY) PORT", 0, "PORT(1)", "runmqsc", "QM1")
 }

@@ -41,11 +41,11 @@ func TestDevTakesPasswordsAndDropsThoseNoLongerGiven(t *testing.T) {
 	s := newSite(t)
 	secret := s.write("run/secrets/mqAdminPassword", "from-secret\r\n")
 	server := s.serveDev("MQ_APP_PASSWORD=for-app", "MQ_ADMIN_PASSWORD=overruled")
-	s.expect(server.via(admin), "from-secret\n"+ping, 0, "AMQ8415I", "runmqsc", "-c", "-u", "admin")
-	s.expect(server.via(admin), "overruled\n"+ping, 20, "AMQ8135E", "runmqsc", "-c", "-u", "admin")
-	s.expect(server.via(app), "for-app\n", 0, "answers, through channel "+app, "emcue", "doctor", "-c", "-u", "app")
-	s.expect(server.via(app), "", 1, "2035", "emcue", "doctor", "-c")
-	s.expect(server.via("SYSTEM.DEF.SVRCONN"), "for-app\n", 1, "2035", "emcue", "doctor", "-c", "-u", "app")
+	s.wantOutcome(server.via(admin), "from-secret\n"+ping, 0, "AMQ8415I", "runmqsc", "-c", "-u", "admin")
+	s.wantOutcome(server.via(admin), "overruled\n"+ping, 20, "AMQ8135E", "runmqsc", "-c", "-u", "admin")
+	s.wantOutcome(server.via(app), "for-app\n", 0, "answers, through channel "+app, "emcue", "doctor", "-c", "-u", "app")
+	s.wantOutcome(server.via(app), "", 1, "2035", "emcue", "doctor", "-c")
+	s.wantOutcome(server.via("SYSTEM.DEF.SVRCONN"), "for-app\n", 1, "2035", "emcue", "doctor", "-c", "-u", "app")
 	dump := s.run("dmpmqcfg", "-a")
 	server.stop()
 	log, err := os.ReadFile(s.qm1().ErrorLog())
@@ -58,9 +58,9 @@ func TestDevTakesPasswordsAndDropsThoseNoLongerGiven(t *testing.T) {
 
 	s.check(os.Remove(secret))
 	server = s.serveDev()
-	s.expect(server.via(admin), "from-secret\n"+ping, 20, "AMQ8135E", "runmqsc", "-c", "-u", "admin")
-	s.expect(server.via(admin), ping, 20, "AMQ8135E", "runmqsc", "-c")
-	s.expect(server.via(app), "", 0, "All is well", "emcue", "doctor", "-c")
+	s.wantOutcome(server.via(admin), "from-secret\n"+ping, 20, "AMQ8135E", "runmqsc", "-c", "-u", "admin")
+	s.wantOutcome(server.via(admin), ping, 20, "AMQ8135E", "runmqsc", "-c")
+	s.wantOutcome(server.via(app), "", 0, "All is well", "emcue", "doctor", "-c")
 	if users := s.run("emcue", "user", "list"); users != "" {
 		t.Errorf("the users are %q", users)
 	}
@@ -71,7 +71,7 @@ func TestDevGivesAnOldQueueManagerTheDeveloperObjects(t *testing.T) {
 	s := newSite(t)
 	s.run("crtmqm", "-q", "QM1")
 	server := s.serveDev("MQ_DEV=false")
-	s.expect(nil, "DISPLAY QLOCAL(DEV.*)", 10, "AMQ8147E", "runmqsc")
+	s.wantOutcome(nil, "DISPLAY QLOCAL(DEV.*)", 10, "AMQ8147E", "runmqsc")
 	server.stop()
 
 	s.serveDev()
@@ -93,21 +93,21 @@ func TestDevAppliesItsFolderAndIsReadyWhenItSaysSo(t *testing.T) {
 	s := newSite(t)
 	named := []string{"MQ_QMGR_NAME=Orders"}
 	for _, probe := range []string{"chkmqstarted", "chkmqhealthy", "chkmqready"} {
-		s.expect(named, "", 1, `no queue manager "Orders"`, probe)
+		s.wantOutcome(named, "", 1, `no queue manager "Orders"`, probe)
 	}
 	s.write("etc/mqm/20-second.mqsc", "ALTER QLOCAL(A) MAXDEPTH(7)\n")
 	s.write("etc/mqm/10-first.mqsc", "DEFINE NONSENSE\nDEFINE QLOCAL(A) LIKE(DEV.QUEUE.1) REPLACE\n")
 	s.write("etc/mqm/qm.ini", "")
 	server := s.serveDev(named[0], "MQ_LOGGING_CONSOLE_FORMAT=json")
 	for _, probe := range []string{"chkmqstarted", "chkmqhealthy", "chkmqready"} {
-		s.expect(named, "", 0, "", probe)
+		s.wantOutcome(named, "", 0, "", probe)
 	}
-	s.expect(nil, "DISPLAY QLOCAL(A) MAXDEPTH", 0, "MAXDEPTH(7)", "runmqsc", "Orders")
+	s.wantOutcome(nil, "DISPLAY QLOCAL(A) MAXDEPTH", 0, "MAXDEPTH(7)", "runmqsc", "Orders")
 	s.run("endmqlsr")
-	s.expect(named, "", 1, "no running listener", "chkmqready")
-	s.expect(named, "", 0, "", "chkmqhealthy")
+	s.wantOutcome(named, "", 1, "no running listener", "chkmqready")
+	s.wantOutcome(named, "", 0, "", "chkmqhealthy")
 	server.stop()
-	s.expect(named, "", 1, "Ended normally", "chkmqhealthy")
+	s.wantOutcome(named, "", 1, "Ended normally", "chkmqhealthy")
 	if !strings.Contains(server.log, "10-first.mqsc:1: ") || !strings.Contains(server.log, `qm.ini\" has no effect`) {
 		t.Errorf("the failed command or the ini file is not reported:\n%s", server.log)
 	}
@@ -145,8 +145,8 @@ func TestDevUsesTheKeysInItsFolder(t *testing.T) {
 		"clientConnection": {"queueManager": "QM1", "connection": [{"host": "127.0.0.1", "port": `+server.ports[0]+`}]},
 		"transmissionSecurity": {"cipherSpecification": "ANY_TLS12_OR_HIGHER"}}]}`)
 	trust := keystest.Write(t, filepath.Join(s.tmp, "trust"), authority.Public())
-	s.expect([]string{"MQCCDTURL=file://" + table, "MQSSLKEYR=" + trust}, "", 0, "All is well", "emcue", "doctor", "-c", "-m", "QM1")
-	s.expect(server.via("DEV.APP.SVRCONN"), "", 1, "2393", "emcue", "doctor", "-c")
+	s.wantOutcome([]string{"MQCCDTURL=file://" + table, "MQSSLKEYR=" + trust}, "", 0, "All is well", "emcue", "doctor", "-c", "-m", "QM1")
+	s.wantOutcome(server.via("DEV.APP.SVRCONN"), "", 1, "2393", "emcue", "doctor", "-c")
 }
 
 func TestDevRefusesWhatItCannotUse(t *testing.T) {
