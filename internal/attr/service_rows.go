@@ -25,13 +25,13 @@ var (
 
 var listenerRows = []Definition{
 	listenerName,
-	control(mq.MQIACH_LISTENER_CONTROL),
+	control(mq.MQIACH_LISTENER_CONTROL).effective(),
 	transport.selector(TCPListener, mq.MQXPT_TCP),
 	transport.selector(LU62Listener, mq.MQXPT_LU62),
 	transport.selector(NetBIOSListener, mq.MQXPT_NETBIOS),
 	transport.selector(SPXListener, mq.MQXPT_SPX),
-	listenerPort.on(TCPListener),
-	listenerAddress.on(TCPListener),
+	listenerPort.on(TCPListener).effective(),
+	listenerAddress.on(TCPListener).effective(),
 	text(mq.MQCACH_TP_NAME, "TPNAME", mq.MQ_TP_NAME_LENGTH).on(LU62Listener),
 	number(mq.MQIACH_ADAPTER, "ADAPTER", 0, 0, nines).on(NetBIOSListener),
 	number(mq.MQIACH_COMMAND_COUNT, "COMMANDS", 0, 0, nines).on(NetBIOSListener),

@@ -10,6 +10,7 @@ package mqitest
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -31,6 +32,8 @@ type Option func(*settings)
 
 type settings struct {
 	engine engine.Options
+	// mqservers wait for the addresses of engine.Listen.
+	mqservers []*string
 }
 
 // WithName names the queue manager, for code that has a name built in. Only one of that name can run at a time.
@@ -46,6 +49,14 @@ func WithMQSC(script string) Option {
 	}
 }
 
+// WithListener starts a listener on a free loopback port, for code that connects as a client, and sets *mqserver to
+// the value for its MQSERVER variable, such as DEV.APP.SVRCONN/TCP/127.0.0.1(40123). That channel runs as the user app.
+func WithListener(mqserver *string) Option {
+	return func(s *settings) {
+		s.engine.Listen, s.mqservers = append(s.engine.Listen, "127.0.0.1:0"), append(s.mqservers, mqserver)
+	}
+}
+
 var started atomic.Uint64
 
 // Start runs a queue manager until t ends. Connections that are still open then are broken.
@@ -53,7 +64,7 @@ var started atomic.Uint64
 func Start(t testing.TB, options ...Option) *QueueManager {
 	t.Helper()
 	// The number comes first because message ids hold only the first 12 characters of the name.
-	s := settings{engine.Options{Name: fmt.Sprintf("QM%d.MQITEST", started.Add(1)), DeveloperObjects: true}}
+	s := settings{engine: engine.Options{Name: fmt.Sprintf("QM%d.MQITEST", started.Add(1)), DeveloperObjects: true}}
 	for _, apply := range options {
 		apply(&s)
 	}
@@ -66,6 +77,10 @@ func Start(t testing.TB, options ...Option) *QueueManager {
 			t.Errorf("mqitest: %v", err)
 		}
 	})
+	for i, address := range running.Addresses() {
+		host, port, _ := strings.Cut(address, ":")
+		*s.mqservers[i] = fmt.Sprintf("DEV.APP.SVRCONN/TCP/%s(%s)", host, port)
+	}
 	return &QueueManager{running}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/errorlog"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
@@ -15,30 +16,30 @@ const automaticModel = "SYSTEM.AUTO.SVRCONN"
 // Find returns the definition of the channel that a client asks for, if the channel can take it, and agrees its terms.
 // The client is not yet known, so Find changes nothing: Begin does.
 func (n *Network) Find(call *wire.ChannelCall, peer *wire.NetworkPeer) (*attr.Object, mq.Result) {
-	definition, result := n.lookUp(call.Name)
-	if !result.Failed() {
-		result = n.checkTLS(definition, peer)
+	definition, why := n.lookUp(call.Name)
+	if why == nil {
+		why = n.checkTLS(definition, peer)
 	}
-	if !result.Failed() {
-		result = checkExits(definition)
+	if why == nil {
+		why = checkExits(definition)
 	}
-	if !result.Failed() {
+	if why == nil {
 		n.running.Lock()
-		result = n.checkRoom(definition, peer)
+		why = n.checkRoom(definition, peer)
 		n.running.Unlock()
 	}
-	if result.Failed() {
-		return nil, n.refused(call.Name, peer, result)
+	if why != nil {
+		return nil, n.refused(call.Name, peer, why)
 	}
 	agree(call, definition, n.manager.Catalog.QMgr())
 	return definition, mq.OK
 }
 
-func (n *Network) lookUp(name string) (*attr.Object, mq.Result) {
+func (n *Network) lookUp(name string) (*attr.Object, *refusal) {
 	definition, manager := n.manager.Lookup(attr.ClassChannel, name), n.manager.Catalog.QMgr()
 	if definition == nil && manager.Int(mq.MQIA_CHANNEL_AUTO_DEF) == mq.MQCHAD_ENABLED && validName(name) {
 		if manager.Text(mq.MQCA_CHANNEL_AUTO_DEF_EXIT) != "" {
-			return nil, mq.Failf(mq.MQRC_UNKNOWN_CHANNEL_NAME,
+			return nil, unknown(errorlog.ExitNotRun,
 				"there is no channel %s, and it is not defined automatically, because emcue cannot run CHADEXIT; define the channel, or clear CHADEXIT", name)
 		}
 		if model := n.manager.Lookup(attr.ClassChannel, automaticModel); model != nil {
@@ -47,12 +48,12 @@ func (n *Network) lookUp(name string) (*attr.Object, mq.Result) {
 	}
 	switch {
 	case definition == nil:
-		return nil, mq.Failf(mq.MQRC_UNKNOWN_CHANNEL_NAME,
+		return nil, unknown(errorlog.NoSuchChannel,
 			"the queue manager has no channel %.20q; check its spelling and letter case, or use DEFINE CHANNEL with CHLTYPE(SVRCONN)", name)
 	case definition.Kind() != attr.ServerConn:
-		return nil, mq.Failf(mq.MQRC_UNKNOWN_CHANNEL_NAME, "%s is a %s; a client needs a channel with CHLTYPE(SVRCONN)", name, definition.Kind().Title())
+		return nil, unknown(errorlog.WrongChannelType, "%s is a %s; a client needs a channel with CHLTYPE(SVRCONN)", name, definition.Kind().Title())
 	}
-	return definition, mq.OK
+	return definition, nil
 }
 
 func validName(name string) bool {
@@ -73,16 +74,16 @@ func (n *Network) defineAutomatically(definition *attr.Object, peer *wire.Networ
 }
 
 // checkExits refuses a channel whose data an exit was meant to inspect or protect.
-func checkExits(definition *attr.Object) mq.Result {
+func checkExits(definition *attr.Object) *refusal {
 	for _, id := range []int32{mq.MQCACH_SEND_EXIT_NAME, mq.MQCACH_RCV_EXIT_NAME} {
 		for _, exit := range definition.Get(id).Texts() {
 			if exit != "" {
-				return mq.Failf(mq.MQRC_CHANNEL_NOT_AVAILABLE, "channel %s has a %s, and emcue runs no exits; clear it with ALTER CHANNEL",
+				return unavailable(errorlog.ExitNotRun, "channel %s has a %s, and emcue runs no exits; clear it with ALTER CHANNEL",
 					definition.Name(), definition.Kind().Attribute(id).Keyword)
 			}
 		}
 	}
-	return mq.OK
+	return nil
 }
 
 // agree replaces what a client asks for with what both ends will use.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/errorlog"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
@@ -51,21 +52,21 @@ func (n *Network) Begin(definition *attr.Object, peer *wire.NetworkPeer, connect
 	}
 	i := &Instance{network: n, object: c.Use(attr.ClassChannel, name), definition: definition, peer: peer, connection: connection}
 	if i.object == nil {
-		return nil, n.refused(name, peer, mq.Failf(mq.MQRC_UNKNOWN_CHANNEL_NAME, "channel %s has just been deleted", name))
+		return nil, n.refused(name, peer, unknown(errorlog.NoSuchChannel, "channel %s has just been deleted", name))
 	}
-	if result := n.add(i); result.Failed() {
+	if why := n.add(i); why != nil {
 		c.Release(i.object)
-		return nil, n.refused(name, peer, result)
+		return nil, n.refused(name, peer, why)
 	}
 	i.watchIdleness()
 	return i, mq.OK
 }
 
-func (n *Network) add(i *Instance) mq.Result {
+func (n *Network) add(i *Instance) *refusal {
 	n.running.Lock()
 	defer n.running.Unlock()
-	if result := n.checkRoom(i.definition, i.peer); result.Failed() {
-		return result
+	if why := n.checkRoom(i.definition, i.peer); why != nil {
+		return why
 	}
 	running := n.channels[i.definition.Name()]
 	if running == nil {
@@ -74,11 +75,11 @@ func (n *Network) add(i *Instance) mq.Result {
 	}
 	running.all[i] = struct{}{}
 	running.byClient[i.peer.Address.Addr()]++
-	return mq.OK
+	return nil
 }
 
 // checkRoom says whether a channel can have another instance. The caller holds running.
-func (n *Network) checkRoom(definition *attr.Object, peer *wire.NetworkPeer) mq.Result {
+func (n *Network) checkRoom(definition *attr.Object, peer *wire.NetworkPeer) *refusal {
 	name, client := definition.Name(), peer.Address.Addr()
 	var running instances
 	if found := n.channels[name]; found != nil {
@@ -87,14 +88,14 @@ func (n *Network) checkRoom(definition *attr.Object, peer *wire.NetworkPeer) mq.
 	most, mostEach := definition.Int(mq.MQIACH_MAX_INSTANCES), definition.Int(mq.MQIACH_MAX_INSTS_PER_CLIENT)
 	switch o := n.manager.Catalog.Find(attr.ClassChannel, name); {
 	case o != nil && o.Stopped.Load():
-		return mq.Failf(mq.MQRC_CHANNEL_NOT_AVAILABLE, "channel %s is stopped; run START CHANNEL('%[1]s')", name)
+		return unavailable(errorlog.ChannelIsStopped, "channel %s is stopped; run START CHANNEL('%[1]s')", name)
 	case len(running.all) >= int(most):
-		return mq.Failf(mq.MQRC_CHANNEL_NOT_AVAILABLE, "channel %s is at its limit of connections, MAXINST(%d); disconnect some, or raise it", name, most)
+		return unavailable(errorlog.TooManyInstances, "channel %s is at its limit of connections, MAXINST(%d); disconnect some, or raise it", name, most)
 	case running.byClient[client] >= int(mostEach):
-		return mq.Failf(mq.MQRC_CHANNEL_NOT_AVAILABLE,
+		return unavailable(errorlog.TooManyFromClient,
 			"channel %s is at its limit of connections from %s, MAXINSTC(%d); disconnect some, or raise it", name, client, mostEach)
 	}
-	return mq.OK
+	return nil
 }
 
 // End gives up the instance's place. It does nothing for a nil Instance.

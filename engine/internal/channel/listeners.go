@@ -60,10 +60,16 @@ func (n *Network) unusedName() string {
 // StartWithQueueManager starts the listeners whose CONTROL asks for that. As in IBM MQ, one that fails is only logged.
 func (n *Network) StartWithQueueManager() {
 	for _, definition := range n.manager.List(attr.ClassListener) {
-		if definition.Int(mq.MQIACH_LISTENER_CONTROL) != mq.MQSVC_CONTROL_MANUAL {
+		if definition.Int(mq.MQIACH_LISTENER_CONTROL) != mq.MQSVC_CONTROL_MANUAL && !isDevelopersListener(definition) {
 			n.StartListener(definition.Name())
 		}
 	}
+}
+
+// isDevelopersListener recognises the listener of the developer objects, as shipped. Nobody asked for it, so starting it would
+// make every test take port 1414, and open a developer's queue manager to the whole network.
+func isDevelopersListener(definition *attr.Object) bool {
+	return definition.Name() == "DEV.LISTENER.TCP" && definition.Int(mq.MQIACH_PORT) == defaultPort && definition.Text(mq.MQCACH_IP_ADDRESS) == ""
 }
 
 // StartListener implements qmgr.Network.
@@ -109,7 +115,7 @@ func (n *Network) start(l *listener, address string) mq.Result {
 	server, err := wire.ListenTCP(address, n.engine, wire.Gate{
 		Blocks: func(from netip.AddrPort) bool {
 			<-l.settled
-			return !l.opened.Load() || n.blocks(from)
+			return !l.opened.Load() || n.manager.Admission.Blocks(from)
 		},
 		TLS: n.configureTLS, Rejected: n.rejected,
 	})
@@ -123,8 +129,6 @@ func (n *Network) start(l *listener, address string) mq.Result {
 	}
 	return mq.OK
 }
-
-func (n *Network) blocks(netip.AddrPort) bool { return false }
 
 func (n *Network) explainBind(address string, err error) mq.Result {
 	if failure, ok := errors.AsType[*net.OpError](err); ok {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/errorlog"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -39,16 +40,30 @@ func (q *quota) allows(from netip.Addr, why string) bool {
 	return q.seen[entry]
 }
 
+// refusal is why a channel does not take a client.
+type refusal struct {
+	cause  errorlog.Cause
+	result mq.Result
+}
+
+func unknown(cause errorlog.Cause, format string, args ...any) *refusal {
+	return &refusal{cause, mq.Failf(mq.MQRC_UNKNOWN_CHANNEL_NAME, format, args...)}
+}
+
+func unavailable(cause errorlog.Cause, format string, args ...any) *refusal {
+	return &refusal{cause, mq.Failf(mq.MQRC_CHANNEL_NOT_AVAILABLE, format, args...)}
+}
+
 // refused logs why a channel did not take a client, and returns that.
-func (n *Network) refused(name string, peer *wire.NetworkPeer, result mq.Result) mq.Result {
+func (n *Network) refused(name string, peer *wire.NetworkPeer, why *refusal) mq.Result {
 	from := peer.Address.Addr()
 	name = name[:min(len(name), mq.MQ_CHANNEL_NAME_LENGTH)]
-	if n.refusals.allows(from, result.Why) {
-		n.manager.Log.ChannelRefused(name, from, result)
+	if n.refusals.allows(from, why.result.Why) {
+		n.manager.Log.ChannelRefused(why.cause, name, from, why.result)
 	} else {
 		n.manager.Log.TooManyRefused()
 	}
-	return result
+	return why.result
 }
 
 // rejected logs a peer that never said who it is.

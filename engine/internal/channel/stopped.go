@@ -56,7 +56,7 @@ func (n *Network) saveStopped() mq.Result {
 		e.Sender, e.MD.Persistence, e.MD.Priority = n.manager.Owner, mq.MQPER_PERSISTENT, 0
 		mq.Pad(e.MD.Format[:], stateFormat)
 		e.SetData([]byte(strings.Join(names, "\n")))
-		if result := route.Send(c, unit, e, "", stateQueue); result.Failed() {
+		if result := route.To(c, o).Deliver(unit, e); result.Failed() {
 			unit.Cancel()
 			return result
 		}

@@ -1,9 +1,12 @@
 package command
 
 import (
+	"fmt"
+	"net/netip"
 	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -18,8 +21,14 @@ func deleteChannel(r *request) mq.Result {
 	if r.Options["CHLTABLE"].Int() == mq.MQCHTAB_CLNTCONN {
 		class = attr.ClassClientChannel
 	}
-	if r.manager.Lookup(class, r.Name) != nil {
-		return r.deleted(r.manager.Catalog.Delete(class, r.Name, r.manner()))
+	if o := r.manager.Catalog.Find(class, r.Name); o != nil {
+		result := r.manager.Catalog.Delete(class, r.Name, r.manner())
+		if result.Reason == mq.MQRC_OBJECT_IN_USE {
+			result.Why = r.Name + " has clients; end them with STOP CHANNEL and MODE(FORCE) first"
+		} else if !result.Failed() {
+			result = r.manager.Network.StartChannel(o) // or a later channel of this name would be stopped after a restart
+		}
+		return r.deleted(result)
 	}
 	result := r.unknown()
 	if r.manager.Lookup(attr.ClassClientChannel, r.Name) != nil {
@@ -40,13 +49,15 @@ func (r *request) channel(attribute int32) (*catalog.Object, mq.Result) {
 	return o, mq.OK
 }
 
-// startChannel is accepted, as IBM's is before it knows whether the channel will run, so that set-up scripts go on.
+// startChannel lets clients in again. For other channels it is accepted, as IBM's is before it knows whether the channel will run, so that set-up scripts go on.
 func startChannel(r *request) mq.Result {
 	o, result := r.channel(mq.MQCACH_CHANNEL_NAME)
 	if result.Failed() {
 		return result
 	}
-	o.Stopped.Store(false)
+	if result := r.manager.Network.StartChannel(o); result.Failed() {
+		return result
+	}
 	switch o.Definition().Kind() {
 	case attr.ServerConn:
 	case attr.AMQPChannel:
@@ -62,18 +73,24 @@ func stopChannel(r *request) mq.Result {
 	if result.Failed() {
 		return result
 	}
+	mode, modeGiven := r.Options["MODE"]
 	status, statusGiven := r.Options["STATUS"]
-	oneInstance := r.Options["CONNAME"].Text() != "" || r.Options["QMNAME"].Text() != ""
-	stop := !statusGiven || status.Int() == mq.MQCHS_STOPPED
-	if !oneInstance && o.Stopped.Swap(stop) != stop {
-		return mq.OK
+	how := qmgr.ChannelStop{Force: modeGiven && mode.Int() != mq.MQMODE_QUIESCE, Inactive: status.Int() == mq.MQCHS_INACTIVE && statusGiven}
+	if address, partner := r.Options["CONNAME"].Text(), r.Options["QMNAME"].Text(); address != "" || partner != "" {
+		if statusGiven && !how.Inactive {
+			return mq.Fail(mq.MQRCCF_PARM_CONFLICT, "a channel cannot be STOPPED for one partner; leave out STATUS, and use SET CHLAUTH to keep that one out")
+		}
+		how.From = func(client netip.AddrPort) bool { // a client has no queue manager name
+			host := client.Addr().String()
+			return partner == "" && (address == host || address == fmt.Sprintf("%s(%d)", host, client.Port()))
+		}
 	}
-	return r.ignoringState(mq.Fail(mq.MQRCCF_CHANNEL_NOT_ACTIVE, "there is nothing to stop; IGNSTATE(YES) makes that a success"))
+	return r.ignoringState(r.manager.Network.StopChannel(o, how))
 }
 
 // ignoringState applies IGNSTATE, with which a START or STOP succeeds if it has nothing to do.
 func (r *request) ignoringState(result mq.Result) mq.Result {
-	nothingToDo := []int32{mq.MQRCCF_CHANNEL_NOT_ACTIVE, mq.MQRCCF_LISTENER_STOPPED, mq.MQRCCF_SERVICE_RUNNING, mq.MQRCCF_SERVICE_STOPPED}
+	nothingToDo := []int32{mq.MQRCCF_CHANNEL_NOT_ACTIVE, mq.MQRCCF_LISTENER_RUNNING, mq.MQRCCF_LISTENER_STOPPED, mq.MQRCCF_SERVICE_RUNNING, mq.MQRCCF_SERVICE_STOPPED}
 	if r.On("IGNSTATE") && slices.Contains(nothingToDo, result.Reason) {
 		return mq.OK
 	}
@@ -107,17 +124,6 @@ func resolveChannel(r *request) mq.Result {
 	_, result := r.channel(mq.MQIACH_BATCH_INTERVAL)
 	r.note = "the channel has sent nothing, so no batch is in doubt"
 	return result
-}
-
-func displayChannelStatus(r *request) ([]*attr.Object, mq.Result) {
-	var stopped []*attr.Object
-	for _, o := range r.manager.Catalog.List(attr.ClassChannel) {
-		if channel := o.Definition(); o.Stopped.Load() {
-			stopped = append(stopped, attr.New(attr.ChannelStatus, channel.Name()).With(
-				channel.Get(mq.MQIACH_CHANNEL_TYPE), channel.Get(mq.MQCACH_CONNECTION_NAME), channel.Get(mq.MQCACH_XMIT_Q_NAME)))
-		}
-	}
-	return r.chosenOr(stopped, mq.Fail(mq.MQRCCF_CHL_STATUS_NOT_FOUND, "no channel that the command describes is running or stopped"))
 }
 
 // chosenOr is chosen, with another refusal.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/engine/internal/session"
 	"github.com/emcue-mq/emcue/internal/format/admin"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -33,6 +34,7 @@ func newConsole(t *testing.T) *console {
 		}
 	})
 	c.Processor = New(manager)
+	t.Cleanup(session.NewService(manager, c.Processor).Close)
 	return c
 }
 

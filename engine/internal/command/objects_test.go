@@ -62,7 +62,8 @@ func TestWhatCannotRunSaysWhy(t *testing.T) {
 	c.ok("resolve chl(a) action(commit)", "no batch")
 
 	c.ok("def listener(l) trptype(tcp) port(1420)")
-	c.fails("start listener(l)", "does not support")
+	c.ok("def listener(s) trptype(spx)")
+	c.fails("start listener(s)", "does not support")
 	c.fails("stop listener(l)", "AMQ8731W")
 	c.ok("stop listener(l) ignstate(yes)")
 	c.fails("stop listener(m) ignstate(yes)", "AMQ8147E")

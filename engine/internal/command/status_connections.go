@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -30,10 +31,16 @@ func programSettings(c *qmgr.Connection) []attr.Setting {
 	if c.Description != "" {
 		kind = mq.MQAT_QMGR
 	}
-	return []attr.Setting{
+	settings := []attr.Setting{
 		attr.Text(mq.MQCACF_APPL_TAG, c.Program), attr.Text(mq.MQCACF_APPL_DESC, c.Description), attr.Int(mq.MQIA_APPL_TYPE, kind),
 		count(mq.MQIACF_PROCESS_ID, c.PID), attr.Text(mq.MQCACF_USER_IDENTIFIER, c.User),
 	}
+	if c.Channel == nil {
+		return settings
+	}
+	// As in IBM MQ, the process is the one at the queue manager's end of the channel.
+	return append(settings, attr.Text(mq.MQCACF_APPL_DESC, "IBM MQ Channel"), count(mq.MQIACF_PROCESS_ID, os.Getpid()),
+		attr.Text(mq.MQCACH_CHANNEL_NAME, c.Channel.Name), attr.Text(mq.MQCACH_CONNECTION_NAME, c.Channel.Peer.Address.Addr().String()))
 }
 
 func displayConnections(r *request) ([]*attr.Object, mq.Result) {

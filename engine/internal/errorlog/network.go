@@ -35,20 +35,27 @@ func (l *Log) ListenerFailed(name string, result mq.Result) {
 	}, true)
 }
 
-// refusalIDs gives IBM's message for each reason for which a channel refuses a client.
-var refusalIDs = map[int32]string{
-	mq.MQRC_UNKNOWN_CHANNEL_NAME: "AMQ9519E", mq.MQRC_CHANNEL_NOT_AVAILABLE: "AMQ9558E",
-	mq.MQRC_SSL_PEER_NAME_MISMATCH: "AMQ9636E",
-}
+// Cause is why a channel refuses a client, as the id of IBM's message for it.
+type Cause string
+
+// The causes.
+const (
+	NoSuchChannel      Cause = "AMQ9519E"
+	WrongChannelType   Cause = "AMQ9502E"
+	ChannelIsStopped   Cause = "AMQ9534E"
+	ExitNotRun         Cause = "AMQ9535E"
+	TooManyInstances   Cause = "AMQ9489E"
+	TooManyFromClient  Cause = "AMQ9490E"
+	CipherSpecMismatch Cause = "AMQ9631E"
+	PeerNameMismatch   Cause = "AMQ9636E"
+	NoCertificate      Cause = "AMQ9637E"
+	WrongCertificate   Cause = "AMQ9673E"
+)
 
 // ChannelRefused records why a channel did not take a client.
-func (l *Log) ChannelRefused(name string, from netip.Addr, result mq.Result) {
-	id, known := refusalIDs[result.Reason]
-	if !known {
-		id = "AMQ9999E"
-	}
+func (l *Log) ChannelRefused(cause Cause, name string, from netip.Addr, result mq.Result) {
 	l.add(entry{
-		id: id, text: fmt.Sprintf("Channel %s refused a client at '%s': %s.", quoted(name), from, result.Why),
+		id: string(cause), text: fmt.Sprintf("Channel %s refused a client at '%s': %s.", quoted(name), from, result.Why),
 		explanation: fmt.Sprintf("The client got reason %d.", result.Reason), inserts: []string{name, from.String()}, numbers: []int{int(result.Reason)},
 		action: []string{"If the client should be let in, correct the cause. See docs/channels.md."},
 	}, true)
