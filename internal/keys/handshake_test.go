@@ -51,9 +51,10 @@ func (l *listener) dial(t *testing.T, client Client) mq.Result {
 	if l.forged != nil {
 		config.Certificates = []tls.Certificate{{Certificate: [][]byte{l.forged.Certificate.Raw}, PrivateKey: l.forged.Key}}
 	}
-	server, err := wire.ListenTCP("127.0.0.1:0", l, wire.Gate{
+	served := *l // this server may outlive the next dial
+	server, err := wire.ListenTCP("127.0.0.1:0", &served, wire.Gate{
 		TLS:      func(*tls.ClientHelloInfo) (*tls.Config, error) { return config, nil },
-		Rejected: func(_ netip.AddrPort, why error) { l.rejected <- why },
+		Rejected: func(_ netip.AddrPort, why error) { served.rejected <- why },
 	})
 	must(t, err)
 	t.Cleanup(func() { must(t, server.Close()) })
