@@ -77,11 +77,13 @@ func callBack(hobj mq.Hobj, call *client.Callback) {
 	}
 	context := &MQCBC{
 		CallType: call.CallType, CallbackArea: r.callbackArea, ConnectionArea: r.connectionArea, State: call.State,
-		DataLength: int32(len(data)), BufferLength: int32(len(data)), OtelOpts: OtelOpts{Context: r.forHooks.Context},
+		ReconnectDelay: call.ReconnectDelay,
+		DataLength:     int32(len(data)), BufferLength: int32(len(data)), OtelOpts: OtelOpts{Context: r.forHooks.Context},
 	}
 	result := call.Result
 	if hooks.GetTraceAfter != nil && (result.CompCode == MQCC_OK || result.Reason == MQRC_TRUNCATED_MSG_ACCEPTED) {
 		data = data[min(max(hooks.GetTraceAfter(r.forHooks, r.object, gmo, md, data, true), 0), len(data)):]
 	}
 	r.function(r.object.qm, r.object, md, gmo, data, context, &MQReturn{MQCC: result.CompCode, MQRC: result.Reason, verb: "MQCALLBACK", why: result.Why})
+	call.ReconnectDelay = context.ReconnectDelay
 }

@@ -39,7 +39,7 @@ func (qm *MQQueueManager) Stat(kind int32, status *MQSTS) error {
 			PutSuccessCount: sts.PutSuccessCount, PutWarningCount: sts.PutWarningCount, PutFailureCount: sts.PutFailureCount,
 			ObjectType: sts.ObjectType, ObjectName: sts.ObjectName, ObjectQMgrName: sts.ObjectQMgrName,
 			ResolvedObjectName: sts.ResolvedObjectName, ResolvedQMgrName: sts.ResolvedQMgrName,
-			ObjectString: sts.ObjectString, OpenOptions: sts.OpenOptions,
+			ObjectString: sts.ObjectString, OpenOptions: sts.OpenOptions, SubName: sts.SubName, SubOptions: sts.SubOptions,
 		}
 	}
 	return outcome("MQSTAT", result)

@@ -75,8 +75,8 @@ static void outlive_pthread_exit(void *hconn) {
   for (;;) pause();
 }
 
-void emcue_call_back(uintptr_t function, uintptr_t callback_area, uintptr_t connection_area, MQHCONN hconn, void *md, void *gmo,
-                     void *buffer, MQCBC context) {
+MQLONG emcue_call_back(uintptr_t function, uintptr_t callback_area, uintptr_t connection_area, MQHCONN hconn, void *md, void *gmo,
+                       void *buffer, MQCBC context) {
   context.CallbackArea = (void *)callback_area;
   context.ConnectionArea = (void *)connection_area;
   pthread_cleanup_push(outlive_pthread_exit, &hconn);
@@ -91,4 +91,5 @@ void emcue_call_back(uintptr_t function, uintptr_t callback_area, uintptr_t conn
   MQLONG refusal = EMCUE_GUEST.enter(&probe);
   if (refusal != MQRC_NONE) _exit(0);
   EMCUE_GUEST.leave(&probe);
+  return context.ReconnectDelay;
 }

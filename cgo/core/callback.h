@@ -10,7 +10,7 @@
 int emcue_start_thread(uintptr_t work);
 
 /* Calls a program's function, with signals as the program has them. The addresses are numbers, which Go leaves alone. */
-void emcue_call_back(uintptr_t function, uintptr_t callback_area, uintptr_t connection_area, MQHCONN hconn, void *md, void *gmo,
-                     void *buffer, MQCBC context);
+MQLONG emcue_call_back(uintptr_t function, uintptr_t callback_area, uintptr_t connection_area, MQHCONN hconn, void *md, void *gmo,
+                       void *buffer, MQCBC context);
 
 #endif

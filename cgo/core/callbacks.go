@@ -58,7 +58,7 @@ func callBack(function, area uintptr, call *client.Callback) {
 	context := C.MQCBC{
 		Version: mq.MQCBC_CURRENT_VERSION, CallType: C.MQLONG(call.CallType), Hobj: C.MQHOBJ(call.Hobj), State: C.MQLONG(call.State),
 		CompCode: C.MQLONG(call.Result.CompCode), Reason: C.MQLONG(call.Result.Reason),
-		DataLength: C.MQLONG(len(call.Buffer)), BufferLength: C.MQLONG(len(call.Buffer)),
+		DataLength: C.MQLONG(len(call.Buffer)), BufferLength: C.MQLONG(len(call.Buffer)), ReconnectDelay: C.MQLONG(call.ReconnectDelay),
 	}
 	writeName(context.StrucId[:], mq.MQCBC_STRUC_ID)
 	// C may only be lent memory that has no Go pointers beside it.
@@ -67,7 +67,7 @@ func callBack(function, area uintptr, call *client.Callback) {
 		md, gmo = unsafe.Pointer(new(*call.MD)), unsafe.Pointer(new(*call.GMO))
 	}
 	buffer := unsafe.Pointer(unsafe.SliceData(call.Buffer))
-	C.emcue_call_back(C.uintptr_t(function), C.uintptr_t(area), C.uintptr_t(call.ConnectionArea), C.MQHCONN(call.Hconn), md, gmo, buffer, context)
+	call.ReconnectDelay = int32(C.emcue_call_back(C.uintptr_t(function), C.uintptr_t(area), C.uintptr_t(call.ConnectionArea), C.MQHCONN(call.Hconn), md, gmo, buffer, context))
 }
 
 // StartThread implements client.ThreadStarter.

@@ -50,7 +50,7 @@ func writeSTS(c *C.MQSTS, sts *mq.STS) {
 	if sts.Version >= mq.MQSTS_VERSION_2 {
 		// mq-golang reads VSLength bytes, even when it gave no buffer.
 		writeVarString(unsafe.Pointer(c), &c.ObjectString, sts.ObjectString[:min(len(sts.ObjectString), max(0, int(c.ObjectString.VSBufSize)))])
-		writeVarString(unsafe.Pointer(c), &c.SubName, "")
-		c.OpenOptions, c.SubOptions = C.MQLONG(sts.OpenOptions), 0
+		writeVarString(unsafe.Pointer(c), &c.SubName, sts.SubName[:min(len(sts.SubName), max(0, int(c.SubName.VSBufSize)))])
+		c.OpenOptions, c.SubOptions = C.MQLONG(sts.OpenOptions), C.MQLONG(sts.SubOptions)
 	}
 }

@@ -22,6 +22,8 @@ type Callback struct {
 	CallType, State int32
 	Result          mq.Result
 	ConnectionArea  uintptr
+	// ReconnectDelay goes with MQRC_RECONNECTING, and the function may change it.
+	ReconnectDelay int32
 
 	// The rest are nil without a message.
 	MD  *mq.MD

@@ -112,7 +112,7 @@ func (d *dispatcher) consume(thread Thread) {
 	for _, k := range active {
 		await.Gets = append(await.Gets, k.nextGet())
 	}
-	result := d.useLink(func(ctx context.Context) mq.Result { return d.link.Await(ctx, &await) })
+	result := d.useLink(thread, func(ctx context.Context) mq.Result { return d.link.Await(ctx, &await) })
 	if await.Ready == wire.NoneReady && result.Reason != mq.MQRC_NO_MSG_AVAILABLE {
 		d.announce(thread, result)
 		return
@@ -135,7 +135,7 @@ func (d *dispatcher) serve(thread Thread, k *consumer, wait int32) {
 	}
 	get.GMO.Options |= mq.MQGMO_WAIT | d.quiescingOption()
 	get.GMO.WaitInterval = wait
-	result := d.useLink(func(ctx context.Context) mq.Result { return d.fetch(ctx, &get, true) })
+	result := d.useLink(thread, func(ctx context.Context) mq.Result { return d.fetch(ctx, &get, true) })
 	event := Callback{CallType: mq.MQCBCT_EVENT_CALL, Hobj: k.hobj, Result: result}
 	switch {
 	case !result.Failed():
@@ -149,7 +149,7 @@ func (d *dispatcher) serve(thread Thread, k *consumer, wait int32) {
 				k.emptyAt = time.Time{}
 			}
 		}
-	case result.Reason == mq.MQRC_CONNECTION_BROKEN, result.Reason == mq.MQRC_Q_MGR_QUIESCING && d.quiescingOption() != 0:
+	case isLost(result.Reason), result.Reason == mq.MQRC_Q_MGR_QUIESCING && d.quiescingOption() != 0:
 		d.announce(thread, result)
 	default:
 		if event.State = stateAfter(result.Reason); event.State == mq.MQCS_SUSPENDED_TEMPORARY {
@@ -164,7 +164,7 @@ func (d *dispatcher) serve(thread Thread, k *consumer, wait int32) {
 // stateAfter says what a failed get does to its consumer.
 func stateAfter(reason int32) int32 {
 	switch reason {
-	case mq.MQRC_GET_INHIBITED:
+	case mq.MQRC_GET_INHIBITED, mq.MQRC_BACKED_OUT:
 		return mq.MQCS_SUSPENDED_TEMPORARY
 	case mq.MQRC_SYNCPOINT_LIMIT_REACHED, mq.MQRC_UOW_NOT_AVAILABLE:
 		return mq.MQCS_SUSPENDED_USER_ACTION

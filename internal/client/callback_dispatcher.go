@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -64,7 +65,7 @@ func lockDispatcher(thread Thread, hconn mq.Hconn) (*dispatcher, mq.Result) {
 		return nil, errUnknownHconn
 	}
 	c.mu.Lock()
-	if result := c.checkOwner(thread); result.Failed() {
+	if result := cmp.Or(c.checkOwner(thread), c.needSharedConversations("a callback")); result.Failed() {
 		c.mu.Unlock()
 		return nil, result
 	}
@@ -148,7 +149,7 @@ func (d *dispatcher) exclusively(thread Thread, work func() mq.Result) (result m
 			return work()
 		case d.hasTurn(thread):
 			return mq.Fail(mq.MQRC_CALL_IN_PROGRESS, "a signal handler cannot use the connection of the call that it interrupted")
-		case !d.inTurn:
+		case !d.inTurn && !d.interrupted:
 			d.takeTurn(thread, func() { result = work() })
 			return result
 		}
@@ -163,11 +164,15 @@ func (d *dispatcher) takeTurn(thread Thread, work func()) {
 		d.wake()
 	}()
 	work()
+	d.tellLateEvents(thread)
 	d.makeLastCalls(thread)
 }
 
-// call runs a program's function, within a turn.
-func (d *dispatcher) call(thread Thread, k *consumer, arguments Callback) {
+// call runs a program's function, within a turn or an interruption. It returns the ReconnectDelay that the function left.
+func (d *dispatcher) call(thread Thread, k *consumer, arguments Callback) int32 {
+	for d.interrupted && d.callee != 0 && !d.inCallback() {
+		d.sleep(time.Time{})
+	}
 	arguments.Hconn, arguments.ConnectionArea = d.handle, d.area
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -180,6 +185,7 @@ func (d *dispatcher) call(thread Thread, k *consumer, arguments Callback) {
 		}
 		k.Function(&arguments)
 	})
+	return arguments.ReconnectDelay
 }
 
 func (d *dispatcher) controlCall(thread Thread, k *consumer, option int32, arguments Callback) {
@@ -189,7 +195,7 @@ func (d *dispatcher) controlCall(thread Thread, k *consumer, option int32, argum
 }
 
 // useLink makes one of the dispatcher's own calls, after any that the program began before the connection was started.
-func (d *dispatcher) useLink(call func(context.Context) mq.Result) (result mq.Result) {
+func (d *dispatcher) useLink(thread Thread, call func(context.Context) mq.Result) (result mq.Result) {
 	if d.ctx == nil || d.ctx.Err() != nil {
 		d.ctx, d.cancel = context.WithCancel(context.Background())
 	}
@@ -197,7 +203,7 @@ func (d *dispatcher) useLink(call func(context.Context) mq.Result) (result mq.Re
 	if d.busy {
 		d.awaitTurn()
 	}
-	d.busy, d.onLink = true, true
+	d.busy, d.onLink, d.caller = true, true, thread
 	if d.state != state || d.stopping || d.halted || d.ended || len(d.blocked) > 0 {
 		d.cancel()
 	}

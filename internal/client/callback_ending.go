@@ -38,6 +38,9 @@ func Close(thread Thread, hconn mq.Hconn, hobj *mq.Hobj, options int32) mq.Resul
 // Disconnect is MQDISC, which first stops and deregisters the connection's callbacks.
 func Disconnect(thread Thread, handle *mq.Hconn) mq.Result {
 	if handle != nil {
+		if link := reconnectorOf(thread, *handle); link != nil {
+			defer link.Leaving()()
+		}
 		if d := dispatcherOf(*handle); d != nil {
 			if result := d.dismissAll(thread); result.Failed() {
 				return result
@@ -52,6 +55,9 @@ func (d *dispatcher) dismissAll(thread Thread) mq.Result {
 	defer d.mu.Unlock()
 	if result := d.checkOwner(thread); result.Failed() {
 		return result
+	}
+	if d.inInterruption() {
+		return errInInterruption
 	}
 	if result := d.stop(thread); result.Failed() {
 		return result

@@ -17,7 +17,13 @@ const quietBeforeWatch = 50 * time.Millisecond
 type watcher struct {
 	toldQuiescing bool
 	// lost is why no more messages can be consumed.
-	lost mq.Result
+	lost               mq.Result
+	handlerKnowsOfLoss bool
+
+	// interrupted is set while the event handler is told of reconnection, which may be outside any turn.
+	interrupted bool
+	// lateEvents could not be told at once, because another thread was in a callback.
+	lateEvents []*Callback
 
 	// calls counts the calls that have ended. The connection has been quiet from quietSince, unless it has passed callsSeen.
 	calls, callsSeen uint64
@@ -59,7 +65,7 @@ func (d *dispatcher) watch(thread Thread) {
 		d.sleep(time.Time{})
 	default:
 		await := wire.AwaitCall{Options: d.quiescingOption(), WaitInterval: mq.MQWI_UNLIMITED}
-		result := d.useLink(func(ctx context.Context) mq.Result { return d.link.Await(ctx, &await) })
+		result := d.useLink(thread, func(ctx context.Context) mq.Result { return d.link.Await(ctx, &await) })
 		// If a turn has begun meanwhile, the next wait gives the same answer.
 		if result.Reason != mq.MQRC_NO_MSG_AVAILABLE && !d.inTurn {
 			d.takeTurn(thread, func() { d.announce(thread, result) })
@@ -78,7 +84,7 @@ func (d *dispatcher) announce(thread Thread, result mq.Result) {
 		defer func() { d.stopping = d.state != stopped }()
 		told = slices.DeleteFunc(slices.Clone(d.consumers), func(k *consumer) bool { return !k.started })
 	}
-	if d.handler != nil && !d.handler.suspended {
+	if d.handler != nil && !d.handler.suspended && !d.handlerKnowsOfLoss {
 		told = append(told, d.handler)
 	}
 	for _, k := range told {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -53,9 +54,14 @@ func Connect(host wire.Host, thread Thread, qmgrName string, cno *mq.CNO, handle
 	if c.about.ApplName == "" {
 		c.about.ApplName = programName()
 	}
-	var result mq.Result
-	if c.link, _, result = dial(host, cno, &c.about); result.Failed() {
+	link, route, result := dial(host, cno, &c.about)
+	if result.Failed() {
 		return result
+	}
+	c.link = link
+	if failure := c.makeReconnectable(route); failure.Failed() {
+		channel.LogConnect(host, qmgrName, failure)
+		return failure
 	}
 	c.about.Credentials = nil
 	connections.add(c)

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/client/reconnect"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -25,6 +26,8 @@ type connection struct {
 	link   wire.Link
 	host   wire.Host
 	about  wire.ConnectCall
+	// reconnector is link, if the connection can reconnect.
+	reconnector *reconnect.Link
 
 	// sharing is one MQCNO_HANDLE_SHARE_ option; with NONE, only owner may call.
 	sharing int32
@@ -32,6 +35,7 @@ type connection struct {
 
 	mu      sync.Mutex
 	busy    bool
+	caller  Thread // while busy
 	ended   bool
 	blocked []*blockedCall // in order of arrival
 
@@ -65,7 +69,11 @@ func enter(thread Thread, handle mq.Hconn) (*connection, mq.Result) {
 		return nil, result
 	}
 	if c.busy && !c.ended {
-		if !c.dispatcher.Load().yields() && c.sharing != mq.MQCNO_HANDLE_SHARE_BLOCK {
+		if c.dispatcher.Load().inInterruption() {
+			c.mu.Unlock()
+			return nil, errInInterruption
+		}
+		if !c.dispatcher.Load().yields() && !c.reconnector.Yields() && c.sharing != mq.MQCNO_HANDLE_SHARE_BLOCK {
 			c.mu.Unlock()
 			return nil, mq.Fail(mq.MQRC_CALL_IN_PROGRESS, "another call is using this connection; use one connection for each thread, or MQCNO_HANDLE_SHARE_BLOCK")
 		}
@@ -75,7 +83,7 @@ func enter(thread Thread, handle mq.Hconn) (*connection, mq.Result) {
 	if c.ended {
 		return nil, errUnknownHconn
 	}
-	c.busy = true
+	c.busy, c.caller = true, thread
 	return c, mq.OK
 }
 
@@ -110,7 +118,7 @@ func (c *connection) leave(result *mq.Result) {
 
 // passOn is leave for a caller that holds mu.
 func (c *connection) passOn(result *mq.Result) {
-	if result.Reason == mq.MQRC_CONNECTION_BROKEN {
+	if isLost(result.Reason) {
 		c.broken.Store(true)
 	}
 	c.dispatcher.Load().noteCallEnd()

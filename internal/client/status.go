@@ -4,11 +4,14 @@ import "github.com/emcue-mq/emcue/internal/mq"
 
 // Stat is MQSTAT.
 func Stat(thread Thread, hconn mq.Hconn, kind int32, sts *mq.STS) (result mq.Result) {
-	c, result := enter(thread, hconn)
-	if c == nil {
-		return result
+	c := connections.find(hconn)
+	// A question about reconnection does not wait for the call that is reconnecting.
+	if c == nil || kind == mq.MQSTAT_TYPE_ASYNC_ERROR || reconnectorOf(thread, hconn) == nil {
+		if c, result = enter(thread, hconn); c == nil {
+			return result
+		}
+		defer c.leave(&result)
 	}
-	defer c.leave(&result)
 	if sts == nil || sts.Version < mq.MQSTS_VERSION_1 || sts.Version > mq.MQSTS_CURRENT_VERSION {
 		return badStructure(mq.MQRC_STS_ERROR, "MQSTS")
 	}
@@ -16,8 +19,11 @@ func Stat(thread Thread, hconn mq.Hconn, kind int32, sts *mq.STS) (result mq.Res
 	switch kind {
 	case mq.MQSTAT_TYPE_ASYNC_ERROR:
 		result = c.link.Stat(&answer)
-	case mq.MQSTAT_TYPE_RECONNECTION, mq.MQSTAT_TYPE_RECONNECTION_ERROR: // a local connection never reconnects
+	case mq.MQSTAT_TYPE_RECONNECTION, mq.MQSTAT_TYPE_RECONNECTION_ERROR:
 		answer.ObjectQMgrName, answer.ResolvedQMgrName = c.about.QMgrName, c.about.ResolvedQMgrName
+		if c.reconnector != nil {
+			c.reconnector.Status(kind, &answer)
+		}
 	default:
 		result = mq.Fail(mq.MQRC_STAT_TYPE_ERROR, "Type must be an MQSTAT_TYPE_ constant")
 	}

@@ -13,6 +13,9 @@ type STS struct {
 	ResolvedObjectName, ResolvedQMgrName string
 	ObjectString                         string
 	OpenOptions                          int32
+	// These describe a subscription that a reconnection could not restore.
+	SubName    string
+	SubOptions int32
 }
 
 // BO is the begin options, MQBO.

@@ -1,0 +1,108 @@
+package reconnect
+
+import (
+	"bytes"
+	"context"
+	"sync/atomic"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// attempt is one try at connecting and restoring. It has a goroutine of its own, so that it still
+// gets to the end for a program whose waits are cancelled sooner than a connect takes.
+type attempt struct {
+	done atomic.Bool
+
+	// These are set once it is done.
+	result   mq.Result
+	link     wire.Link
+	qmgrName string
+	culprit  *handle
+	release  func() bool
+}
+
+func (l *Link) startAttempt() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.ended.Failed() {
+		return
+	}
+	o, a, dial := l.outage, &attempt{}, l.dial
+	o.attempt = a
+	l.attempts++
+	go func() {
+		a.result = l.try(dial, o, a)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		a.done.Store(true)
+		l.wakeWaiter()
+	}()
+}
+
+func (l *Link) try(dial dialer, o *outage, a *attempt) (result mq.Result) {
+	if a.link, a.qmgrName, result = dial(l.life, o.resume); result.Failed() {
+		return result
+	}
+	// Until a call adopts the connection, this is all that closes it when the link ends.
+	a.release = context.AfterFunc(l.life, a.link.Abandon)
+	// The fate is used at once, because the queue manager forgets it at the first call that restores a handle.
+	if settle := o.settle; settle != nil && (o.resume.Fate != wire.FateUnknown || l.policy.Mode != mq.MQRCN_Q_MGR || a.qmgrName == l.first.name) {
+		o.settle = nil
+		settle(o.resume)
+	}
+	if result = l.checkIdentity(a); !result.Failed() {
+		a.culprit, result = l.handles.restore(a.link)
+	}
+	if result.Reason == mq.MQRC_CONNECTION_BROKEN {
+		o.resume = wire.AfterBreak(a.link)
+	}
+	if result.Failed() {
+		a.release()
+		a.link.Abandon()
+	}
+	return result
+}
+
+// identity tells queue managers apart. id is blank if the user may not inquire on the queue manager.
+type identity struct{ name, id string }
+
+func (l *Link) checkIdentity(a *attempt) mq.Result {
+	if l.policy.Mode != mq.MQRCN_Q_MGR {
+		return mq.OK
+	}
+	found, result := identity{name: a.qmgrName}, mq.OK
+	if l.first.id != "" {
+		if found.id, result = inquireQMID(a.link); result.Failed() {
+			return result
+		}
+	}
+	if found != l.first {
+		return mq.Failf(mq.MQRC_RECONNECT_QMID_MISMATCH,
+			"the connection was to queue manager %q with QMID %q, and %q with QMID %q now answers; MQCNO_RECONNECT accepts any",
+			l.first.name, l.first.id, found.name, found.id)
+	}
+	return mq.OK
+}
+
+func inquireQMID(link wire.Link) (string, mq.Result) {
+	inquiry, result := inquireOn(link, mq.OD{ObjectType: mq.MQOT_Q_MGR}, mq.MQCA_Q_MGR_IDENTIFIER)
+	if result.Reason == mq.MQRC_NOT_AUTHORIZED {
+		return "", mq.OK
+	}
+	return mq.Trim(inquiry.Chars), result
+}
+
+// inquireOn opens an object, reads one number or name, and closes it.
+func inquireOn(link wire.Link, od mq.OD, selector int32) (wire.AttributesCall, mq.Result) {
+	open := wire.OpenCall{OD: od, Options: mq.MQOO_INQUIRE}
+	if result := link.Open(&open); result.Failed() {
+		return wire.AttributesCall{}, result
+	}
+	inquiry := wire.AttributesCall{Handle: open.Handle, Selectors: []int32{selector}, IntRoom: 1, CharRoom: mq.MQ_Q_MGR_IDENTIFIER_LENGTH}
+	if result := link.Inquire(&inquiry); result.Failed() {
+		return inquiry, result
+	}
+	inquiry.Chars = bytes.Clone(inquiry.Chars) // out of the link's buffer
+	return inquiry, link.Close(&wire.CloseCall{Handle: open.Handle})
+}

@@ -1,0 +1,111 @@
+package reconnect
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+const (
+	syncpointOptions = mq.MQGMO_SYNCPOINT | mq.MQGMO_SYNCPOINT_IF_PERSISTENT
+	leavingOptions   = mq.MQGMO_BROWSE_FIRST | mq.MQGMO_BROWSE_NEXT | mq.MQGMO_BROWSE_MSG_UNDER_CURSOR | mq.MQGMO_UNLOCK
+)
+
+// removed reports whether a get took a message from its queue.
+func removed(options int32, result mq.Result) bool {
+	return options&leavingOptions == 0 && !result.Failed() && result.Reason != mq.MQRC_TRUNCATED_MSG_FAILED
+}
+
+// underSyncpoint reports whether the message that a get took joined the unit of work.
+func underSyncpoint(options int32, got *mq.MD) bool {
+	return options&mq.MQGMO_SYNCPOINT != 0 || options&mq.MQGMO_SYNCPOINT_IF_PERSISTENT != 0 && got.Persistence == mq.MQPER_PERSISTENT
+}
+
+// remaining is what is left of a wait interval after a break. A program that is disconnecting waits no more.
+func (l *Link) remaining(interval int32, began time.Time) int32 {
+	if _, leaving := l.state(); leaving {
+		return 0
+	}
+	if interval <= 0 {
+		return interval
+	}
+	return int32(max(0, int64(interval)-time.Since(began).Milliseconds()))
+}
+
+// Get implements wire.Link.
+func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
+	asked, began := *call, time.Now()
+	options, wait := asked.GMO.Options, asked.GMO.WaitInterval
+	if options&mq.MQGMO_LOGICAL_ORDER != 0 {
+		return incompatible("MQGMO_LOGICAL_ORDER")
+	}
+	for {
+		broken := l.outage != nil
+		result := l.connected(ctx)
+		if result == errCancelled {
+			return result
+		}
+		if held := l.claim(&asked); held != nil {
+			*call = held.got
+			call.GMO.Options, call.GMO.WaitInterval, call.GMO.MsgHandle = options, asked.GMO.WaitInterval, asked.GMO.MsgHandle
+			return held.result
+		}
+		if l.putBack(heldFor(asked.Handle)); !result.Failed() {
+			result, _ = l.state() // putting back may have met a break
+		}
+		if result.Failed() {
+			return result
+		}
+		if options&syncpointOptions != 0 && l.unit == unitLost {
+			return errBackedOut
+		}
+		if broken {
+			wait = l.remaining(asked.GMO.WaitInterval, began)
+		}
+		*call = asked
+		call.Handle, call.GMO.WaitInterval = l.handles.remote(asked.Handle), wait
+		result = l.current.Get(ctx, call)
+		if !l.cut(result) {
+			if call.GMO.WaitInterval = asked.GMO.WaitInterval; removed(options, result) && underSyncpoint(options, &call.MD) {
+				l.unit = unitInProgress
+			}
+			return result
+		}
+		l.outage.settle = l.holdIfTaken(asked)
+	}
+}
+
+// Await implements wire.Link.
+func (l *Link) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
+	began := time.Now()
+	if call.Ready = int32(slices.IndexFunc(call.Gets, inLogicalOrder)); call.Ready != wire.NoneReady {
+		return incompatible("MQGMO_LOGICAL_ORDER")
+	}
+	for {
+		sent := *call
+		broken := l.outage != nil
+		if result := l.connected(ctx); result.Failed() {
+			return result
+		}
+		if broken {
+			sent.WaitInterval = l.remaining(call.WaitInterval, began)
+		}
+		sent.Gets = slices.Clone(call.Gets)
+		for i, get := range call.Gets {
+			if !call.CheckOnly && slices.ContainsFunc(l.held, func(m *heldMessage) bool { return !m.stuck && m.asked.Handle == get.Handle }) {
+				call.Ready = int32(i)
+				return mq.OK
+			}
+			sent.Gets[i].Handle = l.handles.remote(get.Handle)
+		}
+		if result := l.current.Await(ctx, &sent); !l.cut(result) {
+			call.Ready = sent.Ready
+			return result
+		}
+	}
+}
+
+func inLogicalOrder(get wire.AwaitedGet) bool { return get.GMO.Options&mq.MQGMO_LOGICAL_ORDER != 0 }

@@ -1,0 +1,209 @@
+// Package reconnect makes a client's broken connection again, and hides the break from the program as far as it can.
+//
+// Its Link wraps the dialled one. It numbers handles itself, remembers how to restore each, and asks the
+// queue manager what became of the call that was cut, so that the call takes effect once.
+package reconnect
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/emcue-mq/emcue/internal/client/channel"
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// Listener is told of each step, on the thread of the call that is waiting. With MQRC_RECONNECTING it gets the
+// milliseconds before the next attempt, and returns those that it wants, or MQRD_NO_RECONNECT.
+type Listener func(event mq.Result, delay int32) int32
+
+// Link is a wire.Link that outlasts its connections.
+type Link struct {
+	host     wire.Host
+	policy   channel.Reconnection
+	listener Listener
+	// first is the queue manager that the program connected to.
+	first identity
+	// life ends with the link, and so ends an attempt.
+	life    context.Context
+	endLife context.CancelFunc
+
+	// These belong to the call in progress or, while there is one, to the outage's attempt.
+	handles handleTable
+	unit    unitState
+	held    []*heldMessage
+
+	// outage is nil while connected.
+	outage *outage
+	// attempts counts those since a connection last proved sound, so that one that breaks at once is not redialled at once.
+	attempts    int
+	connectedAt time.Time
+
+	mu sync.Mutex
+	// current changes only within a call, which therefore reads it without the lock. It is nil during an outage.
+	current wire.Link
+	// dial holds the password, and is dropped when the link ends.
+	dial dialer
+	// ended is the answer to every call, once it has failed.
+	ended mq.Result
+	// leaving counts the MQDISC calls in progress.
+	leaving int
+	// waiter is how to wake the call that is waiting for a connection.
+	waiter wire.Parker
+	status status
+}
+
+// dialer connects again, and returns the queue manager's name.
+type dialer func(ctx context.Context, resume *wire.Break) (wire.Link, string, mq.Result)
+
+// Wrap takes over the link that route dialled for call. If it fails, it has closed that link.
+func Wrap(host wire.Host, route *channel.Route, link wire.Link, call wire.ConnectCall, listener Listener) (*Link, mq.Result) {
+	l := &Link{
+		host: host, policy: route.Reconnection(), listener: listener, current: link,
+		first: identity{name: call.ResolvedQMgrName}, status: status{qmgrName: call.ResolvedQMgrName},
+	}
+	if l.policy.Mode == mq.MQRCN_Q_MGR {
+		var result mq.Result
+		if l.first.id, result = inquireQMID(link); result.Failed() {
+			link.Abandon()
+			return nil, result
+		}
+	}
+	l.life, l.endLife = context.WithCancel(context.Background())
+	if call.Credentials != nil {
+		call.Credentials = new(*call.Credentials)
+	}
+	l.dial = func(ctx context.Context, resume *wire.Break) (wire.Link, string, mq.Result) {
+		again := call
+		link, result := route.Dial(ctx, &again, resume)
+		return link, again.ResolvedQMgrName, result
+	}
+	return l, mq.OK
+}
+
+// settler is told the fate of a call that was cut, before any handle is restored. It returns true with the
+// call's result, or false to have the call made again.
+type settler func(*wire.Break) (mq.Result, bool)
+
+// run makes a call on as many connections as it takes. A nil settle suits a call that may be repeated.
+func (l *Link) run(call func(wire.Link) mq.Result, settle settler) mq.Result {
+	for {
+		if result := l.connected(context.Background()); result.Failed() {
+			return result
+		}
+		result := call(l.current)
+		if !l.cut(result) {
+			return result
+		}
+		settled := false
+		if settle != nil {
+			l.outage.settle = func(b *wire.Break) { result, settled = settle(b) }
+		}
+		// A call's true result counts for more than a failure to restore, which the next call reports.
+		if failure := l.connected(context.Background()); settled {
+			return result
+		} else if failure.Failed() {
+			return failure
+		}
+	}
+}
+
+// once makes a call that changes nothing of the link's, and is not to be repeated if it ran.
+func (l *Link) once(call func(wire.Link) mq.Result, ifUnknown mq.Result) mq.Result {
+	return l.run(call, func(b *wire.Break) (mq.Result, bool) {
+		if b.Fate == wire.FateRan {
+			return call(b.Replay()), true
+		}
+		return ifUnknown, b.Fate == wire.FateUnknown && ifUnknown.Failed()
+	})
+}
+
+func interrupted(what string) mq.Result {
+	return mq.Failf(mq.MQRC_CALL_INTERRUPTED,
+		"the connection broke during the call, and the queue manager has restarted or is another one, so %s; find out before repeating the call", what)
+}
+
+// Inquire implements wire.Link.
+func (l *Link) Inquire(call *wire.AttributesCall) mq.Result {
+	return l.run(l.onAttributes(wire.Link.Inquire, call), nil)
+}
+
+// Set implements wire.Link.
+func (l *Link) Set(call *wire.AttributesCall) mq.Result {
+	return l.once(l.onAttributes(wire.Link.Set, call), mq.OK)
+}
+
+func (l *Link) onAttributes(verb func(wire.Link, *wire.AttributesCall) mq.Result, call *wire.AttributesCall) func(wire.Link) mq.Result {
+	asked := *call
+	return func(link wire.Link) mq.Result {
+		*call = asked
+		call.Handle = l.handles.remote(asked.Handle)
+		return verb(link, call)
+	}
+}
+
+// Stat implements wire.Link.
+func (l *Link) Stat(status *mq.STS) mq.Result {
+	return l.once(func(link wire.Link) mq.Result { return link.Stat(status) }, mq.OK)
+}
+
+// Command implements wire.Link.
+func (l *Link) Command(call *wire.CommandCall) mq.Result {
+	return l.once(func(link wire.Link) mq.Result { return link.Command(call) }, interrupted("the command may or may not have run"))
+}
+
+// Abandon implements wire.Link.
+func (l *Link) Abandon() {
+	l.end(mq.Fail(mq.MQRC_CONNECTION_BROKEN, "the program has ended the connection"))
+}
+
+// end keeps the first result that it is given, and returns that one.
+func (l *Link) end(result mq.Result) mq.Result {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.ended.Failed() {
+		l.ended, l.dial = result, nil
+		l.endLife()
+		if l.current != nil {
+			l.current.Abandon()
+		}
+		l.wakeWaiter()
+	}
+	return l.ended
+}
+
+// Leaving tells the link that MQDISC has been called, so that no call waits long for a connection. done undoes that.
+func (l *Link) Leaving() (done func()) {
+	count := func(change int) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.leaving += change
+		l.wakeWaiter()
+	}
+	count(1)
+	return func() { count(-1) }
+}
+
+// Yields reports whether the call in progress is reconnecting, and will soon return because of Leaving. It may be called on nil.
+func (l *Link) Yields() bool {
+	if l == nil {
+		return false
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.leaving > 0 && l.waiter != nil
+}
+
+// state returns the answer of a link that has ended, and whether MQDISC has been called.
+func (l *Link) state() (ended mq.Result, leaving bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.ended, l.leaving > 0
+}
+
+func (l *Link) wakeWaiter() {
+	if l.waiter != nil {
+		l.waiter.Unpark()
+	}
+}

@@ -1,0 +1,80 @@
+package reconnect
+
+import (
+	"context"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// unitState is what the program has been told of its unit of work.
+type unitState uint8
+
+const (
+	noUnit unitState = iota
+	unitInProgress
+	// unitLost was backed out by a break, and the program has yet to end it.
+	unitLost
+)
+
+func (u *unitState) lose() {
+	if *u == unitInProgress {
+		*u = unitLost
+	}
+}
+
+var errBackedOut = mq.Fail(mq.MQRC_BACKED_OUT,
+	"the connection broke and was made again, which backed out the unit of work; end it with MQBACK, and do it again")
+
+// Begin implements wire.Link.
+func (l *Link) Begin() mq.Result { return l.run(wire.Link.Begin, nil) }
+
+// Commit implements wire.Link.
+func (l *Link) Commit() mq.Result { return l.commitBy(wire.Link.Commit) }
+
+// commitBy makes a call that commits. It is made even for a lost unit, since the new connection has no work to commit.
+func (l *Link) commitBy(verb func(wire.Link) mq.Result) mq.Result {
+	var unit unitState
+	result := l.run(func(link wire.Link) mq.Result {
+		unit = l.unit
+		return verb(link)
+	}, func(b *wire.Break) (mq.Result, bool) {
+		switch {
+		case b.Fate == wire.FateRan:
+			return verb(b.Replay()), true
+		case b.Fate == wire.FateUnknown && unit == unitInProgress:
+			return interrupted("the unit of work may or may not have been committed"), true
+		}
+		unit = l.unit
+		return mq.OK, true
+	})
+	if l.unit = noUnit; unit == unitLost && !result.Failed() {
+		return errBackedOut
+	}
+	return result
+}
+
+// Backout implements wire.Link.
+func (l *Link) Backout() mq.Result {
+	result := l.run(wire.Link.Backout, nil)
+	l.unit = noUnit
+	return result
+}
+
+// Disconnect implements wire.Link.
+func (l *Link) Disconnect() mq.Result {
+	defer l.Leaving()()
+	defer l.Abandon()
+	if l.outage != nil {
+		l.connected(context.Background()) // a cancelled get may have taken a message; a failure is met again below
+	}
+	l.putBack(func(*heldMessage) bool { return true })
+	l.reportHeld()
+	// The queue manager releases the handles, however the call ends.
+	l.handles.open = nil
+	result := l.commitBy(wire.Link.Disconnect)
+	if result.Reason == mq.MQRC_BACKED_OUT {
+		result.CompCode = mq.MQCC_WARNING
+	}
+	return result
+}
