@@ -47,7 +47,7 @@ func (l *Link) try(dial dialer, o *outage, a *attempt) (result mq.Result) {
 	// Until a call adopts the connection, this is all that closes it when the link ends.
 	a.release = context.AfterFunc(l.life, a.link.Abandon)
 	// The fate is used at once, because the queue manager forgets it at the first call that restores a handle.
-	if settle := o.settle; settle != nil && (o.resume.Fate != wire.FateUnknown || l.policy.Mode != mq.MQRCN_Q_MGR || a.qmgrName == l.first.name) {
+	if settle := o.settle; settle != nil {
 		o.settle = nil
 		settle(o.resume)
 	}

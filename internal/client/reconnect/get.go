@@ -87,7 +87,15 @@ func (l *Link) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
 	for {
 		sent := *call
 		broken := l.outage != nil
-		if result := l.connected(ctx); result.Failed() {
+		result := l.connected(ctx)
+		if result == errCancelled {
+			return result
+		}
+		if at := slices.IndexFunc(call.Gets, l.holdsFor); at >= 0 && !call.CheckOnly {
+			call.Ready = int32(at)
+			return mq.OK
+		}
+		if result.Failed() {
 			return result
 		}
 		if broken {
@@ -95,13 +103,9 @@ func (l *Link) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
 		}
 		sent.Gets = slices.Clone(call.Gets)
 		for i, get := range call.Gets {
-			if !call.CheckOnly && slices.ContainsFunc(l.held, func(m *heldMessage) bool { return !m.stuck && m.asked.Handle == get.Handle }) {
-				call.Ready = int32(i)
-				return mq.OK
-			}
 			sent.Gets[i].Handle = l.handles.remote(get.Handle)
 		}
-		if result := l.current.Await(ctx, &sent); !l.cut(result) {
+		if result = l.current.Await(ctx, &sent); !l.cut(result) {
 			call.Ready = sent.Ready
 			return result
 		}

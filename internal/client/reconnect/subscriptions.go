@@ -52,6 +52,9 @@ func (s *subscription) again() mq.SD {
 func (s *subscription) restore(link wire.Link) (result mq.Result) {
 	call := wire.SubscribeCall{SD: s.again()}
 	if q := s.provided; q != nil {
+		if q.closed && q.object == nil {
+			return mq.Fail(mq.MQRC_HOBJ_ERROR, "its queue's handle came from another MQSUB and has been closed; keep that open, or use MQOPEN")
+		}
 		if q.closed {
 			if q.remote, result = q.object.reopen(link); result.Failed() {
 				return result
@@ -59,7 +62,12 @@ func (s *subscription) restore(link wire.Link) (result mq.Result) {
 		}
 		call.Destination = q.remote
 	}
-	if result = link.Subscribe(&call); result.Failed() {
+	result = link.Subscribe(&call)
+	if result.Reason == mq.MQRC_NO_SUBSCRIPTION && s.hsub.closed && s.sd.Options&mq.MQSO_MANAGED != 0 {
+		s.removed() // through another handle
+		return s.restore(link)
+	}
+	if result.Failed() {
 		return result
 	}
 	if s.hsub.remote = call.Subscription; s.opened != nil {
@@ -105,7 +113,7 @@ func (l *Link) Subscribe(call *wire.SubscribeCall) mq.Result {
 		}
 		result := send(b.Replay(), 0)
 		// A retained publication that went with its queue is still owed, so that call is made again.
-		if q := l.handles.open[asked.Destination]; !result.Failed() && call.SD.Options&mq.MQSO_DURABLE == 0 && (q == nil || q.object.model != "") {
+		if q := l.handles.open[asked.Destination]; !result.Failed() && call.SD.Options&mq.MQSO_DURABLE == 0 && (q == nil || q.object != nil && q.object.model != "") {
 			return mq.OK, false
 		}
 		return record(result), true
