@@ -1,7 +1,6 @@
 package keys
 
 import (
-	"crypto/fips140"
 	"crypto/tls"
 	"os"
 	"os/user"
@@ -112,8 +111,8 @@ func (c Client) checkPolicies() mq.Result {
 	switch {
 	case c.CertificateValPolicy < mq.MQ_CERT_VAL_POLICY_ANY || c.CertificateValPolicy > mq.MQ_CERT_VAL_POLICY_NONE:
 		return mq.Failf(mq.MQRC_CERT_VAL_POLICY_ERROR, "the certificate validation policy is %d; use MQ_CERT_VAL_POLICY_ANY, _RFC5280 or _NONE", c.CertificateValPolicy)
-	case c.FIPSRequired && !fips140.Enabled():
-		return mq.Fail(mq.MQRC_SSL_INITIALIZATION_ERROR, "FIPS is required, but this process is not in FIPS 140 mode; start it with GODEBUG=fips140=on, or do not set FipsRequired or MQSSLFIPS")
+	case c.FIPSRequired:
+		return mq.Fail(mq.MQRC_SSL_INITIALIZATION_ERROR, "FIPS is required, but emcue's cryptography is not FIPS-certified; turn off FipsRequired, MQSSLFIPS or SSLFipsRequired")
 	case c.AuthInfoRecords != 0:
 		return mq.Unsupported("revocation checks by OCSP or LDAP, so pass no authentication information records")
 	case strings.TrimSpace(c.CryptoHardware) != "":

@@ -91,6 +91,8 @@ func filesAt(name, stem string) []string {
 	switch {
 	case slices.Contains(pkcs12Extensions, extension) && exists(name):
 		return []string{name}
+	case extension == ".crt" && exists(name): // ca.crt must not bring in ca.key
+		return []string{name}
 	case slices.Contains(pemExtensions, extension) && exists(name), exists(stem + ".pem"):
 		return pemFiles
 	case len(pkcs12Files) > 0:

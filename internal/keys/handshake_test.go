@@ -2,7 +2,6 @@ package keys
 
 import (
 	"cmp"
-	"crypto/fips140"
 	"crypto/tls"
 	"crypto/x509/pkix"
 	"net/netip"
@@ -246,9 +245,6 @@ func TestAClientChoosesItsCertificateByLabel(t *testing.T) {
 
 func TestSettingsThatAreRefusedBeforeConnecting(t *testing.T) {
 	r := keystest.New(t)
-	if fips140.Enabled() {
-		t.Fatal("this test needs a process that is not in FIPS 140 mode")
-	}
 	for _, c := range []struct {
 		client Client
 		reason int32
@@ -260,7 +256,7 @@ func TestSettingsThatAreRefusedBeforeConnecting(t *testing.T) {
 		{Client{CipherSpec: "TRIPLE_DES_SHA_US"}, 2393, "deprecated"},
 		{Client{PeerName: "cn=x"}, 2399, "upper case"},
 		{Client{}, 2381, "MQSSLKEYR"},
-		{Client{FIPSRequired: true}, 2393, "fips140=on"},
+		{Client{FIPSRequired: true}, 2393, "not FIPS-certified"},
 		{Client{SuiteB: [4]int32{mq.MQ_SUITE_B_NONE, mq.MQ_SUITE_B_192_BIT}}, 2592, "Suite B"},
 		{Client{CertificateValPolicy: 3}, 2593, "policy is 3"},
 		{Client{AuthInfoRecords: 1}, 2298, "OCSP"},

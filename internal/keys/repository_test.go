@@ -83,7 +83,7 @@ func TestAStemFindsItsFiles(t *testing.T) {
 	}{
 		"kdb named":         {files{"key.kdb": nil, "key.pem": whole}, "key.kdb", "pem"},
 		"beside":            {files{"key.key": key, "key.crt": certificate}, "key", "pem"},
-		"der certificate":   {files{"key.key": key, "key.crt": own.Certificate.Raw}, "key.crt", "pem"},
+		"der certificate":   {files{"key.key": key, "key.crt": own.Certificate.Raw}, "key", "pem"},
 		"twice":             {files{"key.pem": whole, "key.key": key, "key.crt": certificate}, "key", "pem"},
 		"password file":     {files{"key.pfx": p12, "key.pwd": password}, "key.kdb", "one"},
 		"pem before p12":    {files{"key.pem": whole, "key.p12": p12}, "key", "pem"},
@@ -98,6 +98,16 @@ func TestAStemFindsItsFiles(t *testing.T) {
 				t.Errorf("found %q, want %q", found, c.found)
 			}
 		})
+	}
+}
+
+func TestANamedCertificateFileBringsNoKey(t *testing.T) {
+	authority := keystest.NewAuthority(t, "authority")
+	folder := folderOf(t, files{"ca.key": keystest.PEM(t, keystest.Identity{Key: authority.Key}), "ca.crt": keystest.PEM(t, authority.Public())})
+	repository, result := Open(filepath.Join(folder, "ca.crt"), "")
+	want(t, result, mq.MQRC_NONE, "")
+	if repository.HasKey() {
+		t.Error("the authority's key was read")
 	}
 }
 
