@@ -73,15 +73,12 @@ func DefaultChannelRules() []*Object {
 	}
 }
 
-// DeveloperChannelRules returns the further records of IBM's developer container.
-func DeveloperChannelRules(appHasPassword bool) []*Object {
-	required, appCheck := Int(mq.MQIA_CHECK_CLIENT_BINDING, mq.MQCHK_REQUIRED), Int(mq.MQIA_CHECK_CLIENT_BINDING, mq.MQCHK_AS_Q_MGR)
-	if appHasPassword {
-		appCheck = required
-	}
+// DeveloperChannelRules returns the further records of IBM's developer container, as they are while app has no password.
+func DeveloperChannelRules() []*Object {
+	required := Int(mq.MQIA_CHECK_CLIENT_BINDING, mq.MQCHK_REQUIRED)
 	return []*Object{
 		rule(AddressMap, "*", "Developer rule: other channels are closed", anyAddress, noAccess),
-		rule(AddressMap, "DEV.APP.SVRCONN", "Developer rule: this channel is open", anyAddress, channelsUser, appCheck),
+		rule(AddressMap, "DEV.APP.SVRCONN", "Developer rule: this channel is open", anyAddress, channelsUser),
 		rule(BlockUser, "DEV.ADMIN.SVRCONN", "Developer rule: administrators may use this channel", Texts(mq.MQCACH_MCA_USER_ID_LIST, "nobody")),
 		rule(UserMap, "DEV.ADMIN.SVRCONN", "Developer rule: admin runs as mqm", Text(mq.MQCACH_CLIENT_USER_ID, "admin"), Text(mq.MQCACH_MCA_USER_ID, "mqm"), required),
 	}

@@ -48,11 +48,11 @@ func (h *hearing) block(r *rule, kind, format string, args ...any) (passes bool)
 func (h *hearing) decidedBy(r *rule) { h.rule, h.Rule = r, mqsc.DescribeRule(r.Object) }
 
 func (h *hearing) passesBlockAddr() bool {
-	// There is at most one such record, and it sorts last.
-	if len(h.rules) == 0 {
+	only := slices.IndexFunc(h.rules, func(r *rule) bool { return r.Kind() == attr.BlockAddr })
+	if only < 0 {
 		return true
 	}
-	r := h.rules[len(h.rules)-1]
+	r := h.rules[only]
 	at := slices.IndexFunc(r.blocked, func(p addressPattern) bool { return p.matches(h.From) })
 	if at < 0 || h.block(r, report.BlockedAddress, "The address is in the ADDRLIST of a CHLAUTH record.") {
 		return true

@@ -115,15 +115,9 @@ func Open(config Config) (*Manager, error) {
 	}
 	m.Catalog.MayPut, m.Catalog.Discarded = m.mayPut, m.reportExpired
 	recovery := journal.Recover()
-	var developerRules []*attr.Object
-	err := m.Catalog.Load(recovery, func() []*attr.Object {
-		if config.DeveloperObjects {
-			developerRules = attr.DeveloperChannelRules(false)
-		}
-		return config.initialObjects()
-	}, config.initialRecords())
+	err := m.Catalog.Load(recovery, config.initialObjects, config.initialRecords())
 	if err == nil {
-		err = m.Admission.Load(recovery, developerRules)
+		err = m.Admission.Load(recovery, config.developerRules(m.Catalog))
 	}
 	if err == nil {
 		err = m.Broker.Load(recovery)
@@ -145,6 +139,14 @@ func (c Config) initialObjects() []*attr.Object {
 	objects = slices.Concat(objects, attr.DeveloperObjects(c.Now()))
 	objects[0] = objects[0].With(attr.Text(mq.MQCA_DEAD_LETTER_Q_NAME, "DEV.DEAD.LETTER.QUEUE"), attr.Text(mq.MQCA_CONN_AUTH, "DEV.AUTHINFO"))
 	return objects
+}
+
+// developerRules returns the developer container's channel rules, unless the queue manager was made without its objects.
+func (c Config) developerRules(objects *catalog.Catalog) []*attr.Object {
+	if !c.DeveloperObjects || objects.Find(attr.ClassChannel, "DEV.ADMIN.SVRCONN") == nil {
+		return nil
+	}
+	return attr.DeveloperChannelRules()
 }
 
 // initialRecords returns what IBM's developer container grants to its user app.

@@ -11,7 +11,11 @@ import (
 // This file says which authority each verb needs, with guard/needs.go. It is checked when a handle is made, and not at each use.
 
 func (s *Session) caller(qualifier int32) guard.Call {
-	return guard.Call{Qualifier: qualifier, User: s.identity.User, Program: s.program, PID: s.peer.PID}
+	call := guard.Call{Qualifier: qualifier, User: s.identity.User, Program: s.program, PID: s.peer.PID}
+	if s.channel != nil {
+		call.Channel, call.Address = s.channel.Name, s.peer.Network.Address.Addr().Unmap().String()
+	}
+	return call
 }
 
 func (s *Session) authorizeConnect() mq.Result {

@@ -1,0 +1,79 @@
+package admission_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/emcue-mq/emcue/engine/internal/admission"
+	"github.com/emcue-mq/emcue/engine/internal/command"
+	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// session starts a queue manager on a store, runs a script and more, and ends it.
+func session(t *testing.T, memory *storetest.Memory, script string, more func(*qmgr.Manager)) string {
+	t.Helper()
+	opened, err := store.Open(memory.Backend())
+	check(t, err)
+	m, err := qmgr.Open(qmgr.Config{Name: "QM1", Store: opened})
+	check(t, err)
+	out, err := command.New(m).RunScript(m.Owner, "script", []byte(script), nil)
+	check(t, err)
+	if more != nil {
+		more(m)
+	}
+	check(t, m.Close(qmgr.EndImmediate))
+	return out
+}
+
+func TestAnOlderStoreGetsTheDefaultRecordsOnce(t *testing.T) {
+	memory := storetest.NewMemory()
+	session(t, memory, "", nil)
+	opened, err := store.Open(memory.Backend())
+	check(t, err)
+	var forget store.Batch
+	check(t, opened.Load(store.ChannelRules, func(key, _ []byte) error {
+		forget.Delete(store.ChannelRules, []byte(string(key)))
+		return nil
+	}))
+	check(t, opened.Apply(&forget))
+	check(t, opened.Close())
+
+	removeAll := "DISPLAY CHLAUTH(*)\nSET CHLAUTH('*') TYPE(BLOCKUSER) ACTION(REMOVEALL)\nSET CHLAUTH('SYSTEM.*') TYPE(ADDRESSMAP) ADDRESS('*') ACTION(REMOVE)\n" +
+		"SET CHLAUTH(SYSTEM.ADMIN.SVRCONN) TYPE(ADDRESSMAP) ACTION(REMOVEALL)"
+	if out := session(t, memory, removeAll, nil); strings.Count(out, "AMQ8878I") != 3 {
+		t.Error(out)
+	}
+	session(t, memory, "", func(m *qmgr.Manager) {
+		if rules := m.Admission.Rules(); len(rules) > 0 {
+			t.Errorf("%d records came back", len(rules))
+		}
+	})
+}
+
+func TestUsersAndRecordsSurviveARestart(t *testing.T) {
+	memory := storetest.NewMemory()
+	session(t, memory, setUser(t, "alice", "right")+setUser(t, "gone", "p")+`EMCUE SETUSER NAME('alice') GROUP('mqm')
+EMCUE DELUSER NAME('gone')
+SET CHLAUTH(APP) TYPE(SSLPEERMAP) SSLPEER('CN=a,O=b') MCAUSER('first')
+SET CHLAUTH(APP) TYPE(SSLPEERMAP) SSLPEER('O=b, CN=a') MCAUSER('second') ACTION(REPLACE)`, nil)
+	out := session(t, memory, "EMCUE USERS\nEMCUE DUMP ALL", func(m *qmgr.Manager) {
+		user, _, result := m.Admission.Admit(admission.Applicant{Asserted: "bob", Credentials: credentials("alice", "right")})
+		if user != "alice" || !m.Guard.Directory.Principal(user).Administrator {
+			t.Errorf("got %q, %v", user, result)
+		}
+	})
+	for text, want := range map[string]bool{"MCAUSER('second')": true, "MCAUSER('first')": false, `"alice"`: true, `"gone"`: false, "pbkdf2": false} {
+		if strings.Contains(out, text) != want {
+			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}
