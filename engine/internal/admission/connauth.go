@@ -53,7 +53,7 @@ func (p *Policy) Lockout() string {
 	return fmt.Sprintf("%s, runmqsc included, cannot connect without a password: the CHCKLOCL of %s asks for one. %s", who, c.name, wayBackIn)
 }
 
-const wayBackIn = "Set one with emcue user add. To undo it, run ALTER QMGR CONNAUTH(' ') and REFRESH SECURITY TYPE(CONNAUTH) " +
+const wayBackIn = "An administrator who has one can set more with emcue user add. To undo it, run ALTER QMGR CONNAUTH(' ') and REFRESH SECURITY TYPE(CONNAUTH) " +
 	"from a runmqsc that is still connected, or end the queue manager and give them to emcue serve --mqsc"
 
 // authenticate checks the credentials, if there are any and CONNAUTH asks for that.
