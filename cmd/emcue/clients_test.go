@@ -1,12 +1,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"regexp"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/emcue-mq/emcue/mqi"
 )
 
 // listening is a serve that has announced its listeners.
@@ -123,6 +126,37 @@ func TestRunmqlsrListensUntilItIsEnded(t *testing.T) {
 	listener := start()
 	s.run("endmqm", "-w", "QM1") // which does not wait for runmqlsr
 	listener.wantEnd("exit status 0")
+}
+
+func TestOnlyEndmqmRMakesAClientReconnectCONN039(t *testing.T) {
+	s := newSite(t)
+	port := s.freePort()
+	serve := func() *listening {
+		command := s.command("emcue", "serve", "--dev", "--listen", "127.0.0.1:"+port)
+		command.Env = append(command.Env, "EMCUE_CONTAINER_ROOT="+s.tmp)
+		return s.start(command).awaitListening(1)
+	}
+	server := serve()
+	cno := mqi.NewMQCNO()
+	cno.Options, cno.ClientConn = mqi.MQCNO_CLIENT_BINDING|mqi.MQCNO_RECONNECT, mqi.NewMQCD()
+	cno.ClientConn.ChannelName, cno.ClientConn.ConnectionName = "DEV.APP.SVRCONN", "127.0.0.1("+port+")"
+	client, err := mqi.Connx("QM1", cno)
+	s.check(err)
+	defer func() { _ = client.Disc() }() // it is broken by then
+	openAfter := func(flags ...string) error {
+		s.run("endmqm", append(flags, "QM1")...)
+		server.wantEnd("exit status 0")
+		server = serve()
+		od := mqi.NewMQOD()
+		od.ObjectName = "DEV.QUEUE.1"
+		_, err := client.Open(od, mqi.MQOO_OUTPUT)
+		return err
+	}
+	s.check(openAfter("-i", "-r"))
+	s.check(openAfter("-w", "-s"))
+	if refusal, is := errors.AsType[*mqi.MQReturn](openAfter("-i")); !is || refusal.MQRC != mqi.MQRC_CONNECTION_BROKEN {
+		t.Errorf("after a plain endmqm the client got %v", refusal)
+	}
 }
 
 func TestCrtmqmDefinesAListenerWithoutStartingIt(t *testing.T) {

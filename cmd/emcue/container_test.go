@@ -77,7 +77,7 @@ func TestDevGivesAnOldQueueManagerTheDeveloperObjects(t *testing.T) {
 	s.serveDev()
 	got, compared := s.run("dmpmqcfg", "-o", "1line"), 0
 	for line := range strings.Lines(s.run("emcue", "run", "--", "dmpmqcfg", "-o", "1line")) {
-		if !strings.HasPrefix(line, "*") && !strings.Contains(line, "DEV.LISTENER.TCP") {
+		if !strings.HasPrefix(line, "*") {
 			if compared++; !strings.Contains(got, line) {
 				t.Errorf("missing: %s", line)
 			}

@@ -54,8 +54,7 @@ func developerDefinitions() ([]string, error) {
 }
 
 func dumpOfNew(developerObjects bool) ([]string, error) {
-	// The label would hold this queue manager's name, and the listener's place is taken by --listen.
-	leaveOut := script("", []string{"ALTER QMGR CERTLABL(' ')", "DELETE LISTENER(DEV.LISTENER.TCP) IGNSTATE(YES)"})
+	leaveOut := script("", []string{"ALTER QMGR CERTLABL(' ')"}) // the label would hold the template's name
 	qmgr, err := engine.Start(engine.Options{Name: "DEV.TEMPLATE", DeveloperObjects: developerObjects, Setup: []engine.Script{leaveOut}})
 	if err != nil {
 		return nil, err
