@@ -54,12 +54,13 @@ func developerDefinitions() ([]string, error) {
 }
 
 func dumpOfNew(developerObjects bool) ([]string, error) {
-	leaveOut := script("", []string{"ALTER QMGR CERTLABL(' ')"}) // the label would hold the template's name
-	qmgr, err := engine.Start(engine.Options{Name: "DEV.TEMPLATE", DeveloperObjects: developerObjects, Setup: []engine.Script{leaveOut}})
+	const name = "DEV.TEMPLATE"
+	qmgr, err := engine.Start(engine.Options{Name: name, DeveloperObjects: developerObjects})
 	if err != nil {
 		return nil, err
 	}
 	output, err := qmgr.MQSC("EMCUE DUMP LAYOUT(1LINE)")
+	output = strings.Replace(output, " CERTLABL("+mqsc.Quote(keys.DefaultLabel(name))+")", "", 1) // the real one keeps its own
 	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool {
 		verb, _, _ := strings.Cut(line, " ")
 		return verb != "ALTER" && verb != "DEFINE" && verb != "SET"
