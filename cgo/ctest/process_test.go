@@ -61,6 +61,8 @@ func runQuietly(t *testing.T, prefix, setting string, words ...string) {
 	switch setting {
 	case "socket":
 		words = append([]string{prefix + "/bin/emcue", "run", "--"}, words...)
+	case "listening":
+		words = append([]string{prefix + "/bin/emcue", "run", "--listen", "127.0.0.1:0", "--"}, words...)
 	case "embedded":
 		env = append(env, "LD_LIBRARY_PATH="+prefix+"/lib64", "EMCUE_EMBEDDED=1")
 	case "alone":

@@ -16,6 +16,7 @@ func TestStatus(t *testing.T)     { runCases(t, "status", "-lmqm_r") }
 func TestThreads(t *testing.T)    { runCases(t, "threads", "-lmqm_r") }
 func TestSignals(t *testing.T)    { runCases(t, "signals", "-lmqm_r") }
 func TestProcesses(t *testing.T)  { runCases(t, "processes", "-lmqm_r") }
+func TestChannels(t *testing.T)   { runCases(t, "channels", "-lmqic_r") }
 func TestLoading(t *testing.T)    { runCases(t, "loading", "-ldl") }
 
 // runCases runs each case of a C program in a process of its own, with a queue manager of its own.

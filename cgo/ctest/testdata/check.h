@@ -36,8 +36,9 @@ static _Thread_local MQLONG cc __attribute__((unused)), rc __attribute__((unused
 
 #define COUNT(array) (int)(sizeof(array) / sizeof *(array))
 
-/* Where the queue manager is: behind emcue run, in the process, or wherever the case starts one. */
+/* Where the queue manager is: behind emcue run, with or without a listener, in the process, or wherever the case starts one. */
 #define SOCKET "socket"
+#define LISTENING "listening"
 #define BOTH "socket embedded"
 #define ALONE "alone"
 
