@@ -63,7 +63,7 @@ func connectGives(t *testing.T, reason int32, words, name string, cno *mqi.MQCNO
 	if got == nil {
 		got = new(mqi.MQReturn)
 	}
-	if got.MQRC != reason || !strings.Contains(fmt.Sprint(err), words) {
+	if got.MQRC != reason || !strings.Contains(got.Why(), words) {
 		t.Errorf("connecting to %q gave %v, want %d and %q", name, err, reason, words)
 	}
 	if got.MQCC != mqi.MQCC_FAILED {
@@ -106,7 +106,7 @@ func TestAnMQCDReachesAListener(t *testing.T) {
 
 	cno := byChannel("ALSO", l.connectionName())
 	cno.SecurityParms = &mqi.MQCSP{Token: "a.b.c"}
-	connectGives(t, mqi.MQRC_FUNCTION_NOT_SUPPORTED, "token", l.name, cno)
+	connectGives(t, mqi.MQRC_NOT_AUTHORIZED, "token", l.name, cno)
 	cno.SecurityParms, cno.ClientConn.SecurityExit = nil, "exit(f)"
 	connectGives(t, mqi.MQRC_CHANNEL_CONFIG_ERROR, "exit(f)", l.name, cno)
 

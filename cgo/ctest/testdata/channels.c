@@ -103,7 +103,7 @@ static void a_token_is_refused(void) {
   csp.Version = MQCSP_VERSION_3, csp.AuthenticationType = MQCSP_AUTH_ID_TOKEN, csp.TokenPtr = "a.b.c", csp.TokenLength = 5;
   MQCNO cno = options_with(NULL);
   cno.SecurityParmsPtr = &csp;
-  FAILS(MQRC_FUNCTION_NOT_SUPPORTED, MQCONNX, "QM1", &cno, &hconn);
+  FAILS(MQRC_NOT_AUTHORIZED, MQCONNX, "QM1", &cno, &hconn);
 }
 
 static void a_tables_choice_can_be_learnt_and_repeated(void) {
