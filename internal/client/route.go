@@ -30,7 +30,7 @@ func chooseBinding(host wire.Host, cno *mq.CNO) binding {
 		return channelOnly
 	case cno.ClientOnly && host.Getenv("EMCUE_EMBEDDED") != "1":
 		return channelOnly
-	case cno.Options&mq.MQCNO_LOCAL_BINDING != 0, connectType == "LOCAL", connectType == "STANDARD", connectType == "FASTPATH":
+	case cno.Options&mq.MQCNO_LOCAL_BINDING != 0, connectType == "LOCAL", connectType == "STANDARD":
 		return localOnly
 	}
 	return localThenChannel

@@ -16,7 +16,7 @@ var tidy = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "")
 // Decode turns UTF-8, UTF-16 or Windows-1252 into UTF-8 whose lines end in LF.
 // It drops byte-order marks, and the end-of-file mark of DOS.
 func Decode(data []byte) string {
-	var from encoding.Encoding = encoding.Nop
+	from := encoding.Nop
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xfe")), len(data) > 1 && data[0] != 0 && data[1] == 0:
 		from = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
