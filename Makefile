@@ -10,17 +10,19 @@ GO_BUILD := $(GO) build -trimpath -buildvcs=false
 COMPILE  := $(CC) -Wall -Wextra -Iinclude -pthread $(CPPFLAGS) $(CFLAGS)
 
 HEADERS := $(wildcard include/*.h)
-LOADERS := $(addprefix $(BUILD)/lib64/,libmqm_r.so libmqm.so libmqic_r.so libmqic.so)
+BOOKS   := $(notdir $(wildcard include/cobol/*.cpy))
+LOADERS := $(foreach name,mqm mqic mqmcb mqicb,$(BUILD)/lib64/lib$(name).so $(BUILD)/lib64/lib$(name)_r.so)
 CORE    := $(BUILD)/lib64/libemcue_core.so
 SAMPLES := $(patsubst samples/c/%.c,$(BUILD)/samp/bin/%,$(wildcard samples/c/*.c))
+CLIENT_SAMPLES := $(addsuffix c,$(filter $(BUILD)/samp/bin/amqs%,$(SAMPLES)))
 
-.PHONY: all commands headers libraries samples install demo test generate clean FORCE
+.PHONY: all commands headers libraries samples install demo test test-clients generate clean FORCE
 .DELETE_ON_ERROR:
 
-all: commands headers libraries samples
-headers: $(HEADERS:include/%=$(BUILD)/inc/%)
+all: commands headers libraries samples $(BUILD)/README.Client
+headers: $(HEADERS:include/%=$(BUILD)/inc/%) $(BUILD)/inc/cobcpy64
 libraries: $(LOADERS) $(CORE)
-samples: $(SAMPLES) commands
+samples: $(SAMPLES) $(CLIENT_SAMPLES) commands
 	@ln -sf ../../bin/emcue $(BUILD)/samp/bin/amqsevt
 
 # Go knows what is out of date, so it is always asked.
@@ -32,9 +34,19 @@ $(BUILD)/inc/%.h: include/%.h
 	@mkdir -p $(@D)
 	@cp $< $@
 
+$(BUILD)/inc/cobcpy64: $(addprefix include/cobol/,$(BOOKS))
+	@mkdir -p $@
+	@cp $^ $(@D)
+	@ln -sf $(addprefix ../,$(BOOKS)) $@
+
+# The crate libmqm-sys reads the version from this file.
+$(BUILD)/README.Client: commands
+	@$(BUILD)/bin/dspmqver | grep '^Version:' > $@
+
 $(LOADERS): $(wildcard cgo/loader/*.[ch] cgo/guest/*.h) $(HEADERS)
 	@mkdir -p $(@D)
-	$(COMPILE) -Icgo/guest -DEMCUE_CLIENT_ONLY=$(if $(findstring mqic,$(@F)),true,false) -fPIC -shared -Wl,-soname,$(@F) $(LDFLAGS) -o $@ cgo/loader/*.c -ldl
+	$(COMPILE) -Icgo/guest -DEMCUE_CLIENT_ONLY=$(if $(findstring mqic,$(@F)),true,false) -fPIC -shared -Wl,-soname,$(@F) $(LDFLAGS) -o $@ \
+		cgo/loader/loader.c cgo/loader/$(if $(findstring cb,$(@F)),cobol_)entries_gen.c -ldl
 
 $(BUILD)/obj/core.a: FORCE
 	CGO_ENABLED=1 $(GO_BUILD) -buildmode=c-archive -ldflags=-w -o $@ ./cgo/core
@@ -50,17 +62,19 @@ $(BUILD)/samp/bin/%: samples/c/%.c $(wildcard samples/c/*.h) $(HEADERS) | $(BUIL
 	@mkdir -p $(@D)
 	$(COMPILE) $(LDFLAGS) -o $@ $< -L$(BUILD)/lib64 -lmqm_r -Wl,-rpath,'$$ORIGIN/../../lib64'
 
+$(CLIENT_SAMPLES): $(BUILD)/samp/bin/%c: samples/c/%.c $(wildcard samples/c/*.h) $(HEADERS) | $(BUILD)/lib64/libmqic_r.so
+	@mkdir -p $(@D)
+	$(COMPILE) $(LDFLAGS) -o $@ $< -L$(BUILD)/lib64 -lmqic_r -Wl,-rpath,'$$ORIGIN/../../lib64'
+
 # The shell reads the destination from its environment, so that any character may be in it.
 # Each file is renamed into place, so that a running program keeps the copy it has.
 install: export destination = $(DESTDIR)$(PREFIX)
 install: all
 	$(if $(PREFIX),,$(error say where to install: make install PREFIX=dir))
-	@set -e; for folder in bin inc lib64 samp/bin; do \
-		mkdir -p "$$destination/$$folder"; \
-		for file in $(BUILD)/$$folder/*; do \
-			target="$$destination/$$folder/$${file##*/}"; \
-			rm -f "$$target.new"; cp -P "$$file" "$$target.new"; mv -f "$$target.new" "$$target"; \
-		done; \
+	@set -e; mkdir -p "$$destination"/bin "$$destination"/inc/cobcpy64 "$$destination"/lib64 "$$destination"/samp/bin; \
+	for file in $(addprefix $(BUILD)/,bin/* inc/*.* inc/cobcpy64/* lib64/* samp/bin/* README.Client); do \
+		target="$$destination/$${file#$(BUILD)/}"; \
+		rm -f "$$target.new"; cp -P "$$file" "$$target.new"; mv -f "$$target.new" "$$target"; \
 	done; echo "Installed in $$destination"
 
 demo: all
@@ -69,12 +83,17 @@ demo: all
 test: all
 	CGO_ENABLED=1 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1 $(GOTESTFLAGS) ./...
 
+# Needs Python, Node, Rust and GnuCOBOL, and their registries. CLIENTS="python cobol" runs only those.
+test-clients: all
+	$(MAKE) --assume-old=all install DESTDIR= PREFIX="$(abspath $(BUILD))/clients/mqm"
+	GO="$(GO)" bash clients/run.sh "$(abspath $(BUILD))/clients" $(CLIENTS)
+
 generate:
 	$(GO) generate ./...
 
 # Only what a build makes is removed, whatever else BUILD holds.
 clean:
-	rm -rf $(addprefix $(BUILD)/,bin inc lib64 obj samp)
+	rm -rf $(addprefix $(BUILD)/,bin clients inc lib64 obj samp README.Client)
 	@rmdir $(BUILD) 2>/dev/null || true
 
 -include conformance/conformance.mk

@@ -65,319 +65,319 @@ extern "C" {
 typedef MQLONG MQHBAG;
 typedef MQHBAG *PMQHBAG;
 
-void MQENTRY mqAddBag(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQHBAG ItemValue /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqAddBag (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQHBAG ItemValue, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqAddByteString(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG BufferLength /* in */,
-  PMQBYTE pBuffer /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqAddByteString (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG BufferLength, /* in */
+  PMQBYTE pBuffer, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqAddByteStringFilter(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG BufferLength /* in */,
-  PMQBYTE pBuffer /* in */,
-  MQLONG Operator /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqAddByteStringFilter (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG BufferLength, /* in */
+  PMQBYTE pBuffer, /* in */
+  MQLONG Operator, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqAddInquiry(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqAddInquiry (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqAddInteger(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemValue /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqAddInteger (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemValue, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqAddInteger64(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQINT64 ItemValue /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqAddInteger64 (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQINT64 ItemValue, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqAddIntegerFilter(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemValue /* in */,
-  MQLONG Operator /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqAddIntegerFilter (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemValue, /* in */
+  MQLONG Operator, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqAddString(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG BufferLength /* in */,
-  PMQCHAR pBuffer /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqAddString (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG BufferLength, /* in */
+  PMQCHAR pBuffer, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqAddStringFilter(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG BufferLength /* in */,
-  PMQCHAR pBuffer /* in */,
-  MQLONG Operator /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqAddStringFilter (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG BufferLength, /* in */
+  PMQCHAR pBuffer, /* in */
+  MQLONG Operator, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqBagToBuffer(
-  MQHBAG OptionsBag /* in */,
-  MQHBAG DataBag /* in */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* out */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqBagToBuffer (
+  MQHBAG OptionsBag, /* in */
+  MQHBAG DataBag, /* in */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* out */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqBufferToBag(
-  MQHBAG OptionsBag /* in */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* in */,
-  MQHBAG DataBag /* inout */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqBufferToBag (
+  MQHBAG OptionsBag, /* in */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* in */
+  MQHBAG DataBag, /* inout */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqClearBag(
-  MQHBAG Bag /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqClearBag (
+  MQHBAG Bag, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqCountItems(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  PMQLONG pItemCount /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqCountItems (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  PMQLONG pItemCount, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqCreateBag(
-  MQLONG Options /* in */,
-  PMQHBAG pBag /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqCreateBag (
+  MQLONG Options, /* in */
+  PMQHBAG pBag, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqDeleteBag(
-  PMQHBAG pBag /* inout */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqDeleteBag (
+  PMQHBAG pBag, /* inout */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqDeleteItem(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqDeleteItem (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqExecute(
-  MQHCONN Hconn /* in */,
-  MQLONG Command /* in */,
-  MQHBAG OptionsBag /* in */,
-  MQHBAG AdminBag /* in */,
-  MQHBAG ResponseBag /* in */,
-  MQHOBJ AdminQ /* in */,
-  MQHOBJ ResponseQ /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqExecute (
+  MQHCONN Hconn, /* in */
+  MQLONG Command, /* in */
+  MQHBAG OptionsBag, /* in */
+  MQHBAG AdminBag, /* in */
+  MQHBAG ResponseBag, /* in */
+  MQHOBJ AdminQ, /* in */
+  MQHOBJ ResponseQ, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqGetBag(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hobj /* in */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  PMQVOID pGetMsgOpts /* inout MQGMO */,
-  MQHBAG Bag /* inout */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqGetBag (
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hobj, /* in */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  PMQVOID pGetMsgOpts, /* inout MQGMO */
+  MQHBAG Bag, /* inout */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqInquireBag(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  PMQHBAG pItemValue /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqInquireBag (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  PMQHBAG pItemValue, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqInquireByteString(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQLONG BufferLength /* in */,
-  PMQBYTE pBuffer /* out */,
-  PMQLONG pByteStringLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqInquireByteString (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQLONG BufferLength, /* in */
+  PMQBYTE pBuffer, /* out */
+  PMQLONG pByteStringLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqInquireByteStringFilter(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQLONG BufferLength /* in */,
-  PMQBYTE pBuffer /* out */,
-  PMQLONG pByteStringLength /* out */,
-  PMQLONG pOperator /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqInquireByteStringFilter (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQLONG BufferLength, /* in */
+  PMQBYTE pBuffer, /* out */
+  PMQLONG pByteStringLength, /* out */
+  PMQLONG pOperator, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqInquireInteger(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  PMQLONG pItemValue /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqInquireInteger (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  PMQLONG pItemValue, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqInquireInteger64(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  PMQINT64 pItemValue /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqInquireInteger64 (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  PMQINT64 pItemValue, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqInquireIntegerFilter(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  PMQLONG pItemValue /* out */,
-  PMQLONG pOperator /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqInquireIntegerFilter (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  PMQLONG pItemValue, /* out */
+  PMQLONG pOperator, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqInquireItemInfo(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  PMQLONG pOutSelector /* out */,
-  PMQLONG pItemType /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqInquireItemInfo (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  PMQLONG pOutSelector, /* out */
+  PMQLONG pItemType, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqInquireString(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQLONG BufferLength /* in */,
-  PMQCHAR pBuffer /* out */,
-  PMQLONG pStringLength /* out */,
-  PMQLONG pCodedCharSetId /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqInquireString (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQLONG BufferLength, /* in */
+  PMQCHAR pBuffer, /* out */
+  PMQLONG pStringLength, /* out */
+  PMQLONG pCodedCharSetId, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqInquireStringFilter(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQLONG BufferLength /* in */,
-  PMQCHAR pBuffer /* out */,
-  PMQLONG pStringLength /* out */,
-  PMQLONG pCodedCharSetId /* out */,
-  PMQLONG pOperator /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqInquireStringFilter (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQLONG BufferLength, /* in */
+  PMQCHAR pBuffer, /* out */
+  PMQLONG pStringLength, /* out */
+  PMQLONG pCodedCharSetId, /* out */
+  PMQLONG pOperator, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqPad(
-  PMQCHAR pString /* in */,
-  MQLONG BufferLength /* in */,
-  PMQCHAR pBuffer /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqPad (
+  PMQCHAR pString, /* in */
+  MQLONG BufferLength, /* in */
+  PMQCHAR pBuffer, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqPutBag(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hobj /* in */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  PMQVOID pPutMsgOpts /* inout MQPMO */,
-  MQHBAG Bag /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqPutBag (
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hobj, /* in */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  PMQVOID pPutMsgOpts, /* inout MQPMO */
+  MQHBAG Bag, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqSetByteString(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQLONG BufferLength /* in */,
-  PMQBYTE pBuffer /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqSetByteString (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQLONG BufferLength, /* in */
+  PMQBYTE pBuffer, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqSetByteStringFilter(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQLONG BufferLength /* in */,
-  PMQBYTE pBuffer /* in */,
-  MQLONG Operator /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqSetByteStringFilter (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQLONG BufferLength, /* in */
+  PMQBYTE pBuffer, /* in */
+  MQLONG Operator, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqSetInteger(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQLONG ItemValue /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqSetInteger (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQLONG ItemValue, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqSetInteger64(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQINT64 ItemValue /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqSetInteger64 (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQINT64 ItemValue, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqSetIntegerFilter(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQLONG ItemValue /* in */,
-  MQLONG Operator /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqSetIntegerFilter (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQLONG ItemValue, /* in */
+  MQLONG Operator, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqSetString(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQLONG BufferLength /* in */,
-  PMQCHAR pBuffer /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqSetString (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQLONG BufferLength, /* in */
+  PMQCHAR pBuffer, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqSetStringFilter(
-  MQHBAG Bag /* in */,
-  MQLONG Selector /* in */,
-  MQLONG ItemIndex /* in */,
-  MQLONG BufferLength /* in */,
-  PMQCHAR pBuffer /* in */,
-  MQLONG Operator /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqSetStringFilter (
+  MQHBAG Bag, /* in */
+  MQLONG Selector, /* in */
+  MQLONG ItemIndex, /* in */
+  MQLONG BufferLength, /* in */
+  PMQCHAR pBuffer, /* in */
+  MQLONG Operator, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqTrim(
-  MQLONG BufferLength /* in */,
-  PMQCHAR pBuffer /* in */,
-  PMQCHAR pString /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqTrim (
+  MQLONG BufferLength, /* in */
+  PMQCHAR pBuffer, /* in */
+  PMQCHAR pString, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY mqTruncateBag(
-  MQHBAG Bag /* in */,
-  MQLONG ItemCount /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY mqTruncateBag (
+  MQHBAG Bag, /* in */
+  MQLONG ItemCount, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
 #ifdef __cplusplus
 }

@@ -2707,200 +2707,200 @@ typedef PMQHCONN *PPMQHCONN;
 typedef PMQHMSG *PPMQHMSG;
 typedef PMQHOBJ *PPMQHOBJ;
 typedef void MQENTRY MQCB_FUNCTION(
-  MQHCONN Hconn /* in */,
-  PMQVOID pMsgDesc /* in MQMD */,
-  PMQVOID pGetMsgOpts /* in MQGMO */,
-  PMQVOID pBuffer /* in */,
-  PMQCBC pContext /* inout */);
+  MQHCONN Hconn, /* in */
+  PMQVOID pMsgDesc, /* in MQMD */
+  PMQVOID pGetMsgOpts, /* in MQGMO */
+  PMQVOID pBuffer, /* in */
+  PMQCBC pContext); /* inout */
 typedef void MQENTRY MQ_BACK_CALL(
-  MQHCONN Hconn /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_BEGIN_CALL(
-  MQHCONN Hconn /* in */,
-  PMQVOID pBeginOptions /* inout MQBO */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  PMQVOID pBeginOptions, /* inout MQBO */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_BUFMH_CALL(
-  MQHCONN Hconn /* in */,
-  MQHMSG Hmsg /* in */,
-  PMQVOID pBufMsgHOpts /* in MQBMHO */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* inout */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQHMSG Hmsg, /* in */
+  PMQVOID pBufMsgHOpts, /* in MQBMHO */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* inout */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_CB_CALL(
-  MQHCONN Hconn /* in */,
-  MQLONG Operation /* in */,
-  PMQVOID pCallbackDesc /* in MQCBD */,
-  MQHOBJ Hobj /* in */,
-  PMQVOID pMsgDesc /* in MQMD */,
-  PMQVOID pGetMsgOpts /* in MQGMO */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQLONG Operation, /* in */
+  PMQVOID pCallbackDesc, /* in MQCBD */
+  MQHOBJ Hobj, /* in */
+  PMQVOID pMsgDesc, /* in MQMD */
+  PMQVOID pGetMsgOpts, /* in MQGMO */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_CLOSE_CALL(
-  MQHCONN Hconn /* in */,
-  PMQHOBJ pHobj /* inout */,
-  MQLONG Options /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  PMQHOBJ pHobj, /* inout */
+  MQLONG Options, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_CMIT_CALL(
-  MQHCONN Hconn /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_CONNX_CALL(
-  PMQCHAR pQMgrName /* in MQCHAR48 */,
-  PMQCNO pConnectOpts /* inout */,
-  PMQHCONN pHconn /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  PMQCHAR pQMgrName, /* in MQCHAR48 */
+  PMQCNO pConnectOpts, /* inout */
+  PMQHCONN pHconn, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_CONN_CALL(
-  PMQCHAR pQMgrName /* in MQCHAR48 */,
-  PMQHCONN pHconn /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  PMQCHAR pQMgrName, /* in MQCHAR48 */
+  PMQHCONN pHconn, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_CRTMH_CALL(
-  MQHCONN Hconn /* in */,
-  PMQVOID pCrtMsgHOpts /* in MQCMHO */,
-  PMQHMSG pHmsg /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  PMQVOID pCrtMsgHOpts, /* in MQCMHO */
+  PMQHMSG pHmsg, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_CTL_CALL(
-  MQHCONN Hconn /* in */,
-  MQLONG Operation /* in */,
-  PMQVOID pControlOpts /* in MQCTLO */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQLONG Operation, /* in */
+  PMQVOID pControlOpts, /* in MQCTLO */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_DISC_CALL(
-  PMQHCONN pHconn /* inout */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  PMQHCONN pHconn, /* inout */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_DLTMH_CALL(
-  MQHCONN Hconn /* in */,
-  PMQHMSG pHmsg /* inout */,
-  PMQVOID pDltMsgHOpts /* in MQDMHO */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  PMQHMSG pHmsg, /* inout */
+  PMQVOID pDltMsgHOpts, /* in MQDMHO */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_DLTMP_CALL(
-  MQHCONN Hconn /* in */,
-  MQHMSG Hmsg /* in */,
-  PMQVOID pDltPropOpts /* in MQDMPO */,
-  PMQVOID pName /* in MQCHARV */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQHMSG Hmsg, /* in */
+  PMQVOID pDltPropOpts, /* in MQDMPO */
+  PMQVOID pName, /* in MQCHARV */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_GET_CALL(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hobj /* in */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  PMQVOID pGetMsgOpts /* inout MQGMO */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* out */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hobj, /* in */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  PMQVOID pGetMsgOpts, /* inout MQGMO */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* out */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_INQMP_CALL(
-  MQHCONN Hconn /* in */,
-  MQHMSG Hmsg /* in */,
-  PMQVOID pInqPropOpts /* inout MQIMPO */,
-  PMQVOID pName /* in MQCHARV */,
-  PMQVOID pPropDesc /* out MQPD */,
-  PMQLONG pType /* inout */,
-  MQLONG ValueLength /* in */,
-  PMQVOID pValue /* out */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQHMSG Hmsg, /* in */
+  PMQVOID pInqPropOpts, /* inout MQIMPO */
+  PMQVOID pName, /* in MQCHARV */
+  PMQVOID pPropDesc, /* out MQPD */
+  PMQLONG pType, /* inout */
+  MQLONG ValueLength, /* in */
+  PMQVOID pValue, /* out */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_INQ_CALL(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hobj /* in */,
-  MQLONG SelectorCount /* in */,
-  PMQLONG pSelectors /* in */,
-  MQLONG IntAttrCount /* in */,
-  PMQLONG pIntAttrs /* out */,
-  MQLONG CharAttrLength /* in */,
-  PMQCHAR pCharAttrs /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hobj, /* in */
+  MQLONG SelectorCount, /* in */
+  PMQLONG pSelectors, /* in */
+  MQLONG IntAttrCount, /* in */
+  PMQLONG pIntAttrs, /* out */
+  MQLONG CharAttrLength, /* in */
+  PMQCHAR pCharAttrs, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_MHBUF_CALL(
-  MQHCONN Hconn /* in */,
-  MQHMSG Hmsg /* in */,
-  PMQVOID pMsgHBufOpts /* in MQMHBO */,
-  PMQVOID pName /* in MQCHARV */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* out */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQHMSG Hmsg, /* in */
+  PMQVOID pMsgHBufOpts, /* in MQMHBO */
+  PMQVOID pName, /* in MQCHARV */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* out */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_OPEN_CALL(
-  MQHCONN Hconn /* in */,
-  PMQVOID pObjDesc /* inout MQOD */,
-  MQLONG Options /* in */,
-  PMQHOBJ pHobj /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  PMQVOID pObjDesc, /* inout MQOD */
+  MQLONG Options, /* in */
+  PMQHOBJ pHobj, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_PUT1_CALL(
-  MQHCONN Hconn /* in */,
-  PMQVOID pObjDesc /* inout MQOD */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  PMQVOID pPutMsgOpts /* inout MQPMO */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  PMQVOID pObjDesc, /* inout MQOD */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  PMQVOID pPutMsgOpts, /* inout MQPMO */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_PUT_CALL(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hobj /* in */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  PMQVOID pPutMsgOpts /* inout MQPMO */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hobj, /* in */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  PMQVOID pPutMsgOpts, /* inout MQPMO */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_SETMP_CALL(
-  MQHCONN Hconn /* in */,
-  MQHMSG Hmsg /* in */,
-  PMQVOID pSetPropOpts /* in MQSMPO */,
-  PMQVOID pName /* in MQCHARV */,
-  PMQVOID pPropDesc /* inout MQPD */,
-  MQLONG Type /* in */,
-  MQLONG ValueLength /* in */,
-  PMQVOID pValue /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQHMSG Hmsg, /* in */
+  PMQVOID pSetPropOpts, /* in MQSMPO */
+  PMQVOID pName, /* in MQCHARV */
+  PMQVOID pPropDesc, /* inout MQPD */
+  MQLONG Type, /* in */
+  MQLONG ValueLength, /* in */
+  PMQVOID pValue, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_SET_CALL(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hobj /* in */,
-  MQLONG SelectorCount /* in */,
-  PMQLONG pSelectors /* in */,
-  MQLONG IntAttrCount /* in */,
-  PMQLONG pIntAttrs /* in */,
-  MQLONG CharAttrLength /* in */,
-  PMQCHAR pCharAttrs /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hobj, /* in */
+  MQLONG SelectorCount, /* in */
+  PMQLONG pSelectors, /* in */
+  MQLONG IntAttrCount, /* in */
+  PMQLONG pIntAttrs, /* in */
+  MQLONG CharAttrLength, /* in */
+  PMQCHAR pCharAttrs, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_STAT_CALL(
-  MQHCONN Hconn /* in */,
-  MQLONG Type /* in */,
-  PMQVOID pStatus /* inout MQSTS */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQLONG Type, /* in */
+  PMQVOID pStatus, /* inout MQSTS */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_SUBRQ_CALL(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hsub /* in */,
-  MQLONG Action /* in */,
-  PMQVOID pSubRqOpts /* inout MQSRO */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hsub, /* in */
+  MQLONG Action, /* in */
+  PMQVOID pSubRqOpts, /* inout MQSRO */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_SUB_CALL(
-  MQHCONN Hconn /* in */,
-  PMQVOID pSubDesc /* inout MQSD */,
-  PMQHOBJ pHobj /* inout */,
-  PMQHOBJ pHsub /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  PMQVOID pSubDesc, /* inout MQSD */
+  PMQHOBJ pHobj, /* inout */
+  PMQHOBJ pHsub, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef MQCB_FUNCTION *PMQCB_FUNCTION;
 typedef MQ_BACK_CALL *PMQ_BACK_CALL;
 typedef MQ_BEGIN_CALL *PMQ_BEGIN_CALL;
@@ -2928,6 +2928,9 @@ typedef MQ_STAT_CALL *PMQ_STAT_CALL;
 typedef MQ_SUBRQ_CALL *PMQ_SUBRQ_CALL;
 typedef MQ_SUB_CALL *PMQ_SUB_CALL;
 
+/****/
+/* MQAIR Structure -- 64-bit layout */
+/****/
 struct tagMQAIR {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -2951,6 +2954,9 @@ struct tagMQAIR {
   /* LDAPPassword */ {0}, \
   /* OCSPResponderURL */ {0}
 
+/****/
+/* MQBMHO Structure -- 64-bit layout */
+/****/
 struct tagMQBMHO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -2961,6 +2967,9 @@ struct tagMQBMHO {
   /* Version */ 1, \
   /* Options */ 1
 
+/****/
+/* MQBNO Structure -- 64-bit layout */
+/****/
 struct tagMQBNO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -2975,6 +2984,9 @@ struct tagMQBNO {
   /* Timeout */ -1, \
   /* Options */ 0
 
+/****/
+/* MQBO Structure -- 64-bit layout */
+/****/
 struct tagMQBO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -2985,6 +2997,9 @@ struct tagMQBO {
   /* Version */ 1, \
   /* Options */ 0
 
+/****/
+/* MQCBC Structure -- 64-bit layout */
+/****/
 struct tagMQCBC {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3002,6 +3017,9 @@ struct tagMQCBC {
   MQLONG ReconnectDelay;
 };
 
+/****/
+/* MQCBD Structure -- 64-bit layout */
+/****/
 struct tagMQCBD {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3022,6 +3040,9 @@ struct tagMQCBD {
   /* CallbackName */ {0}, \
   /* MaxMsgLength */ -1
 
+/****/
+/* MQCHARV Structure -- 64-bit layout */
+/****/
 struct tagMQCHARV {
   MQPTR VSPtr;
   MQLONG VSOffset;
@@ -3036,6 +3057,9 @@ struct tagMQCHARV {
   /* VSLength */ 0, \
   /* VSCCSID */ -3
 
+/****/
+/* MQCIH Structure -- 64-bit layout */
+/****/
 struct tagMQCIH {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3117,6 +3141,9 @@ struct tagMQCIH {
   /* InputItem */ 0, \
   /* Reserved4 */ 0
 
+/****/
+/* MQCMHO Structure -- 64-bit layout */
+/****/
 struct tagMQCMHO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3127,6 +3154,9 @@ struct tagMQCMHO {
   /* Version */ 1, \
   /* Options */ 0
 
+/****/
+/* MQCNO Structure -- 64-bit layout */
+/****/
 struct tagMQCNO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3178,6 +3208,9 @@ struct tagMQCNO {
   /* BalanceParmsOffset */ 0, \
   /* Reserved3 */ {0}
 
+/****/
+/* MQCSP Structure -- 64-bit layout */
+/****/
 struct tagMQCSP {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3222,6 +3255,9 @@ struct tagMQCSP {
   /* TokenOffset */ 0, \
   /* TokenLength */ 0
 
+/****/
+/* MQCTLO Structure -- 64-bit layout */
+/****/
 struct tagMQCTLO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3236,6 +3272,9 @@ struct tagMQCTLO {
   /* Reserved */ -1, \
   /* ConnectionArea */ 0
 
+/****/
+/* MQDH Structure -- 64-bit layout */
+/****/
 struct tagMQDH {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3262,6 +3301,9 @@ struct tagMQDH {
   /* ObjectRecOffset */ 0, \
   /* PutMsgRecOffset */ 0
 
+/****/
+/* MQDLH Structure -- 64-bit layout */
+/****/
 struct tagMQDLH {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3290,6 +3332,9 @@ struct tagMQDLH {
   /* PutDate */ {0}, \
   /* PutTime */ {0}
 
+/****/
+/* MQDMHO Structure -- 64-bit layout */
+/****/
 struct tagMQDMHO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3300,6 +3345,9 @@ struct tagMQDMHO {
   /* Version */ 1, \
   /* Options */ 0
 
+/****/
+/* MQDMPO Structure -- 64-bit layout */
+/****/
 struct tagMQDMPO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3310,6 +3358,9 @@ struct tagMQDMPO {
   /* Version */ 1, \
   /* Options */ 0
 
+/****/
+/* MQGMO Structure -- 64-bit layout */
+/****/
 struct tagMQGMO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3349,6 +3400,9 @@ struct tagMQGMO {
   /* Reserved2 */ 0, \
   /* MsgHandle */ 0
 
+/****/
+/* MQIIH Structure -- 64-bit layout */
+/****/
 struct tagMQIIH {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3385,6 +3439,9 @@ struct tagMQIIH {
   /* SecurityScope */ 67, \
   /* Reserved */ 32
 
+/****/
+/* MQMD Structure -- 64-bit layout */
+/****/
 struct tagMQMD {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3448,6 +3505,9 @@ struct tagMQMD {
   /* MsgFlags */ 0, \
   /* OriginalLength */ -1
 
+/****/
+/* MQMD1 Structure -- 64-bit layout */
+/****/
 struct tagMQMD1 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3500,6 +3560,9 @@ struct tagMQMD1 {
   /* PutTime */ {0}, \
   /* ApplOriginData */ {0}
 
+/****/
+/* MQMD2 Structure -- 64-bit layout */
+/****/
 struct tagMQMD2 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3563,6 +3626,9 @@ struct tagMQMD2 {
   /* MsgFlags */ 0, \
   /* OriginalLength */ -1
 
+/****/
+/* MQMDE Structure -- 64-bit layout */
+/****/
 struct tagMQMDE {
   /* Version 2 */
   MQCHAR4 StrucId;
@@ -3592,6 +3658,9 @@ struct tagMQMDE {
   /* MsgFlags */ 0, \
   /* OriginalLength */ -1
 
+/****/
+/* MQMHBO Structure -- 64-bit layout */
+/****/
 struct tagMQMHBO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3602,6 +3671,9 @@ struct tagMQMHBO {
   /* Version */ 1, \
   /* Options */ 1
 
+/****/
+/* MQOR Structure -- 64-bit layout */
+/****/
 struct tagMQOR {
   MQCHAR48 ObjectName;
   MQCHAR48 ObjectQMgrName;
@@ -3610,6 +3682,9 @@ struct tagMQOR {
   /* ObjectName */ {0}, \
   /* ObjectQMgrName */ {0}
 
+/****/
+/* MQPD Structure -- 64-bit layout */
+/****/
 struct tagMQPD {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3626,6 +3701,9 @@ struct tagMQPD {
   /* Context */ 0, \
   /* CopyOptions */ 22
 
+/****/
+/* MQPMO Structure -- 64-bit layout */
+/****/
 struct tagMQPMO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3672,6 +3750,9 @@ struct tagMQPMO {
   /* Action */ 0, \
   /* PubLevel */ 9
 
+/****/
+/* MQRFH Structure -- 64-bit layout */
+/****/
 struct tagMQRFH {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3690,6 +3771,9 @@ struct tagMQRFH {
   /* Format */ {' ',' ',' ',' ',' ',' ',' ',' '}, \
   /* Flags */ 0
 
+/****/
+/* MQRFH2 Structure -- 64-bit layout */
+/****/
 struct tagMQRFH2 {
   /* Version 2 */
   MQCHAR4 StrucId;
@@ -3711,6 +3795,9 @@ struct tagMQRFH2 {
   /* Flags */ 0, \
   /* NameValueCCSID */ 1208
 
+/****/
+/* MQRMH Structure -- 64-bit layout */
+/****/
 struct tagMQRMH {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3755,6 +3842,9 @@ struct tagMQRMH {
   /* DataLogicalOffset */ 0, \
   /* DataLogicalOffset2 */ 0
 
+/****/
+/* MQRR Structure -- 64-bit layout */
+/****/
 struct tagMQRR {
   MQLONG CompCode;
   MQLONG Reason;
@@ -3763,6 +3853,9 @@ struct tagMQRR {
   /* CompCode */ 0, \
   /* Reason */ 0
 
+/****/
+/* MQSCO Structure -- 64-bit layout */
+/****/
 struct tagMQSCO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3813,6 +3906,9 @@ struct tagMQSCO {
   /* HTTPSKeyStoreOffset */ 0, \
   /* HTTPSKeyStoreLength */ 0
 
+/****/
+/* MQSMPO Structure -- 64-bit layout */
+/****/
 struct tagMQSMPO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3827,6 +3923,9 @@ struct tagMQSMPO {
   /* ValueEncoding */ 546, \
   /* ValueCCSID */ -3
 
+/****/
+/* MQSRO Structure -- 64-bit layout */
+/****/
 struct tagMQSRO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3839,6 +3938,9 @@ struct tagMQSRO {
   /* Options */ 0, \
   /* NumPubs */ 0
 
+/****/
+/* MQTM Structure -- 64-bit layout */
+/****/
 struct tagMQTM {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3861,6 +3963,9 @@ struct tagMQTM {
   /* EnvData */ {0}, \
   /* UserData */ {0}
 
+/****/
+/* MQTMC2 Structure -- 64-bit layout */
+/****/
 struct tagMQTMC2 {
   MQCHAR4 StrucId;
   MQCHAR4 Version;
@@ -3886,6 +3991,9 @@ struct tagMQTMC2 {
   /* UserData */ {0}, \
   /* QMgrName */ {0}
 
+/****/
+/* MQWIH Structure -- 64-bit layout */
+/****/
 struct tagMQWIH {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3912,6 +4020,9 @@ struct tagMQWIH {
   /* MsgToken */ {0}, \
   /* Reserved */ {' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' ',' '}
 
+/****/
+/* MQIMPO Structure -- 64-bit layout */
+/****/
 struct tagMQIMPO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3936,6 +4047,9 @@ struct tagMQIMPO {
   /* ReturnedName */ {MQCHARV_DEFAULT}, \
   /* TypeString */ {0}
 
+/****/
+/* MQOD Structure -- 64-bit layout */
+/****/
 struct tagMQOD {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -3987,6 +4101,9 @@ struct tagMQOD {
   /* ResObjectString */ {MQCHARV_DEFAULT}, \
   /* ResolvedType */ 0
 
+/****/
+/* MQSD Structure -- 64-bit layout */
+/****/
 struct tagMQSD {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -4025,6 +4142,9 @@ struct tagMQSD {
   /* SubLevel */ 1, \
   /* ResObjectString */ {MQCHARV_DEFAULT}
 
+/****/
+/* MQSTS Structure -- 64-bit layout */
+/****/
 struct tagMQSTS {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -4062,6 +4182,9 @@ struct tagMQSTS {
   /* OpenOptions */ 0, \
   /* SubOptions */ 0
 
+/****/
+/* MQXQH Structure -- 64-bit layout */
+/****/
 struct tagMQXQH {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -4076,219 +4199,219 @@ struct tagMQXQH {
   /* RemoteQMgrName */ {0}, \
   /* MsgDesc */ {MQMD1_DEFAULT}
 
-void MQENTRY MQBACK(
-  MQHCONN Hconn /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQBACK (
+  MQHCONN Hconn, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQBEGIN(
-  MQHCONN Hconn /* in */,
-  PMQVOID pBeginOptions /* inout MQBO */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQBEGIN (
+  MQHCONN Hconn, /* in */
+  PMQVOID pBeginOptions, /* inout MQBO */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQBUFMH(
-  MQHCONN Hconn /* in */,
-  MQHMSG Hmsg /* in */,
-  PMQVOID pBufMsgHOpts /* in MQBMHO */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* inout */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQBUFMH (
+  MQHCONN Hconn, /* in */
+  MQHMSG Hmsg, /* in */
+  PMQVOID pBufMsgHOpts, /* in MQBMHO */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* inout */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQCB(
-  MQHCONN Hconn /* in */,
-  MQLONG Operation /* in */,
-  PMQVOID pCallbackDesc /* in MQCBD */,
-  MQHOBJ Hobj /* in */,
-  PMQVOID pMsgDesc /* in MQMD */,
-  PMQVOID pGetMsgOpts /* in MQGMO */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQCB (
+  MQHCONN Hconn, /* in */
+  MQLONG Operation, /* in */
+  PMQVOID pCallbackDesc, /* in MQCBD */
+  MQHOBJ Hobj, /* in */
+  PMQVOID pMsgDesc, /* in MQMD */
+  PMQVOID pGetMsgOpts, /* in MQGMO */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQCLOSE(
-  MQHCONN Hconn /* in */,
-  PMQHOBJ pHobj /* inout */,
-  MQLONG Options /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQCLOSE (
+  MQHCONN Hconn, /* in */
+  PMQHOBJ pHobj, /* inout */
+  MQLONG Options, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQCMIT(
-  MQHCONN Hconn /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQCMIT (
+  MQHCONN Hconn, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQCONN(
-  PMQCHAR pQMgrName /* in MQCHAR48 */,
-  PMQHCONN pHconn /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQCONN (
+  PMQCHAR pQMgrName, /* in MQCHAR48 */
+  PMQHCONN pHconn, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQCONNX(
-  PMQCHAR pQMgrName /* in MQCHAR48 */,
-  PMQCNO pConnectOpts /* inout */,
-  PMQHCONN pHconn /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQCONNX (
+  PMQCHAR pQMgrName, /* in MQCHAR48 */
+  PMQCNO pConnectOpts, /* inout */
+  PMQHCONN pHconn, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQCRTMH(
-  MQHCONN Hconn /* in */,
-  PMQVOID pCrtMsgHOpts /* in MQCMHO */,
-  PMQHMSG pHmsg /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQCRTMH (
+  MQHCONN Hconn, /* in */
+  PMQVOID pCrtMsgHOpts, /* in MQCMHO */
+  PMQHMSG pHmsg, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQCTL(
-  MQHCONN Hconn /* in */,
-  MQLONG Operation /* in */,
-  PMQVOID pControlOpts /* in MQCTLO */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQCTL (
+  MQHCONN Hconn, /* in */
+  MQLONG Operation, /* in */
+  PMQVOID pControlOpts, /* in MQCTLO */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQDISC(
-  PMQHCONN pHconn /* inout */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQDISC (
+  PMQHCONN pHconn, /* inout */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQDLTMH(
-  MQHCONN Hconn /* in */,
-  PMQHMSG pHmsg /* inout */,
-  PMQVOID pDltMsgHOpts /* in MQDMHO */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQDLTMH (
+  MQHCONN Hconn, /* in */
+  PMQHMSG pHmsg, /* inout */
+  PMQVOID pDltMsgHOpts, /* in MQDMHO */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQDLTMP(
-  MQHCONN Hconn /* in */,
-  MQHMSG Hmsg /* in */,
-  PMQVOID pDltPropOpts /* in MQDMPO */,
-  PMQVOID pName /* in MQCHARV */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQDLTMP (
+  MQHCONN Hconn, /* in */
+  MQHMSG Hmsg, /* in */
+  PMQVOID pDltPropOpts, /* in MQDMPO */
+  PMQVOID pName, /* in MQCHARV */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQGET(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hobj /* in */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  PMQVOID pGetMsgOpts /* inout MQGMO */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* out */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQGET (
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hobj, /* in */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  PMQVOID pGetMsgOpts, /* inout MQGMO */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* out */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQINQ(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hobj /* in */,
-  MQLONG SelectorCount /* in */,
-  PMQLONG pSelectors /* in */,
-  MQLONG IntAttrCount /* in */,
-  PMQLONG pIntAttrs /* out */,
-  MQLONG CharAttrLength /* in */,
-  PMQCHAR pCharAttrs /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQINQ (
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hobj, /* in */
+  MQLONG SelectorCount, /* in */
+  PMQLONG pSelectors, /* in */
+  MQLONG IntAttrCount, /* in */
+  PMQLONG pIntAttrs, /* out */
+  MQLONG CharAttrLength, /* in */
+  PMQCHAR pCharAttrs, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQINQMP(
-  MQHCONN Hconn /* in */,
-  MQHMSG Hmsg /* in */,
-  PMQVOID pInqPropOpts /* inout MQIMPO */,
-  PMQVOID pName /* in MQCHARV */,
-  PMQVOID pPropDesc /* out MQPD */,
-  PMQLONG pType /* inout */,
-  MQLONG ValueLength /* in */,
-  PMQVOID pValue /* out */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQINQMP (
+  MQHCONN Hconn, /* in */
+  MQHMSG Hmsg, /* in */
+  PMQVOID pInqPropOpts, /* inout MQIMPO */
+  PMQVOID pName, /* in MQCHARV */
+  PMQVOID pPropDesc, /* out MQPD */
+  PMQLONG pType, /* inout */
+  MQLONG ValueLength, /* in */
+  PMQVOID pValue, /* out */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQMHBUF(
-  MQHCONN Hconn /* in */,
-  MQHMSG Hmsg /* in */,
-  PMQVOID pMsgHBufOpts /* in MQMHBO */,
-  PMQVOID pName /* in MQCHARV */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* out */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQMHBUF (
+  MQHCONN Hconn, /* in */
+  MQHMSG Hmsg, /* in */
+  PMQVOID pMsgHBufOpts, /* in MQMHBO */
+  PMQVOID pName, /* in MQCHARV */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* out */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQOPEN(
-  MQHCONN Hconn /* in */,
-  PMQVOID pObjDesc /* inout MQOD */,
-  MQLONG Options /* in */,
-  PMQHOBJ pHobj /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQOPEN (
+  MQHCONN Hconn, /* in */
+  PMQVOID pObjDesc, /* inout MQOD */
+  MQLONG Options, /* in */
+  PMQHOBJ pHobj, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQPUT(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hobj /* in */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  PMQVOID pPutMsgOpts /* inout MQPMO */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQPUT (
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hobj, /* in */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  PMQVOID pPutMsgOpts, /* inout MQPMO */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQPUT1(
-  MQHCONN Hconn /* in */,
-  PMQVOID pObjDesc /* inout MQOD */,
-  PMQVOID pMsgDesc /* inout MQMD */,
-  PMQVOID pPutMsgOpts /* inout MQPMO */,
-  MQLONG BufferLength /* in */,
-  PMQVOID pBuffer /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQPUT1 (
+  MQHCONN Hconn, /* in */
+  PMQVOID pObjDesc, /* inout MQOD */
+  PMQVOID pMsgDesc, /* inout MQMD */
+  PMQVOID pPutMsgOpts, /* inout MQPMO */
+  MQLONG BufferLength, /* in */
+  PMQVOID pBuffer, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQSET(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hobj /* in */,
-  MQLONG SelectorCount /* in */,
-  PMQLONG pSelectors /* in */,
-  MQLONG IntAttrCount /* in */,
-  PMQLONG pIntAttrs /* in */,
-  MQLONG CharAttrLength /* in */,
-  PMQCHAR pCharAttrs /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQSET (
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hobj, /* in */
+  MQLONG SelectorCount, /* in */
+  PMQLONG pSelectors, /* in */
+  MQLONG IntAttrCount, /* in */
+  PMQLONG pIntAttrs, /* in */
+  MQLONG CharAttrLength, /* in */
+  PMQCHAR pCharAttrs, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQSETMP(
-  MQHCONN Hconn /* in */,
-  MQHMSG Hmsg /* in */,
-  PMQVOID pSetPropOpts /* in MQSMPO */,
-  PMQVOID pName /* in MQCHARV */,
-  PMQVOID pPropDesc /* inout MQPD */,
-  MQLONG Type /* in */,
-  MQLONG ValueLength /* in */,
-  PMQVOID pValue /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQSETMP (
+  MQHCONN Hconn, /* in */
+  MQHMSG Hmsg, /* in */
+  PMQVOID pSetPropOpts, /* in MQSMPO */
+  PMQVOID pName, /* in MQCHARV */
+  PMQVOID pPropDesc, /* inout MQPD */
+  MQLONG Type, /* in */
+  MQLONG ValueLength, /* in */
+  PMQVOID pValue, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQSTAT(
-  MQHCONN Hconn /* in */,
-  MQLONG Type /* in */,
-  PMQVOID pStatus /* inout MQSTS */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQSTAT (
+  MQHCONN Hconn, /* in */
+  MQLONG Type, /* in */
+  PMQVOID pStatus, /* inout MQSTS */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQSUB(
-  MQHCONN Hconn /* in */,
-  PMQVOID pSubDesc /* inout MQSD */,
-  PMQHOBJ pHobj /* inout */,
-  PMQHOBJ pHsub /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQSUB (
+  MQHCONN Hconn, /* in */
+  PMQVOID pSubDesc, /* inout MQSD */
+  PMQHOBJ pHobj, /* inout */
+  PMQHOBJ pHsub, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQSUBRQ(
-  MQHCONN Hconn /* in */,
-  MQHOBJ Hsub /* in */,
-  MQLONG Action /* in */,
-  PMQVOID pSubRqOpts /* inout MQSRO */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQSUBRQ (
+  MQHCONN Hconn, /* in */
+  MQHOBJ Hsub, /* in */
+  MQLONG Action, /* in */
+  PMQVOID pSubRqOpts, /* inout MQSRO */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
 #ifdef __cplusplus
 }

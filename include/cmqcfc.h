@@ -2389,6 +2389,9 @@ typedef MQCFSL *PMQCFSL;
 typedef MQCFST *PMQCFST;
 typedef MQEPH *PMQEPH;
 
+/****/
+/* MQCFBF Structure -- 64-bit layout */
+/****/
 struct tagMQCFBF {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2405,6 +2408,9 @@ struct tagMQCFBF {
   /* FilterValueLength */ 0, \
   /* FilterValue */ {0}
 
+/****/
+/* MQCFBS Structure -- 64-bit layout */
+/****/
 struct tagMQCFBS {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2419,6 +2425,9 @@ struct tagMQCFBS {
   /* StringLength */ 0, \
   /* String */ {0}
 
+/****/
+/* MQCFGR Structure -- 64-bit layout */
+/****/
 struct tagMQCFGR {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2431,6 +2440,9 @@ struct tagMQCFGR {
   /* Parameter */ 0, \
   /* ParameterCount */ 0
 
+/****/
+/* MQCFH Structure -- 64-bit layout */
+/****/
 struct tagMQCFH {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2453,6 +2465,9 @@ struct tagMQCFH {
   /* Reason */ 0, \
   /* ParameterCount */ 0
 
+/****/
+/* MQCFIF Structure -- 64-bit layout */
+/****/
 struct tagMQCFIF {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2467,6 +2482,9 @@ struct tagMQCFIF {
   /* Operator */ 0, \
   /* FilterValue */ 0
 
+/****/
+/* MQCFIL Structure -- 64-bit layout */
+/****/
 struct tagMQCFIL {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2481,6 +2499,9 @@ struct tagMQCFIL {
   /* Count */ 0, \
   /* Values */ {0}
 
+/****/
+/* MQCFIL64 Structure -- 64-bit layout */
+/****/
 struct tagMQCFIL64 {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2495,6 +2516,9 @@ struct tagMQCFIL64 {
   /* Count */ 0, \
   /* Values */ {0}
 
+/****/
+/* MQCFIN Structure -- 64-bit layout */
+/****/
 struct tagMQCFIN {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2507,6 +2531,9 @@ struct tagMQCFIN {
   /* Parameter */ 0, \
   /* Value */ 0
 
+/****/
+/* MQCFIN64 Structure -- 64-bit layout */
+/****/
 struct tagMQCFIN64 {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2521,6 +2548,9 @@ struct tagMQCFIN64 {
   /* Reserved */ 0, \
   /* Value */ 0
 
+/****/
+/* MQCFSF Structure -- 64-bit layout */
+/****/
 struct tagMQCFSF {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2539,6 +2569,9 @@ struct tagMQCFSF {
   /* FilterValueLength */ 0, \
   /* FilterValue */ {0}
 
+/****/
+/* MQCFSL Structure -- 64-bit layout */
+/****/
 struct tagMQCFSL {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2557,6 +2590,9 @@ struct tagMQCFSL {
   /* StringLength */ 0, \
   /* Strings */ {0}
 
+/****/
+/* MQCFST Structure -- 64-bit layout */
+/****/
 struct tagMQCFST {
   MQLONG Type;
   MQLONG StrucLength;
@@ -2573,6 +2609,9 @@ struct tagMQCFST {
   /* StringLength */ 0, \
   /* String */ {0}
 
+/****/
+/* MQEPH Structure -- 64-bit layout */
+/****/
 struct tagMQEPH {
   MQCHAR4 StrucId;
   MQLONG Version;

@@ -471,44 +471,47 @@ typedef PMQWQR2 *PPMQWQR2;
 typedef PMQWQR3 *PPMQWQR3;
 typedef PMQWQR4 *PPMQWQR4;
 typedef void MQENTRY MQ_XCLWLN_CALL(
-  PMQWXP pExitParms /* inout */,
-  MQPTR CurrentRecord /* in */,
-  MQLONG NextOffset /* in */,
-  PMQPTR pNextRecord /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  PMQWXP pExitParms, /* inout */
+  MQPTR CurrentRecord, /* in */
+  MQLONG NextOffset, /* in */
+  PMQPTR pNextRecord, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_XCNVC_CALL(
-  MQHCONN Hconn /* in */,
-  MQLONG Options /* in */,
-  MQLONG SourceCCSID /* in */,
-  MQLONG SourceLength /* in */,
-  PMQCHAR pSourceBuffer /* in */,
-  MQLONG TargetCCSID /* in */,
-  MQLONG TargetLength /* in */,
-  PMQCHAR pTargetBuffer /* out */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONN Hconn, /* in */
+  MQLONG Options, /* in */
+  MQLONG SourceCCSID, /* in */
+  MQLONG SourceLength, /* in */
+  PMQCHAR pSourceBuffer, /* in */
+  MQLONG TargetCCSID, /* in */
+  MQLONG TargetLength, /* in */
+  PMQCHAR pTargetBuffer, /* out */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef void MQENTRY MQ_XDX_CALL(
-  PMQDXP pDataConvExitParms /* inout */,
-  PMQMD pMsgDesc /* inout */,
-  MQLONG InBufferLength /* in */,
-  PMQVOID pInBuffer /* in */,
-  MQLONG OutBufferLength /* in */,
-  PMQVOID pOutBuffer /* out */);
+  PMQDXP pDataConvExitParms, /* inout */
+  PMQMD pMsgDesc, /* inout */
+  MQLONG InBufferLength, /* in */
+  PMQVOID pInBuffer, /* in */
+  MQLONG OutBufferLength, /* in */
+  PMQVOID pOutBuffer); /* out */
 typedef void MQENTRY MQ_XEP_CALL(
-  MQHCONFIG Hconfig /* in */,
-  MQLONG ExitReason /* in */,
-  MQLONG Function /* in */,
-  PMQFUNC pEntryPoint /* in */,
-  PMQXEPO pExitOpts /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+  MQHCONFIG Hconfig, /* in */
+  MQLONG ExitReason, /* in */
+  MQLONG Function, /* in */
+  PMQFUNC pEntryPoint, /* in */
+  PMQXEPO pExitOpts, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 typedef MQ_XCLWLN_CALL *PMQ_XCLWLN_CALL;
 typedef MQ_XCNVC_CALL *PMQ_XCNVC_CALL;
 typedef MQ_XDX_CALL *PMQ_XDX_CALL;
 typedef MQ_XEP_CALL *PMQ_XEP_CALL;
 
+/****/
+/* MQACH Structure -- 64-bit layout */
+/****/
 struct tagMQACH {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -525,6 +528,9 @@ struct tagMQACH {
   /* ExitInfoName */ {0}, \
   /* NextChainAreaPtr */ 0
 
+/****/
+/* MQAXC Structure -- 64-bit layout */
+/****/
 struct tagMQAXC {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -564,6 +570,9 @@ struct tagMQAXC {
   /* Reserved1 */ {0}, \
   /* pChannelDefinition */ 0
 
+/****/
+/* MQAXP Structure -- 64-bit layout */
+/****/
 struct tagMQAXP {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -602,6 +611,9 @@ struct tagMQAXP {
   /* Function */ 0, \
   /* ExitMsgHandle */ 0
 
+/****/
+/* MQCD Structure -- 64-bit layout */
+/****/
 struct tagMQCD {
   MQCHAR ChannelName[20];
   MQLONG Version;
@@ -885,6 +897,9 @@ struct tagMQCD {
   /* CertificateLabel */ {0}, \
   /* SPLProtection */ 0
 
+/****/
+/* MQCXP Structure -- 64-bit layout */
+/****/
 struct tagMQCXP {
   /* Version 3 */
   MQCHAR4 StrucId;
@@ -957,6 +972,9 @@ struct tagMQCXP {
   /* RemoteProduct */ {0}, \
   /* RemoteVersion */ {0}
 
+/****/
+/* MQDXP Structure -- 64-bit layout */
+/****/
 struct tagMQDXP {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -986,6 +1004,9 @@ struct tagMQDXP {
   /* Hconn */ 0, \
   /* pEntryPoints */ 0
 
+/****/
+/* MQNXP Structure -- 64-bit layout */
+/****/
 struct tagMQNXP {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1019,6 +1040,9 @@ struct tagMQNXP {
   /* MaxMQCDVersion */ 12, \
   /* pEntryPoints */ 0
 
+/****/
+/* MQPSXP Structure -- 64-bit layout */
+/****/
 struct tagMQPSXP {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1060,6 +1084,9 @@ struct tagMQPSXP {
   /* MsgOutLength */ 0, \
   /* pEntryPoints */ 0
 
+/****/
+/* MQWCR Structure -- 64-bit layout */
+/****/
 struct tagMQWCR {
   MQCHAR48 ClusterName;
   MQLONG ClusterRecOffset;
@@ -1070,6 +1097,9 @@ struct tagMQWCR {
   /* ClusterRecOffset */ 0, \
   /* ClusterFlags */ 0
 
+/****/
+/* MQWDR Structure -- 64-bit layout */
+/****/
 struct tagMQWDR {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1097,6 +1127,9 @@ struct tagMQWDR {
   /* DestSeqNumber */ 0, \
   /* DestSeqFactor */ 0
 
+/****/
+/* MQWDR1 Structure -- 64-bit layout */
+/****/
 struct tagMQWDR1 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1119,6 +1152,9 @@ struct tagMQWDR1 {
   /* ChannelState */ 0, \
   /* ChannelDefOffset */ 0
 
+/****/
+/* MQWDR2 Structure -- 64-bit layout */
+/****/
 struct tagMQWDR2 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1146,6 +1182,9 @@ struct tagMQWDR2 {
   /* DestSeqNumber */ 0, \
   /* DestSeqFactor */ 0
 
+/****/
+/* MQWQR Structure -- 64-bit layout */
+/****/
 struct tagMQWQR {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1187,6 +1226,9 @@ struct tagMQWQR {
   /* DefPutResponse */ 1, \
   /* CapExpiry */ -1
 
+/****/
+/* MQWQR1 Structure -- 64-bit layout */
+/****/
 struct tagMQWQR1 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1217,6 +1259,9 @@ struct tagMQWQR1 {
   /* DefPriority */ 0, \
   /* InhibitPut */ 0
 
+/****/
+/* MQWQR2 Structure -- 64-bit layout */
+/****/
 struct tagMQWQR2 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1252,6 +1297,9 @@ struct tagMQWQR2 {
   /* CLWLQueuePriority */ 0, \
   /* CLWLQueueRank */ 0
 
+/****/
+/* MQWQR3 Structure -- 64-bit layout */
+/****/
 struct tagMQWQR3 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1290,6 +1338,9 @@ struct tagMQWQR3 {
   /* CLWLQueueRank */ 0, \
   /* DefPutResponse */ 1
 
+/****/
+/* MQWQR4 Structure -- 64-bit layout */
+/****/
 struct tagMQWQR4 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1331,6 +1382,9 @@ struct tagMQWQR4 {
   /* DefPutResponse */ 1, \
   /* CapExpiry */ -1
 
+/****/
+/* MQWXP Structure -- 64-bit layout */
+/****/
 struct tagMQWXP {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1386,6 +1440,9 @@ struct tagMQWXP {
   /* CLWLMRUChannels */ 0, \
   /* pEntryPoints */ 0
 
+/****/
+/* MQWXP1 Structure -- 64-bit layout */
+/****/
 struct tagMQWXP1 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1430,6 +1487,9 @@ struct tagMQWXP1 {
   /* DestinationArrayPtr */ 0, \
   /* QArrayPtr */ 0
 
+/****/
+/* MQWXP2 Structure -- 64-bit layout */
+/****/
 struct tagMQWXP2 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1479,6 +1539,9 @@ struct tagMQWXP2 {
   /* CacheContext */ 0, \
   /* CacheType */ 1
 
+/****/
+/* MQWXP3 Structure -- 64-bit layout */
+/****/
 struct tagMQWXP3 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1531,6 +1594,9 @@ struct tagMQWXP3 {
   /* CacheType */ 1, \
   /* CLWLMRUChannels */ 0
 
+/****/
+/* MQWXP4 Structure -- 64-bit layout */
+/****/
 struct tagMQWXP4 {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1586,6 +1652,9 @@ struct tagMQWXP4 {
   /* CLWLMRUChannels */ 0, \
   /* pEntryPoints */ 0
 
+/****/
+/* MQPBC Structure -- 64-bit layout */
+/****/
 struct tagMQPBC {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1599,6 +1668,9 @@ struct tagMQPBC {
   /* PubTopicString */ {MQCHARV_DEFAULT}, \
   /* MsgDescPtr */ 0
 
+/****/
+/* MQSBC Structure -- 64-bit layout */
+/****/
 struct tagMQSBC {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1631,6 +1703,9 @@ struct tagMQSBC {
   /* SubLevel */ 1, \
   /* PSProperties */ 0
 
+/****/
+/* MQXEPO Structure -- 64-bit layout */
+/****/
 struct tagMQXEPO {
   MQCHAR4 StrucId;
   MQLONG Version;
@@ -1643,43 +1718,43 @@ struct tagMQXEPO {
   /* Options */ 0, \
   /* ExitProperties */ {MQCHARV_DEFAULT}
 
-void MQENTRY MQXCLWLN(
-  PMQWXP pExitParms /* inout */,
-  MQPTR CurrentRecord /* in */,
-  MQLONG NextOffset /* in */,
-  PMQPTR pNextRecord /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQXCLWLN (
+  PMQWXP pExitParms, /* inout */
+  MQPTR CurrentRecord, /* in */
+  MQLONG NextOffset, /* in */
+  PMQPTR pNextRecord, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQXCNVC(
-  MQHCONN Hconn /* in */,
-  MQLONG Options /* in */,
-  MQLONG SourceCCSID /* in */,
-  MQLONG SourceLength /* in */,
-  PMQCHAR pSourceBuffer /* in */,
-  MQLONG TargetCCSID /* in */,
-  MQLONG TargetLength /* in */,
-  PMQCHAR pTargetBuffer /* out */,
-  PMQLONG pDataLength /* out */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQXCNVC (
+  MQHCONN Hconn, /* in */
+  MQLONG Options, /* in */
+  MQLONG SourceCCSID, /* in */
+  MQLONG SourceLength, /* in */
+  PMQCHAR pSourceBuffer, /* in */
+  MQLONG TargetCCSID, /* in */
+  MQLONG TargetLength, /* in */
+  PMQCHAR pTargetBuffer, /* out */
+  PMQLONG pDataLength, /* out */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
-void MQENTRY MQXDX(
-  PMQDXP pDataConvExitParms /* inout */,
-  PMQMD pMsgDesc /* inout */,
-  MQLONG InBufferLength /* in */,
-  PMQVOID pInBuffer /* in */,
-  MQLONG OutBufferLength /* in */,
-  PMQVOID pOutBuffer /* out */);
+void MQENTRY MQXDX (
+  PMQDXP pDataConvExitParms, /* inout */
+  PMQMD pMsgDesc, /* inout */
+  MQLONG InBufferLength, /* in */
+  PMQVOID pInBuffer, /* in */
+  MQLONG OutBufferLength, /* in */
+  PMQVOID pOutBuffer); /* out */
 
-void MQENTRY MQXEP(
-  MQHCONFIG Hconfig /* in */,
-  MQLONG ExitReason /* in */,
-  MQLONG Function /* in */,
-  PMQFUNC pEntryPoint /* in */,
-  PMQXEPO pExitOpts /* in */,
-  PMQLONG pCompCode /* out */,
-  PMQLONG pReason /* out */);
+void MQENTRY MQXEP (
+  MQHCONFIG Hconfig, /* in */
+  MQLONG ExitReason, /* in */
+  MQLONG Function, /* in */
+  PMQFUNC pEntryPoint, /* in */
+  PMQXEPO pExitOpts, /* in */
+  PMQLONG pCompCode, /* out */
+  PMQLONG pReason); /* out */
 
 #ifdef __cplusplus
 }

@@ -86,6 +86,9 @@ func readPropertyName(name C.PMQVOID) mq.VarString {
 	if v == nil {
 		return mq.VarString{Malformed: true}
 	}
+	if v.VSPtr != nil { // IBM's binding for Node leaves VSOffset uninitialised.
+		v = &C.MQCHARV{VSPtr: v.VSPtr, VSLength: v.VSLength, VSCCSID: v.VSCCSID}
+	}
 	read := readVarString(unsafe.Pointer(v), v)
 	if address, _ := locate(unsafe.Pointer(v), unsafe.Pointer(v.VSPtr), v.VSOffset); read.Malformed && address != nil && v.VSLength >= mq.MQVS_NULL_TERMINATED {
 		return mq.VarString{Text: strings.Repeat("_", mq.MQ_MAX_PROPERTY_NAME_LENGTH+1)}

@@ -29,12 +29,19 @@ func TestLibrariesExportTheMQIAndNothingElse(t *testing.T) {
 	prefix := testprefix.Dir(t)
 	want := append(strings.Fields(verbs), "MQXCNVC")
 	bagHeader := string(must(os.ReadFile(prefix + "/inc/cmqbc.h")))
-	for _, match := range regexp.MustCompile(`MQENTRY (mq\w+)\(`).FindAllStringSubmatch(bagHeader, -1) {
+	for _, match := range regexp.MustCompile(`MQENTRY (mq\w+) \(`).FindAllStringSubmatch(bagHeader, -1) {
 		want = append(want, match[1])
 	}
 	slices.Sort(want)
 
-	for _, name := range []string{"libmqm_r.so", "libmqm.so", "libmqic_r.so", "libmqic.so"} {
+	checkLibraries(t, want, "libmqm_r.so", "libmqm.so", "libmqic_r.so", "libmqic.so")
+	checkLibraries(t, strings.Fields(verbs), "libmqmcb_r.so", "libmqmcb.so", "libmqicb_r.so", "libmqicb.so")
+}
+
+func checkLibraries(t *testing.T, want []string, names ...string) {
+	t.Helper()
+	prefix := testprefix.Dir(t)
+	for _, name := range names {
 		library := must(elf.NewFile(bytes.NewReader(must(os.ReadFile(filepath.Join(prefix, "lib64", name))))))
 		if soname := must(library.DynString(elf.DT_SONAME)); !slices.Equal(soname, []string{name}) {
 			t.Errorf("%s has the soname %q", name, soname)
@@ -89,6 +96,11 @@ func TestMovedInstallation(t *testing.T) {
 	runQuietly(t, moved, "socket", compile(t, moved, "structures", "-lmqm_r"), "SUB_016_SUB_036_forms_of_mqcharv")
 	if target := must(os.Readlink(moved + "/bin/runmqsc")); target != "emcue" {
 		t.Errorf("runmqsc leads to %q", target)
+	}
+	for _, file := range []string{"inc/CMQV.cpy", "inc/cobcpy64/CMQMDV.cpy", "README.Client", "samp/bin/amqsputc"} {
+		if _, err := os.Stat(filepath.Join(moved, file)); err != nil {
+			t.Error(err)
+		}
 	}
 	// With no library path, a sample finds the library beside itself.
 	sample := command(t, caseLimit, moved+"/samp/bin/amqsput", "DEV.QUEUE.1")

@@ -47,7 +47,7 @@ func reorder(number []byte, kind, encoding int32) ([]byte, bool) {
 
 func readPropertyName(name mq.VarString) (string, mq.Result) {
 	if name.Malformed {
-		return "", mq.Fail(mq.MQRC_PROPERTY_NAME_ERROR, "Name does not describe a string: give VSPtr or VSOffset, not both, with a length that is not negative")
+		return "", mq.Fail(mq.MQRC_PROPERTY_NAME_ERROR, "Name does not describe a string: give VSPtr or VSOffset, with a length that is not negative")
 	}
 	text, converted := recodeProperty([]byte(name.Text), name.CCSID, propertyCCSID, mq.MQENC_NATIVE)
 	switch {

@@ -205,7 +205,16 @@ static void MH_050_MH_051_MH_052_MH_053_buffers(void) {
   HOLDS("1");
 }
 
+static void a_names_pointer_outranks_its_offset(void) {
+  MQCHARV name = {.VSPtr = "colour", .VSOffset = 0x7f001234, .VSBufSize = -7, .VSLength = 6, .VSCCSID = MQCCSI_APPL};
+  start();
+  set_text("colour", "green");
+  OK(MQINQMP, hconn, hmsg, &impo, &name, &pd, &type, sizeof value, value, &length);
+  HOLDS("green");
+}
+
 CASES(CASE(MH_003_MH_032_lengths_and_types, SOCKET),
+      CASE(a_names_pointer_outranks_its_offset, SOCKET),
       CASE(MH_009_MH_010_MH_011_MH_015_small_buffers, SOCKET),
       CASE(MH_034_MH_035_MH_036_MH_037_MH_038_type_conversion, SOCKET),
       CASE(MH_039_character_sets_and_encodings, SOCKET),

@@ -87,7 +87,7 @@ func (h header) writeTypes(o *output, abi *tables.ABI) {
 		case "pointer":
 			o.line("typedef %s *%s;", t.Base, t.Name)
 		case "function":
-			o.line("typedef void MQENTRY %s(%s);", t.Name, parameters[t.Base])
+			o.line("typedef void MQENTRY %s(%s", t.Name, parameters[t.Base])
 		default:
 			o.line("typedef %s %s%s;", t.Base, t.Name, arraySuffix(t.Count))
 		}
@@ -100,6 +100,8 @@ func (h header) writeStructs(o *output, abi *tables.ABI) {
 		if s.Header != h.name {
 			continue
 		}
+		// The crate libmqm-sys takes its documentation from comments of this form, and does not build if it finds none.
+		o.line("/****/\n/* %s Structure -- 64-bit layout */\n/****/", s.Name)
 		o.line("struct tag%s {", s.Name)
 		version := 1
 		for _, f := range s.Fields {
@@ -131,21 +133,26 @@ func (h header) writeFunctions(o *output, abi *tables.ABI) {
 	for _, f := range abi.Functions {
 		// MQCB_FUNCTION is a type, which writeTypes has declared.
 		if f.Header == h.name && f.Name != "MQCB_FUNCTION" {
-			o.line("void MQENTRY %s(%s);\n", f.Name, parameterList(f))
+			o.line("void MQENTRY %s (%s\n", f.Name, parameterList(f))
 		}
 	}
 }
 
+// parameterList ends a declaration. libmqm-sys needs a comment after the semicolon, and a blank before the list.
 func parameterList(f tables.Function) string {
 	var list []string
-	for _, p := range f.Parameters {
+	for i, p := range f.Parameters {
 		note := p.Direction
 		if p.PointsTo != "" && p.Type != "P"+p.PointsTo {
 			note += " " + p.PointsTo
 		}
-		list = append(list, fmt.Sprintf("\n  %s %s /* %s */", p.Type, p.Name, note))
+		end := ","
+		if i == len(f.Parameters)-1 {
+			end = ");"
+		}
+		list = append(list, fmt.Sprintf("\n  %s %s%s /* %s */", p.Type, p.Name, end, note))
 	}
-	return strings.Join(list, ",")
+	return strings.Join(list, "")
 }
 
 func arraySuffix(count int) string {

@@ -1,4 +1,4 @@
-// Command gen writes the C headers and the Go constants from the tables in internal/mq/tables.
+// Command gen writes the C headers, the COBOL copybooks and the Go constants from the tables in internal/mq/tables.
 // Run it with "go generate ./internal/mq".
 package main
 
@@ -50,6 +50,9 @@ func generate() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, h := range headers {
 		files["include/"+h.name] = h.render(abi)
+	}
+	for name, book := range copybooks(abi) {
+		files[copybookFolder+name+".cpy"] = book
 	}
 	for name, source := range map[string][]byte{
 		"internal/mq/constants_gen.go": vocabularyConstants(abi),
