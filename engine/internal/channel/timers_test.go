@@ -36,7 +36,8 @@ func connect(t *testing.T, disconnectAfter int32) *client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, result := new(client), mq.OK
+	var result mq.Result
+	c := new(client)
 	definition := manager.Lookup(attr.ClassChannel, channelName).With(attr.Int(mq.MQIACH_DISC_INTERVAL, disconnectAfter))
 	if c.Instance, result = New(manager, nil).Begin(definition, &c.NetworkPeer, c); result.Failed() {
 		t.Fatal(result)
