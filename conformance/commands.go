@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -52,6 +53,7 @@ func compare(ctx context.Context, o options, path string) (int, error) {
 	if err != nil {
 		return incomplete, err
 	}
+	o.transport = cmp.Or(o.transport, recorded.Transport) // some answers differ for a client
 	selected := len(suite)
 	suite = slices.DeleteFunc(suite, func(s scenario.Scenario) bool {
 		return !slices.ContainsFunc(recorded.Scenarios, func(r transcript.Scenario) bool { return r.Name == s.Name() })

@@ -1,6 +1,7 @@
 # The conformance suite. docs/conformance.md describes these targets.
 
 TRANSCRIPT ?= $(BUILD)/conformance-transcript.json
+TRANSPORTS ?= local tcp tls
 
 # mq-golang's runner loads whichever libmqm_r.so is on the library path.
 ibmmq_runner = CGO_ENABLED=1 CGO_CFLAGS="-I$(abspath $1)/inc" CGO_LDFLAGS="-L$(abspath $1)/lib64" \
@@ -16,8 +17,9 @@ $(BUILD)/obj/conformance-ibmmq: FORCE $(if $(RUNNER_PREFIX),,all)
 	$(call ibmmq_runner,$(or $(RUNNER_PREFIX),$(BUILD)),$@)
 
 conformance: all $(BUILD)/obj/conformance $(BUILD)/obj/conformance-ibmmq
-	$(BUILD)/obj/conformance run -emcue $(BUILD) $(CONFORMANCE_FLAGS)
-	LD_LIBRARY_PATH="$(abspath $(BUILD))/lib64" $(BUILD)/obj/conformance-ibmmq run -emcue $(BUILD) $(CONFORMANCE_FLAGS)
+	set -e; for transport in $(TRANSPORTS); do for runner in conformance conformance-ibmmq; do \
+		LD_LIBRARY_PATH="$(abspath $(BUILD))/lib64" $(BUILD)/obj/$$runner run -emcue $(BUILD) -transport $$transport $(CONFORMANCE_FLAGS); \
+	done; done
 
 # Status 1 only says that the queue manager disagrees with some rows, which is worth recording.
 conformance-record:

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 )
 
@@ -28,7 +29,7 @@ const (
 type options struct {
 	emcue, qmgr, user, control string
 	scenarios, only, save      string
-	password                   string
+	transport, password        string
 	disruptive, verbose        bool
 }
 
@@ -45,10 +46,11 @@ func dispatch(args []string) (int, error) {
 	var o options
 	flags := flag.NewFlagSet("conformance", flag.ExitOnError)
 	flags.StringVar(&o.emcue, "emcue", "", "use a throwaway emcue queue manager from this `prefix`; implies -disruptive")
+	flags.StringVar(&o.transport, "transport", "", "reach the throwaway queue manager by `local|tcp|tls`; by default local, or as the transcript was recorded")
 	flags.StringVar(&o.qmgr, "qmgr", "", "the queue manager's `name`")
 	flags.StringVar(&o.user, "user", "", "connect with this `name`, and a password from the terminal or standard input")
 	flags.BoolVar(&o.disruptive, "disruptive", false, "also play the scenarios that alter or restart the queue manager")
-	flags.StringVar(&o.control, "control", "", "a `program` to run with stop, quiesce or start, in place of endmqm and strmqm")
+	flags.StringVar(&o.control, "control", "", "a `program` to run with stop, reconnect, quiesce or start, in place of endmqm and strmqm")
 	flags.StringVar(&o.scenarios, "scenarios", "", "play the .scenario files of this `folder`, not the built-in ones")
 	flags.StringVar(&o.only, "only", "", "play the scenarios whose heading matches this `pattern`")
 	flags.StringVar(&o.save, "save", "", "write the transcript to this `file`")
@@ -65,6 +67,9 @@ func dispatch(args []string) (int, error) {
 	if len(args) == 0 || (args[0] != "run" || flags.NArg() != 0) && (args[0] != "compare" || flags.NArg() != 1) {
 		flags.Usage()
 		return incomplete, errors.New("expected run, or compare with one transcript after the flags")
+	}
+	if o.transport != "" && (o.emcue == "" || !slices.Contains(transports, o.transport)) {
+		return incomplete, errors.New("-transport takes local, tcp or tls, and needs -emcue; MQSERVER names the way to any other queue manager")
 	}
 	if o.user != "" {
 		var err error

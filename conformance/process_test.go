@@ -1,15 +1,20 @@
 package main
 
 import (
+	"bufio"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
-	"os/user"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/emcue-mq/emcue/conformance/internal/player"
 	"github.com/emcue-mq/emcue/internal/testprefix"
 )
 
@@ -23,7 +28,7 @@ type installation struct {
 func install(t *testing.T) installation {
 	prefix := testprefix.Dir(t)
 	env := append(os.Environ(), "EMCUE_DATA="+t.TempDir(), "LD_LIBRARY_PATH="+prefix+"/lib64", "PATH="+prefix+"/bin:"+os.Getenv("PATH"), "MAKEFLAGS=")
-	for _, variable := range channelVariables {
+	for _, variable := range player.ChannelVariables {
 		env = append(env, variable+"=")
 	}
 	return installation{t, prefix, env}
@@ -63,6 +68,37 @@ func (i installation) startQMgr(name string) {
 	i.t.Cleanup(func() { i.expect(0, i.tool("endmqm", "-i", name)) })
 }
 
+// serveDeveloper runs "emcue serve --dev" until the test ends, and returns its connection name.
+func (i installation) serveDeveloper(name, adminPassword string) string {
+	port, err := freePort()
+	if err != nil {
+		i.t.Fatal(err)
+	}
+	command := i.tool("emcue", "serve", "--dev", "--name", name, "--listen", fmt.Sprint("127.0.0.1:", port))
+	command.Env = append(slices.Clone(command.Env), "MQ_ADMIN_PASSWORD="+adminPassword)
+	pipe, err := command.StdoutPipe()
+	if err == nil {
+		command.Stderr = command.Stdout
+		err = command.Start()
+	}
+	if err != nil {
+		i.t.Fatal(err)
+	}
+	i.t.Cleanup(func() {
+		if err := errors.Join(command.Process.Signal(syscall.SIGTERM), command.Wait()); err != nil {
+			i.t.Error(err)
+		}
+	})
+	log := ""
+	for lines := bufio.NewScanner(pipe); !strings.Contains(log, "AMQ5026I"); log += lines.Text() + "\n" {
+		if !lines.Scan() {
+			i.t.Fatalf("%s ended before it was ready:\n%s", command, log)
+		}
+	}
+	go func() { _, _ = io.Copy(io.Discard, pipe) }() // a full pipe would stall it
+	return fmt.Sprintf("127.0.0.1(%d)", port)
+}
+
 func (i installation) mqsc(qmgr, script string) string {
 	command := i.tool("runmqsc", qmgr)
 	command.Stdin = strings.NewReader(script)
@@ -73,16 +109,9 @@ var volatile = regexp.MustCompile(`\b(ALTDATE|ALTTIME|IPPROCS|OPPROCS)\([^)]*\)`
 
 // definitions lists every object with its attributes and depth.
 func (i installation) definitions(qmgr string) string {
-	text := i.mqsc(qmgr, "DISPLAY QMGR ALL\nDISPLAY QUEUE(*) ALL\nDISPLAY TOPIC(*) ALL\nDISPLAY SUB(*) ALL\n")
+	text := i.mqsc(qmgr, "DISPLAY QMGR ALL\nDISPLAY QUEUE(*) ALL\nDISPLAY TOPIC(*) ALL\nDISPLAY SUB(*) ALL\n"+
+		"DISPLAY CHANNEL(*) ALL\nDISPLAY CHLAUTH(*) ALL\n")
 	return strings.Join(strings.Fields(volatile.ReplaceAllString(text, "")), "\n")
-}
-
-func login(t *testing.T) string {
-	current, err := user.Current()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return current.Username
 }
 
 func contains(t *testing.T, output string, patterns ...string) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -51,6 +52,10 @@ func leftOut(s scenario.Scenario, o options, target player.Target) string {
 		return "they need a throwaway queue manager"
 	case needs(scenario.NeedsLocal) && target.Client:
 		return "they need local bindings"
+	case needs(scenario.NeedsClient) && !target.Client:
+		return "they need a client connection"
+	case needs(scenario.NeedsClient) && (target.Address == "" || target.User == ""):
+		return "they make channels of their own, which needs MQSERVER and -user"
 	case (needs(scenario.NeedsSystem) || needs(scenario.NeedsRestart)) && !o.disruptive && o.emcue == "":
 		return "they alter or restart the queue manager; -disruptive plays them"
 	case needs(scenario.NeedsRestart) && target.Control == nil:
@@ -71,12 +76,15 @@ func playAll(ctx context.Context, o options, suite []scenario.Scenario, report f
 		return t, err
 	}
 	defer func() { err = errors.Join(err, p.Close()) }()
-	fmt.Printf("Playing on %s through %s, with names that begin %s\n", p.QMgr(), player.Binding, p.Prefix())
-	t = transcript.Transcript{QueueManager: p.QMgr(), Binding: player.Binding}
+	t = transcript.Transcript{QueueManager: p.QMgr(), Binding: player.Binding, Transport: transportOf(target)}
+	fmt.Printf("Playing on %s through %s (%s), with names that begin %s\n", p.QMgr(), t.Binding, t.Transport, p.Prefix())
 	skipped := map[string]int{}
 	for _, s := range suite {
 		if reason := leftOut(s, o, target); reason != "" {
 			skipped[reason]++
+			if o.verbose {
+				fmt.Println("left out:", s.Name())
+			}
 			continue
 		}
 		if o.verbose {
@@ -92,8 +100,8 @@ func playAll(ctx context.Context, o options, suite []scenario.Scenario, report f
 		report(s, result)
 		t.Scenarios = append(t.Scenarios, transcript.Scenario{Name: s.Name(), Digest: digest(s), Steps: result.Steps})
 	}
-	for reason, count := range skipped {
-		fmt.Printf("%d left out: %s\n", count, reason)
+	for _, reason := range slices.Sorted(maps.Keys(skipped)) {
+		fmt.Printf("%d left out: %s\n", skipped[reason], reason)
 	}
 	if len(t.Scenarios) == 0 {
 		return t, errors.New("no scenario was played")

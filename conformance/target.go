@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,17 +17,37 @@ import (
 	"github.com/emcue-mq/emcue/conformance/internal/player"
 )
 
-// Any of these makes a client library connect through a channel.
-var channelVariables = []string{"MQSERVER", "MQCCDTURL", "MQCHLLIB", "MQCHLTAB"}
+// The ways to a queue manager.
+const (
+	local   = "local"
+	overTCP = "tcp"
+	overTLS = "tls"
+)
+
+var transports = []string{local, overTCP, overTLS}
+
+// transportOf calls any client's way tcp, unless the runner has set TLS up itself.
+func transportOf(target player.Target) string {
+	switch {
+	case target.CipherSpec != "":
+		return overTLS
+	case target.Client:
+		return overTCP
+	}
+	return local
+}
 
 // findTarget returns the queue manager that the options describe, and a function that ends a throwaway one.
 func findTarget(o options) (player.Target, func() error, error) {
 	if o.emcue != "" {
-		return startThrowaway(filepath.Join(o.emcue, "bin"), cmp.Or(o.qmgr, "EMCUE"))
+		return startThrowaway(filepath.Join(o.emcue, "bin"), cmp.Or(o.qmgr, "EMCUE"), cmp.Or(o.transport, local))
 	}
 	target := player.Target{QMgr: o.qmgr, User: o.user, Password: o.password}
-	for _, name := range channelVariables {
+	for _, name := range player.ChannelVariables {
 		target.Client = target.Client || os.Getenv(name) != ""
+	}
+	if words := strings.SplitN(os.Getenv("MQSERVER"), "/", 3); len(words) == 3 {
+		target.Channel, target.Address = words[0], words[2]
 	}
 	switch {
 	case o.control != "":
@@ -56,6 +77,8 @@ func controlCommands(bin, qmgr string) func(string) error {
 		switch action {
 		case "stop":
 			return execute(filepath.Join(bin, "endmqm"), "-i", qmgr)
+		case "reconnect":
+			return execute(filepath.Join(bin, "endmqm"), "-i", "-r", qmgr)
 		case "quiesce":
 			return execute(filepath.Join(bin, "endmqm"), "-c", qmgr)
 		default:
@@ -64,37 +87,16 @@ func controlCommands(bin, qmgr string) func(string) error {
 	}
 }
 
-func startThrowaway(bin, name string) (player.Target, func() error, error) {
-	target := player.Target{QMgr: name, Control: controlCommands(bin, name)}
-	data, err := os.MkdirTemp("", "conformance")
-	if err != nil {
-		return target, nil, err
-	}
-	// A zone far from UTC shows up any local time in a message.
-	errs := []error{os.Setenv("EMCUE_DATA", data), os.Setenv("TZ", "Pacific/Auckland")}
-	for _, variable := range append(channelVariables, "MQ_CONNECT_TYPE", "EMCUE_EMBEDDED") {
-		errs = append(errs, os.Unsetenv(variable))
-	}
-	if err = errors.Join(errs...); err == nil {
-		err = execute(filepath.Join(bin, "crtmqm"), "-q", name)
-	}
-	if err == nil {
-		err = target.Control("start")
-	}
-	if err != nil {
-		return target, nil, errors.Join(err, os.RemoveAll(data))
-	}
-	return target, func() error { return errors.Join(target.Control("stop"), os.RemoveAll(data)) }, nil
-}
+func execute(program string, args ...string) error { return executeWith(nil, program, args...) }
 
-func execute(program string, args ...string) error {
+func executeWith(input io.Reader, program string, args ...string) error {
 	// A file, not a pipe, which a started queue manager might hold open.
 	output, err := os.CreateTemp("", "conformance-output")
 	if err != nil {
 		return err
 	}
 	command := exec.Command(program, args...)
-	command.Stdout, command.Stderr = output, output
+	command.Stdin, command.Stdout, command.Stderr = input, output, output
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // Ctrl-C must not end it half way
 	if err = command.Run(); err != nil {
 		text, _ := os.ReadFile(output.Name()) // the failure is reported with or without it

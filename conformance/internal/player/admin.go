@@ -17,7 +17,7 @@ type admin struct {
 func connectAdmin(target *Target, prefix string) (*admin, error) {
 	a := &admin{}
 	var err error
-	if a.queueManager, err = connx(target.QMgr, target.connectOptions()); err != nil {
+	if a.queueManager, err = target.newConnectRequest().send(target.QMgr); err != nil {
 		return nil, fmt.Errorf("connecting to queue manager %q: %w; check its name, MQSERVER and the credentials", target.QMgr, err)
 	}
 	od := newOD()
@@ -32,6 +32,16 @@ func connectAdmin(target *Target, prefix string) (*admin, error) {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w; the user must be allowed to administer", od.ObjectName, err), a.Disc())
 	}
 	return a, nil
+}
+
+// user asks as whom the connection runs.
+func (a *admin) user() (string, error) {
+	texts, err := a.run(fmt.Sprintf("DISPLAY QSTATUS(%s) TYPE(HANDLE) OPENTYPE(INPUT) USERID", quote(strings.TrimSpace(a.replyQueue))))
+	user := attributes(strings.Join(texts, "\n"))["USERID"]
+	if err == nil && user == "" {
+		err = errors.New("DISPLAY QSTATUS does not show the USERID of the runner's own handle")
+	}
+	return user, err
 }
 
 // close deletes the reply queue even where the default model has been made permanent.

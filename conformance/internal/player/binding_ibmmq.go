@@ -17,6 +17,9 @@ type (
 	mqMD         = binding.MQMD
 	mqOD         = binding.MQOD
 	mqCNO        = binding.MQCNO
+	mqCD         = binding.MQCD
+	mqSCO        = binding.MQSCO
+	mqCSP        = binding.MQCSP
 )
 
 var (
@@ -24,6 +27,8 @@ var (
 	newCTLO = binding.NewMQCTLO
 	connx   = binding.Connx
 	newCNO  = binding.NewMQCNO
+	newCD   = binding.NewMQCD
+	newSCO  = binding.NewMQSCO
 	newCSP  = binding.NewMQCSP
 	newOD   = binding.NewMQOD
 	newMD   = binding.NewMQMD

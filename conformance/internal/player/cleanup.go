@@ -24,6 +24,10 @@ func (p *play) noteRetained(putOptions int32, topic string) {
 // cleanUp leaves the queue manager as the scenario found it, however far the scenario got.
 func (p *play) cleanUp() error {
 	var errs []error
+	if p.routes != nil { // a client that is still reconnecting could not disconnect
+		p.routes.relay.mend()
+		errs = append(errs, setEnvironment(p.routes.former))
+	}
 	if p.ending != "" {
 		errs = append(errs, p.resume())
 	}
@@ -36,6 +40,9 @@ func (p *play) cleanUp() error {
 			_ = c.Disc()
 		}
 	}
+	if p.routes != nil {
+		errs = append(errs, p.routes.close())
+	}
 	for _, command := range slices.Backward(p.undo) {
 		if _, err := p.admin.run(command); err != nil {
 			errs = append(errs, fmt.Errorf("run this by hand: %w", err))
@@ -45,7 +52,10 @@ func (p *play) cleanUp() error {
 	// A real queue manager frees a closed connection's objects a moment later.
 	var err error
 	poll(func() bool {
-		err = errors.Join(p.deleteAll("SUB"), p.deleteAll("TOPIC"), p.deleteAll("QUEUE"), p.deleteAll("NAMELIST"), p.deleteAll("PROCESS"))
+		err = errors.Join(p.deleteAll("SUB"), p.deleteAll("TOPIC"), p.deleteAll("QUEUE"), p.deleteAll("NAMELIST"), p.deleteAll("PROCESS"), p.deleteAll("AUTHINFO"))
+		if p.routes != nil {
+			err = errors.Join(err, p.deleteChannels())
+		}
 		return !isRefusal(err)
 	})
 	return errors.Join(append(errs, err)...)

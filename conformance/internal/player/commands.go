@@ -24,7 +24,11 @@ func (p *play) administer(step scenario.Step) (answer, bool) {
 		do = func() answer { return p.change(command) }
 	case "undo":
 		do = func() answer { p.undo = append(p.undo, command); return answer{} }
-	case "stop", "quiesce":
+	case "channel":
+		do = func() answer { return p.defineChannel(command) }
+	case "env", "file", "table", "cut", "mend":
+		do = func() answer { return answer{err: p.route(step)} }
+	case "stop", "quiesce", "reconnect":
 		do = func() answer { return answer{err: p.control(step.Verb)} }
 	case "resume":
 		do = func() answer { return answer{err: p.resume()} }

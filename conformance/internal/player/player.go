@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -30,6 +31,9 @@ func Connect(target Target) (*Player, error) {
 		return nil, err
 	}
 	texts, err := p.admin.run("DISPLAY QMGR QMNAME")
+	if err == nil && target.Client {
+		target.runsAs, err = p.admin.user()
+	}
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
@@ -62,7 +66,8 @@ type play struct {
 	started     map[string]chan answer
 	retained    sync.Map // of topic strings; background calls add to it
 	undo        []string // MQSC, to run last first
-	ending      string   // "stop" or "quiesce", until the queue manager has been started again
+	ending      string   // the control action, until the queue manager has been started again
+	routes      *routes  // only if the scenario needs a client
 }
 
 type connection struct {
@@ -71,7 +76,7 @@ type connection struct {
 	calls     callLog
 }
 
-// Play runs a scenario until it ends or ctx does, then cleans up. An error means that the clean-up failed.
+// Play runs a scenario until it ends or ctx does, then cleans up. An error means that the set-up or the clean-up failed.
 func (p *Player) Play(ctx context.Context, s scenario.Scenario) (Result, error) {
 	p.played++
 	state := &play{
@@ -81,9 +86,17 @@ func (p *Player) Play(ctx context.Context, s scenario.Scenario) (Result, error) 
 		descriptors: map[string]*mqMD{}, started: map[string]chan answer{},
 	}
 	var result Result
+	if slices.Contains(s.Needs, scenario.NeedsClient) {
+		if err := state.openRoutes(); err != nil {
+			return result, err
+		}
+	}
 	for _, step := range s.Steps {
 		if ctx.Err() != nil {
 			break
+		}
+		if !step.IsFor(p.target.Client) {
+			continue
 		}
 		got, holds, err := state.run(ctx, step)
 		explanation := got
@@ -148,7 +161,7 @@ func (p *play) connectionFor(step scenario.Step) (*connection, error) {
 	c := &connection{}
 	if step.Verb != "conn" {
 		var err error
-		if c.queueManager, err = connx(p.target.QMgr, p.target.connectOptions()); err != nil {
+		if c.queueManager, err = p.connectRequest().send(p.target.QMgr); err != nil {
 			// Not wrapped: this reason is not the step's outcome.
 			return nil, fmt.Errorf("connecting %s: %s", name, err.Error())
 		}

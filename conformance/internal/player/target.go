@@ -14,21 +14,14 @@ type Target struct {
 	QMgr           string // empty for the default one
 	Client         bool   // connect through a channel
 	User, Password string
-	// Control does "stop", "quiesce" or "start". It returns once a stop or a start is complete.
+	// Channel and Address are the client's, if the runner knows them.
+	Channel, Address string
+	// CipherSpec and KeyRepository are set for a channel with TLS.
+	CipherSpec, KeyRepository string
+	// Control does "stop", "reconnect", "quiesce" or "start". It returns once any but a quiesce is complete.
 	Control func(action string) error
-}
 
-func (t *Target) connectOptions() *mqCNO {
-	cno := newCNO()
-	if t.Client {
-		cno.Options |= constant("MQCNO_CLIENT_BINDING")
-	}
-	if t.User != "" {
-		cno.SecurityParms = newCSP()
-		cno.SecurityParms.AuthenticationType = constant("MQCSP_AUTH_USER_ID_AND_PWD")
-		cno.SecurityParms.UserId, cno.SecurityParms.Password = t.User, t.Password
-	}
-	return cno
+	runsAs string // a client's user once the channel has mapped it
 }
 
 // facts returns the values of the lower-case placeholders, cut to the width of the fields that carry them.
@@ -47,7 +40,11 @@ func (t *Target) facts() map[string]string {
 		"$swappedqmgr": swapped,
 		"$shortqmgr":   fmt.Sprintf("%.28s", t.QMgr),
 		"$idprefix":    fmt.Sprintf("%X", fmt.Sprintf("AMQ %-12.12s", t.QMgr)),
-		"$user":        fmt.Sprintf("%.12s", cmp.Or(t.User, login)),
+		"$user":        fmt.Sprintf("%.12s", cmp.Or(t.runsAs, t.User, login)),
+		"$login":       cmp.Or(t.User, login),
+		"$account":     login,
+		"$channel":     t.Channel,
+		"$address":     t.Address,
 		"$uid":         fmt.Sprintf("%02X%X", len(uid), uid),
 		"$program":     fmt.Sprintf("%.28s", filepath.Base(os.Args[0])),
 	}

@@ -58,16 +58,6 @@ func newTopicOD() *mqOD {
 	return od
 }
 
-func conn(c *call) (parts, func() error) {
-	cno, args := c.target.connectOptions(), &arguments{QMgrName: c.target.QMgr}
-	return parts{{"cno", cno}, {"args", args}}, func() (err error) {
-		c.connection.queueManager, err = connx(args.QMgrName, cno)
-		c.connection.connected = c.connection.connected || err == nil
-		args.Hconn = c.connection.GetValue()
-		return err
-	}
-}
-
 func disc(c *call) (parts, func() error) {
 	args := &arguments{}
 	return parts{{"args", args}}, func() error {

@@ -10,18 +10,25 @@ var (
 	ownTopic   = regexp.MustCompile(`(^|[^$])\$[A-Z]`)
 	ownPCF     = regexp.MustCompile(`^(INQUIRE_|PING_Q_MGR$|ESCAPE .*_TEXT="dis |\w+ MQCA\w+_NAME="?\$[A-Z])`)
 	ownCommand = regexp.MustCompile(`^(DISPLAY .*|[A-Z]+ [A-Z]+\('?\$[A-Z].*)$`)
+
+	channelCommand = regexp.MustCompile(`^(DEFINE CHANNEL|SET CHLAUTH)\('?\$`)
 )
 
 // need returns the mark without which the step must not run on somebody's real queue manager, or "".
 func (s Step) need() string {
 	switch s.Verb {
-	case "stop", "quiesce", "resume", "restart":
+	case "stop", "quiesce", "reconnect", "resume", "restart":
 		return NeedsRestart
+	case "channel", "env", "file", "table", "cut", "mend":
+		return NeedsClient
 	case "change", "undo":
 		return NeedsSystem
 	case "mqsc":
 		if !ownCommand.MatchString(s.Command) {
 			return NeedsSystem
+		}
+		if channelCommand.MatchString(s.Command) { // only then are channels cleaned up
+			return NeedsClient
 		}
 	case "pcf":
 		if !ownPCF.MatchString(s.Command) {

@@ -14,6 +14,7 @@ const (
 	NeedsSystem    = "system"    // it changes or reads something outside its prefix
 	NeedsRestart   = "restart"   // it stops the queue manager
 	NeedsLocal     = "local"     // it holds only for local bindings
+	NeedsClient    = "client"    // it connects through channels or routes of its own
 	NeedsThrowaway = "throwaway" // it holds only for, or would harm anything but, a queue manager made for the run
 )
 
@@ -91,8 +92,8 @@ func Parse(file, text string) ([]Scenario, error) {
 func (s *Scenario) add(number int, line string) error {
 	if needs, ok := strings.CutPrefix(line, "needs "); ok {
 		for need := range strings.FieldsSeq(needs) {
-			if !slices.Contains([]string{NeedsSystem, NeedsRestart, NeedsLocal, NeedsThrowaway}, need) {
-				return fmt.Errorf("unknown need %q; use system, restart, local or throwaway", need)
+			if !slices.Contains([]string{NeedsSystem, NeedsRestart, NeedsLocal, NeedsClient, NeedsThrowaway}, need) {
+				return fmt.Errorf("unknown need %q; use system, restart, local, client or throwaway", need)
 			}
 			s.Needs = append(s.Needs, need)
 		}

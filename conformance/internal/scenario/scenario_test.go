@@ -8,13 +8,13 @@ import (
 )
 
 func TestStepIsSplitOutsideQuotes(t *testing.T) {
-	const line = `repeat 2 b: put q "a -> \"b\"" SYNCPOINT md.Format="A B" -> OK|Q_FULL MsgId!=@id`
+	const line = `client repeat 2 b: put q "a -> \"b\"" SYNCPOINT md.Format="A B" -> OK|Q_FULL MsgId!=@id`
 	got, err := parseStep(line)
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := Step{
-		Text: line, Repeat: 2, Connection: "b", Verb: "put", Command: `q "a -> \"b\"" SYNCPOINT md.Format="A B"`,
+		Text: line, Only: "client", Repeat: 2, Connection: "b", Verb: "put", Command: `q "a -> \"b\"" SYNCPOINT md.Format="A B"`,
 		Args: []Term{{Value: "q"}, {Value: `a -> "b"`, Quoted: true}, {Value: "SYNCPOINT"}, {"md.Format", "=", "A B", true}},
 		Want: []Term{{Value: "OK|Q_FULL"}, {"MsgId", "!=", "@id", false}},
 	}
@@ -25,13 +25,16 @@ func TestStepIsSplitOutsideQuotes(t *testing.T) {
 
 func TestBadStepsAreRefusedWithTheirLine(t *testing.T) {
 	for step, want := range map[string]string{
-		`put q "open`:                            "every quote closed",
-		`get q ->`:                               "EXPECTATIONS",
-		`put q "\q"`:                             "escapes",
-		`repeat 0 get q`:                         "1 to",
-		`start g get q -> OK`:                    "await",
-		`needs luck`:                             "unknown need",
-		`scenario without rows`:                  "heading",
+		`put q "open`:           "every quote closed",
+		`get q ->`:              "EXPECTATIONS",
+		`put q "\q"`:            "escapes",
+		`repeat 0 get q`:        "1 to",
+		`start g get q -> OK`:   "await",
+		`needs luck`:            "unknown need",
+		`scenario without rows`: "heading",
+		`cut`:                   "needs client",
+		`client -> OK`:          "VERB",
+		`mqsc DEFINE CHANNEL($C) CHLTYPE(SVRCONN)`: "needs client",
 		`restart`:                                "needs restart",
 		`change QMGR MAXHANDS(1)`:                "needs system",
 		`mqsc ALTER QMGR DEADQ($Q)`:              "needs system",

@@ -10,10 +10,11 @@ import (
 
 const maxRepeat = 100_000
 
-// Step is one line: [repeat N | until | start NAME] [CONNECTION:] VERB ARGUMENTS [-> EXPECTATIONS].
+// Step is one line: [local | client] [repeat N | until | start NAME] [CONNECTION:] VERB ARGUMENTS [-> EXPECTATIONS].
 type Step struct {
 	Line       int
 	Text       string
+	Only       string // "local" or "client", where the two differ
 	Repeat     int    // at least 1
 	Until      bool   // try again until the expectations hold
 	Background string // the name to await it by
@@ -22,6 +23,9 @@ type Step struct {
 	Command    string // the arguments as written, for the verbs that take MQSC
 	Args, Want []Term
 }
+
+// IsFor reports whether a client, or else a local program, takes the step.
+func (s Step) IsFor(client bool) bool { return s.Only == "" || client == (s.Only == "client") }
 
 // Term is a bare word, a quoted text, or FIELD OPERATOR VALUE.
 type Term struct {
@@ -52,12 +56,16 @@ var (
 )
 
 func parseStep(line string) (Step, error) {
-	match := stepForm.FindStringSubmatch(line)
+	only, rest, _ := strings.Cut(line, " ")
+	if only != "local" && only != "client" {
+		only, rest = "", line
+	}
+	match := stepForm.FindStringSubmatch(strings.TrimSpace(rest))
 	if match == nil || strings.HasSuffix(line, "->") {
 		return Step{}, errors.New("expected VERB ARGUMENTS -> EXPECTATIONS, with every quote closed")
 	}
 	step := Step{
-		Text: line, Repeat: 1, Until: match[2] != "", Background: match[3],
+		Text: line, Only: only, Repeat: 1, Until: match[2] != "", Background: match[3],
 		Connection: match[4], Verb: match[5], Command: strings.TrimSpace(match[6]),
 	}
 	var err error

@@ -15,6 +15,7 @@ type Transcript struct {
 	Format       int        `json:"format"`
 	QueueManager string     `json:"queueManager"`
 	Binding      string     `json:"binding"`
+	Transport    string     `json:"transport,omitempty"` // local, tcp or tls
 	Scenarios    []Scenario `json:"scenarios"`
 }
 

@@ -1,0 +1,69 @@
+package player
+
+import (
+	"slices"
+
+	"github.com/emcue-mq/emcue/conformance/internal/scenario"
+)
+
+// connectRequest is the structures of an MQCONNX, filled in for the target.
+type connectRequest struct {
+	cno *mqCNO
+	cd  *mqCD
+	sco *mqSCO
+	csp *mqCSP
+	// withChannel sends the MQCD. Without it, a client finds its channel in the environment.
+	withChannel bool
+}
+
+// newConnectRequest gives an MQCD for TLS, which MQSERVER cannot describe.
+func (t *Target) newConnectRequest() *connectRequest {
+	r := &connectRequest{cno: newCNO(), cd: newCD(), sco: newSCO(), csp: newCSP(), withChannel: t.CipherSpec != ""}
+	if t.Client {
+		r.cno.Options |= constant("MQCNO_CLIENT_BINDING")
+	}
+	r.cd.ChannelName, r.cd.ConnectionName, r.cd.SSLCipherSpec = t.Channel, t.Address, t.CipherSpec
+	r.sco.KeyRepository = t.KeyRepository
+	r.csp.AuthenticationType, r.csp.UserId, r.csp.Password = constant("MQCSP_AUTH_USER_ID_AND_PWD"), t.User, t.Password
+	return r
+}
+
+func (r *connectRequest) send(qmgr string) (queueManager, error) {
+	if r.withChannel {
+		r.cno.ClientConn = r.cd
+	}
+	if r.withChannel && r.cd.SSLCipherSpec != "" {
+		r.cno.SSLConfig = r.sco
+	}
+	if r.csp.UserId != "" {
+		r.cno.SecurityParms = r.csp
+	}
+	return connx(qmgr, r.cno)
+}
+
+// connectRequest leaves the route to the environment once the scenario has set that.
+func (p *play) connectRequest() *connectRequest {
+	r := p.target.newConnectRequest()
+	if p.routes != nil && len(p.routes.former) > 0 {
+		r.withChannel = false
+	}
+	return r
+}
+
+func conn(c *call) (parts, func() error) {
+	r, args := c.connectRequest(), &arguments{QMgrName: c.target.QMgr}
+	channel := part{"cd", r.cd}
+	r.withChannel = r.withChannel || slices.ContainsFunc(c.step.Args, func(arg scenario.Term) bool {
+		_, err := parts{channel}.field(arg.Field)
+		return err == nil
+	})
+	return parts{{"cno", r.cno}, {"args", args}, channel, {"csp", r.csp}, {"sco", r.sco}}, func() (err error) {
+		if c.connection.connected { // an earlier conn that should have failed must not outlive the scenario
+			_ = c.connection.Disc() // fails if the scenario has disconnected
+		}
+		c.connection.queueManager, err = r.send(args.QMgrName)
+		c.connection.connected = c.connection.connected || err == nil
+		args.Hconn = c.connection.GetValue()
+		return err
+	}
+}
