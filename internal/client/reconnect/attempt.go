@@ -71,8 +71,9 @@ func (l *Link) checkIdentity(a *attempt) mq.Result {
 	if l.policy.Mode != mq.MQRCN_Q_MGR {
 		return mq.OK
 	}
-	found, result := identity{name: a.qmgrName}, mq.OK
+	found := identity{name: a.qmgrName}
 	if l.first.id != "" {
+		var result mq.Result
 		if found.id, result = inquireQMID(a.link); result.Failed() {
 			return result
 		}

@@ -65,7 +65,9 @@ func heldFor(number mq.Hobj) func(*heldMessage) bool {
 	return func(m *heldMessage) bool { return m.asked.Handle == number && !m.stuck }
 }
 
-func (l *Link) holdsFor(get wire.AwaitedGet) bool { return slices.ContainsFunc(l.held, heldFor(get.Handle)) }
+func (l *Link) holdsFor(get wire.AwaitedGet) bool {
+	return slices.ContainsFunc(l.held, heldFor(get.Handle))
+}
 
 // putBack returns held messages that the program is not going to get to their queues, with their context if the user may set it.
 func (l *Link) putBack(chosen func(*heldMessage) bool) {
