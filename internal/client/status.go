@@ -43,7 +43,8 @@ func Begin(thread Thread, hconn mq.Hconn, bo *mq.BO) (result mq.Result) {
 		return result
 	}
 	defer c.leave(&result)
-	if c.sharing != mq.MQCNO_HANDLE_SHARE_NONE {
+	// A client is refused by the queue manager, since a connection that is not shared would not help it.
+	if c.sharing != mq.MQCNO_HANDLE_SHARE_NONE && c.about.Channel == nil {
 		return mq.Fail(mq.MQRC_HCONN_ERROR, "MQBEGIN needs a connection that is not shared; a unit of work starts by itself with the first call under syncpoint")
 	}
 	if bo != nil {
