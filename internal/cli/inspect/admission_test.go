@@ -76,7 +76,7 @@ SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('alice') AUTHADD(CONNECT)`)
 	must(t, err)
 	must(t, connect("APP", "right-secret"))
 	for _, c := range []struct{ channel, password, logged, explained string }{
-		{"APP", "wrong-secret", "AMQ5534E: User ID 'alice' authentication failed", `The password of user "alice" is wrong`},
+		{"APP", "wrong-secret", "AMQ5534E: User ID 'alice' authentication failed", `The password of user "alice" is wrong`}, // LOG-007
 		{"APP", "", "AMQ5541E", "CHCKCLNT(REQUIRED)"},
 		{"OPEN", "", "AMQ9776E: Channel was blocked by userid", "Rule: CHLAUTH('*') TYPE(BLOCKUSER) USERLIST('*MQADMIN')"},
 		{"SYSTEM.DEF.SVRCONN", "right-secret", "AMQ9777E: Channel was blocked", "Rule: CHLAUTH('SYSTEM.*') TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(NOACCESS)"},
