@@ -37,6 +37,8 @@ func (cHost) Socket(fd int) (io.ReadWriteCloser, error) {
 
 func (cHost) NewParker() wire.Parker { return new(parker) }
 
+func (cHost) Yield() { wire.YieldThread() }
+
 func firstChar(b []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(b))) }
 
 type socket struct {

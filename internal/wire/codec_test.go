@@ -22,8 +22,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite testdata/frames.golden; what is there may only be added to")
 
-// channelOnly names the fields that a local connection leaves empty. channelSamples has them.
-var channelOnly = []string{"Channel", "OneWay", "Credit"}
+// channelOnly names the fields that a connection on a Unix socket leaves empty. channelSamples has them.
+var channelOnly = []string{"Channel", "OneWay", "Credit", "inMemory"}
 
 // fill gives every field that crosses a link a value of its own.
 func fill(v reflect.Value, next *int) {
@@ -152,14 +152,19 @@ func channelSamples() []verbSample {
 		Resume: &Break{Fate: FateRan, token: resumeToken{5}, callID: 6, reply: []byte{7}},
 	}
 	put.Credit = sample[Credit]()
-	return []verbSample{sampleWith("connect-on-channel", verbConnect, connectFields, connect), sampleWith("put-with-credit", verbPut, putFields, put)}
+	local := sample[ConnectCall]()
+	local.inMemory = true
+	return []verbSample{
+		sampleWith("connect-on-channel", verbConnect, connectFields, connect), sampleWith("put-with-credit", verbPut, putFields, put),
+		sampleWith("connect-in-memory", verbConnect, connectFields, local),
+	}
 }
 
 // This fails when a field is added to a call or a structure, but not to fields.go.
 func TestEveryFieldCrosses(t *testing.T) {
 	for _, s := range verbSamples() {
 		got, err := s.decodeBoth()
-		if diff := cmp.Diff(s.want, got, cmp.AllowUnexported(ChannelCall{}, Break{})); diff != "" || err != nil {
+		if diff := cmp.Diff(s.want, got, cmp.AllowUnexported(ConnectCall{}, ChannelCall{}, Break{})); diff != "" || err != nil {
 			t.Errorf("%s: %v\n%s", s.name, err, diff)
 		}
 	}

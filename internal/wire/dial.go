@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire/shared"
 )
 
 // connectTimeout is how long either end waits for the other while connecting.
@@ -23,6 +24,8 @@ func dialWithin(timeout time.Duration, host Host, socketPath, qmgrName string, c
 	if err != nil {
 		return nil, explainDial(err, socketPath, qmgrName)
 	}
+	memory := offerMemory(host, fd)
+	defer func() { memory.Release() }()
 	socket, err := host.Socket(fd)
 	if err != nil {
 		return nil, explainDial(err, socketPath, qmgrName)
@@ -32,7 +35,7 @@ func dialWithin(timeout time.Duration, host Host, socketPath, qmgrName string, c
 	// A Host's socket has no deadlines, but closing it ends a read.
 	watchdog := time.AfterFunc(timeout, link.Abandon)
 	var result mq.Result
-	if err := stream.greet(); err != nil {
+	if err := stream.greet(memory != nil); err != nil {
 		result = explainDial(err, socketPath, qmgrName)
 	} else if result = invoke(context.Background(), link, verbConnect, connectFields, call); link.ended.Load() != nil {
 		result = mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
@@ -44,6 +47,11 @@ func dialWithin(timeout time.Duration, host Host, socketPath, qmgrName string, c
 	if result.Failed() {
 		link.Abandon()
 		return nil, result
+	}
+	if call.inMemory && memory != nil {
+		inMemory := shared.NewClient(memory, socket, host.Yield)
+		stream, memory = newStreamCarrier(inMemory, inMemory), nil
+		link.carrier, stream.memory = stream, inMemory
 	}
 	return link, result
 }

@@ -61,7 +61,7 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall) (Li
 	stream := newStreamCarrier(layered, socket)
 	link := &remoteLink{carrier: stream, qmgrName: fmt.Sprintf("at %q", to.Address), channel: call.Channel}
 	var result mq.Result
-	if err := stream.greet(); err != nil {
+	if err := stream.greet(false); err != nil {
 		result = explainGreeting(err, to)
 	} else if result = invoke(context.Background(), link, verbConnect, connectFields, call); link.ended.Load() != nil {
 		result = mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)

@@ -13,6 +13,8 @@ type dispatcher struct {
 	link    Link
 	in, out codec
 	current header
+	// inMemory tells an admitted client that its shared memory is accepted.
+	inMemory bool
 
 	// resumable is nil unless the client can reconnect. replaced is kept until the client is known to have heard its fate.
 	resumable, replaced *resumable
@@ -39,6 +41,7 @@ func (d *dispatcher) connect(engine Engine, peer Peer, h header, payload []byte,
 		if result.Failed() {
 			return result
 		}
+		call.inMemory = d.inMemory
 		if d.link, channel = link, call.Channel; channel != nil {
 			replaced.tell(channel.Resume)
 			d.resumable = resumables.add(engine, channel, hangUp)

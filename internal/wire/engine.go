@@ -31,6 +31,7 @@ type ConnectCall struct {
 	ResolvedQMgrName string
 	ConnectionID     mq.ID
 	CCSID            int32
+	inMemory         bool
 }
 
 // ChannelCall is the client's end of a channel.
@@ -69,6 +70,8 @@ type Peer struct {
 	Parker Parker
 	// Notify, if not nil, tells the client something it did not ask for. It never blocks.
 	Notify func(Notice)
+	// Blocking, if not nil, should be called by a call that is about to wait for a disk, so that other connections need not.
+	Blocking func()
 }
 
 // NetworkPeer is what the transport knows of a client that came through a listener.

@@ -26,6 +26,8 @@ func connectFields(c *codec, call *ConnectCall) {
 		c.int32(&call.CCSID)
 		if call.Channel != nil {
 			channelFields(c, call.Channel)
+		} else if c.decoding || call.inMemory {
+			c.bool(&call.inMemory)
 		}
 		return
 	}

@@ -3,8 +3,11 @@ package wire
 import (
 	"io"
 	"os"
+	"runtime"
 	"syscall"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/wire/shared"
 )
 
 // Host is the process that a client lives in. A Go program and a C program differ in how they may block.
@@ -16,6 +19,8 @@ type Host interface {
 	Socket(fd int) (io.ReadWriteCloser, error)
 	// NewParker returns a Parker for one waiting call at a time.
 	NewParker() Parker
+	// Yield lets other work have the core for a moment.
+	Yield()
 }
 
 // GoHost is the Host of a Go program: waits park the goroutine, not its thread.
@@ -35,6 +40,15 @@ func (GoHost) Socket(fd int) (io.ReadWriteCloser, error) {
 
 // NewParker implements Host.
 func (GoHost) NewParker() Parker { return make(channelParker, 1) }
+
+// Yield implements Host. The answer may depend on another goroutine, as well as on another process.
+func (GoHost) Yield() {
+	runtime.Gosched()
+	YieldThread()
+}
+
+// YieldThread lets the kernel run another thread on this core.
+func YieldThread() { shared.YieldThread() }
 
 type channelParker chan struct{}
 

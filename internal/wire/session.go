@@ -10,6 +10,8 @@ import (
 	"os"
 	"sync/atomic"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/wire/shared"
 )
 
 // session is the server end of one connection on a stream. Its one goroutine does all the reading and, heartbeats apart, the writing.
@@ -24,6 +26,9 @@ type session struct {
 	dispatcher dispatcher
 	// network is nil on a Unix socket.
 	network *networkEnd
+	// offered is a local client's shared memory, until memory takes it over.
+	offered *shared.Memory
+	memory  atomic.Pointer[shared.Server]
 	// frameLimit is the longest payload that the client may send.
 	frameLimit int
 
@@ -56,6 +61,7 @@ func (s *session) setStream(stream io.ReadWriter) {
 // run serves the connection until it ends, for whatever reason. It calls introduced once the peer is no longer a stranger.
 func (s *session) run(engine Engine, peer Peer, introduced func()) {
 	defer func() { _ = s.conn.Close() }() // every reply has been written
+	defer func() { s.offered.Release() }()
 	h, payload, err := s.handshake()
 	if introduced(); err != nil {
 		if s.network != nil && !s.stopping.Load() {
@@ -64,30 +70,42 @@ func (s *session) run(engine Engine, peer Peer, introduced func()) {
 		return
 	}
 	s.readUntil(time.Time{})
-	peer.Parker, peer.Notify = s, s.notify
+	peer.Parker, peer.Notify, peer.Blocking = s, s.notify, s.blocking
+	s.dispatcher.inMemory = s.offered != nil
 	reply, channel, err := s.dispatcher.connect(engine, peer, h, payload, s.hangUp)
 	if err != nil && s.network != nil {
 		s.network.reject(err)
 	}
-	defer s.dispatcher.end()
 	if channel != nil {
 		s.frameLimit = channel.frameLimit()
 		defer startPulse(s.network.meter, channel.Heartbeat, s.beat, s.hangUp).stop()
 	}
-	for ok := err == nil && s.write(reply); ok && s.dispatcher.link != nil; {
-		ok = s.serveFrame()
+	if s.gone = err != nil || !s.write(reply); s.gone || s.dispatcher.link == nil || s.offered == nil {
+		s.serveFrames()
+	} else {
+		s.serveInMemory(s.serveFrames)
+	}
+}
+
+func (s *session) serveFrames() {
+	for s.dispatcher.link != nil && s.serveFrame() {
 	}
 	if !s.gone {
 		s.sendNotices(s.notices.Load() & finalNotices)
 	}
+	s.dispatcher.end()
 }
 
 // handshake reads as far as the first frame.
 func (s *session) handshake() (header, []byte, error) {
+	var err error
 	if s.network != nil {
-		if err := s.network.secure(s); err != nil {
-			return header{}, nil, err
-		}
+		err = s.network.secure(s)
+	} else {
+		err = s.receiveOffer(s.conn.(*net.UnixConn))
+	}
+	if err != nil {
+		return header{}, nil, err
 	}
 	greeting, err := s.reader.takeGreeting()
 	if err != nil {
@@ -137,6 +155,8 @@ func (s *session) serveFrame() bool {
 		s.network.peer.Traffic.noteCall(h.kind == kindCall)
 		s.inCall.Store(h.kind == kindCall)
 		defer s.inCall.Store(false)
+	} else if !quick(h) {
+		s.blocking()
 	}
 	reply, err := s.dispatcher.dispatch(s.contextFor(h), h, payload)
 	return err == nil && (reply == nil || s.write(reply))
@@ -205,6 +225,9 @@ func (s *session) notify(notice Notice) {
 func (s *session) stop(deadline time.Time) {
 	s.stopping.Store(true)
 	_ = s.conn.SetWriteDeadline(deadline) // fails only once the session has ended
+	if stream := s.memory.Load(); stream != nil {
+		stream.SetWriteDeadline(deadline)
+	}
 	s.interrupt()
 	s.oneWayParker.Unpark()
 }
@@ -222,5 +245,9 @@ func (s *session) write(frame []byte) bool { return s.writer.write(frame) == nil
 func (s *session) interrupt() { s.readUntil(time.Unix(1, 0)) }
 
 func (s *session) readUntil(deadline time.Time) {
-	_ = s.conn.SetReadDeadline(deadline) // fails only once the session has ended
+	if stream := s.memory.Load(); stream != nil {
+		stream.SetReadDeadline(deadline)
+	} else {
+		_ = s.conn.SetReadDeadline(deadline) // fails only once the session has ended
+	}
 }

@@ -198,6 +198,7 @@ func (h *countingHost) Socket(fd int) (_ io.ReadWriteCloser, err error) {
 	return h, err
 }
 
+func (h *countingHost) Getenv(string) string        { return "0" } // for EMCUE_SHARED_MEMORY
 func (h *countingHost) Read(p []byte) (int, error)  { h.reads++; return h.ReadWriteCloser.Read(p) }
 func (h *countingHost) Write(p []byte) (int, error) { h.writes++; return h.ReadWriteCloser.Write(p) }
 

@@ -7,6 +7,8 @@ import (
 	"io"
 	"sync/atomic"
 	"syscall"
+
+	"github.com/emcue-mq/emcue/internal/wire/shared"
 )
 
 var errHungUp = errors.New("the queue manager closed it")
@@ -17,6 +19,8 @@ type streamCarrier struct {
 	reader frameReader
 	writer frameWriter
 	pulse  atomic.Pointer[pulse]
+	// memory is the stream, if that is in shared memory.
+	memory *shared.Client
 	// deliberate is set by NoticeEnded.
 	deliberate bool
 }
@@ -26,11 +30,14 @@ func newStreamCarrier(stream io.ReadWriter, socket io.Closer) *streamCarrier {
 	return &streamCarrier{socket: socket, reader: frameReader{source: stream}, writer: frameWriter{stream: stream}}
 }
 
-func (s *streamCarrier) greet() error {
-	if err := s.writer.write(ourVersions.greeting()); err != nil {
-		// A peer that has hung up may have said why.
-		_, reason := s.reader.takeGreeting()
-		return cmp.Or(reason, err)
+// greet exchanges greetings. sent says that ours has already gone.
+func (s *streamCarrier) greet(sent bool) error {
+	if !sent {
+		if err := s.writer.write(ourVersions.greeting()); err != nil {
+			// A peer that has hung up may have said why.
+			_, reason := s.reader.takeGreeting()
+			return cmp.Or(reason, err)
+		}
 	}
 	greeting, err := s.reader.takeGreeting()
 	if err != nil {
@@ -59,6 +66,9 @@ func (s *streamCarrier) exchange(ctx context.Context, frame []byte) ([]byte, err
 	}
 	if call.flags&flagCancellable != 0 {
 		defer s.cancelWith(ctx, call)()
+	}
+	if s.memory != nil {
+		s.memory.Expect(int(call.verb))
 	}
 	h, payload, err := s.nextReply()
 	if err == nil && h.id != call.id {

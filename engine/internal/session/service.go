@@ -84,6 +84,7 @@ func (v *Service) newSession(identity *message.Identity, program string, peer wi
 		context: message.NewContext(identity.User, mq.MQAT_UNIX, program),
 		handles: map[mq.Hobj]*handle{}, unit: c.Journal.Syncpoint(), immediate: c.Journal.Immediate(),
 	}
+	s.unit.BeforeSync, s.immediate.BeforeSync = peer.Blocking, peer.Blocking
 	s.program = mq.Trim(s.context.Origin.ApplName[:])
 	s.context.Identity.AccountingToken = message.AccountingToken(identity.UID)
 	return s

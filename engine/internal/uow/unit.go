@@ -21,6 +21,9 @@ type Participant interface {
 
 // Unit is a unit of work. It belongs to one caller at a time, and is empty again once it ends.
 type Unit struct {
+	// BeforeSync, if set, is called before each wait for the store.
+	BeforeSync func()
+
 	journal      *Journal
 	owner        *queue.Owner
 	puts, gets   []*queue.Entry
@@ -94,7 +97,7 @@ func (u *Unit) Commit() mq.Result {
 	if u.journal.Durable() {
 		u.addMessages()
 	}
-	result := u.journal.Apply(&u.batch)
+	result := u.apply()
 	if !result.Failed() {
 		for _, e := range u.gets {
 			if e.Stored && !e.OwnsBody() {
@@ -104,6 +107,13 @@ func (u *Unit) Commit() mq.Result {
 	}
 	u.finish(!result.Failed())
 	return result
+}
+
+func (u *Unit) apply() mq.Result {
+	if u.BeforeSync != nil && u.journal.Durable() && !u.batch.Empty() {
+		u.BeforeSync()
+	}
+	return u.journal.Apply(&u.batch)
 }
 
 func (u *Unit) addMessages() {
@@ -131,7 +141,7 @@ func (u *Unit) Backout() mq.Result {
 			u.batch.Set(store.Messages, record.Key(e.ID()), e.Encode(e.Place()))
 		}
 	}
-	result := u.journal.Apply(&u.batch)
+	result := u.apply()
 	u.finish(false)
 	return result
 }
