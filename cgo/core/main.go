@@ -28,6 +28,7 @@ func serve(call *C.emcue_call, function func(client.Thread) mq.Result) {
 		call.comp_code, call.reason = C.MQLONG(result.CompCode), C.MQLONG(result.Reason)
 	}()
 	debug.SetPanicOnFault(true)
+	provideProcessor(client.Thread(call.thread))
 	result = function(client.Thread(call.thread))
 }
 

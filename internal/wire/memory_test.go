@@ -1,0 +1,160 @@
+package wire_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"io"
+	"math/rand/v2"
+	"net"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/golang/mock/gomock"
+	"golang.org/x/sys/unix"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+const memoryLength = 256 + 64<<10
+
+func countMappings(t *testing.T) int {
+	maps, err := os.ReadFile("/proc/self/maps")
+	must(t, err)
+	return strings.Count(string(maps), "memfd:emcue")
+}
+
+// offer connects by hand with memory of a test's own making, and reports whether the server took it.
+func (f *fixture) offer(length int64, seals int) (conn *net.UnixConn, memory []byte, end *serverEnd, accepted bool) {
+	t := f.t
+	fd, err := unix.MemfdCreate("test", unix.MFD_ALLOW_SEALING)
+	must(t, err)
+	defer func() { must(t, unix.Close(fd)) }()
+	must(t, unix.Ftruncate(fd, length))
+	_, err = unix.FcntlInt(uintptr(fd), unix.F_ADD_SEALS, seals)
+	must(t, err)
+	memory, err = unix.Mmap(fd, 0, int(length), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	must(t, err)
+	conn, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: f.path})
+	must(t, err)
+	t.Cleanup(func() { _, _ = conn.Close(), unix.Munmap(memory) })
+	end = f.expectConnection()
+	_, _, err = conn.WriteMsgUnix(append([]byte(greeting), rawHeader(0, call, connect)...), unix.UnixRights(fd), nil)
+	must(t, err)
+	start := make([]byte, len(greeting)+12)
+	_, err = io.ReadFull(conn, start)
+	must(t, err)
+	reply := make([]byte, binary.LittleEndian.Uint32(start[len(greeting):]))
+	_, err = io.ReadFull(conn, reply)
+	must(t, err)
+	return conn, memory, end, reply[len(reply)-1] == 1
+}
+
+func TestAConnectionUsesMemoryAndGivesItBack(t *testing.T) {
+	f := serve(t)
+	before := countMappings(t)
+	link, end := f.connect()
+	if got := countMappings(t) - before; got != 2 {
+		t.Errorf("the two ends have %d mappings", got)
+	}
+	link.Abandon()
+	<-end.abandoned
+	if must(t, f.server.Close()); countMappings(t) != before {
+		t.Error("a mapping is left")
+	}
+}
+
+func TestMemoryThatCouldFaultIsRefusedAndTheSocketServes(t *testing.T) {
+	f := serve(t)
+	for name, offered := range map[string]struct {
+		length int64
+		seals  int
+	}{"can shrink": {memoryLength, unix.F_SEAL_GROW}, "too short": {4096, unix.F_SEAL_SHRINK}} {
+		conn, _, end, accepted := f.offer(offered.length, offered.seals)
+		if accepted {
+			t.Fatalf("memory that is %s was accepted", name)
+		}
+		end.Commit()
+		peer := rawPeer{t, conn}
+		peer.send(rawHeader(0, call, commit))
+		peer.wantReply(commit, 0)
+	}
+}
+
+func TestAClientThatScribblesHarmsOnlyItself(t *testing.T) {
+	f := serve(t)
+	bystander, itsEnd := f.connect()
+	random := rand.NewChaCha8([32]byte{})
+	for round := range 20 {
+		conn, memory, end, accepted := f.offer(memoryLength, unix.F_SEAL_SHRINK)
+		if !accepted {
+			t.Fatal("sound memory was refused")
+		}
+		for ended := false; !ended; runtime.Gosched() {
+			// Every other round leaves the count believable, so that the rubbish is read as frames.
+			if _, _ = random.Read(memory[4*(round%2):]); round%2 == 1 {
+				binary.LittleEndian.PutUint32(memory, 1000)
+			}
+			_, err := conn.Write([]byte{0})
+			ended = err != nil
+		}
+		<-end.abandoned
+		itsEnd.Commit()
+		wantReason(t, bystander.Commit(), 0, "")
+	}
+}
+
+func TestAClientThatStopsReadingDelaysNobody(t *testing.T) {
+	f := serve(t)
+	conn, memory, end, _ := f.offer(memoryLength, unix.F_SEAL_SHRINK)
+	answered := make(chan struct{})
+	end.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+		call.Data = bytes.Repeat([]byte{1}, 1<<20)
+		close(answered)
+		return mq.OK
+	})
+	binary.LittleEndian.PutUint32(memory, uint32(copy(memory[256:], wire.RawGet())))
+	_, err := conn.Write([]byte{0})
+	must(t, err)
+	<-answered
+	bystander, itsEnd := f.connect()
+	itsEnd.Commit()
+	wantReason(t, bystander.Commit(), 0, "")
+	must(t, conn.Close())
+	<-end.abandoned
+}
+
+func TestACallThatBlocksDelaysNobody(t *testing.T) {
+	f := serve(t)
+	started, proceed := make(chan struct{}), make(chan struct{})
+	var results []<-chan mq.Result
+	for i := range 2 * runtime.GOMAXPROCS(0) { // more than there are pollers; half say that they will block
+		link, end := f.connect()
+		end.Commit().DoAndReturn(func() mq.Result {
+			if i%2 == 0 {
+				end.peer.Load().Blocking()
+			}
+			started <- struct{}{}
+			<-proceed
+			return mq.OK
+		})
+		results = append(results, inBackground(link.Commit))
+		<-started
+	}
+	close(proceed)
+	for _, result := range results {
+		wantReason(t, <-result, 0, "")
+	}
+}
+
+func TestIdleConnectionsLeaveNothingRunning(t *testing.T) {
+	link, end := serve(t).connect()
+	end.Commit()
+	wantReason(t, link.Commit(), 0, "")
+	for stacks := make([]byte, 1<<20); bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("(*poller).run(")); {
+		runtime.Gosched()
+	}
+}
