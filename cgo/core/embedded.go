@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/internal/heap"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -29,6 +30,7 @@ func startEmbedded(name string) mq.Result {
 	if _, err := engine.Start(engine.Options{Name: name, Default: true, DeveloperObjects: true}); err != nil {
 		return mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, err.Error())
 	}
+	heap.Pace()
 	embedded.running = true
 	return mq.OK
 }

@@ -6,6 +6,10 @@ import (
 	"os"
 
 	"github.com/emcue-mq/emcue/internal/cli"
+	"github.com/emcue-mq/emcue/internal/heap"
 )
 
-func main() { os.Exit(cli.Main(os.Args)) }
+func main() {
+	heap.Pace()
+	os.Exit(cli.Main(os.Args))
+}

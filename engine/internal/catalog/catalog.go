@@ -117,18 +117,25 @@ func (o *Object) Snapshot() *attr.Object {
 
 func (o *Object) key() key { return key{o.Definition().Kind().Class(), o.Definition().Name()} }
 
+// roomyBytes is how much memory messages may take before stored ones leave it.
+const roomyBytes = 32 << 20
+
 // New returns an empty catalog. Load fills it.
 func New(name string, journal *uow.Journal, now func() time.Time) *Catalog {
 	c := &Catalog{
 		Name: name, Now: now, IDs: message.NewIDs(name, now()), Journal: journal,
 		objects: make(map[key]*Object, 128), topics: map[string]*Object{}, initiated: map[string]map[*Object]bool{},
 	}
-	c.env = queue.Env{Now: now, Sequence: &journal.Sequence, Discard: func(entries []*queue.Entry) {
+	c.env = queue.Env{Now: now, Sequence: &journal.Sequence, Read: journal.Read, Discard: func(entries []*queue.Entry) {
 		c.Discarded(entries)
 		journal.Discard(entries)
 	}}
+	c.env.Memory.Roomy = roomyBytes
 	return c
 }
+
+// Memory returns the count of the memory that messages take. Its limits are set before any message moves.
+func (c *Catalog) Memory() *queue.Memory { return &c.env.Memory }
 
 // QMgr returns the queue manager's own attributes.
 func (c *Catalog) QMgr() *attr.Object { return c.qmgr.Definition() }

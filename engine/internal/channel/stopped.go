@@ -73,7 +73,11 @@ func (n *Network) restoreStopped() {
 	state := takeState(o.Queue)
 	defer queue.Settle(nil, state, false)
 	for _, e := range state {
-		for name := range strings.SplitSeq(string(e.Body.Data), "\n") {
+		m, result := e.Read()
+		if result.Failed() {
+			return
+		}
+		for name := range strings.SplitSeq(string(m.Body.Data), "\n") {
 			if channel := c.Find(attr.ClassChannel, name); channel != nil {
 				channel.Stopped.Store(true)
 			}
@@ -83,7 +87,10 @@ func (n *Network) restoreStopped() {
 
 // takeState leaves alone whatever else has been put on the queue.
 func takeState(q *queue.Queue) []*queue.Entry {
-	isState := func(e *queue.Entry) bool { return string(e.MD.Format[:]) == stateFormat }
+	isState := func(e *queue.Entry) bool {
+		m, result := e.Read()
+		return !result.Failed() && string(m.MD.Format[:]) == stateFormat
+	}
 	taken := q.TakeAll()
 	queue.Settle(nil, slices.DeleteFunc(slices.Clone(taken), isState), false)
 	return slices.DeleteFunc(taken, func(e *queue.Entry) bool { return !isState(e) })

@@ -47,9 +47,16 @@ func Start(t testing.TB, mqsc string) *QMgr {
 // StartWithLog is Start for a queue manager with an error log.
 func StartWithLog(t testing.TB, mqsc string, log *errorlog.Log) *QMgr {
 	t.Helper()
+	return StartWith(t, mqsc, qmgr.Config{Log: log})
+}
+
+// StartWith is Start with more of a configuration, such as a store.
+func StartWith(t testing.TB, mqsc string, config qmgr.Config) *QMgr {
+	t.Helper()
 	q := &QMgr{t: t, groups: map[string][]string{}}
+	config.Name, config.DeveloperObjects, config.Accounts = "QM1", true, accounts{q}
 	var err error
-	if q.Manager, err = qmgr.Open(qmgr.Config{Name: "QM1", DeveloperObjects: true, Accounts: accounts{q}, Log: log}); err != nil {
+	if q.Manager, err = qmgr.Open(config); err != nil {
 		t.Fatal(err)
 	}
 	q.Commands = command.New(q.Manager)

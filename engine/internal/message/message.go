@@ -4,6 +4,7 @@ package message
 import (
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -34,20 +35,44 @@ type Message struct {
 	Body       *Body
 	Properties []mq.Property
 	Sender     *Identity
-	Origin     Origin
 	// Expires is in Unix nanoseconds, or 0 for never.
 	Expires int64
 
-	own Body // saves an allocation when the body is not shared
+	own    Body // saves an allocation when the body is not shared
+	Origin Origin
+	// holders counts the places on queues that keep the message in memory.
+	holders atomic.Int32
 }
 
 // Body is a message's data. All the copies of a publication share one.
 type Body struct {
 	Data []byte
-	// StoreID is 0 until the body is written to the store.
-	StoreID uint64
+	// Stored is nil until the body is written to the store.
+	Stored *StoredBody
+
+	holders atomic.Int32 // messages that are held
+}
+
+// StoredBody is a body in the store. It stays in memory when the data does not.
+type StoredBody struct {
+	ID     uint64
+	Length int32
 	// Records counts the stored records that name the body.
 	Records atomic.Int32
+}
+
+// Hold counts one more place that keeps the message in memory, or with -1 one fewer.
+// It returns the change in bytes, which leaves out what others already keep.
+func (m *Message) Hold(delta int32) (bytes int64) {
+	changed := func(holders *atomic.Int32) bool { return holders.Add(delta) == max(delta, 0) }
+	if !changed(&m.holders) {
+		return 0
+	}
+	bytes = int64(unsafe.Sizeof(*m)) + int64(len(m.Properties))*int64(unsafe.Sizeof(mq.Property{})) + int64(m.PropertiesLength())
+	if m.Body != nil && changed(&m.Body.holders) {
+		bytes += int64(cap(m.Body.Data))
+	}
+	return bytes * int64(delta)
 }
 
 // SetData gives the message a body of its own. The message takes over data.

@@ -41,11 +41,11 @@ type Place struct {
 	Rank uint8
 }
 
-// Encode returns the stored form of a message whose body has a StoreID.
-func (m *Message) Encode(place Place) []byte {
+// Encode returns the stored form of a message.
+func (m *Message) Encode(place Place, body *StoredBody) []byte {
 	b := make(record.Builder, 0, 448).
 		Bytes(tagMD, m.MD.Bytes()).
-		Int(tagBodyID, int64(m.Body.StoreID)).Int(tagBodyLength, int64(len(m.Body.Data))).
+		Int(tagBodyID, int64(body.ID)).Int(tagBodyLength, int64(body.Length)).
 		Int(tagExpires, m.Expires).
 		Text(tagSenderUser, m.Sender.User).Int(tagSenderUID, int64(m.Sender.UID)).
 		Int(tagOrigin, int64(m.Origin)).
@@ -65,9 +65,10 @@ type BodyReference struct {
 	Length int
 }
 
-// Decode fills in everything but the body from a message's stored form.
+// Decode fills in everything but the body from a message's stored form. It keeps a Sender that is already right.
 func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err error) {
-	m.Sender = &Identity{}
+	var user []byte
+	var uid int
 	err = record.Read(stored, func(tag record.Tag, f record.Field) error {
 		switch tag {
 		case tagMD:
@@ -83,9 +84,9 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 		case tagExpires:
 			m.Expires = f.Int()
 		case tagSenderUser:
-			m.Sender.User = string(f)
+			user = f
 		case tagSenderUID:
-			m.Sender.UID = int(f.Int())
+			uid = int(f.Int())
 		case tagOrigin:
 			m.Origin = Origin(f.Int())
 		case tagProperty:
@@ -97,6 +98,9 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 		}
 		return nil
 	})
+	if m.Sender == nil || m.Sender.User != string(user) || m.Sender.UID != uid {
+		m.Sender = &Identity{User: string(user), UID: uid}
+	}
 	if err == nil && (m.MD.Bytes() == nil || body.ID == 0) {
 		err = fmt.Errorf("%w: a message has lost its descriptor or body", store.ErrDamaged)
 	}

@@ -79,8 +79,12 @@ type terms struct {
 	resumed int64 // Unix nanoseconds
 
 	// Worked out from the definition by derive.
-	correlID mq.ID
-	identity message.IdentityContext
+	correlID           mq.ID
+	identity           message.IdentityContext
+	priority, subLevel int32
+	requestOnly        bool
+	// plain is set if a copy has just the properties of its publication.
+	plain bool
 }
 
 const keptOptions = mq.MQSO_GROUP_SUB | mq.MQSO_SET_CORREL_ID | mq.MQSO_SET_IDENTITY_CONTEXT | mq.MQSO_NEW_PUBLICATIONS_ONLY
@@ -99,17 +103,18 @@ func (t *terms) derive() {
 	mq.Pad(t.identity.User[:], d.Text(mq.MQCACF_SUB_USER_ID))
 	mq.Pad(t.identity.ApplData[:], d.Text(mq.MQCACF_APPL_IDENTITY_DATA))
 	t.identity.AccountingToken = [32]byte(d.Bytes(mq.MQBACF_ACCOUNTING_TOKEN))
+	t.priority, t.subLevel = d.Int(mq.MQIACF_PUB_PRIORITY), d.Int(mq.MQIACF_SUB_LEVEL)
+	t.requestOnly = d.Int(mq.MQIACF_REQUEST_ONLY) == mq.MQRU_PUBLISH_ON_REQUEST
+	t.plain = d.Text(mq.MQCACF_SUB_USER_DATA) == "" && d.Int(mq.MQIACF_PUBSUB_PROPERTIES) == mq.MQPSPROP_MSGPROP
 }
 
 func (t *terms) durable() bool {
 	return t.definition.Int(mq.MQIACF_DURABLE_SUBSCRIPTION) == mq.MQSUB_DURABLE_YES
 }
 
-func (t *terms) onRequest() bool {
-	return t.definition.Int(mq.MQIACF_REQUEST_ONLY) == mq.MQRU_PUBLISH_ON_REQUEST
-}
+func (t *terms) onRequest() bool { return t.requestOnly }
 
-func (t *terms) level() int32 { return t.definition.Int(mq.MQIACF_SUB_LEVEL) }
+func (t *terms) level() int32 { return t.subLevel }
 
 // sees applies WILDCARD(BLOCK) to a topic that the pattern matches.
 func (s *Subscription) sees(text string) bool {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/selector"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
@@ -125,8 +124,9 @@ func (p *Publisher) fanOut(unit *uow.Unit, m *message.Message, pmo *mq.PMO) (lev
 		policy = p.governing.Int(mq.MQIA_PM_DELIVERY)
 	}
 	start, now := unit.Savepoint(), b.catalog.Now().UnixNano()
+	copies := copier{publication: m}
 	for _, s := range chosen {
-		result := b.deliver(unit, s, m, p.governing, now)
+		result := b.deliver(unit, s, &copies, p.governing, now)
 		if result.Failed() && (policy == mq.MQDLV_ALL || policy == mq.MQDLV_ALL_DUR && s.durable()) {
 			unit.UndoPuts(start)
 			return 0, mq.Failf(mq.MQRC_PUBLICATION_FAILURE, "subscription %q (%X) cannot take the publication, and the topic's delivery policy requires it: %s",
@@ -192,39 +192,24 @@ func moreSignificant(s, rival *Subscription) bool {
 	return !s.pattern.Wild() && rival.pattern.Wild()
 }
 
-// deliver puts a subscriber's copy of m on its queue or, if the topic allows, on the dead-letter queue.
-func (b *Broker) deliver(unit *uow.Unit, s *Subscription, m *message.Message, governing *attr.Object, now int64) mq.Result {
-	e := &queue.Entry{}
-	e.CopyFrom(m)
-	e.MD.MsgID = b.catalog.IDs.Next()
-	if s.correlID != (mq.ID{}) {
-		e.MD.CorrelID = s.correlID
-	}
-	s.identity.Apply(&e.MD)
-	s.addProperties(&e.Message)
-
+// deliver puts a subscriber's copy on its queue or, if the topic allows, on the dead-letter queue.
+func (b *Broker) deliver(unit *uow.Unit, s *Subscription, copies *copier, governing *attr.Object, now int64) mq.Result {
 	r, result := b.routeOf(s)
-	if s.registration != 0 {
-		b.describeRegistered(s, &e.MD, r)
-	}
-	if priority := s.definition.Int(mq.MQIACF_PUB_PRIORITY); priority >= 0 {
-		e.MD.Priority = priority
-	} else if priority == mq.MQPRI_PRIORITY_AS_Q_DEF && r != nil {
-		e.MD.Priority = r.First().Definition().Int(mq.MQIA_DEF_PRIORITY)
-	}
+	e := copies.copyFor(b, s, r)
 	if r != nil {
 		result = r.Deliver(unit, e)
 	}
 	if !result.Failed() {
 		s.traffic.count(now)
 		if !r.Remote {
-			route.Arrival.Report(b.catalog, unit, &e.Message)
+			route.Arrival.Report(b.catalog, unit, e.Message)
 		}
 		return result
 	}
+	e.Own()
 	name := s.queueName()
 	if governing.Int(mq.MQIA_USE_DEAD_LETTER_Q) == mq.MQUSEDLQ_YES &&
-		!route.DeadLetter(b.catalog, unit, &e.Message, result.Reason, name.QMgrName, name.QName).Failed() {
+		!route.DeadLetter(b.catalog, unit, e.Message, result.Reason, name.QMgrName, name.QName).Failed() {
 		return mq.OK
 	}
 	return result

@@ -60,7 +60,7 @@ func (r *retention) Prepare(batch *store.Batch) {
 	for text, m := range r.changes {
 		if r.stored(m) {
 			b.catalog.Journal.Hold(batch, m.Body)
-			batch.Set(store.Retained, []byte(text), m.Encode(message.Place{}))
+			batch.Set(store.Retained, []byte(text), m.Encode(message.Place{}, m.Body.Stored))
 		} else if r.stored(b.retained[text]) {
 			batch.Delete(store.Retained, []byte(text))
 		}
@@ -78,7 +78,7 @@ func (r *retention) Finish(committed bool) {
 	}
 	for text, m := range r.changes {
 		if old := b.retained[text]; r.stored(old) {
-			b.catalog.Journal.Release(old.Body)
+			b.catalog.Journal.Release(old.Body.Stored)
 		}
 		if m == nil {
 			delete(b.retained, text)
@@ -129,7 +129,7 @@ func (b *Broker) sendRetained(unit *uow.Unit, s *Subscription) (count int, resul
 		return 0, result
 	}
 	for _, text := range topics {
-		if result = b.deliver(unit, s, asRetained(b.retained[text]), b.catalog.ResolveTopic(text), b.catalog.Now().UnixNano()); result.Failed() {
+		if result = b.deliver(unit, s, &copier{publication: asRetained(b.retained[text])}, b.catalog.ResolveTopic(text), b.catalog.Now().UnixNano()); result.Failed() {
 			unit.Cancel()
 			return 0, mq.Failf(mq.MQRC_RETAINED_NOT_DELIVERED, "the retained publication on %q cannot be delivered: %s", text, result.Why)
 		}

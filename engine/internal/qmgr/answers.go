@@ -22,11 +22,15 @@ func (m *Manager) reportExpired(entries []*queue.Entry) {
 	c := m.Catalog
 	unit := c.Journal.Immediate()
 	for _, e := range entries {
-		if !route.Expiry.Asked(&e.Message) || !message.Passed(e.Expires, c.Now) {
+		if !route.Expiry.Asked(e.Message) || !e.Expired() {
 			continue
 		}
-		route.Expiry.Report(c, unit, &e.Message)
-		if e.Stored {
+		expired, result := e.Read()
+		if result.Failed() {
+			break
+		}
+		route.Expiry.Report(c, unit, expired)
+		if e.Record != nil {
 			unit.Write(func(batch *store.Batch) { batch.Delete(store.Messages, record.Key(e.ID())) })
 		}
 	}

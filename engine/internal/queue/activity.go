@@ -65,8 +65,12 @@ func (q *Queue) Timing() Timing {
 		}
 		arrived := time.Unix(0, e.arrived)
 		if e.arrived == 0 { // before monitoring began, or before a restart
+			m, result := e.read(never)
+			if result.Failed() {
+				continue
+			}
 			var err error
-			if arrived, err = time.Parse("20060102150405", string(e.MD.PutDate[:])+string(e.MD.PutTime[:6])); err != nil {
+			if arrived, err = time.Parse("20060102150405", string(m.MD.PutDate[:])+string(m.MD.PutTime[:6])); err != nil {
 				continue
 			}
 		}

@@ -4,26 +4,50 @@ import (
 	"encoding/binary"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // MaxRank is the highest priority at which a message is queued.
 const MaxRank = 9
 
-// Entry is a message with its place on a queue.
+// Entry is a message's place on a queue. It is small, because a deep queue is little else.
+//
+// Message is the entry's own from NewEntry until the put is settled, and again once a get has found it.
+// At other times, and in entries from NewCopy, TakeAll and Env.Discard, only Read gives the true message.
 type Entry struct {
-	message.Message
-	// Stored is set while the store has a record of the message. It belongs to whoever holds the entry.
-	Stored bool
+	*message.Message
+	// Record is set while the store has a record of the message. It belongs to whoever holds the entry.
+	Record *message.StoredBody
 
-	ranksBefore rankSet // those on the queue when it was put
-
-	state    state
 	queue    *Queue
 	position position
 	owner    *Owner // the unit of work that put it and has not ended
 	browsing *browsing
 	arrived  int64 // Unix nanoseconds, if the queue was monitored
-	links    [orderings]links
+
+	// What a search needs, whatever the form.
+	msgID, correlID mq.ID
+	expires         int64
+	links           [orderings]links
+
+	ranksBefore rankSet // those on the queue when it was put
+	state       state
+	form        form
+	// SoleRecord is set if no other record can ever name the stored body.
+	SoleRecord bool
+}
+
+// NewEntry returns an entry with an empty message.
+func NewEntry() *Entry { return &Entry{Message: new(message.Message)} }
+
+// NewUnstored is NewEntry in one allocation, for a message that will never leave memory.
+func NewUnstored() *Entry {
+	both := new(struct {
+		entry   Entry
+		message message.Message
+	})
+	both.entry.Message = &both.message
+	return &both.entry
 }
 
 type state uint8

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/selector"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -29,12 +28,20 @@ type Match struct {
 // Matches reports whether e is among the messages selected.
 func (m *Match) Matches(e *Entry) bool {
 	matchesID := func(want, have *mq.ID) bool { return *want == mq.ID{} || *want == *have }
-	return matchesID(&m.CorrelID, &e.MD.CorrelID) && matchesID(&m.MsgID, &e.MD.MsgID) &&
+	return matchesID(&m.CorrelID, &e.correlID) && matchesID(&m.MsgID, &e.msgID) &&
 		matchesID(&m.GroupID, &e.MD.GroupID) &&
 		(m.Token == [16]byte{} || m.Token == e.Token()) &&
 		(m.Options&mq.MQMO_MATCH_MSG_SEQ_NUMBER == 0 || m.SeqNumber == e.MD.MsgSeqNumber) &&
 		(m.Options&mq.MQMO_MATCH_OFFSET == 0 || m.Offset == e.MD.Offset) &&
-		(m.Selector == nil || m.Selector.Selects(&selector.View{Message: &e.Message}))
+		e.selectedBy(m.Selector)
+}
+
+func (e *Entry) selectedBy(s *selector.Selector) bool {
+	if s == nil {
+		return true
+	}
+	m, result := e.read(selector.NeedsBody)
+	return !result.Failed() && s.Selects(&selector.View{Message: m})
 }
 
 // Receiver is the caller of a get.
@@ -56,7 +63,8 @@ type Request struct {
 	WithinGroup bool
 	// MarkInterval is how long a co-operative mark lasts.
 	MarkInterval time.Duration
-	Receiver     Receiver
+	// Receiver is nil for a request that only looks.
+	Receiver Receiver
 	// Waker, if not nil, makes the request wait when it finds nothing.
 	Waker Waker
 
@@ -92,16 +100,16 @@ func (r *Reader) Get(request *Request) mq.Result {
 		if e == nil {
 			return errNothingUnderCursor
 		}
-		q.offer(request, e)
-	} else if e := q.find(request); e != nil {
-		q.offer(request, e)
-	} else {
-		if request.Options&BrowseOptions != 0 && r.unlockEntry() {
-			q.serveWaiters(nil)
-		}
-		if request.Waker != nil {
-			q.addWaiter(request)
-		}
+		return q.offer(request, e)
+	}
+	if e := q.find(request); e != nil {
+		return q.offer(request, e)
+	}
+	if request.Options&BrowseOptions != 0 && r.unlockEntry() {
+		q.serveWaiters(nil)
+	}
+	if request.Waker != nil {
+		q.addWaiter(request)
 	}
 	return mq.OK
 }
@@ -124,7 +132,7 @@ func (r *Reader) underCursor() *Entry {
 
 // expired is false for a locked message, which its browser has been promised.
 func (q *Queue) expired(e *Entry) bool {
-	return message.Passed(e.Expires, q.env.Now) && (e.browsing == nil || e.browsing.lockedBy == nil)
+	return e.Expired() && (e.browsing == nil || e.browsing.lockedBy == nil)
 }
 
 // find returns the first message for a request, among the committed ones and its own uncommitted ones.
@@ -173,30 +181,4 @@ func (q *Queue) findIn(s *set, request *Request, start position) *Entry {
 		e = known.skip(&s.all, next)
 	}
 	return nil
-}
-
-// offer shows e to the request's caller, and takes or browses it if it fits.
-func (q *Queue) offer(request *Request, e *Entry) {
-	request.Found = e
-	later := q.laterSegments(e, request)
-	accepted := request.Receiver.Receive(e, later)
-	if accepted == 0 {
-		return
-	}
-	if request.Options&BrowseOptions == 0 {
-		q.take(e)
-		q.noteGet(e)
-		request.Taken, request.Joined = true, later[:accepted-1]
-		for _, segment := range request.Joined {
-			q.take(segment)
-			q.noteGet(segment)
-		}
-		return
-	}
-	unlocked := request.reader.unlockEntry()
-	request.reader.browsed(e, later[:accepted-1], request)
-	// A request that was waiting holds no lock and unmarks nothing, so this cannot recur.
-	if !request.waiting.Load() && (unlocked || request.Options&mq.MQGMO_UNMARK_BROWSE_CO_OP != 0) {
-		q.serveWaiters(nil)
-	}
 }

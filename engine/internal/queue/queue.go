@@ -1,5 +1,5 @@
 // Package queue holds the messages of one local queue: their order, who may see them, and who waits for them.
-// It does no I/O. A message is reserved or taken here first, and settled once its unit of work has ended.
+// It never writes to the store. A message is reserved or taken here first, and settled once its unit of work has ended.
 package queue
 
 import (
@@ -17,6 +17,9 @@ type Env struct {
 	// Discard receives entries that left a queue without being got: expired, or on a deleted queue.
 	// It is called with no queue locked.
 	Discard func(entries []*Entry)
+	// Read fetches a paged message, perhaps with its queue locked. It leaves out the body unless needsBody asks for it.
+	Read   func(e *Entry, needsBody func(*mq.MD) bool) (*message.Message, mq.Result)
+	Memory Memory
 }
 
 // Queue is a local queue.
@@ -67,7 +70,12 @@ func (q *Queue) Reserve(e *Entry, rank uint8, maxDepth int, owner *Owner) mq.Res
 	if q.depth >= maxDepth {
 		return errFull
 	}
-	e.queue, e.owner, e.state = q, owner, reserved
+	e.queue = q
+	if result := q.admit(e); result.Failed() {
+		return result
+	}
+	e.owner, e.state = owner, reserved
+	e.noteFields()
 	e.position = newPosition(rank, q.env.Sequence.Next())
 	e.ranksBefore = q.backlog.occupied
 	q.count(e, 1)
@@ -91,9 +99,13 @@ func (q *Queue) unsettledOf(owner *Owner) *set {
 	return s
 }
 
-// Restore puts back an entry from the store, during start-up.
-func (q *Queue) Restore(e *Entry, id uint64, rank uint8) {
-	e.queue, e.position, e.state = q, newPosition(rank, id), available
+// Restore puts back a message from the store, during start-up. If it has a record, m needs no body and is not kept.
+func (q *Queue) Restore(m *message.Message, record *message.StoredBody, sole bool, id uint64, rank uint8) {
+	e := &Entry{Message: m, Record: record, SoleRecord: sole, queue: q, position: newPosition(rank, id), state: available}
+	if e.noteFields(); record != nil {
+		e.Message, e.form = standIn(m), paged
+	}
+	e.hold(1)
 	q.available.add(e)
 	q.count(e, 1)
 	q.activity.highDepth = q.depth
@@ -191,6 +203,7 @@ func (q *Queue) discard(e *Entry) {
 	q.available.remove(e)
 	q.count(e, -1)
 	e.state = gone
+	e.hold(-1)
 	q.discarded = append(q.discarded, e)
 }
 

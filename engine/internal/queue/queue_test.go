@@ -41,7 +41,7 @@ func newFixture(t *testing.T) *fixture {
 }
 
 func (f *fixture) reserve(rank uint8, correlID byte, owner *Owner) *Entry {
-	e := &Entry{}
+	e := NewEntry()
 	e.MD.CorrelID[0] = correlID
 	if result := f.Reserve(e, rank, 1<<30, owner); result.Failed() {
 		f.t.Fatal(result)
@@ -139,7 +139,7 @@ func TestAMessageGoesToOneWaiter(t *testing.T) { // GET-021
 func TestExpiredMessagesAreDiscardedWhenReached(t *testing.T) { // EXP-003, EXP-004
 	f := newFixture(t)
 	brief, lasting, behind := f.put(0, 0), f.put(0, 0), f.put(0, 0)
-	brief.Expires, behind.Expires = message.Deadline(f.now, 1), message.Deadline(f.now, 1)
+	brief.expires, behind.expires = message.Deadline(f.now, 1), message.Deadline(f.now, 1)
 	f.now = f.now.Add(100 * time.Millisecond)
 	if f.get(&Request{}).Found != lasting || !slices.Equal(f.discarded, []*Entry{brief}) || f.Status().Depth != 1 {
 		t.Fatalf("after a get: %d discarded, depth %d", len(f.discarded), f.Status().Depth)
@@ -165,7 +165,7 @@ func TestWorkThatEndsAfterItsQueueIsDiscarded(t *testing.T) {
 
 func TestSweepSparesALockedMessage(t *testing.T) {
 	f := newFixture(t)
-	f.put(0, 0).Expires = message.Deadline(f.now, 1)
+	f.put(0, 0).expires = message.Deadline(f.now, 1)
 	browser := f.get(&Request{Options: mq.MQGMO_BROWSE_FIRST | mq.MQGMO_LOCK}).reader
 	f.now = f.now.Add(time.Second)
 	if f.DiscardExpired(); len(f.discarded) != 0 {

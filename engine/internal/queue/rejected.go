@@ -48,7 +48,7 @@ func (r *rejected) accepts(e *Entry) bool {
 			return false
 		}
 	}
-	return r.selector == nil || r.selector.Selects(&selector.View{Message: &e.Message})
+	return e.selectedBy(r.selector)
 }
 
 // skip returns the first of all the available entries, from e on, that the reader may accept. r may be nil.

@@ -12,11 +12,11 @@ type set struct {
 func indexKey(o ordering, e *Entry) *mq.ID {
 	switch o {
 	case byMsgID:
-		return &e.MD.MsgID
+		return &e.msgID
 	case byGroupID:
 		return &e.MD.GroupID
 	}
-	return &e.MD.CorrelID
+	return &e.correlID
 }
 
 func (s *set) add(e *Entry) {

@@ -34,7 +34,9 @@ func Settle(puts, gets []*Entry, commit bool) {
 	for _, e := range gets {
 		e.queue.inFlight--
 		e.state = gone
-		if !commit {
+		if commit {
+			e.hold(-1)
+		} else {
 			e.queue.show(e, &shown)
 		}
 	}
@@ -44,6 +46,16 @@ func Settle(puts, gets []*Entry, commit bool) {
 		if shown.count > 0 {
 			q.serveWaiters(shown.only())
 		}
+	}
+	// Only now, so that a waiting get need not read back what has just been written.
+	for _, entries := range [...][]*Entry{puts, gets} {
+		for _, e := range entries {
+			if e.state == available && e.Record != nil {
+				e.shed(e.queue.allowance(e.queue.env.Memory.Roomy))
+			}
+		}
+	}
+	for _, q := range queues {
 		woken = q.release(woken, &after)
 	}
 	after.finish(queues[0].env, woken)
@@ -76,14 +88,17 @@ func (q *Queue) settlePut(e *Entry, commit bool, shown *arrivals) {
 	e.owner, e.state = nil, gone
 	if wasReserved {
 		q.count(e, -1)
-		if commit {
-			q.show(e, shown)
-		}
+	}
+	if wasReserved && commit {
+		q.show(e, shown)
+	} else {
+		e.hold(-1)
 	}
 }
 
 func (q *Queue) show(e *Entry, shown *arrivals) {
 	if q.deleted {
+		e.hold(-1)
 		q.discarded = append(q.discarded, e)
 		return
 	}

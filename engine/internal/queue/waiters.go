@@ -42,7 +42,7 @@ func (q *Queue) serveWaiters(only *Entry) {
 			continue
 		}
 		q.waiters = slices.Delete(q.waiters, i, i+1)
-		q.offer(request, e)
+		q.offer(request, e) // if this fails, the request finds out when it looks again
 		taken := request.Taken
 		q.wake(request)
 		if taken && e == only {

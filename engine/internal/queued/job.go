@@ -66,7 +66,7 @@ func (j *Job) read() mq.Result {
 	j.folder = folders[0]
 	if j.command, result = psc.Parse(j.folder); !result.Failed() && j.command.Name == psc.Publish {
 		p := &j.publication
-		p.CopyFrom(&e.Message)
+		p.CopyFrom(e.Message)
 		p.Body = &message.Body{Data: opened.Bytes(&p.MD)}
 		p.Properties = mq.MergeProperties(p.Properties, pubsub.CommandProperties(&j.command)...)
 		// These asked for answers to the command, not from each subscriber.

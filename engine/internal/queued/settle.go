@@ -33,10 +33,10 @@ func (r *Runner) settle(unit *uow.Unit, j *Job, outcome *psc.Response) bool {
 	reason := outcome.Failures[max(0, undelivered)].Reason
 	// A dead letter that came back would go round for ever.
 	leaves := e.MD.Report&mq.MQRO_DISCARD_MSG != 0 ||
-		!header.Of(&e.MD).Is(mq.MQFMT_DEAD_LETTER_HEADER) && !route.DeadLetter(r.Catalog, unit, &e.Message, reason, "", j.qName).Failed() ||
+		!header.Of(&e.MD).Is(mq.MQFMT_DEAD_LETTER_HEADER) && !route.DeadLetter(r.Catalog, unit, e.Message, reason, "", j.qName).Failed() ||
 		told || !e.Persistent() && r.Catalog.QMgr().Int(mq.MQIA_PUBSUB_NP_MSG) == mq.MQUNDELIVERED_DISCARD
 	if leaves && e.Origin == message.Put {
-		route.Exception(reason).Report(r.Catalog, unit, &e.Message)
+		route.Exception(reason).Report(r.Catalog, unit, e.Message)
 	}
 	return leaves
 }
@@ -72,7 +72,7 @@ func (r *Runner) respond(unit *uow.Unit, j *Job, outcome *psc.Response) (deliver
 	case policy == mq.MQUNDELIVERED_KEEP && mayClear:
 		return false, true
 	}
-	lost := route.DeadLetter(r.Catalog, unit, &e.Message, result.Reason, qmgrName, qName).Failed()
+	lost := route.DeadLetter(r.Catalog, unit, e.Message, result.Reason, qmgrName, qName).Failed()
 	return false, lost && mayClear && policy == mq.MQUNDELIVERED_SAFE
 }
 

@@ -9,7 +9,7 @@ import (
 
 // Generate returns a new message from the queue manager, with no body or sender yet.
 func Generate(c *catalog.Catalog, msgType int32) *queue.Entry {
-	e := &queue.Entry{}
+	e := queue.NewEntry()
 	e.Origin, e.MD = message.Generated, mq.DefaultMD()
 	md := &e.MD
 	md.Version, md.MsgType, md.MsgID = mq.MQMD_VERSION_2, msgType, c.IDs.Next()

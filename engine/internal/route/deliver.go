@@ -5,6 +5,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -32,20 +33,27 @@ func (r *Route) Room() int {
 	return room
 }
 
-// Deliver puts a message on the route's queue, and on its STREAMQ, as part of a unit of work. If it fails, e's message is unchanged.
+// Deliver puts a message on the route's queue, and on its STREAMQ, as part of a unit of work. If it fails, e's message is its own, and unchanged.
 func (r *Route) Deliver(unit *uow.Unit, e *queue.Entry) mq.Result {
 	start, expiry, expires := unit.Savepoint(), e.MD.Expiry, e.Expires
+	var definition *attr.Object
+	var streamQueue string
+	if r.Local != nil && !r.Remote {
+		definition = r.Local.Definition()
+		streamQueue = definition.Text(mq.MQCA_STREAM_QUEUE_NAME)
+	}
+	if streamQueue != "" || r.Remote {
+		e.Own()
+	}
 	result := r.put(unit, e)
-	if !result.Failed() && !r.Remote {
-		definition := r.Local.Definition()
-		if name := definition.Text(mq.MQCA_STREAM_QUEUE_NAME); name != "" {
-			if copied := r.stream(unit, e, name); copied.Failed() && definition.Int(mq.MQIA_STREAM_QUEUE_QOS) == mq.MQST_MUST_DUP {
-				unit.UndoPuts(start)
-				result = copied
-			}
+	if !result.Failed() && streamQueue != "" {
+		if copied := r.stream(unit, e, streamQueue); copied.Failed() && definition.Int(mq.MQIA_STREAM_QUEUE_QOS) == mq.MQST_MUST_DUP {
+			unit.UndoPuts(start)
+			result = copied
 		}
 	}
 	if result.Failed() {
+		e.Own()
 		e.MD.Expiry, e.Expires = expiry, expires
 	}
 	return result
@@ -59,7 +67,10 @@ func (r *Route) put(unit *uow.Unit, e *queue.Entry) mq.Result {
 		return mq.Failf(mq.MQRC_Q_TYPE_ERROR, "%s does not lead to a queue that can hold messages", r.First().Definition().Name())
 	}
 	for _, s := range r.steps {
-		e.CapExpiry(s.object.Definition().Int(mq.MQIA_CAP_EXPIRY), r.catalog.Now)
+		if limit := s.object.Definition().Int(mq.MQIA_CAP_EXPIRY); limit > 0 {
+			e.Own()
+			e.CapExpiry(limit, r.catalog.Now)
+		}
 	}
 	isEvent := e.Origin == message.Generated && string(e.MD.Format[:]) == mq.MQFMT_EVENT
 	if r.Remote {
@@ -94,7 +105,7 @@ func (r *Route) put(unit *uow.Unit, e *queue.Entry) mq.Result {
 
 // withNewBody returns a copy of a message for the caller to give a header.
 func withNewBody(original *message.Message) *queue.Entry {
-	e := &queue.Entry{}
+	e := queue.NewEntry()
 	e.CopyFrom(original)
 	return e
 }
@@ -108,7 +119,7 @@ func QMgrOrigin(c *catalog.Catalog) message.OriginContext {
 
 func (r *Route) forTransmission(original *queue.Entry) *queue.Entry {
 	c := r.catalog
-	e := withNewBody(&original.Message)
+	e := withNewBody(original.Message)
 	e.SetData(header.PrependTransmission(&e.MD, original.Body.Data, r.QName, r.QMgrName, c.QMgr().Int(mq.MQIA_CODED_CHAR_SET_ID)))
 	e.MD.SetExtension(mq.NoExtension)
 	e.MD.CorrelID, e.MD.MsgID = e.MD.MsgID, c.IDs.Next()
@@ -149,7 +160,7 @@ func Send(c *catalog.Catalog, unit *uow.Unit, e *queue.Entry, qmgrName, qName st
 		result = r.Deliver(unit, e)
 		r.Release()
 	}
-	if result.Failed() && e.MD.Report&mq.MQRO_DISCARD_MSG == 0 && !DeadLetter(c, unit, &e.Message, result.Reason, qmgrName, qName).Failed() {
+	if result.Failed() && e.MD.Report&mq.MQRO_DISCARD_MSG == 0 && !DeadLetter(c, unit, e.Message, result.Reason, qmgrName, qName).Failed() {
 		return mq.OK
 	}
 	return result

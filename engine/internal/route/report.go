@@ -85,7 +85,7 @@ func Reply(c *catalog.Catalog, unit *uow.Unit, e *queue.Entry, qmgrName, qName s
 		if e.MD.Report&mq.MQRO_DISCARD_MSG != 0 {
 			return result
 		}
-		return DeadLetter(c, unit, &e.Message, result.Reason, qmgrName, qName)
+		return DeadLetter(c, unit, e.Message, result.Reason, qmgrName, qName)
 	}
 	return Send(c, unit, e, qmgrName, qName)
 }

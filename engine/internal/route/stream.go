@@ -16,7 +16,7 @@ func (r *Route) stream(unit *uow.Unit, original *queue.Entry, name string) mq.Re
 	target, result := Resolve(r.catalog, "", name)
 	if !result.Failed() {
 		defer target.Release()
-		e := withNewBody(&original.Message)
+		e := withNewBody(original.Message)
 		e.SetData(original.Body.Data)
 		e.Origin = message.Generated // its sender did not address it to this queue
 		e.MD.Expiry, e.Expires = mq.MQEI_UNLIMITED, 0

@@ -31,6 +31,9 @@ func Compile(text string) (*Selector, mq.Result) {
 // Selects reports whether the selector is true of a message. Unknown is not true.
 func (s *Selector) Selects(v *View) bool { return s == nil || s.evaluate(v) == truth(true) }
 
+// NeedsBody reports whether a selector may look at the body of a message, for the properties in its headers.
+func NeedsBody(md *mq.MD) bool { return header.Starts(&md.Format) }
+
 // View is a message as selectors see it. It reads the message's headers once, when first asked for a property.
 type View struct {
 	Message *message.Message
@@ -42,7 +45,7 @@ type View struct {
 func (v *View) find(fullNames []string) (mq.Property, bool) {
 	m := v.Message
 	if !v.read && !strings.HasPrefix(fullNames[0], property.DescriptorFolder) {
-		if v.properties, v.read = m.Properties, true; header.Starts(&m.MD.Format) {
+		if v.properties, v.read = m.Properties, true; NeedsBody(&m.MD) {
 			opened, _ := rfh2.Open(header.Of(&m.MD), m.Body.Data) // what cannot be read is absent
 			inHeaders, _ := opened.Properties()
 			v.properties = mq.MergeProperties(inHeaders, m.Properties...)

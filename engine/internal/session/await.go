@@ -10,11 +10,6 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// onlooker is shown a message and leaves it where it is.
-type onlooker struct{}
-
-func (onlooker) Receive(*queue.Entry, []*queue.Entry) int { return 0 }
-
 // Await implements wire.Link.
 func (s *Session) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
 	s.mu.Lock()
@@ -48,7 +43,7 @@ func (s *Session) lookAtAll(ctx context.Context, call *wire.AwaitCall, deadline 
 		get := &wire.GetCall{Handle: awaited.Handle, MD: awaited.MD, GMO: awaited.GMO}
 		h, result := s.beginGet(get)
 		if !result.Failed() && !call.CheckOnly {
-			request := &queue.Request{Receiver: onlooker{}, Waker: s.peer.Parker}
+			request := &queue.Request{Waker: s.peer.Parker}
 			requests, wakeBy = append(requests, request), h.nextLook(get.GMO.Options, wakeBy)
 			if result = s.watch(h, get, request); !result.Failed() && !request.Waiting() && request.Found != nil {
 				call.Ready = int32(i)

@@ -275,6 +275,7 @@ func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
 		s.remove(unit, e, joined)
 		if unit == s.unit {
 			s.noteUnit()
+			e.Shed()
 		} else if result := unit.Commit(); result.Failed() {
 			return result
 		}
@@ -285,17 +286,17 @@ func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
 // remove adds a message that was got, and its report of delivery, to a unit of work. Joined segments share the first one's report.
 func (s *Session) remove(unit *uow.Unit, e *queue.Entry, joined []*queue.Entry) {
 	unit.Got(e)
-	asked, delivered := route.Delivery.Asked(&e.Message), &e.Message
+	asked, delivered := route.Delivery.Asked(e.Message), e.Message
 	if asked && len(joined) > 0 {
 		delivered = &message.Message{}
-		delivered.CopyFrom(&e.Message)
+		delivered.CopyFrom(e.Message)
 		data, _, _ := join(&delivered.MD, e.Body.Data, joined)
 		delivered.SetData(data)
 	}
 	route.Delivery.Report(s.catalog, unit, delivered)
 	for _, segment := range joined {
 		if unit.Got(segment); !asked {
-			route.Delivery.Report(s.catalog, unit, &segment.Message)
+			route.Delivery.Report(s.catalog, unit, segment.Message)
 		}
 	}
 }

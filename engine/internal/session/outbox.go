@@ -84,7 +84,7 @@ func (o *outbox) deliver(unit *uow.Unit, b *backlog, now time.Time) {
 // giveUp sends the first reply to the dead-letter queue, unless its request asked for it to be discarded.
 func (o *outbox) giveUp(unit *uow.Unit, b *backlog, reason int32) {
 	if reply := o.pop(b); reply.MD.Report&mq.MQRO_DISCARD_MSG == 0 {
-		route.DeadLetter(o.catalog, unit, &reply.Message, reason, b.qmgrName, b.qName)
+		route.DeadLetter(o.catalog, unit, reply.Message, reason, b.qmgrName, b.qName)
 	}
 }
 

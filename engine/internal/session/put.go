@@ -157,8 +157,13 @@ func (s *Session) checkPut(h *handle, call *wire.PutCall) mq.Result {
 }
 
 func (s *Session) enqueue(h *handle, unit *uow.Unit, call *wire.PutCall, now time.Time) mq.Result {
-	e := &queue.Entry{}
-	s.compose(&e.Message, h, call, now)
+	var e *queue.Entry
+	if _, byDefault := h.putDefaults(); s.catalog.Journal.Durable() && persistenceOf(&call.MD, byDefault) == mq.MQPER_PERSISTENT {
+		e = queue.NewEntry()
+	} else {
+		e = queue.NewUnstored()
+	}
+	s.compose(e.Message, h, call, now)
 	pmo := &call.PMO
 	logical := pmo.Options&mq.MQPMO_LOGICAL_ORDER != 0
 	if logical && h.putting.unfinished() && h.putting.persistent != e.Persistent() {
@@ -183,7 +188,7 @@ func (s *Session) enqueue(h *handle, unit *uow.Unit, call *wire.PutCall, now tim
 func (s *Session) deliver(h *handle, unit *uow.Unit, e *queue.Entry) mq.Result {
 	result := h.route.Deliver(unit, e)
 	if !result.Failed() && !h.route.Remote {
-		route.Arrival.Report(s.catalog, unit, &e.Message)
+		route.Arrival.Report(s.catalog, unit, e.Message)
 	}
 	return result
 }

@@ -102,8 +102,8 @@ func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, 
 	}
 	start := unit.Savepoint()
 	for at := 0; at < len(data); at += size {
-		e := &queue.Entry{}
-		e.CopyFrom(&whole.Message)
+		e := queue.NewEntry()
+		e.CopyFrom(whole.Message)
 		e.SetData(bytes.Clone(data[at:min(at+size, len(data))]))
 		md := &e.MD
 		md.MsgFlags, md.Offset, md.OriginalLength = md.MsgFlags&^mq.MQMF_LAST_SEGMENT|mq.MQMF_SEGMENT, md.Offset+int32(at), int32(len(e.Body.Data))

@@ -33,6 +33,8 @@ type Store interface {
 	Apply(batch *Batch) error
 	// Load visits a table's records in key order. The slices are valid only during the visit.
 	Load(table Table, visit func(key, value []byte) error) error
+	// ReadRecord returns a record's value, which the caller then owns. A missing record is ErrDamaged.
+	ReadRecord(table Table, key []byte) ([]byte, error)
 	// BodyIDs visits the id of every body without reading it, so that unreferenced ones can be dropped.
 	BodyIDs(visit func(id uint64) error) error
 	// ReadBody returns a body, which the caller then owns. A missing body is ErrDamaged.

@@ -141,7 +141,7 @@ func TestSettingTriggerNeedsNoMonitor(t *testing.T) {
 
 func TestAnUntriggeredQueueCostsNoAllocation(t *testing.T) {
 	r := start(t, "ALTER QLOCAL(Q) NOTRIGGER")
-	o, unit, e := r.Catalog.Find(attr.ClassQueue, "Q"), r.Catalog.Journal.Immediate(), &queue.Entry{}
+	o, unit, e := r.Catalog.Find(attr.ClassQueue, "Q"), r.Catalog.Journal.Immediate(), queue.NewEntry()
 	if count := testing.AllocsPerRun(100, func() {
 		r.Catalog.Triggers.Opened(o)
 		r.Catalog.Triggers.Arrived(o, unit, e)

@@ -1,6 +1,7 @@
 package uow
 
 import (
+	"fmt"
 	"sync"
 	"time"
 
@@ -45,36 +46,74 @@ func (j *Journal) Apply(batch *store.Batch) mq.Result {
 		return mq.OK
 	}
 	if err := j.store.Apply(batch); err != nil {
-		j.failed(err)
-		// The batch may or may not have reached the disk, and only this reason leaves that open.
-		return mq.Failf(mq.MQRC_CONNECTION_BROKEN, "the queue manager has stopped because its store failed: %v", err)
+		return j.stop(err)
 	}
 	return mq.OK
+}
+
+func (j *Journal) stop(err error) mq.Result {
+	j.failed(err)
+	// A batch may or may not have reached the disk, and only this reason leaves that open.
+	return mq.Failf(mq.MQRC_CONNECTION_BROKEN, "the queue manager has stopped because its store failed: %v", err)
 }
 
 // Write adds a queued message to a batch.
 func (j *Journal) Write(batch *store.Batch, e *queue.Entry) {
 	j.Hold(batch, e.Body)
-	batch.Set(store.Messages, record.Key(e.ID()), e.Encode(e.Place()))
-	e.Stored = true
+	e.Record, e.SoleRecord = e.Body.Stored, e.OwnsBody()
+	batch.Set(store.Messages, record.Key(e.ID()), e.Encode())
 }
 
 // Hold counts one more record that names body, and adds the body to the batch if it is the first.
 func (j *Journal) Hold(batch *store.Batch, body *message.Body) {
-	if body.Records.Add(1) == 1 {
-		body.StoreID = j.Sequence.Next()
-		batch.Bodies = append(batch.Bodies, store.Body{ID: body.StoreID, Data: body.Data})
+	if body.Stored == nil || body.Stored.Records.Add(1) == 1 {
+		body.Stored = &message.StoredBody{ID: j.Sequence.Next(), Length: int32(len(body.Data))}
+		body.Stored.Records.Store(1)
+		batch.Bodies = append(batch.Bodies, store.Body{ID: body.Stored.ID, Data: body.Data})
 	}
 }
 
 // Release undoes a Hold, once the record's deletion is durable. The last one drops the body.
-func (j *Journal) Release(body *message.Body) {
+func (j *Journal) Release(body *message.StoredBody) {
 	if body.Records.Add(-1) == 0 {
 		j.mu.Lock()
 		defer j.mu.Unlock()
-		j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, body.StoreID)
+		j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, body.ID)
 		j.scheduleSweep()
 	}
+}
+
+// Read is queue.Env.Read.
+func (j *Journal) Read(e *queue.Entry, needsBody func(*mq.MD) bool) (*message.Message, mq.Result) {
+	m := new(message.Message)
+	stored, err := j.store.ReadRecord(store.Messages, record.Key(e.ID()))
+	if err == nil {
+		_, _, err = m.Decode(stored)
+	}
+	if err == nil && needsBody(&m.MD) {
+		err = j.readBody(m, e.Record, e.SoleRecord)
+	}
+	if err != nil {
+		return nil, j.stop(err)
+	}
+	return m, mq.OK
+}
+
+func (j *Journal) readBody(m *message.Message, body *message.StoredBody, sole bool) error {
+	data, err := j.store.ReadBody(body.ID)
+	if err != nil {
+		return fmt.Errorf("message %X: %w", m.MD.MsgID, err)
+	}
+	if len(data) != int(body.Length) {
+		return fmt.Errorf("%w: message %X has %d of its %d bytes", store.ErrDamaged, m.MD.MsgID, len(data), body.Length)
+	}
+	if sole {
+		m.SetData(data)
+	} else {
+		m.Body = &message.Body{Data: data}
+	}
+	m.Body.Stored = body
+	return nil
 }
 
 // Discard forgets messages that have expired, or whose queue has been deleted.
@@ -82,12 +121,12 @@ func (j *Journal) Discard(entries []*queue.Entry) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, e := range entries {
-		if !e.Stored {
+		if e.Record == nil {
 			continue
 		}
 		j.garbage.Delete(store.Messages, record.Key(e.ID()))
-		if e.Body.Records.Add(-1) == 0 {
-			j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, e.Body.StoreID)
+		if e.Record.Records.Add(-1) == 0 {
+			j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, e.Record.ID)
 		}
 		j.scheduleSweep()
 	}

@@ -2,6 +2,7 @@ package uow
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
@@ -15,13 +16,16 @@ type Recovery struct {
 	Changes store.Batch
 
 	journal *Journal
-	bodies  map[uint64]*message.Body
-	senders map[message.Identity]*message.Identity
+	// shared has the bodies of publications, and sole the ids of the others, which are many and need no more.
+	shared map[uint64]*message.StoredBody
+	sole   []uint64
+	// loaded has the shared bodies that have been read.
+	loaded map[uint64]*message.Body
 }
 
 // Recover begins to read the store.
 func (j *Journal) Recover() *Recovery {
-	return &Recovery{journal: j, bodies: map[uint64]*message.Body{}, senders: map[message.Identity]*message.Identity{}}
+	return &Recovery{journal: j, shared: map[uint64]*message.StoredBody{}, loaded: map[uint64]*message.Body{}}
 }
 
 // Load visits a table's records in key order.
@@ -32,78 +36,102 @@ func (r *Recovery) Load(table store.Table, visit func(key, value []byte) error) 
 	return r.journal.store.Load(table, visit)
 }
 
-// Attach gives a decoded message its body.
-func (r *Recovery) Attach(m *message.Message, reference message.BodyReference) error {
-	if r.senders[*m.Sender] == nil {
-		r.senders[*m.Sender] = m.Sender
+// hold counts a record that names a body.
+func (r *Recovery) hold(m *message.Message, reference message.BodyReference) (body *message.StoredBody, sole bool) {
+	if sole = m.Origin != message.Published; !sole {
+		body = r.shared[reference.ID]
 	}
-	m.Sender = r.senders[*m.Sender]
-	if m.Body = r.bodies[reference.ID]; m.Body == nil {
-		data, err := r.journal.store.ReadBody(reference.ID)
-		if err != nil {
-			return fmt.Errorf("message %X: %w", m.MD.MsgID, err)
-		}
-		if len(data) != reference.Length {
-			return fmt.Errorf("%w: message %X has %d of its %d bytes", store.ErrDamaged, m.MD.MsgID, len(data), reference.Length)
-		}
-		if m.Origin == message.Published {
-			m.Body = &message.Body{Data: data}
+	if body == nil {
+		body = &message.StoredBody{ID: reference.ID, Length: int32(reference.Length)}
+		if sole {
+			r.sole = append(r.sole, reference.ID)
 		} else {
-			m.SetData(data)
+			r.shared[reference.ID] = body
 		}
-		m.Body.StoreID = reference.ID
-		r.bodies[reference.ID] = m.Body
 	}
-	m.Body.Records.Add(1)
-	return nil
+	body.Records.Add(1)
+	return body, sole
 }
 
-// RestoreMessages puts each stored message back on its queue.
+// Attach gives its body to a decoded publication that stays in memory and in the store.
+func (r *Recovery) Attach(m *message.Message, reference message.BodyReference) error {
+	body, sole := r.hold(m, reference)
+	return r.journal.readBody(m, body, sole)
+}
+
+// detach returns a copy of a message that is about to leave the store, with its body.
+func (r *Recovery) detach(decoded *message.Message, reference message.BodyReference) (*message.Message, error) {
+	m := new(message.Message)
+	if m.CopyFrom(decoded); r.loaded[reference.ID] != nil {
+		m.Body = r.loaded[reference.ID]
+		return m, nil
+	}
+	sole := m.Origin != message.Published
+	if err := r.journal.readBody(m, &message.StoredBody{ID: reference.ID, Length: int32(reference.Length)}, sole); err != nil {
+		return nil, err
+	}
+	if m.Body.Stored = nil; !sole {
+		r.loaded[reference.ID] = m.Body
+	}
+	return m, nil
+}
+
+// RestoreMessages puts each stored message back on its queue. Bodies stay in the store until they are wanted.
 func (r *Recovery) RestoreMessages(queues map[uint64]*queue.Queue) error {
+	m := new(message.Message)
 	return r.Load(store.Messages, func(key, value []byte) error {
 		id, err := record.ID(key)
 		if err != nil {
 			return err
 		}
 		r.journal.Sequence.Seen(id)
-		e := &queue.Entry{}
-		place, body, err := e.Decode(value)
+		*m = message.Message{Sender: m.Sender}
+		place, reference, err := m.Decode(value)
 		if err != nil {
 			return err
 		}
-		// A deleted queue's messages follow it later, so a crash can leave some.
 		q := queues[place.QueueID]
-		if e.Stored = q != nil && e.Persistent(); !e.Stored {
-			r.Changes.Delete(store.Messages, record.Key(id))
-		}
-		if q == nil {
+		if q != nil && m.Persistent() {
+			body, sole := r.hold(m, reference)
+			q.Restore(m, body, sole, id, place.Rank)
 			return nil
 		}
-		if err := r.Attach(&e.Message, body); err != nil {
-			return err
+		// A deleted queue's messages follow it later, so a crash can leave some.
+		if r.Changes.Delete(store.Messages, record.Key(id)); q == nil {
+			return nil
 		}
-		if !e.Stored { // kept over one orderly restart, by NPMCLASS(HIGH)
-			e.Body.Records.Add(-1)
+		kept, err := r.detach(m, reference) // over one orderly restart, by NPMCLASS(HIGH)
+		if err == nil {
+			q.Restore(kept, nil, false, id, place.Rank)
 		}
-		q.Restore(e, id, place.Rank)
-		return nil
+		return err
 	})
 }
 
-// Finish drops the bodies that no record names, and applies the changes.
+// Finish checks that every body is there, drops those that no record names, and applies the changes.
 func (r *Recovery) Finish() error {
 	s := r.journal.store
 	if s == nil {
 		return nil
 	}
+	slices.Sort(r.sole)
+	missing := len(r.sole) + len(r.shared)
 	if err := s.BodyIDs(func(id uint64) error {
 		r.journal.Sequence.Seen(id)
-		if body := r.bodies[id]; body == nil || body.Records.Load() == 0 {
+		if _, sole := slices.BinarySearch(r.sole, id); sole || r.shared[id] != nil {
+			missing--
+		} else {
 			r.Changes.DroppedBodies = append(r.Changes.DroppedBodies, id)
 		}
 		return nil
-	}); err != nil || r.Changes.Empty() {
+	}); err != nil {
 		return err
+	}
+	if missing > 0 {
+		return fmt.Errorf("%w: the bodies of %d messages are missing", store.ErrDamaged, missing)
+	}
+	if r.Changes.Empty() {
+		return nil
 	}
 	return s.Apply(&r.Changes)
 }

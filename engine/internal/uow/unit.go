@@ -3,6 +3,7 @@
 package uow
 
 import (
+	"cmp"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
@@ -100,8 +101,8 @@ func (u *Unit) Commit() mq.Result {
 	result := u.apply()
 	if !result.Failed() {
 		for _, e := range u.gets {
-			if e.Stored && !e.OwnsBody() {
-				u.journal.Release(e.Body)
+			if e.Record != nil && !e.SoleRecord {
+				u.journal.Release(e.Record)
 			}
 		}
 	}
@@ -123,25 +124,26 @@ func (u *Unit) addMessages() {
 		}
 	}
 	for _, e := range u.gets {
-		if !e.Stored {
+		if e.Record == nil {
 			continue
 		}
 		u.batch.Delete(store.Messages, record.Key(e.ID()))
-		if e.OwnsBody() {
-			u.batch.DroppedBodies = append(u.batch.DroppedBodies, e.Body.StoreID)
+		if e.SoleRecord {
+			u.batch.DroppedBodies = append(u.batch.DroppedBodies, e.Record.ID)
 		}
 	}
 }
 
 // Backout undoes the work. Messages that were got go back to their places, with their backout counts raised.
 func (u *Unit) Backout() mq.Result {
+	var result mq.Result
 	for _, e := range u.gets {
-		e.MD.BackoutCount = min(e.MD.BackoutCount, 1<<31-2) + 1
-		if e.Stored {
-			u.batch.Set(store.Messages, record.Key(e.ID()), e.Encode(e.Place()))
+		stored, read := e.CountBackout()
+		if result = cmp.Or(result, read); stored != nil {
+			u.batch.Set(store.Messages, record.Key(e.ID()), stored)
 		}
 	}
-	result := u.apply()
+	result = cmp.Or(result, u.apply())
 	u.finish(false)
 	return result
 }

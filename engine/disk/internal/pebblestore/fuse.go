@@ -23,11 +23,15 @@ type fuse struct {
 	blown chan struct{}
 	cause error
 
+	idle chan *worker
+
 	// writes is held for reading during each change to the files.
 	writes sync.RWMutex
 }
 
-func newFuse(dir string) *fuse { return &fuse{dir: dir, blown: make(chan struct{})} }
+func newFuse(dir string) *fuse {
+	return &fuse{dir: dir, blown: make(chan struct{}), idle: make(chan *worker, maxIdleWorkers)}
+}
 
 // blow records the first failure, and returns it.
 func (f *fuse) blow(err error) error {
@@ -69,24 +73,55 @@ func (f *fuse) guard(work func() error) error {
 	if err := f.err(); err != nil {
 		return err
 	}
-	done := make(chan struct{})
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				_ = f.blow(fmt.Errorf("its storage engine failed: %v", cause)) // reported below
-			}
-		}()
+	var w *worker
+	select {
+	case w = <-f.idle:
+	default:
+		w = &worker{work: make(chan func() error, 1), done: make(chan struct{}, 1)}
+		go f.serve(w)
+	}
+	w.work <- work
+	select {
+	case <-w.done:
+	case <-f.blown:
+		close(w.work)
+		return f.cause
+	}
+	select {
+	case f.idle <- w:
+	default:
+		close(w.work)
+	}
+	return nil
+}
+
+// worker is a goroutine that is used again, because growing a new one's stack for Pebble costs as much as a commit.
+type worker struct {
+	work chan func() error
+	done chan struct{}
+}
+
+const maxIdleWorkers = 64
+
+func (f *fuse) serve(w *worker) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			_ = f.blow(fmt.Errorf("its storage engine failed: %v", cause)) // guard reports it
+		}
+	}()
+	for work := range w.work {
 		if err := work(); err != nil {
-			_ = f.blow(err) // reported below
+			_ = f.blow(err) // guard reports it
 			return
 		}
-		close(done)
-	}()
-	select {
-	case <-done:
-		return nil
-	case <-f.blown:
-		return f.cause
+		w.done <- struct{}{}
+	}
+}
+
+// dismiss ends the idle workers, once no call is in progress.
+func (f *fuse) dismiss() {
+	for len(f.idle) > 0 {
+		close((<-f.idle).work)
 	}
 }
 

@@ -28,6 +28,7 @@ func Open(fs vfs.FS, dir string) (store.Store, error) {
 		err = s.sweepOrphans()
 	}
 	if err != nil {
+		fuse.dismiss()
 		fuse.awaitWrites()
 		return nil, errors.Join(err, lock.Close())
 	}

@@ -92,6 +92,22 @@ func afterPrefix(prefix []byte) []byte {
 	return end
 }
 
+// ReadRecord implements store.Store.
+func (s *pebbleStore) ReadRecord(table store.Table, key []byte) ([]byte, error) {
+	var value []byte
+	var found bool
+	if err := s.fuse.guard(func() (err error) {
+		value, found, err = s.appendValue(nil, new(keys).recordKey(table, key))
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, damaged("record %X is missing from %s", key, s.fuse.dir)
+	}
+	return value, nil
+}
+
 // ReadBody implements store.Store.
 func (s *pebbleStore) ReadBody(id uint64) ([]byte, error) {
 	var body []byte

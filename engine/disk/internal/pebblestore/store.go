@@ -154,6 +154,7 @@ func (s *pebbleStore) Close() error {
 	if err == nil {
 		err = s.fuse.guard(s.db.Close)
 	}
+	s.fuse.dismiss()
 	s.fuse.awaitWrites()
 	if unlockErr := s.lock.Close(); err == nil {
 		err = unlockErr

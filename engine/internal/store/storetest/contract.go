@@ -17,6 +17,7 @@ import (
 func Contract(t *testing.T, newBackend func(*testing.T) *store.Backend) {
 	for name, check := range map[string]func(*subject){
 		"records":              checkRecords,
+		"one record":           checkReadRecord,
 		"many records":         checkManyRecords,
 		"bodies":               checkBodies,
 		"many bodies":          checkManyBodies,
@@ -214,4 +215,19 @@ func checkOneOpener(s *subject) {
 	if _, err := store.Open(s.backend); err == nil {
 		s.t.Fatal("the store opened twice")
 	}
+}
+
+func checkReadRecord(s *subject) {
+	var batch store.Batch
+	batch.Set(store.Messages, []byte("kept"), []byte("value"))
+	batch.Set(store.Objects, []byte("elsewhere"), []byte("other"))
+	s.must(s.Apply(&batch))
+	s.nowAndReopened(func() {
+		if value, err := s.ReadRecord(store.Messages, []byte("kept")); err != nil || string(value) != "value" {
+			s.t.Errorf("read %q, %v", value, err)
+		}
+		if _, err := s.ReadRecord(store.Messages, []byte("elsewhere")); !errors.Is(err, store.ErrDamaged) {
+			s.t.Errorf("a missing record gave %v", err)
+		}
+	})
 }

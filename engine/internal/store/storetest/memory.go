@@ -86,6 +86,16 @@ func (m openMemory) Load(table store.Table, visit func(key, value []byte) error)
 	return nil
 }
 
+func (m openMemory) ReadRecord(table store.Table, key []byte) ([]byte, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	value, exists := m.records[table][string(key)]
+	if !exists {
+		return nil, fmt.Errorf("%w: record %X is missing", store.ErrDamaged, key)
+	}
+	return bytes.Clone(value), nil
+}
+
 func (m openMemory) BodyIDs(visit func(id uint64) error) error {
 	m.mu.Lock()
 	ids := slices.Sorted(maps.Keys(m.bodies))
