@@ -106,7 +106,7 @@ func TestStopChannelAsksFirstAndThenBacksOut(t *testing.T) {
 	s.mqsc("STOP CHANNEL(C)")
 	gives(t, <-ended, mq.MQRC_CONNECTION_QUIESCING, "")
 	gives(t, putOn(client, queue, mq.MQPMO_SYNCPOINT, 1), mq.MQRC_NONE, "")
-	s.shows("DISPLAY CHSTATUS(C)", "STATUS(STOPPING)", "!STATUS(STOPPED)")
+	s.shows("DISPLAY CHSTATUS(C)", "STATUS(STOPPING)", "STOPREQ(YES)", "!STATUS(STOPPED)")
 	s.turnsAway(onChannel("C"), mq.MQRC_CHANNEL_NOT_AVAILABLE, "START CHANNEL('C')")
 	s.mqsc("STOP CHANNEL(C) MODE(FORCE)")
 	s.shows("DISPLAY QLOCAL(DEV.QUEUE.1)", "CURDEPTH(0)")
@@ -157,7 +157,7 @@ func TestAClientShowsInEveryStatus(t *testing.T) {
 	gives(t, putOn(client, openOn(t, client, "DEV.QUEUE.1"), 0, 5000), mq.MQRC_NONE, "")
 	s.client(onChannel("C"))
 	s.shows("DISPLAY CHSTATUS(C) WHERE(BYTSRCVD GT 5000) ALL", "CHLTYPE(SVRCONN)", "STATUS(RUNNING)", "CONNAME(127.0.0.1)", "MCAUSER(app)",
-		"RAPPLTAG(tester)", "MSGS(2)", "CURSHCNV(1)", "!CHSTADA( )", "!LSTMSGTI( )")
+		"RAPPLTAG(tester)", "MSGS(2)", "SECPROT(NONE)", "MAXSHCNV(10)", "CURSHCNV(1)", "!CHSTADA( )", "!LSTMSGTI( )")
 	s.shows("DISPLAY CONN(*) WHERE(CHANNEL EQ C) ALL", "CONNAME(127.0.0.1)", "APPLTAG(tester)", "APPLTYPE(USER)", "USERID(app)")
 	s.shows("DISPLAY QSTATUS(DEV.QUEUE.1) TYPE(HANDLE) ALL", "CHANNEL(C)", "CONNAME(127.0.0.1)")
 

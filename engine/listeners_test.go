@@ -25,9 +25,9 @@ func TestAListenerStartsAndStopsAndLeavesItsClients(t *testing.T) {
 	s.mqsc("START LISTENER(L)")
 	s.logs("AMQ5026I: The listener 'L' has started")
 	s.shows("DISPLAY LSSTATUS(L)", "STATUS(RUNNING)", "IPADDR(127.0.0.1)", fmt.Sprintf("PORT(%d)", port), "DESCR(mine)", "CONTROL(MANUAL)")
-	s.refuses("START LISTENER(L)", "already listens")
+	s.refuses("START LISTENER(L)", "AMQ8730W")
 	s.mqsc("START LISTENER(L) IGNSTATE(YES)")
-	s.refuses("DELETE LISTENER(L)", "AMQ8148E")
+	s.refuses("DELETE LISTENER(L)", "stop it first")
 	s.shows("DEFINE LISTENER(TWIN) TRPTYPE(TCP) LIKE(L)\nSTART LISTENER(TWIN)", "AMQ8021I", "listener L has that port")
 
 	s.sendPCF("DEV.QUEUE.3", mq.MQCMD_INQUIRE_LISTENER_STATUS, pcf.String(mq.MQCACH_LISTENER_NAME, "*"))
@@ -43,6 +43,16 @@ func TestAListenerStartsAndStopsAndLeavesItsClients(t *testing.T) {
 	gives(t, client.Commit(), mq.MQRC_NONE, "")
 	must(t, s.qmgr.Stop())
 	gives(t, client.Commit(), mq.MQRC_CONNECTION_BROKEN, "")
+}
+
+func TestWithNoNameTheDefaultListenerIsMeant(t *testing.T) {
+	s := listen(t, engine.Options{}, fmt.Sprintf("ALTER LISTENER(SYSTEM.DEFAULT.LISTENER.TCP) TRPTYPE(TCP) PORT(%d)\nSTART LISTENER", freePort(t)))
+	s.shows("DISPLAY LSSTATUS(SYSTEM.DEFAULT.LISTENER.TCP)", "STATUS(RUNNING)")
+	s.sendPCF("DEV.QUEUE.3", mq.MQCMD_STOP_CHANNEL_LISTENER)
+	if reply := s.readPCF(s.open("DEV.QUEUE.3"))[0]; reply.Reason != mq.MQRC_NONE {
+		t.Errorf("the reply is %+v", reply)
+	}
+	s.refuses("STOP LISTENER", "AMQ8731W")
 }
 
 func TestOptionsListenHasAStatusAndFailsTheStart(t *testing.T) {

@@ -49,7 +49,7 @@ func TestAChannelHoldsClientsToItsTLS(t *testing.T) {
 	s.mqsc("ALTER CHANNEL(T) CHLTYPE(SVRCONN) SSLPEER('CN=client')")
 	s.secureClient(keys.Client{Repository: stems.Stranger}, refused, "")
 	s.secureClient(keys.Client{Repository: stems.Client}, mq.MQRC_NONE, "")
-	s.shows("DISPLAY CHSTATUS(T) ALL", "SSLCIPH(TLS_", "CN=client")
+	s.shows("DISPLAY CHSTATUS(T) ALL", "SECPROT(TLSV13)", "SSLCIPH(TLS_", "CN=client", "SSLCERTI(CN=")
 	s.logs("AMQ9631E", "AMQ9637E", "AMQ9636E", "AMQ9665E")
 	for _, want := range []int64{
 		mq.MQRQ_SSL_CIPHER_SPEC_ERROR, mq.MQRQ_SSL_CIPHER_SPEC_ERROR, mq.MQRQ_SSL_CIPHER_SPEC_ERROR,

@@ -22,6 +22,14 @@ func stopListener(r *request) mq.Result {
 	return r.ignoringState(r.manager.Network.StopListener(r.Name))
 }
 
+func deleteListener(r *request) mq.Result {
+	result := deleteObject(r)
+	if result.Reason == mq.MQRC_OBJECT_IN_USE {
+		result.Why = r.Name + " is running; stop it first"
+	}
+	return result
+}
+
 // defaultBacklog is what IBM shows for BACKLOG(0).
 const defaultBacklog = 100
 

@@ -94,7 +94,7 @@ var handlers = map[int32]handler{
 
 	mq.MQCMD_CREATE_LISTENER:         action(defineObject),
 	mq.MQCMD_CHANGE_LISTENER:         action(alterObject),
-	mq.MQCMD_DELETE_LISTENER:         action(deleteObject),
+	mq.MQCMD_DELETE_LISTENER:         action(deleteListener),
 	mq.MQCMD_INQUIRE_LISTENER:        displayObjects,
 	mq.MQCMD_START_CHANNEL_LISTENER:  action(startListener),
 	mq.MQCMD_STOP_CHANNEL_LISTENER:   action(stopListener),

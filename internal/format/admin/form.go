@@ -20,6 +20,8 @@ type Form struct {
 	NameOr string
 	// NameOptional lets MQSC leave the name out. PCF then has none.
 	NameOptional bool
+	// DefaultName, if set, stands in for a name that is left out.
+	DefaultName string
 	// Sets and Shows say that the attributes of Kinds are parameters: with values, or without.
 	Sets, Shows bool
 	Options     []*attr.Definition

@@ -117,9 +117,8 @@ func channelActionForms() []*Form {
 		status.Attribute(mq.MQIACH_CHANNEL_INSTANCE_TYPE), status.Attribute(mq.MQCACH_CONNECTION_NAME), status.Attribute(mq.MQCACH_XMIT_Q_NAME),
 		widened(status, mq.MQIACH_CHANNEL_TYPE, attr.Word{Text: "ALL", Value: mq.MQCHT_ALL}))
 	display.Groups = map[string][]string{"MONITOR": {"BYTSRCVD", "BYTSSENT", "MSGS"}}
-	display.Untracked = strings.Fields(`BATCHSZ COMPHDR COMPMSG COMPRATE COMPTIME CURLUWID CURSEQNO EXITTIME HBINT KAINT LOCLADDR LONGRTS
-		LSTLUWID LSTSEQNO MAXMSGL MAXSHCNV MCASTAT MONCHL NETTIME NPMSPEED RPRODUCT RVERSION SECPROT SHORTRTS SSLCERTI SSLKEYDA SSLKEYTI
-		SSLRKEYS STATCHL STOPREQ XBATCHSZ XQMSGSA XQTIME`)
+	display.Untracked = strings.Fields(`BATCHSZ COMPHDR COMPMSG COMPRATE COMPTIME CURLUWID CURSEQNO EXITTIME KAINT LONGRTS
+		LSTLUWID LSTSEQNO MONCHL NETTIME NPMSPEED RPRODUCT RVERSION SHORTRTS SSLKEYDA SSLKEYTI SSLRKEYS STATCHL XBATCHSZ XQMSGSA XQTIME`)
 	return append(forms, display)
 }
 
@@ -127,6 +126,7 @@ func channelActionForms() []*Form {
 func runningForms() []*Form {
 	start := about("START", attr.TCPListener, mq.MQCMD_START_CHANNEL_LISTENER, "AMQ8021I: Request to start IBM MQ listener accepted.", ignoreState)
 	stop := about("STOP", attr.TCPListener, mq.MQCMD_STOP_CHANNEL_LISTENER, "AMQ8706I: Request to stop IBM MQ Listener accepted.", ignoreState)
+	start.DefaultName, stop.DefaultName = attr.TCPListener.DefaultObject(), attr.TCPListener.DefaultObject()
 	start.Kinds, stop.Kinds = attr.ClassListener.Kinds(), attr.ClassListener.Kinds()
 	return []*Form{
 		start, stop,

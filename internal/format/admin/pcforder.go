@@ -12,7 +12,7 @@ func PCFRequired(command int32) (ids []int32) {
 		return nil
 	}
 	form := forms[0]
-	if form.Name == nil || form.NameOptional || form.NameOr != "" || form.Name.ID == mq.MQBACF_CONNECTION_ID {
+	if form.Name == nil || form.NameOptional || form.DefaultName != "" || form.NameOr != "" || form.Name.ID == mq.MQBACF_CONNECTION_ID {
 		return nil
 	}
 	ids = []int32{form.Name.ID}

@@ -113,6 +113,7 @@ func (p *pcfParser) takeName(parameters []pcf.Parameter) (rest []pcf.Parameter, 
 			return nil, err
 		}
 	}
+	p.Name = cmp.Or(p.Name, p.Form.DefaultName)
 	other := p.Form.Option(p.Form.NameOr)
 	switch {
 	case p.Name != "" || other != nil && slices.ContainsFunc(rest, func(r pcf.Parameter) bool { return r.ID == other.ID && !isFilter(r) }):

@@ -61,6 +61,7 @@ var messages = map[int32]string{
 	mq.MQRCCF_SERV_STATUS_NOT_FOUND:  notFound,
 	mq.MQRCCF_CHANNEL_NOT_ACTIVE:     "AMQ9533W: Channel 'NAME' is not currently active.",
 	mq.MQRCCF_CHANNEL_TYPE_ERROR:     wrongType,
+	mq.MQRCCF_LISTENER_RUNNING:       "AMQ8730W: Listener already active.",
 	mq.MQRCCF_LISTENER_STOPPED:       "AMQ8731W: Listener not active.",
 	mq.MQRCCF_PROGRAM_NOT_AVAILABLE:  "AMQ8734E: Command failed - Program could not be started.",
 	mq.MQRCCF_PROGRAM_AUTH_FAILED:    "AMQ8735E: Command failed - Access denied.",

@@ -91,6 +91,10 @@ func findForm(clauses []clause) (*admin.Form, *Error) {
 // name reads what is in brackets after the object word. Only complete options can show that none is needed.
 func name(command *admin.Command, c clause, optionsComplete bool) *Error {
 	form := command.Form
+	if !c.bracketed && form.DefaultName != "" {
+		command.Name = form.DefaultName
+		return nil
+	}
 	if !c.bracketed {
 		if _, identified := command.Options[form.NameOr]; form.Name == nil || form.NameOptional || identified || form.NameOr != "" && !optionsComplete {
 			return nil
