@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [cxx, root]
+  build-tags: [cxx, root, cobol]
 
 linters:
   default: standard
@@ -33,9 +33,13 @@ linters:
             - github.com/emcue-mq/emcue/internal/attr
             - github.com/emcue-mq/emcue/internal/format
         wire:
-          files: ["**/internal/wire/*.go", "!$test"]
+          files: ["**/internal/wire/*.go", "**/internal/wire/shared/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq]
+          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/shared]
+        keys:
+          files: ["**/internal/keys/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, software.sslmate.com/src/go-pkcs12, github.com/emcue-mq/emcue/internal/mq]
         client:
           files: ["**/internal/client/**", "!$test"]
           list-mode: strict
@@ -45,6 +49,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/attr
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/home
+            - github.com/emcue-mq/emcue/internal/keys
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/internal/client
         go-api:
@@ -68,6 +73,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/client
             - github.com/emcue-mq/emcue/internal/wire
+            - github.com/emcue-mq/emcue/internal/heap
             - github.com/emcue-mq/emcue/engine$
             - github.com/emcue-mq/emcue/mqi$
         engine:
@@ -80,6 +86,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/attr
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/home
+            - github.com/emcue-mq/emcue/internal/keys
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/engine/internal
         back-ends:
