@@ -97,3 +97,4 @@ clean:
 	@rmdir $(BUILD) 2>/dev/null || true
 
 -include conformance/conformance.mk
+-include bench/bench.mk

@@ -111,6 +111,8 @@ type signallingHost chan struct{}
 func (signallingHost) Getenv(string) string   { return "" }
 func (signallingHost) NewParker() wire.Parker { return wire.GoHost{}.NewParker() }
 
+func (signallingHost) Yield() {}
+
 func (h signallingHost) Socket(fd int) (io.ReadWriteCloser, error) {
 	h <- struct{}{}
 	return wire.GoHost{}.Socket(fd)
