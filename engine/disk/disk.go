@@ -16,12 +16,13 @@ import (
 // At returns the store in dir, which is created when the queue manager first starts.
 // Only the owner may enter the folder, and only one queue manager may use it at a time.
 func At(dir string) *store.Backend {
-	return store.NewBackend(func() (store.Store, error) {
+	backend := store.NewBackend(func() (store.Store, error) {
 		if err := makePrivateFolder(dir); err != nil {
 			return nil, fmt.Errorf("cannot use %s for the store; choose a folder that you own: %w", dir, err)
 		}
 		return pebblestore.Open(vfs.Default, dir)
 	})
+	return store.WithReader(backend, func() (store.Snapshot, error) { return pebblestore.Read(dir) })
 }
 
 func makePrivateFolder(dir string) error {

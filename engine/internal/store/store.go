@@ -39,7 +39,10 @@ type Store interface {
 	BodyIDs(visit func(id uint64) error) error
 	// ReadBody returns a body, which the caller then owns. A missing body is ErrDamaged.
 	ReadBody(id uint64) ([]byte, error)
-	// Close records a clean stop. No other call is in progress or follows.
+	// Snapshot returns the content as it is now: every batch that Apply has returned for, and each other
+	// whole or not at all. It delays no other call, however long it is kept.
+	Snapshot() (Snapshot, error)
+	// Close records a clean stop. Every snapshot has been closed, and no other call is in progress or follows.
 	Close() error
 }
 
@@ -78,10 +81,13 @@ func (b *Batch) Empty() bool { return len(b.Records)+len(b.Bodies)+len(b.Dropped
 
 // Backend is a store that has not been opened. It has no exported fields or methods, so public
 // packages can pass one around without making Store part of their API.
-type Backend struct{ open func() (Store, error) }
+type Backend struct {
+	open func() (Store, error)
+	read func() (Snapshot, error)
+}
 
 // NewBackend wraps the function that opens a store.
-func NewBackend(open func() (Store, error)) *Backend { return &Backend{open} }
+func NewBackend(open func() (Store, error)) *Backend { return &Backend{open: open} }
 
 // Open opens the backend's store, creating it if need be.
 func Open(b *Backend) (Store, error) { return b.open() }

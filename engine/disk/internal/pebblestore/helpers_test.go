@@ -86,7 +86,7 @@ func (w workload) recovered(t *testing.T, fs vfs.FS) (messages int) {
 }
 
 func countKeys(t *testing.T, s *pebbleStore, prefix byte) (n int) {
-	must(t, s.scan([]byte{prefix}, func(_, _ []byte) error { n++; return nil }))
+	must(t, s.scan(s.db, []byte{prefix}, func(_, _ []byte) error { n++; return nil }))
 	return n
 }
 

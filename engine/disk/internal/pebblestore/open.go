@@ -19,7 +19,7 @@ const pebbleFormat = pebble.FormatValueSeparation
 func Open(fs vfs.FS, dir string) (store.Store, error) {
 	lock, err := fs.Lock(fs.PathJoin(dir, "LOCK"))
 	if err != nil {
-		return nil, fmt.Errorf("cannot lock the store in %s; end the queue manager that is using it: %w", dir, err)
+		return nil, fmt.Errorf("cannot lock the store in %s; end the queue manager that is using it, or wait for the backup or check: %w", dir, err)
 	}
 	fuse := newFuse(dir)
 	s := &pebbleStore{fuse: fuse, lock: lock, marks: &markKeeper{fs: fs, dir: dir, fuse: fuse}, chunkCounts: map[uint64]uint32{}}
@@ -104,7 +104,7 @@ func (s *pebbleStore) options(fs vfs.FS) *pebble.Options {
 // sweepOrphans drops the chunks of bodies whose commit never came, and learns the chunk counts of the others.
 func (s *pebbleStore) sweepOrphans() error {
 	sweep := s.newChanges()
-	err := s.scanBodyKeys(aheadPrefix, func(id, chunks uint64) error {
+	err := s.scanBodyKeys(s.db, aheadPrefix, func(id, chunks uint64) error {
 		var committed bool
 		if err := s.fuse.guard(func() (err error) {
 			_, committed, err = s.appendValue(nil, new(keys).bodyKey(lengthPrefix, id))

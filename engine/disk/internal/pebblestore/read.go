@@ -15,16 +15,16 @@ const pageLength = 256 << 10
 
 // Load implements store.Store.
 func (s *pebbleStore) Load(table store.Table, visit func(key, value []byte) error) error {
-	return s.scan([]byte{recordPrefix, byte(table)}, visit)
+	return s.scan(s.db, []byte{recordPrefix, byte(table)}, visit)
 }
 
 // BodyIDs implements store.Store.
 func (s *pebbleStore) BodyIDs(visit func(id uint64) error) error {
-	return s.scanBodyKeys(lengthPrefix, func(id, _ uint64) error { return visit(id) })
+	return s.scanBodyKeys(s.db, lengthPrefix, func(id, _ uint64) error { return visit(id) })
 }
 
-func (s *pebbleStore) scanBodyKeys(prefix byte, visit func(id, number uint64) error) error {
-	return s.scan([]byte{prefix}, func(key, value []byte) error {
+func (s *pebbleStore) scanBodyKeys(from pebble.Reader, prefix byte, visit func(id, number uint64) error) error {
+	return s.scan(from, []byte{prefix}, func(key, value []byte) error {
 		id, keyErr := decodeNumber(key)
 		number, valueErr := decodeNumber(value)
 		if err := errors.Join(keyErr, valueErr); err != nil {
@@ -43,9 +43,9 @@ type page struct {
 }
 
 // scan visits the keys that have a prefix, without it.
-func (s *pebbleStore) scan(prefix []byte, visit func(key, value []byte) error) error {
+func (s *pebbleStore) scan(from pebble.Reader, prefix []byte, visit func(key, value []byte) error) error {
 	for p := (page{next: prefix}); p.next != nil; {
-		if err := s.fuse.guard(func() error { return p.advance(s.db, prefix) }); err != nil {
+		if err := s.fuse.guard(func() error { return p.advance(from, prefix) }); err != nil {
 			return err
 		}
 		for _, entry := range p.entries {
@@ -57,8 +57,8 @@ func (s *pebbleStore) scan(prefix []byte, visit func(key, value []byte) error) e
 	return nil
 }
 
-func (p *page) advance(db *pebble.DB, prefix []byte) error {
-	iterator, err := db.NewIter(&pebble.IterOptions{LowerBound: p.next, UpperBound: afterPrefix(prefix)})
+func (p *page) advance(from pebble.Reader, prefix []byte) error {
+	iterator, err := from.NewIter(&pebble.IterOptions{LowerBound: p.next, UpperBound: afterPrefix(prefix)})
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,10 @@ func Contract(t *testing.T, newBackend func(*testing.T) *store.Backend) {
 		"a visit's error":      checkVisitError,
 		"concurrent batches":   checkConcurrentBatches,
 		"one opener at a time": checkOneOpener,
+		"a snapshot":           checkSnapshot,
+		"snapshots under load": checkSnapshotsUnderLoad,
+		"a snapshot's visit":   checkSnapshotVisitError,
+		"reading when closed":  checkRead,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &subject{t: t, backend: newBackend(t)}

@@ -27,7 +27,7 @@ func NewMemory() *Memory {
 
 // Backend opens the store, for one user at a time.
 func (m *Memory) Backend() *store.Backend {
-	return store.NewBackend(func() (store.Store, error) {
+	backend := store.NewBackend(func() (store.Store, error) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		if m.inUse {
@@ -36,6 +36,7 @@ func (m *Memory) Backend() *store.Backend {
 		m.inUse = true
 		return openMemory{m}, nil
 	})
+	return store.WithReader(backend, openMemory{m}.Snapshot)
 }
 
 type openMemory struct{ *Memory }
