@@ -87,7 +87,7 @@ async function properties() {
 
 async function callbacks() {
   const bodies = ["one", "two", "three"];
-  const producer = await connect();
+  for (const body of bodies) await put(body);
   const options = { Options: MQC.MQGMO_WAIT, WaitInterval: 30000, MatchOptions: MQC.MQMO_NONE };
   /** @type {string[]} */
   const received = [];
@@ -98,12 +98,8 @@ async function callbacks() {
     });
     mq.Ctl(qmgr, MQC.MQOP_START);
   });
-  // The puts follow Ctl, because the package never resumes a consumer whose first call came before Ctl returned.
-  const target = Object.assign(new mq.MQOD(), { ObjectName: "DEV.QUEUE.1" });
-  for (const body of bodies) await mq.Put1Promise(producer, target, new mq.MQMD(), new mq.MQPMO(), body);
   await consumed;
   assert.deepEqual(received, bodies);
-  await mq.DiscPromise(producer);
 }
 
 async function wrongPassword() {

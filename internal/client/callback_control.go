@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -86,11 +87,32 @@ func (d *dispatcher) start(thread Thread, ctlo CTLO) mq.Result {
 		return mq.OK
 	}
 	s, result := d.begin(thread, ctlo, false)
-	for !result.Failed() && !inside && !s.over && !d.ended {
-		d.sleep(time.Time{})
-		result = s.result
+	if result.Failed() || inside {
+		return result
 	}
-	return result
+	d.starters++
+	for !s.over && !d.ended {
+		d.sleep(time.Time{})
+	}
+	// No wake follows: the woken thread could take this one's processor, and use up its lead.
+	d.starters, d.firstGetAt = d.starters-1, time.Now().Add(starterLead)
+	return cmp.Or(s.result, result)
+}
+
+// starterLead lets a program note that MQOP_START has returned before its first message arrives.
+// Node's ibmmq would otherwise overwrite what its callback had noted, and never resume the connection.
+const starterLead = 2 * time.Millisecond
+
+// yieldToStarter does the dispatcher's waiting for that.
+func (d *dispatcher) yieldToStarter() {
+	switch now := time.Now(); {
+	case d.starters > 0:
+		d.sleep(now.Add(starterLead))
+	case now.Before(d.firstGetAt):
+		d.sleep(d.firstGetAt)
+	default:
+		d.firstGetAt = time.Time{}
+	}
 }
 
 func (d *dispatcher) startAndWait(thread Thread, ctlo CTLO) mq.Result {

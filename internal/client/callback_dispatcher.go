@@ -42,6 +42,9 @@ type dispatcher struct {
 	waitedOn  bool // MQOP_START_WAIT's thread is doing the work
 	halted    bool
 	hasThread bool
+	// No get is made while there are starters, who are inside MQOP_START, or before firstGetAt.
+	starters   int
+	firstGetAt time.Time
 
 	inTurn    bool
 	turnOwner Thread
@@ -267,6 +270,8 @@ func (d *dispatcher) step(thread Thread) {
 		d.takeTurn(thread, func() { d.startConsumer(thread, d.consumers[unstarted]) })
 	case d.startup != nil:
 		d.endStartup(mq.OK)
+	case d.starters > 0 || !d.firstGetAt.IsZero():
+		d.yieldToStarter()
 	default:
 		d.takeTurn(thread, func() { d.consume(thread) })
 	}
