@@ -29,6 +29,8 @@ type Store = store.Backend
 type Script struct {
 	Name string
 	Text []byte
+	// Required makes a failed command stop the start, even if there is an OnSetupError.
+	Required bool
 }
 
 // Options describe a queue manager. The zero value is QM1, in memory, reachable from this process only.
@@ -104,7 +106,11 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 		return fmt.Errorf("queue manager %s cannot start: %w", q.name, err)
 	}
 	for _, script := range options.Setup {
-		if _, err := q.commands.RunScript(q.manager.Owner, script.Name, script.Text, options.OnSetupError); err != nil {
+		onError := options.OnSetupError
+		if script.Required {
+			onError = nil
+		}
+		if _, err := q.commands.RunScript(q.manager.Owner, script.Name, script.Text, onError); err != nil {
 			return err
 		}
 	}

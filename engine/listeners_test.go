@@ -105,6 +105,16 @@ func TestNoClientGetsInUntilSetupHasFinished(t *testing.T) {
 	must(t, qmgr.Stop())
 }
 
+func TestAFailedRequiredScriptStopsTheStartWhateverOnSetupErrorForgives(t *testing.T) {
+	forgiven := 0
+	_, err := engine.Start(engine.Options{Listen: []string{"127.0.0.1:0"}, OnSetupError: func(error) { forgiven++ }, Setup: []engine.Script{
+		{Name: "optional", Text: []byte("NONSENSE")}, {Name: "rules", Text: []byte("NONSENSE"), Required: true},
+	}})
+	if err == nil || !strings.Contains(err.Error(), "rules:1") || forgiven != 1 {
+		t.Errorf("got %v, with %d failures forgiven", err, forgiven)
+	}
+}
+
 // signallingHost says when its client has a socket.
 type signallingHost chan struct{}
 

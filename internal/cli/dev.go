@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -51,12 +50,6 @@ func (s *server) addContainerScripts(command *cobra.Command, settings container.
 		scripts = append(scripts, engine.Script{Name: file, Text: text})
 	}
 	options.Setup = slices.Concat(scripts, options.Setup)
-	options.OnSetupError = func(err error) {
-		if container.LeavesOpen(err) {
-			s.unsafe = errors.Join(s.unsafe, err)
-		} else {
-			report(command, err)
-		}
-	}
+	options.OnSetupError = func(err error) { report(command, err) }
 	return nil
 }

@@ -21,8 +21,6 @@ type server struct {
 	dev       bool
 	// grace is how long programs may go on after a signal.
 	grace time.Duration
-	// unsafe holds the failed start-up commands with which it must not run.
-	unsafe error
 }
 
 func serveCommand() *cobra.Command {
@@ -83,9 +81,6 @@ func (s *server) serve(command *cobra.Command, options engine.Options) error {
 	var qmgr *engine.QueueManager
 	if err == nil {
 		qmgr, err = lasting.Start(root, q, options)
-	}
-	if err == nil && s.unsafe != nil {
-		err = errors.Join(s.unsafe, qmgr.Stop())
 	}
 	if err != nil {
 		if created && !errors.Is(err, home.ErrInUse) {

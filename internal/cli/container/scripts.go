@@ -15,12 +15,6 @@ import (
 	"github.com/emcue-mq/emcue/internal/keys"
 )
 
-// accessScript names the script that sets passwords and TLS.
-const accessScript = "(passwords and TLS)"
-
-// LeavesOpen reports whether a failed start-up command is one without which the wrong clients could get in.
-func LeavesOpen(failure error) bool { return strings.HasPrefix(failure.Error(), accessScript+":") }
-
 // Scripts returns the MQSC that runs at each start, ahead of the user's own.
 func (s Settings) Scripts() (scripts []engine.Script, err error) {
 	if s.developerObjects {
@@ -35,7 +29,9 @@ func (s Settings) Scripts() (scripts []engine.Script, err error) {
 		return nil, err
 	}
 	tls, err := s.tlsCommands()
-	return append(scripts, script(accessScript, slices.Concat(passwords, tls))), err
+	access := script("(passwords and TLS)", slices.Concat(passwords, tls))
+	access.Required = true // without it, the wrong clients could get in
+	return append(scripts, access), err
 }
 
 func script(name string, commands []string) engine.Script {
