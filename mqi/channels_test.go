@@ -222,3 +222,13 @@ func TestTheLogExplainsEachFailedConnect(t *testing.T) {
 		t.Errorf("the log has the password, or it was sent on after a refusal:\n%s", log)
 	}
 }
+
+func TestAnMQCDForOutputGetsTheChannelThatWasUsed(t *testing.T) {
+	qm := listen(t, "OUTPUT", "127.0.0.1:0", "")
+	t.Setenv("MQSERVER", "ALSO/TCP/"+qm.connectionName())
+	cno := byChannel("", "")
+	cno.Options |= mqi.MQCNO_CD_FOR_OUTPUT_ONLY
+	if connectGives(t, mqi.MQRC_NONE, "", "OUTPUT", cno); cno.ClientConn.ChannelName != "ALSO" {
+		t.Errorf("ChannelName is %q", cno.ClientConn.ChannelName)
+	}
+}

@@ -30,6 +30,9 @@ func Connx(name string, cno *MQCNO) (MQQueueManager, error) {
 	qm := MQQueueManager{Name: name}
 	options := cno.encode()
 	result := client.Connect(wire.GoHost{}, client.AnyThread, fit(name, mq.MQ_Q_MGR_NAME_LENGTH), &options, &qm.hconn)
+	if name, wanted := options.ChannelNameToReturn(); wanted {
+		cno.ClientConn.ChannelName = name
+	}
 	return qm, outcome("MQCONNX", result)
 }
 

@@ -108,9 +108,9 @@ func readCNO(c *C.MQCNO) (cno mq.CNO, result mq.Result) {
 }
 
 func writeCNO(c *C.MQCNO, cno *mq.CNO) {
-	if cno.Channel != nil && cno.ChannelUsed != nil && cno.Options&mq.MQCNO_CD_FOR_OUTPUT_ONLY != 0 {
+	if name, wanted := cno.ChannelNameToReturn(); wanted {
 		channel, _ := locate(unsafe.Pointer(c), unsafe.Pointer(c.ClientConnPtr), c.ClientConnOffset)
-		writeName((*C.MQCD)(channel).ChannelName[:], cno.ChannelUsed.Name)
+		writeName((*C.MQCD)(channel).ChannelName[:], name)
 	}
 	if cno.Version >= mq.MQCNO_VERSION_3 && cno.Options&mq.MQCNO_GENERATE_CONN_TAG != 0 {
 		*as[[mq.MQ_CONN_TAG_LENGTH]byte](&c.ConnTag) = cno.ConnTag

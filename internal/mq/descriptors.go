@@ -44,6 +44,14 @@ type CNO struct {
 	ChannelUsed *CD
 }
 
+// ChannelNameToReturn gives what a connect leaves in the program's MQCD, if the program asked for that.
+func (c *CNO) ChannelNameToReturn() (name string, wanted bool) {
+	if c.Channel == nil || c.ChannelUsed == nil || c.Options&MQCNO_CD_FOR_OUTPUT_ONLY == 0 {
+		return "", false
+	}
+	return c.ChannelUsed.Name, true
+}
+
 // CSP is the security parameters, MQCSP.
 type CSP struct {
 	Version            int32
