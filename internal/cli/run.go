@@ -44,6 +44,11 @@ func runCommand() *cobra.Command {
 					ending.Status = statusRunFailed
 				}
 			}
+			if err == nil && ending != (child.Ending{}) && len(options.Listen) == 0 {
+				if note := clientOnlyNote(argv[0]); note != "" {
+					report(command, note)
+				}
+			}
 			return exit{status: ending.Repeat()}
 		},
 	}
