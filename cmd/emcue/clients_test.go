@@ -85,6 +85,17 @@ func TestAdministeringRemotely(t *testing.T) {
 	s.wantOutcome(remote, "first secret\n", 0, "ann\nboss\tmqm\n", "emcue", "user", "list", "-c", "-u", "boss")
 	s.wantOutcome(remote, "second\nmine\n", 1, "AMQ8135E", "emcue", "user", "add", "-c", "-u", "ann", "boss")
 	s.wantOutcome(remote, "first secret\n", 0, "Not Authorized", "amqsevt", "-c", "-u", "boss", "-w", "0", "-q", "SYSTEM.ADMIN.QMGR.EVENT")
+	s.wantOutcome(remote, "first secret\n", 0, "DEFINE CHANNEL('ADMIN')", "dmpmqcfg", "-c", "default", "-u", "boss", "-t", "channel")
+	s.wantOutcome(remote, "wrong\n", 119, "AMQ8135E", "dmpmqcfg", "-c", "default", "-u", "boss")
+	for report, text := range map[string]string{"why": "is wrong", "topics": "SYSTEM.BASE.TOPIC", "subs": "subscription", "audit": "no grant"} {
+		s.wantOutcome(remote, "first secret\n", 0, text, "emcue", report, "-c", "-u", "boss")
+	}
+	// Without -c, MQSERVER must not send a tool to another machine.
+	s.wantOutcome(remote, "first secret\n"+grant, 20, "given -c", "runmqsc", "-u", "boss", "QM1")
+	s.wantOutcome(remote, "first secret\n", 16, "given -c", "dmpmqcfg", "-u", "boss", "-m", "QM1")
+	s.wantOutcome(remote, "first secret\n", 2, "given -c", "emcue", "subs", "-u", "boss", "-m", "QM1")
+	s.wantOutcome(remote, "first secret\n", 1, "no queue manager QM1", "amqsevt", "-u", "boss", "-m", "QM1", "-w", "0")
+	s.wantOutcome(remote, "", 20, "no queue manager QM1", "runmqtrm", "-m", "QM1")
 	s.wantOutcome(remote, "first secret\n", 0, "is removed", "emcue", "user", "remove", "-c", "-u", "boss", "ann")
 	s.wantOutcome(remote, "second\n", 20, "AMQ8135E", "runmqsc", "-c", "-u", "ann")
 }

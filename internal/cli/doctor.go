@@ -4,16 +4,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emcue-mq/emcue/internal/cli/doctor"
+	"github.com/emcue-mq/emcue/internal/cli/reach"
 )
 
 func doctorCommand() *cobra.Command {
-	var flags targetFlags
+	var flags reach.Flags
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check that a program started here would find emcue's library and a queue manager",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := flags.withPassword(command)
+			target, err := flags.Target(command)
 			if err != nil {
 				return exit{statusNoAnswer, err}
 			}
@@ -26,6 +27,6 @@ func doctorCommand() *cobra.Command {
 			return nil
 		},
 	}
-	flags.addTo(command)
+	flags.AddTo(command)
 	return command
 }

@@ -20,7 +20,7 @@ type userAction func(command *cobra.Command, connection *reach.Connection, args 
 
 func userCommand() *cobra.Command {
 	var (
-		flags  targetFlags
+		flags  reach.Flags
 		groups []string
 		asJSON bool
 	)
@@ -29,21 +29,21 @@ func userCommand() *cobra.Command {
 		Short:   "Add a user, or change its password, which is typed or is a line of standard input",
 		Example: "  emcue user add ann\n  emcue user add --group mqm admin < password.txt",
 		Args:    oneUserName,
-		RunE: flags.connected(func(command *cobra.Command, connection *reach.Connection, args []string) (string, error) {
+		RunE: connected(&flags, func(command *cobra.Command, connection *reach.Connection, args []string) (string, error) {
 			return addUser(command, connection, args[0], groups)
 		}),
 	}
 	add.Flags().StringArrayVarP(&groups, "group", "g", nil, "put the user in `GROUP`, in place of its present groups; may be repeated. mqm makes an administrator")
 	remove := &cobra.Command{
 		Use: "remove NAME", Short: "Remove a user's password and groups", Args: oneUserName,
-		RunE: flags.connected(func(_ *cobra.Command, connection *reach.Connection, args []string) (string, error) {
+		RunE: connected(&flags, func(_ *cobra.Command, connection *reach.Connection, args []string) (string, error) {
 			_, err := connection.Run(admin.DeleteUserCommand(args[0]))
 			return fmt.Sprintf("User %q is removed. Its authority records and present connections remain.\n", args[0]), err
 		}),
 	}
 	list := &cobra.Command{
 		Use: "list", Short: "List the users, with their groups", Args: cobra.NoArgs,
-		RunE: flags.connected(func(_ *cobra.Command, connection *reach.Connection, _ []string) (string, error) {
+		RunE: connected(&flags, func(_ *cobra.Command, connection *reach.Connection, _ []string) (string, error) {
 			return listUsers(connection, asJSON)
 		}),
 	}
@@ -52,7 +52,7 @@ func userCommand() *cobra.Command {
 		Use: "user", Short: "Add, remove and list the users who connect with a password", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return errors.New("say add, remove or list") },
 	}
-	flags.addTo(command)
+	flags.AddTo(command)
 	command.AddCommand(add, remove, list)
 	return command
 }
@@ -66,15 +66,13 @@ func oneUserName(_ *cobra.Command, args []string) error {
 }
 
 // connected connects first, so that nobody types a new password in vain.
-func (f *targetFlags) connected(action userAction) func(*cobra.Command, []string) error {
+func connected(flags *reach.Flags, action userAction) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		target, err := f.withPassword(command)
+		target, err := flags.Target(command)
 		if err != nil {
 			return failed(err)
 		}
-		if target.QMgr == "" && !target.Client {
-			target.QMgr = reach.OnlyQMgr()
-		}
+		target = target.OrOnlyQMgr()
 		connection, result := target.Connect()
 		if result.Failed() {
 			if result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE {

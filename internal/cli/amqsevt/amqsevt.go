@@ -67,6 +67,8 @@ func connectOptions(options options) *mqi.MQCNO {
 	cno.ApplName, cno.Options = "amqsevt", mqi.MQCNO_HANDLE_SHARE_BLOCK
 	if options.client {
 		cno.Options |= mqi.MQCNO_CLIENT_BINDING
+	} else {
+		cno.Options |= mqi.MQCNO_LOCAL_BINDING
 	}
 	if options.user != "" {
 		cno.SecurityParms = mqi.NewMQCSP()

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/cli/reach"
 	"github.com/emcue-mq/emcue/internal/format/mqsc"
-	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-const usage = `Usage: dmpmqcfg [-m QMGR] [-a] [-n NAME] [-t TYPE] [-x PART] [-o LAYOUT] [-z] [-c default]
+const usage = `Usage: dmpmqcfg [-m QMGR] [-a] [-n NAME] [-t TYPE] [-x PART] [-o LAYOUT] [-z] [-c default] [-u USER]
   -m  The queue manager, if not the default one.
   -a  Write every attribute, not only those that differ from the defaults.
   -n  Only objects with this name, which may end in *.
@@ -20,14 +20,14 @@ const usage = `Usage: dmpmqcfg [-m QMGR] [-a] [-n NAME] [-t TYPE] [-x PART] [-o 
   -o  The layout: mqsc, 1line, 2line, or defaults, which is mqsc with -a.
   -z  Leave out warnings.
   -c  Connect as a client.
+  -u  Connect as USER. The password is typed, or is the first line of standard input.
 `
 
 type options struct {
-	qmgr string
+	target reach.Target
 	// command is the EMCUE DUMP that the flags stand for.
 	command     string
 	quiet, help bool
-	binding     int32
 }
 
 var typeSynonyms = map[string]string{
@@ -48,9 +48,9 @@ func parseArguments(args []string) (o options, err error) {
 			o.quiet = true
 		case len(arg) < 2 || arg[0] != '-':
 			return o, fmt.Errorf("%q is not a flag; name the queue manager with -m", arg)
-		case strings.Contains("qrsuw", arg[1:2]):
+		case strings.Contains("qrsw", arg[1:2]):
 			return o, fmt.Errorf("emcue does not support %s", arg[:2])
-		case !strings.Contains("mntxoc", arg[1:2]):
+		case !strings.Contains("mntxocu", arg[1:2]):
 			return o, fmt.Errorf("%q is not one of its flags", arg)
 		case len(arg) > 2:
 			values[arg[1]] = arg[2:]
@@ -61,7 +61,7 @@ func parseArguments(args []string) (o options, err error) {
 		}
 	}
 	if channel, given := values['c']; given {
-		if o.binding = mq.MQCNO_CLIENT_BINDING; !strings.EqualFold(channel, "default") {
+		if o.target.Client = true; !strings.EqualFold(channel, "default") {
 			return o, errors.New("-c takes only the word default; put the channel in MQSERVER")
 		}
 	}
@@ -69,7 +69,7 @@ func parseArguments(args []string) (o options, err error) {
 		values['o'], everyAttribute = "mqsc", true
 	}
 	values['t'] = cmp.Or(typeSynonyms[strings.ToLower(values['t'])], values['t'])
-	o.qmgr, o.command = values['m'], "EMCUE DUMP"
+	o.target.QMgr, o.target.User, o.command = values['m'], values['u'], "EMCUE DUMP"
 	for _, option := range []string{"nNAME", "tTYPE", "xONLY", "oLAYOUT"} {
 		flag, keyword := option[0], option[1:]
 		o.command += " " + keyword + "('" + strings.ReplaceAll(values[flag], "'", "''") + "')"

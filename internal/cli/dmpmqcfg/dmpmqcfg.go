@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/client"
+	"github.com/emcue-mq/emcue/internal/cli/reach"
 	"github.com/emcue-mq/emcue/internal/format/mqsc"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
@@ -26,7 +26,7 @@ const (
 )
 
 // Main runs the command, given the arguments after its name, and returns its exit status.
-func Main(args []string, _ io.Reader, stdout, stderr io.Writer) int {
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	complain := func(format string, args ...any) { _, _ = fmt.Fprintf(stderr, format, args...) } // there is nowhere else to say it
 	options, err := parseArguments(args)
 	if err != nil {
@@ -35,9 +35,15 @@ func Main(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 	}
 	output := usage
 	if !options.help {
-		call := wire.CommandCall{Text: options.command}
-		if result := send(options, &call); result.Failed() {
-			complain("%s", mqsc.Refusal(result, options.qmgr))
+		if options.target.User != "" {
+			if options.target.Password, err = reach.ReadPassword(stdin, stderr, "Enter password: "); err != nil {
+				complain("dmpmqcfg: %v\n", err)
+				return badParameter
+			}
+		}
+		call, result := send(options)
+		if result.Failed() {
+			complain("%s", reach.Refusal(result, options.target.QMgr))
 			return statusFor(result.Reason)
 		}
 		if call.Outcome != wire.CommandDone {
@@ -63,21 +69,21 @@ func Main(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 	return 0
 }
 
-func send(options options, call *wire.CommandCall) mq.Result {
-	var connection mq.Hconn
-	cno := mq.CNO{Version: mq.MQCNO_VERSION_1, Options: mq.MQCNO_HANDLE_SHARE_BLOCK | options.binding}
-	if result := client.Connect(wire.GoHost{}, client.AnyThread, options.qmgr, &cno, &connection); result.Failed() {
-		return result
+func send(options options) (wire.CommandCall, mq.Result) {
+	connection, result := options.target.Connect()
+	if result.Failed() {
+		return wire.CommandCall{}, result
 	}
-	defer client.Disconnect(client.AnyThread, &connection)
-	return client.Command(client.AnyThread, connection, call)
+	defer connection.Close()
+	return connection.Send(options.command)
 }
 
 func statusFor(reason int32) int {
 	switch reason {
 	case mq.MQRC_Q_MGR_NAME_ERROR:
 		return doesNotExist
-	case mq.MQRC_Q_MGR_NOT_AVAILABLE, mq.MQRC_Q_MGR_QUIESCING, mq.MQRC_Q_MGR_STOPPING, mq.MQRC_CONNECTION_BROKEN:
+	case mq.MQRC_Q_MGR_NOT_AVAILABLE, mq.MQRC_Q_MGR_QUIESCING, mq.MQRC_Q_MGR_STOPPING, mq.MQRC_CONNECTION_BROKEN,
+		mq.MQRC_HOST_NOT_AVAILABLE, mq.MQRC_CHANNEL_NOT_AVAILABLE:
 		return notAvailable
 	case mq.MQRC_NOT_AUTHORIZED:
 		return notAuthorized

@@ -27,6 +27,7 @@ func Examine(target reach.Target, out io.Writer) (problems int, err error) {
 		return 0, err
 	}
 	workingFolder, _ := os.Getwd() // a folder that has gone holds no Node package
+	target.AsProgram = true
 	d := &doctor{getenv: os.Getenv, out: out}
 	d.checkInstallation(installation)
 	d.checkLibraries(systemPlaces, workingFolder, installation.HasLibrary())

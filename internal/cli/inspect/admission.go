@@ -40,7 +40,7 @@ func (w *why) forecastConnection(command *cobra.Command) error {
 		question += " PASSWORD(YES)"
 	}
 	var f report.ConnectionForecast
-	if err := w.ask(question, &f); err != nil {
+	if err := w.ask(command, question, &f); err != nil {
 		return err
 	}
 	draw := func(p *page) { p.connectionForecast(&f) }

@@ -15,7 +15,7 @@ func auditCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			var answer report.Audit
-			if err := flags.ask("EMCUE AUDIT", &answer); err != nil {
+			if err := flags.ask(command, "EMCUE AUDIT", &answer); err != nil {
 				return err
 			}
 			return flags.show(command, answer, func(p *page) { p.audit(&answer) })

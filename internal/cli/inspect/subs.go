@@ -20,7 +20,7 @@ func subsCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			var answer report.Subscriptions
-			if err := flags.ask("EMCUE SUBS", &answer); err != nil {
+			if err := flags.ask(command, "EMCUE SUBS", &answer); err != nil {
 				return err
 			}
 			return flags.show(command, answer, func(p *page) { p.subscriptions(&answer) })

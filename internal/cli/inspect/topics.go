@@ -22,7 +22,7 @@ func topicsCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, branch []string) error {
 			var answer report.Topics
-			if err := flags.ask("EMCUE TOPICS USER("+mqsc.Quote(user)+") BRANCH("+mqsc.Quote(strings.Join(branch, ""))+")", &answer); err != nil {
+			if err := flags.ask(command, "EMCUE TOPICS USER("+mqsc.Quote(user)+") BRANCH("+mqsc.Quote(strings.Join(branch, ""))+")", &answer); err != nil {
 				return err
 			}
 			return flags.show(command, answer, func(p *page) { p.topics(&answer) })

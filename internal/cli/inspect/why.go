@@ -81,7 +81,7 @@ func (w *why) run(command *cobra.Command) error {
 
 func (w *why) forecast(command *cobra.Command, action, verb, target string) error {
 	var f report.Forecast
-	err := w.ask(fmt.Sprintf("EMCUE WHY USER(%s) ACTION(%s) TARGET(%s)", mqsc.Quote(w.user), action, mqsc.Quote(target)), &f)
+	err := w.ask(command, fmt.Sprintf("EMCUE WHY USER(%s) ACTION(%s) TARGET(%s)", mqsc.Quote(w.user), action, mqsc.Quote(target)), &f)
 	if err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func (w *why) forecast(command *cobra.Command, action, verb, target string) erro
 
 func (w *why) latest(command *cobra.Command) error {
 	var answer report.Refusals
-	if err := w.ask("EMCUE WHY", &answer); err != nil {
+	if err := w.ask(command, "EMCUE WHY", &answer); err != nil {
 		return err
 	}
 	if w.fix { // for one refusal only, or a pipe to runmqsc would grant whatever anybody had tried

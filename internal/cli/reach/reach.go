@@ -17,8 +17,10 @@ import (
 type Target struct {
 	// QMgr is blank for the default queue manager.
 	QMgr string
-	// Client goes by a channel. Without it, the queue manager is reached as libmqm would reach it.
+	// Client goes by a channel. Without it a tool stays on this machine, so that a stray MQSERVER cannot send its commands elsewhere.
 	Client bool
+	// AsProgram leaves that choice to the environment, as libmqm does.
+	AsProgram bool
 	// User, if set, is sent with Password.
 	User, Password string
 }
@@ -35,6 +37,8 @@ func (t Target) Options() *mq.CNO {
 	cno := &mq.CNO{Version: mq.MQCNO_VERSION_5, Options: mq.MQCNO_HANDLE_SHARE_BLOCK | mq.MQCNO_RECONNECT_DISABLED}
 	if t.Client {
 		cno.Options |= mq.MQCNO_CLIENT_BINDING
+	} else if !t.AsProgram {
+		cno.Options |= mq.MQCNO_LOCAL_BINDING
 	}
 	if t.User != "" {
 		cno.Credentials = &mq.CSP{Version: mq.MQCSP_VERSION_1, AuthenticationType: mq.MQCSP_AUTH_USER_ID_AND_PWD, UserID: t.User, Password: t.Password}
@@ -47,6 +51,10 @@ func (t Target) Connect() (*Connection, mq.Result) {
 	c, cno := &Connection{qmgr: t.QMgr}, t.Options()
 	result := client.Connect(wire.GoHost{}, client.AnyThread, t.QMgr, cno, &c.handle)
 	if result.Failed() {
+		absent := result.Reason == mq.MQRC_Q_MGR_NAME_ERROR || result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE
+		if absent && cno.Options&mq.MQCNO_LOCAL_BINDING != 0 && os.Getenv("MQSERVER") != "" {
+			result.Why += "; MQSERVER counts only for a command that is given -c"
+		}
 		return nil, result
 	}
 	c.channel = cno.ChannelUsed
@@ -106,15 +114,15 @@ func Error(result mq.Result, qmgr string) error {
 	return errors.New(strings.TrimSpace(Refusal(result, qmgr)))
 }
 
-// OnlyQMgr names the one local queue manager that there is, if none is the default.
-// Otherwise it returns "", and connecting chooses or says what is wrong.
-func OnlyQMgr() string {
+// OrOnlyQMgr fills in a local target's blank name if there is one queue manager and no default.
+// Otherwise connecting chooses, or says what is wrong.
+func (t Target) OrOnlyQMgr() Target {
 	root, err := home.Find(os.Getenv)
-	if err != nil || root.Default() != "" {
-		return ""
+	if t.QMgr != "" || t.Client || err != nil || root.Default() != "" {
+		return t
 	}
 	if all, err := root.List(); err == nil && len(all) == 1 {
-		return all[0].Name
+		t.QMgr = all[0].Name
 	}
-	return ""
+	return t
 }

@@ -95,7 +95,7 @@ func (m *monitor) parse(args []string) error {
 
 func (m *monitor) connect() (mqi.MQQueueManager, error) {
 	cno := mqi.NewMQCNO()
-	cno.ApplName, cno.Options = "runmqtrm", mqi.MQCNO_HANDLE_SHARE_BLOCK
+	cno.ApplName, cno.Options = "runmqtrm", mqi.MQCNO_HANDLE_SHARE_BLOCK|mqi.MQCNO_LOCAL_BINDING
 	return mqi.Connx(m.qmgr, cno)
 }
 
