@@ -19,8 +19,8 @@ func TestRunNamesTheFixForAClientOnlyProgramAndEachFixWorks(t *testing.T) {
 		{"-- amqsputc DEV.QUEUE.1", true, true},
 		{"--listen 127.0.0.1:0 -- amqsputc DEV.QUEUE.1", false, false},
 		{"-- env LD_PRELOAD=libmqm_r.so amqsputc DEV.QUEUE.1", false, false},
-		{"--listen 127.0.0.1:0 -- amqsputc DEV.ABSENT", true, false},
-		{"-- amqsput DEV.ABSENT", true, false},
+		{"--listen 127.0.0.1:0 -- amqsputc DEV.QUEUE.1 ABSENT", true, false},
+		{"-- amqsput DEV.QUEUE.1 ABSENT", true, false},
 	} {
 		output, err := exec.Command(filepath.Join(prefix, "bin", "emcue"), strings.Fields("run "+each.args)...).CombinedOutput()
 		noted := strings.Contains(string(output), "give emcue run --listen 127.0.0.1:0, or link it to libmqm_r.so")
