@@ -224,3 +224,15 @@ SET CHLAUTH(APP) TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(NOACCESS)`)
 	a.Certificate = keystest.NewAuthority(t, "Other").Certificate
 	r.expect(a, report.NoAccess)
 }
+
+func TestNoRecordIsOfferedToAnAdministratorWithoutAPassword(t *testing.T) {
+	r := start(t, connAuth("CHCKCLNT(OPTIONAL)")+`SET CHLAUTH(APP*) TYPE(BLOCKUSER) USERLIST('nobody')
+SET CHLAUTH(APP*) TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(NOACCESS)
+DEFINE CHANNEL(APP.MQM) CHLTYPE(SVRCONN) MCAUSER('mqm')`)
+	for channel, claimed := range map[string]string{"APP": "mqm", "APP.MQM": "bob"} {
+		r.expect(r.client(channel, claimed, nil), report.NoAccess)
+		if fix := r.Admission.Recent()[0].Fix; len(fix.MQSC) > 0 || fix.Warning == "" {
+			t.Errorf("%s on %s got %+v", claimed, channel, fix)
+		}
+	}
+}

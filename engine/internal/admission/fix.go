@@ -8,12 +8,19 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
+const unprovenAdministrator = " would let anybody be an administrator by saying so. Give the channel an MCAUSER who is not one, " +
+	"or connect with a password from emcue user add, under ADOPTCTX(YES) and CHCKCLNT(REQDADM)."
+
 func (h *hearing) suggest(warning string, commands ...string) {
 	h.Fix = &report.Fix{MQSC: append([]string{}, commands...), Shell: []string{}, Warning: warning}
 }
 
-// suggestAccess offers the narrowest record that outranks the one that denies.
+// suggestAccess offers the narrowest record that outranks the one that denies. It offers none to an administrator who has given no password.
 func (h *hearing) suggestAccess(denier *rule, client string) {
+	if h.policy.privileged(h.User) && !h.adopted {
+		h.suggest("A record for this client" + unprovenAdministrator)
+		return
+	}
 	if denier.Kind() == attr.SSLPeerMap && denier.Name() == h.Channel {
 		h.suggest("This lets in every certificate that the record covers.", mqsc.SetRule(denier.Object, "REMOVE"))
 		return
@@ -43,7 +50,6 @@ func (h *hearing) suggestUnblocking(others []string) {
 	case h.adopted && (h.check() == mq.MQCHK_REQUIRED || h.check() == mq.MQCHK_REQUIRED_ADMIN):
 		h.suggest("This opens the channel to every administrator who gives a password.", command)
 	default:
-		h.suggest("Unblocking would let anybody be an administrator by saying so. Give the channel an MCAUSER who is not one, " +
-			"or connect with a password from emcue user add, under ADOPTCTX(YES) and CHCKCLNT(REQDADM).")
+		h.suggest("Unblocking" + unprovenAdministrator)
 	}
 }
