@@ -76,7 +76,7 @@ check_cobol() {
   for library in mqmcb mqicb; do
     mkdir -p "$library"
     for program in "$samples/publish.cbl" "$samples/subscribe.cbl" "$clients/cobol/check.cbl"; do
-      cobc -x -Wno-unfinished -fstatic-call -fbinary-byteorder=native -I "$prefix/inc/cobcpy64" -o "$library/$(basename "$program" .cbl)" \
+      cobc -x -Wno-unfinished -fstatic-call -fbinary-byteorder=native -o "$library/$(basename "$program" .cbl)" \
         "$program" "$samples/connect.cbl" -L "$prefix/lib64" -l "$library"
     done
   done
