@@ -1,13 +1,10 @@
 package pebblestore
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 
 	"github.com/cockroachdb/pebble/v2"
-
-	"github.com/emcue-mq/emcue/engine/internal/store"
 )
 
 // fuse turns any failure of Pebble into an error for this call and every later one.
@@ -36,20 +33,10 @@ func newFuse(dir string) *fuse {
 // blow records the first failure, and returns it.
 func (f *fuse) blow(err error) error {
 	f.once.Do(func() {
-		if pebble.IsCorruptionError(err) {
-			err = damaged("%w", err)
-		}
-		if errors.Is(err, store.ErrDamaged) {
-			err = fmt.Errorf("%w; restore the folder from a backup", err)
-		}
-		f.cause = fmt.Errorf("cannot use the store in %s: %w", f.dir, err)
+		f.cause = fmt.Errorf("cannot use the store in %s: %w", f.dir, withFix(err))
 		close(f.blown)
 	})
 	return f.cause
-}
-
-func damaged(format string, args ...any) error {
-	return fmt.Errorf("%w: %w", store.ErrDamaged, fmt.Errorf(format, args...))
 }
 
 func (f *fuse) err() error {
@@ -140,7 +127,7 @@ func (f *fuse) eventListener() *pebble.EventListener {
 	return &pebble.EventListener{
 		BackgroundError: f.halt,
 		DataCorruption: func(info pebble.DataCorruptionInfo) {
-			_ = f.blow(damaged("%s: %w", info.Path, info.Details)) // the read that found it fails too
+			_ = f.blow(asDamage(fmt.Errorf("%s: %w", info.Path, info.Details))) // the read that found it fails too
 		},
 	}
 }

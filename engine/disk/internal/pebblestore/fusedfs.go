@@ -2,7 +2,6 @@ package pebblestore
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"strings"
@@ -25,7 +24,7 @@ func (f *fuse) change(do func() error) error {
 	}
 	f.writes.RUnlock()
 	if err != nil {
-		f.halt(fmt.Errorf("%w; check the disk and its free space, then start the queue manager again", err))
+		f.halt(err)
 	}
 	return nil
 }
@@ -66,6 +65,15 @@ func (f fusedFS) OpenDir(name string) (vfs.File, error) {
 		return nil, err
 	}
 	return fusedFile{folder, f.fuse}, nil
+}
+
+// List is fused too. If its last one fails, pebble.Open frees memory that its own goroutines still use, and they panic.
+func (f fusedFS) List(dir string) ([]string, error) {
+	names, err := f.FS.List(dir)
+	if err != nil {
+		f.fuse.halt(err)
+	}
+	return names, nil
 }
 
 func (f fusedFS) Link(oldName, newName string) error {

@@ -2,7 +2,6 @@ package pebblestore
 
 import (
 	"errors"
-	"fmt"
 	iofs "io/fs"
 	"syscall"
 
@@ -19,7 +18,7 @@ const pebbleFormat = pebble.FormatValueSeparation
 func Open(fs vfs.FS, dir string) (store.Store, error) {
 	lock, err := fs.Lock(fs.PathJoin(dir, "LOCK"))
 	if err != nil {
-		return nil, fmt.Errorf("cannot lock the store in %s; end the queue manager that is using it, or wait for the backup or check: %w", dir, err)
+		return nil, lockFailure(dir, err)
 	}
 	fuse := newFuse(dir)
 	s := &pebbleStore{fuse: fuse, lock: lock, marks: &markKeeper{fs: fs, dir: dir, fuse: fuse}, chunkCounts: map[uint64]uint32{}}
@@ -73,10 +72,8 @@ func (s *pebbleStore) verify(fs vfs.FS, dir string, marked uint64) (uint64, erro
 	options := s.options(fs)
 	options.ReadOnly = true
 	found, err := openAndTally(dir, options)
-	if errors.Is(err, pebble.ErrDBDoesNotExist) || errors.Is(err, iofs.ErrNotExist) {
-		return 0, damaged("%w", err)
-	} else if err != nil {
-		return 0, err
+	if err != nil {
+		return 0, asDamage(err) // it opened when it was marked
 	}
 	return found.last, found.check(marked)
 }

@@ -52,7 +52,7 @@ func readTally(db *pebble.DB) (t tally, err error) {
 func (t tally) check(marked uint64) error {
 	switch {
 	case t.count != t.last:
-		return damaged("it holds only %d of its %d batches, so a log file is lost or incomplete", t.count, t.last)
+		return damaged("it holds only %d of its %d batches, so a log file or the manifest is lost or incomplete", t.count, t.last)
 	case t.last < marked:
 		return damaged("it ends at batch %d although batch %d was synced, so a log file is lost, cut short or corrupt", t.last, marked)
 	}
