@@ -98,3 +98,4 @@ clean:
 
 -include conformance/conformance.mk
 -include bench/bench.mk
+-include engine/disk/internal/powercut/powercut.mk
