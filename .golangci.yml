@@ -35,7 +35,7 @@ linters:
         wire:
           files: ["**/internal/wire/*.go", "**/internal/wire/shared/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/shared]
+          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/shared, github.com/emcue-mq/emcue/internal/capacity]
         keys:
           files: ["**/internal/keys/*.go", "!$test"]
           list-mode: strict
@@ -73,6 +73,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/client
             - github.com/emcue-mq/emcue/internal/wire
+            - github.com/emcue-mq/emcue/internal/capacity
             - github.com/emcue-mq/emcue/internal/heap
             - github.com/emcue-mq/emcue/engine$
             - github.com/emcue-mq/emcue/mqi$
@@ -87,6 +88,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/home
             - github.com/emcue-mq/emcue/internal/keys
+            - github.com/emcue-mq/emcue/internal/capacity
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/engine/internal
         back-ends:

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/internal/capacity"
 	"github.com/emcue-mq/emcue/internal/heap"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -27,6 +28,7 @@ func startEmbedded(name string) mq.Result {
 	if name = cmp.Or(name, "QM1"); !mq.ValidName(name) {
 		return mq.Failf(mq.MQRC_Q_MGR_NAME_ERROR, "%q cannot name a queue manager", name)
 	}
+	capacity.Getenv = cHost{}.Getenv
 	if _, err := engine.Start(engine.Options{Name: name, Default: true, DeveloperObjects: true}); err != nil {
 		return mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, err.Error())
 	}

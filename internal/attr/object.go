@@ -25,6 +25,14 @@ func (o *Object) Kind() Kind { return o.kind }
 // Name returns the object's name.
 func (o *Object) Name() string { return o.texts[o.layout.nameRow.slot] }
 
+// TextLength returns the bytes of all the object's texts.
+func (o *Object) TextLength() (length int) {
+	for _, text := range o.texts {
+		length += len(text)
+	}
+	return length
+}
+
 // Has reports whether objects of this kind have the attribute.
 func (o *Object) Has(id int32) bool { return o.layout.find(id) != nil }
 

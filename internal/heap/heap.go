@@ -10,6 +10,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+
+	"github.com/emcue-mq/emcue/internal/capacity"
 )
 
 const (
@@ -18,14 +20,24 @@ const (
 	leastPercent = 40
 	// smallestBase is the least that Go applies the percentage to.
 	smallestBase = 4 << 20
+	// capPercent leaves room for the program's code, for shared memory, and for long messages that arrive during a collection.
+	capPercent = 70
 )
 
-// Pace takes effect from the next collection, so a process that does little never grows. GOGC turns it off.
+// Pace takes effect from the next collection, so a process that does little never grows. GOGC turns off all but the cap.
 var Pace = sync.OnceFunc(func() {
+	runtime.AddCleanup(new(*byte), func(struct{}) { confine() }, struct{}{})
 	if os.Getenv("GOGC") == "" {
 		afterNextCollection()
 	}
 })
+
+// confine makes the collector work harder, and give memory back, as the process nears its cap.
+func confine() {
+	if limit, err := capacity.Memory(); err == nil { // a queue manager reports the error as it starts
+		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), limit.Bytes/100*capPercent))
+	}
+}
 
 func afterNextCollection() {
 	runtime.AddCleanup(new(*byte), func(struct{}) {

@@ -25,6 +25,9 @@ var update = flag.Bool("update", false, "rewrite testdata/frames.golden; what is
 // channelOnly names the fields that a connection on a Unix socket leaves empty. channelSamples has them.
 var channelOnly = []string{"Channel", "OneWay", "Credit", "inMemory"}
 
+// serverOnly names the fields that never cross.
+var serverOnly = []string{"Budget", "Refusal", "frameLength"}
+
 // fill gives every field that crosses a link a value of its own.
 func fill(v reflect.Value, next *int) {
 	*next++
@@ -32,7 +35,7 @@ func fill(v reflect.Value, next *int) {
 	case reflect.Struct:
 		for i := range v.NumField() {
 			name := v.Type().Field(i).Name
-			if !strings.HasSuffix(name, "RecPtr") && !slices.Contains(channelOnly, name) && (v.Type() != reflect.TypeFor[mq.VarString]() || name == "Text") {
+			if !strings.HasSuffix(name, "RecPtr") && !slices.Contains(slices.Concat(channelOnly, serverOnly), name) && (v.Type() != reflect.TypeFor[mq.VarString]() || name == "Text") {
 				fill(v.Field(i), next)
 			}
 		}
@@ -164,7 +167,7 @@ func channelSamples() []verbSample {
 func TestEveryFieldCrosses(t *testing.T) {
 	for _, s := range verbSamples() {
 		got, err := s.decodeBoth()
-		if diff := cmp.Diff(s.want, got, cmp.AllowUnexported(ConnectCall{}, ChannelCall{}, Break{})); diff != "" || err != nil {
+		if diff := cmp.Diff(s.want, got, cmp.AllowUnexported(PutCall{}, ConnectCall{}, ChannelCall{}, Break{})); diff != "" || err != nil {
 			t.Errorf("%s: %v\n%s", s.name, err, diff)
 		}
 	}

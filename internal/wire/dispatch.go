@@ -11,6 +11,7 @@ import (
 type dispatcher struct {
 	// link is nil until the client is admitted, and again once it has disconnected.
 	link    Link
+	budget  Budget
 	in, out codec
 	current header
 	// inMemory tells an admitted client that its shared memory is accepted.
@@ -41,7 +42,7 @@ func (d *dispatcher) connect(engine Engine, peer Peer, h header, payload []byte,
 		if result.Failed() {
 			return result
 		}
-		call.inMemory = d.inMemory
+		call.inMemory, d.budget = d.inMemory, call.Budget
 		if d.link, channel = link, call.Channel; channel != nil {
 			replaced.tell(channel.Resume)
 			d.resumable = resumables.add(engine, channel, hangUp)
@@ -56,6 +57,9 @@ func (d *dispatcher) connect(engine Engine, peer Peer, h header, payload []byte,
 func (d *dispatcher) end() {
 	if d.link != nil {
 		d.link.Abandon()
+	}
+	if d.budget != nil {
+		d.budget.Idle(0)
 	}
 	resumables.keep(d.resumable)
 }
@@ -87,6 +91,9 @@ func (d *dispatcher) run(ctx context.Context, h header, payload []byte) ([]byte,
 	case verbPut:
 		defer func() { d.put.Body, d.put.Properties, d.put.Records = nil, nil, nil }()
 		d.put.OneWay, d.put.Credit = h.kind == kindOneWay, Credit{}
+		if d.put.frameLength = 0; len(payload) > maxKeptBuffer {
+			d.put.frameLength = len(payload)
+		}
 		return answer(d, putFields, &d.put, d.link.Put)
 	case verbGet:
 		defer func() { d.get = GetCall{} }()

@@ -31,7 +31,9 @@ type ConnectCall struct {
 	ResolvedQMgrName string
 	ConnectionID     mq.ID
 	CCSID            int32
-	inMemory         bool
+	// Budget may be set for a Peer that is Buffered. It stays with the server.
+	Budget   Budget
+	inMemory bool
 }
 
 // ChannelCall is the client's end of a channel.
@@ -66,6 +68,8 @@ type Peer struct {
 	UID, PID int
 	// Network is nil for a client on this machine's own socket or in this process.
 	Network *NetworkPeer
+	// Buffered is set if calls and their replies are copied through frames.
+	Buffered bool
 	// Parker is how this connection's calls wait.
 	Parker Parker
 	// Notify, if not nil, tells the client something it did not ask for. It never blocks.

@@ -82,10 +82,14 @@ func closeFields(c *codec, call *CloseCall) {
 	}
 }
 
-func putFields(c *codec, call *PutCall) {
+func putDescriptorFields(c *codec, call *PutCall) {
 	optional(c, &call.OD, odFields)
 	mdFields(c, &call.MD)
 	pmoFields(c, &call.PMO)
+}
+
+func putFields(c *codec, call *PutCall) {
+	putDescriptorFields(c, call)
 	if !c.reply {
 		c.int32((*int32)(&call.Handle))
 		list(c, &call.Properties, maxProperties, propertyFields)

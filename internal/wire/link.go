@@ -55,6 +55,11 @@ type CloseCall struct {
 
 // PutCall is MQPUT, or MQPUT1 when OD is not nil. MD, PMO and OD are also outputs.
 type PutCall struct {
+	// Refusal is set by a server that had no room for the message, of which only the descriptors remain.
+	Refusal mq.Result
+	// frameLength is set if Body lies in a frame that the server will not use again.
+	frameLength int
+
 	Handle     mq.Hobj
 	OD         *mq.OD
 	MD         mq.MD

@@ -12,10 +12,16 @@ type frameReader struct {
 	start int
 	// pinned keeps the last payload intact while more is read.
 	pinned bool
+	// budget is set in a server once the client is admitted.
+	budget   Budget
+	skipping skipping
 }
 
 // next returns a frame whose payload is valid until the next read that is not pinned.
 func (r *frameReader) next(limit int) (header, []byte, error) {
+	if r.skipping.left > 0 {
+		return r.skip()
+	}
 	if err := r.fill(headerLength); err != nil {
 		return header{}, nil, err
 	}
@@ -23,7 +29,15 @@ func (r *frameReader) next(limit int) (header, []byte, error) {
 	if uint64(h.length) > uint64(limit) {
 		return h, nil, errMalformed
 	}
-	frame, err := r.take(headerLength + int(h.length))
+	length := headerLength + int(h.length)
+	if length > ShortFrame && length > cap(r.buf) && r.budget != nil {
+		if err := r.makeRoomFor(h); err != nil {
+			return h, nil, err
+		} else if r.skipping.left > 0 {
+			return r.skip()
+		}
+	}
+	frame, err := r.take(length)
 	if err != nil {
 		return h, nil, err
 	}

@@ -93,13 +93,16 @@ func bind(path string) (listener *net.UnixListener, err error) {
 }
 
 func (s *Server) accept() {
+	var spare spareDescriptor
+	spare.take()
+	defer spare.release()
 	for {
 		conn, err := s.listener.Accept()
 		switch {
 		case errors.Is(err, net.ErrClosed):
 			return
 		case err != nil:
-			time.Sleep(acceptPause)
+			spare.turnAway(s.listener)
 		default:
 			s.admit(conn)
 		}
@@ -117,7 +120,7 @@ func (s *Server) admit(conn net.Conn) {
 	defer s.mu.Unlock()
 	s.sessions[session] = struct{}{}
 	// Turning the oldest away, and not the newest, keeps a flood of silent peers from locking anyone out.
-	if s.strangers.Len() >= maxStrangers {
+	if s.strangers.Len() >= strangersAllowed(conn) {
 		_ = s.strangers.Remove(s.strangers.Front()).(net.Conn).Close() // its session reports it
 	}
 	stranger := s.strangers.PushBack(conn)

@@ -70,7 +70,7 @@ func (s *session) run(engine Engine, peer Peer, introduced func()) {
 		return
 	}
 	s.readUntil(time.Time{})
-	peer.Parker, peer.Notify, peer.Blocking = s, s.notify, s.blocking
+	peer.Parker, peer.Notify, peer.Blocking, peer.Buffered = s, s.notify, s.blocking, true
 	s.dispatcher.inMemory = s.offered != nil
 	reply, channel, err := s.dispatcher.connect(engine, peer, h, payload, s.hangUp)
 	if err != nil && s.network != nil {
@@ -88,6 +88,7 @@ func (s *session) run(engine Engine, peer Peer, introduced func()) {
 }
 
 func (s *session) serveFrames() {
+	s.reader.budget = s.dispatcher.budget
 	for s.dispatcher.link != nil && s.serveFrame() {
 	}
 	if !s.gone {
@@ -144,7 +145,8 @@ func (s *session) serveFrame() bool {
 		}
 	}
 	h, payload, err := s.reader.next(s.frameLimit)
-	if err != nil {
+	skipped := errors.Is(err, errSkipped)
+	if err != nil && !skipped {
 		s.readUntil(time.Time{})
 		return errors.Is(err, os.ErrDeadlineExceeded)
 	}
@@ -158,8 +160,16 @@ func (s *session) serveFrame() bool {
 	} else if !quick(h) {
 		s.blocking()
 	}
-	reply, err := s.dispatcher.dispatch(s.contextFor(h), h, payload)
-	return err == nil && (reply == nil || s.write(reply))
+	var reply []byte
+	if skipped {
+		reply, err = s.dispatcher.refuseSkipped(h, payload, s.reader.skipping.refusal)
+	} else {
+		reply, err = s.dispatcher.dispatch(s.contextFor(h), h, payload)
+	}
+	s.countReply(reply)
+	goesOn := err == nil && (reply == nil || s.write(reply))
+	s.countIdle()
+	return goesOn
 }
 
 func (s *session) contextFor(call header) context.Context {

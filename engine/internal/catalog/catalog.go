@@ -22,6 +22,7 @@ type Catalog struct {
 	Now     func() time.Time
 	IDs     *message.IDs
 	Journal *uow.Journal
+	Limits  Limits
 	// Authority is changed through Grant.
 	Authority authority.Table
 	// Watcher, if any, is set before the first connection.
@@ -76,6 +77,8 @@ type Object struct {
 	initQ string
 	// managed marks the queue of a managed subscription.
 	managed bool
+	// bytes is what the object counts for in memory.
+	bytes int64
 
 	users, outputs atomic.Int32
 	generation     atomic.Uint32
@@ -215,6 +218,8 @@ func (c *Catalog) Add(o *Object) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.objects[o.key()] = o
+	o.bytes = bytesOf(o.Definition())
+	c.Memory().Fix(o.bytes)
 	c.indexInitQ(o)
 	definition := o.Definition()
 	if definition.Kind() == attr.QMgr {
@@ -232,6 +237,7 @@ func (c *Catalog) Add(o *Object) {
 func (c *Catalog) remove(o *Object) {
 	o.deleted.Store(true)
 	delete(c.objects, o.key())
+	c.Memory().Fix(-o.bytes)
 	c.indexInitQ(o)
 	if text, inTree := treePosition(o.Definition()); inTree {
 		delete(c.topics, text)

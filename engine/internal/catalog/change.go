@@ -1,11 +1,13 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/authority"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -58,6 +60,9 @@ func (c *Catalog) Update(class attr.Class, name string, how Manner, change Chang
 }
 
 func (c *Catalog) create(o *Object, creator *authority.Principal) mq.Result {
+	if result := c.CheckRoom(o); result.Failed() {
+		return result
+	}
 	var batch store.Batch
 	c.Write(&batch, o)
 	result := c.commit(&batch, c.creatorsGrant(o, creator))
@@ -207,8 +212,13 @@ func (c *Catalog) Clear(name string) mq.Result {
 		return mq.Failf(mq.MQRC_Q_NOT_EMPTY, "%s has uncommitted puts or gets; commit or back them out first", name)
 	}
 	unit := c.Journal.Immediate()
-	for _, e := range o.Queue.TakeAll() {
-		unit.Got(e)
+	var result mq.Result
+	for part := range slices.Chunk(o.Queue.TakeAll(), uow.BulkLength) {
+		for _, e := range part {
+			unit.Got(e)
+		}
+		result = cmp.Or(result, unit.Commit())
+		clear(part)
 	}
-	return unit.Commit()
+	return result
 }

@@ -121,6 +121,10 @@ func (c *Catalog) KeepHighClassMessages() {
 			if !e.Persistent() {
 				c.Journal.Write(&batch, e)
 			}
+			if len(batch.Records) == uow.BulkLength {
+				c.Journal.Apply(&batch)
+				batch = store.Batch{}
+			}
 		}
 	}
 	c.Journal.Apply(&batch)

@@ -68,11 +68,21 @@ func (m *Message) Hold(delta int32) (bytes int64) {
 	if !changed(&m.holders) {
 		return 0
 	}
-	bytes = int64(unsafe.Sizeof(*m)) + int64(len(m.Properties))*int64(unsafe.Sizeof(mq.Property{})) + int64(m.PropertiesLength())
+	bytes = int64(unsafe.Sizeof(*m)) + m.PropertiesBytes()
 	if m.Body != nil && changed(&m.Body.holders) {
 		bytes += int64(cap(m.Body.Data))
 	}
 	return bytes * int64(delta)
+}
+
+// Bytes returns what the message would keep in memory if it shared nothing.
+func (m *Message) Bytes() int64 {
+	return int64(unsafe.Sizeof(*m)) + m.PropertiesBytes() + int64(cap(m.Body.Data))
+}
+
+// PropertiesBytes returns the part of that which is properties.
+func (m *Message) PropertiesBytes() int64 {
+	return int64(len(m.Properties))*int64(unsafe.Sizeof(mq.Property{})) + int64(m.PropertiesLength())
 }
 
 // SetData gives the message a body of its own. The message takes over data.

@@ -64,6 +64,8 @@ type Subscription struct {
 
 	destination atomic.Pointer[route.Route]
 	traffic     traffic
+	// bytes is what the subscription counts for in memory.
+	bytes int64
 }
 
 // terms are the alterable part of a subscription.
@@ -201,6 +203,8 @@ func (b *Broker) find(name string, id mq.ID) *Subscription {
 func (b *Broker) insert(s *Subscription) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	s.bytes = s.estimate()
+	b.catalog.Memory().Fix(s.bytes)
 	b.index.Add(s.pattern, s)
 	b.byID[s.ID] = s
 	if name := s.definition.Name(); name != "" {

@@ -101,6 +101,9 @@ func (b *Broker) managedQueue(governing *attr.Object, durable bool) (*catalog.Ob
 
 // establish makes a drafted subscription in one commit with its queue and its copies of retained publications.
 func (b *Broker) establish(s *Subscription) mq.Result {
+	if result := b.checkRoom(s); result.Failed() {
+		return result
+	}
 	b.retainedMu.Lock()
 	defer b.retainedMu.Unlock()
 	unit := b.catalog.Journal.Immediate()
@@ -162,6 +165,7 @@ func (b *Broker) remove(s *Subscription) mq.Result {
 	}
 	b.mu.Lock()
 	s.removed = true
+	b.catalog.Memory().Fix(-s.bytes)
 	b.index.Remove(s.pattern, s)
 	delete(b.byID, s.ID)
 	delete(b.byName, s.definition.Name())

@@ -82,7 +82,7 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 	if retain {
 		b.retainedMu.Lock()
 		defer b.retainedMu.Unlock()
-		if result := b.checkRoomToRetain(p.Topic); result.Failed() {
+		if result := b.checkRoomToRetain(p.Topic, m); result.Failed() {
 			return result
 		}
 	}

@@ -25,7 +25,10 @@ type retention struct {
 	locks, locked bool
 }
 
-func (b *Broker) checkRoomToRetain(text string) mq.Result {
+func (b *Broker) checkRoomToRetain(text string, m *message.Message) mq.Result {
+	if result := b.checkMemoryToRetain(text, m); result.Failed() {
+		return result
+	}
 	others := len(b.retained)
 	if b.retained[text] != nil {
 		others--
@@ -35,8 +38,10 @@ func (b *Broker) checkRoomToRetain(text string) mq.Result {
 
 // retain makes m, or nothing if it is nil, the topic's retained publication when the unit commits.
 func (b *Broker) retain(unit *uow.Unit, text string, m *message.Message) {
+	b.catalog.Memory().Retain(m, 1)
 	for _, p := range unit.Participants() {
 		if r, joined := p.(*retention); joined {
+			b.catalog.Memory().Retain(r.changes[text], -1)
 			r.changes[text] = m
 			return
 		}
@@ -73,10 +78,12 @@ func (r *retention) Finish(committed bool) {
 	if r.locked {
 		defer b.retainedMu.Unlock()
 	}
-	if !committed {
-		return
-	}
 	for text, m := range r.changes {
+		if !committed {
+			b.catalog.Memory().Retain(m, -1)
+			continue
+		}
+		b.catalog.Memory().Retain(b.retained[text], -1)
 		if old := b.retained[text]; r.stored(old) {
 			b.catalog.Journal.Release(old.Body.Stored)
 		}

@@ -58,7 +58,9 @@ func (b *Broker) Load(recovery *uow.Recovery) error {
 			return err
 		}
 		b.retained[string(key)] = m
-		return recovery.Attach(m, body)
+		err = recovery.Attach(m, body)
+		b.catalog.Memory().Retain(m, 1)
+		return err
 	})
 }
 

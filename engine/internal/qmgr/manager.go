@@ -95,6 +95,9 @@ func Open(config Config) (*Manager, error) {
 	m := &Manager{Owner: directory.Owner, Log: config.Log, Started: config.Now(), endRequests: make(chan EndMode, endModes)}
 	journal := uow.NewJournal(config.Store, m.fail)
 	m.Catalog = catalog.New(config.Name, journal, config.Now)
+	if err := m.Catalog.ReadLimits(); err != nil {
+		return nil, errors.Join(err, journal.Close())
+	}
 	m.Broker, m.Guard = pubsub.New(m.Catalog), guard.New(m.Catalog, directory)
 	m.Admission = admission.New(m.Catalog, directory)
 	m.Services = service.NewRunner(config.Name, config.Now)

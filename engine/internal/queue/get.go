@@ -65,6 +65,8 @@ type Request struct {
 	MarkInterval time.Duration
 	// Receiver is nil for a request that only looks.
 	Receiver Receiver
+	// Buffers is set if the message will be copied to another process.
+	Buffers *Buffers
 	// Waker, if not nil, makes the request wait when it finds nothing.
 	Waker Waker
 

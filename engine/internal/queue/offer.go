@@ -12,6 +12,9 @@ func (q *Queue) offer(request *Request, e *Entry) mq.Result {
 		return mq.OK
 	}
 	later := q.laterSegments(e, request)
+	if result := request.Buffers.send(e, later); result.Failed() {
+		return result
+	}
 	var few [1]loan
 	loans, result := lend(few[:0], e, later)
 	freed := false

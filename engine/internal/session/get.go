@@ -158,7 +158,7 @@ func matchOf(call *wire.GetCall) queue.Match {
 // find runs s.request, waiting if the options say so. It succeeds only if a message was found.
 func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
 	request := &s.request
-	var deadline time.Time
+	var deadline, shortSince time.Time
 	if gmo.Options&mq.MQGMO_WAIT != 0 && gmo.WaitInterval != 0 {
 		request.Waker = s.peer.Parker
 		if gmo.WaitInterval != mq.MQWI_UNLIMITED {
@@ -169,6 +169,9 @@ func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
 		result := h.route.Check(mq.MQIA_INHIBIT_GET)
 		if !result.Failed() {
 			result = h.reader.Get(request)
+		}
+		if result.Reason == mq.MQRC_STORAGE_NOT_AVAILABLE && s.awaitRoom(&shortSince) {
+			continue
 		}
 		if result.Failed() {
 			return result

@@ -71,7 +71,7 @@ func (o *outbox) deliver(unit *uow.Unit, b *backlog, now time.Time) {
 			result = r.Deliver(unit, b.replies[0])
 		}
 		switch {
-		case result.Reason == mq.MQRC_Q_FULL:
+		case result.Reason == mq.MQRC_Q_FULL, result.Reason == mq.MQRC_Q_SPACE_NOT_AVAILABLE:
 			return
 		case result.Failed():
 			o.giveUp(unit, b, result.Reason)

@@ -42,6 +42,9 @@ func (s *Session) Put(call *wire.PutCall) mq.Result {
 
 func (s *Session) openAndPut(call *wire.PutCall) mq.Result {
 	options := call.PMO.Options
+	if call.Refusal.Failed() {
+		return call.Refusal
+	}
 	if s.onChannel() {
 		if result := wire.CheckChannelLength(len(call.Body)+mq.PropertiesLength(call.Properties), s.maxLength); result.Failed() {
 			return result
@@ -169,7 +172,7 @@ func (s *Session) enqueue(h *handle, unit *uow.Unit, call *wire.PutCall, now tim
 	if logical && h.putting.unfinished() && h.putting.persistent != e.Persistent() {
 		return mq.Fail(mq.MQRC_INCONSISTENT_PERSISTENCE, "the parts of a group or message must all be persistent, or none")
 	}
-	if result := s.deliverInParts(h, unit, e, call.Body); result.Failed() {
+	if result := s.deliverInParts(h, unit, e, call); result.Failed() {
 		return result
 	}
 	s.move(&h.putting, &e.MD, e.MD.OriginalLength, logical, unit == s.unit)
@@ -194,7 +197,7 @@ func (s *Session) deliver(h *handle, unit *uow.Unit, e *queue.Entry) mq.Result {
 }
 
 func (s *Session) publish(h *handle, unit *uow.Unit, call *wire.PutCall, now time.Time) mq.Result {
-	m := &message.Message{Body: &message.Body{Data: bytes.Clone(call.Body)}}
+	m := &message.Message{Body: &message.Body{Data: call.KeepBody()}}
 	s.compose(m, h, call, now)
 	if h.route != nil {
 		m.CapExpiry(h.route.First().Definition().Int(mq.MQIA_CAP_EXPIRY), s.catalog.Now)

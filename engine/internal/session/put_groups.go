@@ -87,13 +87,13 @@ func completeFlags(md *mq.MD, length int) {
 }
 
 // deliverInParts puts a message, as several segments if it allows that and is too long for its queue.
-func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, data []byte) mq.Result {
-	size := len(data)
+func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, call *wire.PutCall) mq.Result {
+	data, size := call.Body, len(call.Body)
 	if whole.MD.MsgFlags&mq.MQMF_SEGMENTATION_ALLOWED != 0 {
 		size = h.route.Room() - whole.PropertiesLength()
 	}
 	if len(data) <= size || size < segmentUnit || len(data) > mq.MaxMessageLength {
-		whole.SetData(bytes.Clone(data))
+		whole.SetData(call.KeepBody())
 		return s.deliver(h, unit, whole)
 	}
 	size -= size % segmentUnit

@@ -29,6 +29,8 @@ type Service struct {
 	programs int           // connections that keep a quiescing queue manager running
 	drained  chan struct{} // closed once quiescing has left no programs
 	running  sync.WaitGroup
+
+	sockets, spares int // connections, for their limits
 }
 
 // NewService returns a service that accepts connections at once.
@@ -57,6 +59,10 @@ func (v *Service) Connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq
 	}
 	s := v.newSession(identity, call.ApplName, peer)
 	s.control, s.options = call.Control, call.Options
+	if peer.Buffered {
+		s.buffers = m.Catalog.Memory().NewBuffers()
+		s.request.Buffers, call.Budget = s.buffers, s.buffers
+	}
 	if definition != nil {
 		s.useChannel(call.Channel)
 	}
@@ -98,7 +104,11 @@ func (v *Service) admit(s *Session) mq.Result {
 		return mq.Failf(mq.MQRC_Q_MGR_NOT_AVAILABLE, "queue manager %s has ended", v.manager.Name())
 	case s.isProgram() && v.quiescing.Load():
 		return errQuiescing
-	case s.isProgram():
+	}
+	if result := v.checkRoom(s); result.Failed() {
+		return result
+	}
+	if v.count(s, 1); s.isProgram() {
 		v.programs++
 	}
 	v.sessions[s.id] = s
@@ -110,6 +120,7 @@ func (v *Service) forget(s *Session) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	delete(v.sessions, s.id)
+	v.count(s, -1)
 	if s.isProgram() {
 		if v.programs--; v.programs == 0 && v.quiescing.Load() {
 			close(v.drained)

@@ -30,6 +30,10 @@ type Session struct {
 	context  message.Context // the default context, less the time
 	// control marks the connection of a control command, and internal one of the queue manager's own.
 	control, internal bool
+	// spare marks a command's connection that was let in past a limit.
+	spare bool
+	// buffers is nil for a connection from this process.
+	buffers *queue.Buffers
 
 	options int32 // of the connect
 	// maxLength is the agreed MAXMSGL of a client on a channel.

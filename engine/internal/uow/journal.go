@@ -15,6 +15,9 @@ import (
 // garbageDelay is how long records that nothing needs wait to be deleted together.
 const garbageDelay = 200 * time.Millisecond
 
+// BulkLength is the most messages in one batch of work that need not be atomic. A longer one would take more memory than its messages.
+const BulkLength = 20_000
+
 // Journal is the queue manager's way to its store, if it has one.
 type Journal struct {
 	// Sequence numbers what the journal stores.
@@ -145,6 +148,15 @@ func (j *Journal) sweep() {
 	garbage := j.garbage
 	j.garbage, j.timer = store.Batch{}, nil
 	j.mu.Unlock()
+	// A body goes only with or after the last record that names it.
+	for len(garbage.Records) > BulkLength {
+		j.Apply(&store.Batch{Records: garbage.Records[:BulkLength]})
+		garbage.Records = garbage.Records[BulkLength:]
+	}
+	for len(garbage.DroppedBodies) > BulkLength {
+		j.Apply(&store.Batch{Records: garbage.Records, DroppedBodies: garbage.DroppedBodies[:BulkLength]})
+		garbage.Records, garbage.DroppedBodies = nil, garbage.DroppedBodies[BulkLength:]
+	}
 	j.Apply(&garbage)
 }
 

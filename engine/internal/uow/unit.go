@@ -31,6 +31,9 @@ type Unit struct {
 	participants []Participant
 	sequels      []sequel
 	batch        store.Batch
+	// staged is what memory has set aside for the commit.
+	staged int64
+	memory *queue.Memory
 }
 
 // Immediate returns a unit for work outside syncpoint, which ends within one call.
@@ -58,7 +61,9 @@ func (u *Unit) Active() bool { return u.Messages()+len(u.participants) > 0 }
 func (u *Unit) Put(q *queue.Queue, e *queue.Entry, rank uint8, maxDepth int) mq.Result {
 	result := q.Reserve(e, rank, maxDepth, u.owner)
 	if !result.Failed() {
-		u.puts = append(u.puts, e)
+		if u.puts = append(u.puts, e); e.Persistent() && u.journal.Durable() {
+			u.staged, u.memory = u.staged+e.Stage(), q.Memory()
+		}
 	}
 	return result
 }
@@ -86,7 +91,9 @@ func (u *Unit) Savepoint() Savepoint { return Savepoint(len(u.puts)) }
 func (u *Unit) UndoPuts(since Savepoint) {
 	queue.Settle(u.puts[since:], nil, false)
 	clear(u.puts[since:])
-	u.puts = u.puts[:since]
+	if u.puts = u.puts[:since]; since == 0 {
+		u.unstage()
+	}
 	u.runSequels(since, false)
 }
 
@@ -151,7 +158,15 @@ func (u *Unit) Backout() mq.Result {
 // Cancel undoes work that no program has seen, so backout counts stay as they are.
 func (u *Unit) Cancel() { u.finish(false) }
 
+func (u *Unit) unstage() {
+	if u.staged != 0 {
+		u.memory.Unstage(u.staged)
+		u.staged = 0
+	}
+}
+
 func (u *Unit) finish(committed bool) {
+	u.unstage()
 	queue.Settle(u.puts, u.gets, committed)
 	for _, p := range u.participants {
 		p.Finish(committed)
