@@ -45,13 +45,13 @@ func (d *spareDescriptor) release() {
 // turnAway follows a failed accept.
 func (d *spareDescriptor) turnAway(listener net.Listener) {
 	defer d.take()
-	if d.file == nil {
+	timed, ok := listener.(interface{ SetDeadline(time.Time) error })
+	if d.file == nil || !ok {
 		time.Sleep(acceptPause)
 		return
 	}
 	d.release()
 	// Accept fails for want of a descriptor even when nobody is waiting, and later clients may find one free.
-	timed := listener.(interface{ SetDeadline(time.Time) error })
 	_ = timed.SetDeadline(time.Now().Add(acceptPause)) // these fail only once the listener is closed
 	conn, err := listener.Accept()
 	_ = timed.SetDeadline(time.Time{})
