@@ -22,6 +22,7 @@ func Open(fs vfs.FS, dir string) (store.Store, error) {
 	}
 	fuse := newFuse(dir)
 	s := &pebbleStore{fuse: fuse, lock: lock, marks: &markKeeper{fs: fs, dir: dir, fuse: fuse}, chunkCounts: map[uint64]uint32{}}
+	s.reclaimer = newReclaimer(s)
 	err = fuse.guard(func() error { return s.start(fusedFS{fs, fuse}, dir) })
 	if err == nil {
 		err = s.sweepOrphans()

@@ -27,6 +27,8 @@ type pebbleStore struct {
 	lock  io.Closer
 	marks *markKeeper
 
+	reclaimer *reclaimer
+
 	// order makes commits enter the log in the order of their numbers.
 	order      sync.Mutex
 	lastNumber uint64
@@ -45,8 +47,11 @@ func (s *pebbleStore) Apply(batch *store.Batch) error {
 	if err := s.addBodies(final, batch.Bodies); err != nil {
 		return err
 	}
+	deletions := 0
 	for _, id := range batch.DroppedBodies {
-		final.dropBody(id, s.forgetChunks(id))
+		chunks := s.forgetChunks(id)
+		final.dropBody(id, chunks)
+		deletions += int(chunks)
 	}
 	for _, record := range batch.Records {
 		if final.batch.Len()+len(record.Key)+len(record.Value) > maxCommitLength {
@@ -54,10 +59,12 @@ func (s *pebbleStore) Apply(batch *store.Batch) error {
 		}
 		if key := final.recordKey(record.Table, record.Key); record.Value == nil {
 			final.delete(key)
+			deletions++
 		} else {
 			final.set(key, record.Value)
 		}
 	}
+	defer s.reclaimer.deleted(deletions)
 	return s.commit(final, pebble.Sync)
 }
 
@@ -150,6 +157,7 @@ func (s *pebbleStore) enterLog(batch *pebble.Batch, options *pebble.WriteOptions
 
 // Close implements store.Store. After a failure it returns that failure, and frees only the folder.
 func (s *pebbleStore) Close() error {
+	s.reclaimer.close()
 	err := s.marks.close()
 	if err == nil {
 		err = s.fuse.guard(s.db.Close)
