@@ -1,7 +1,7 @@
 // Package heap paces Go's garbage collector for a process whose runtime is emcue's own.
 //
 // Go lets a heap double between collections. That is too often for a small one, through which messages
-// stream, and too much for a large one, which is a deep queue.
+// stream, and too much for a large one, which is a deep queue. Once the process is quiet, what is free goes back to the system.
 package heap
 
 import (
@@ -44,6 +44,7 @@ func afterNextCollection() {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
 		debug.SetGCPercent(percentFor(live[0].Value.Uint64()))
+		releaseWhenQuiet()
 		afterNextCollection()
 	}, struct{}{})
 }

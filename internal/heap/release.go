@@ -1,0 +1,65 @@
+package heap
+
+import (
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+	"time"
+)
+
+// Go collects only as a program allocates, or every two minutes, and then returns memory slowly.
+// So a process that falls quiet with a drained queue would keep that queue's memory.
+const (
+	lookInterval = time.Second
+	// A heap smaller than worthReleasing is left alone.
+	worthReleasing = 24 << 20
+	// A process is quiet if it allocates less than quietBytes between two looks. Less than idleBytes is no work at all.
+	quietBytes = 1 << 20
+	idleBytes  = 16 << 10
+	// Releasing takes at most one part in restFactor of the time.
+	restFactor = 50
+	// The watch ends after lastLook looks with nothing to do, unless the heap is deep: that can be drained with no collection.
+	lastLook = 10
+	deep     = 64 << 20
+)
+
+var watching atomic.Bool
+
+// releaseWhenQuiet starts the watch, if the heap is large enough. An idle process with a small heap has no timer.
+func releaseWhenQuiet() {
+	if held, _ := usage(); held >= worthReleasing && watching.CompareAndSwap(false, true) {
+		go watch()
+	}
+}
+
+func watch() {
+	defer watching.Store(false)
+	var released uint64
+	var rested time.Time
+	held, allocated := usage()
+	for idleLooks := 0; idleLooks < lastLook || held >= deep; {
+		time.Sleep(lookInterval)
+		before := allocated
+		if held, allocated = usage(); held < worthReleasing || allocated-released < idleBytes {
+			idleLooks++
+			continue
+		}
+		idleLooks = 0
+		if start := time.Now(); allocated-before < quietBytes && start.After(rested) {
+			debug.FreeOSMemory()
+			rested = start.Add(restFactor * time.Since(start))
+			held, allocated = usage()
+			released = allocated
+		}
+	}
+}
+
+// usage returns the bytes that the heap holds from the system, and all that it has ever allocated.
+func usage() (held, allocated uint64) {
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"}, {Name: "/gc/heap/allocs:bytes"},
+	}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64() + samples[1].Value.Uint64() + samples[2].Value.Uint64(), samples[3].Value.Uint64()
+}
