@@ -99,3 +99,4 @@ clean:
 -include conformance/conformance.mk
 -include bench/bench.mk
 -include engine/disk/internal/powercut/powercut.mk
+-include soak/soak.mk

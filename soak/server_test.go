@@ -1,0 +1,135 @@
+package soak
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/soak/internal/load"
+)
+
+const openChannel = `
+ALTER QMGR CHLAUTH(DISABLED) CONNAUTH(' ')
+REFRESH SECURITY TYPE(CONNAUTH)
+DEFINE CHANNEL(APP) CHLTYPE(SVRCONN) MCAUSER('mqm')
+`
+
+// server is a real emcue serve, with its store on disk.
+type server struct {
+	t       *testing.T
+	bin     string
+	dataDir string
+	process *exec.Cmd
+	// ready is closed once it accepts connections, and ended once its output has ended.
+	ready, ended chan struct{}
+	output       strings.Builder
+	port         string
+}
+
+func startServer(t *testing.T, objects string) *server {
+	s := &server{t: t, bin: filepath.Join(testprefix.Dir(t), "bin"), dataDir: t.TempDir()}
+	s.start()
+	t.Cleanup(s.kill)
+	s.mqsc(openChannel + objects)
+	return s
+}
+
+func (s *server) launch() {
+	s.process = exec.Command(filepath.Join(s.bin, "emcue"), "serve", "--listen", "127.0.0.1:0")
+	s.process.Env = s.local()
+	s.process.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	stderr, err := s.process.StderrPipe()
+	if err := errors.Join(err, s.process.Start()); err != nil {
+		s.t.Fatal(err)
+	}
+	s.ready, s.ended = make(chan struct{}), make(chan struct{})
+	s.output.Reset()
+	go func() {
+		defer close(s.ended)
+		for lines := bufio.NewScanner(stderr); lines.Scan(); {
+			fmt.Fprintln(&s.output, lines.Text())
+			if _, port, found := strings.Cut(lines.Text(), ": listening on 127.0.0.1:"); found {
+				s.port = port
+				close(s.ready)
+			}
+		}
+	}()
+}
+
+func (s *server) start() {
+	s.t.Helper()
+	s.launch()
+	select {
+	case <-s.ready:
+	case <-s.ended:
+		s.t.Fatalf("the queue manager did not start:\n%s", &s.output)
+	case <-time.After(load.Patience):
+		s.t.Fatal("the queue manager is stuck in its start")
+	}
+}
+
+// kill sends SIGKILL, and fails the test if anything else had ended the process.
+func (s *server) kill() {
+	s.t.Helper()
+	_ = s.process.Process.Kill() // its state is checked below
+	<-s.ended
+	_ = s.process.Wait() // likewise
+	if state := s.process.ProcessState; state.Sys().(syscall.WaitStatus).Signal() != syscall.SIGKILL {
+		s.t.Fatalf("the queue manager had ended by itself, with %v:\n%s", state, &s.output)
+	}
+}
+
+// local and overTCP return the environment of a client.
+func (s *server) local() []string { return []string{"EMCUE_DATA=" + s.dataDir} }
+
+func (s *server) overTCP() []string {
+	return []string{"MQ_CONNECT_TYPE=CLIENT", "MQSERVER=APP/TCP/127.0.0.1(" + s.port + ")"}
+}
+
+func (s *server) mqsc(script string) string {
+	s.t.Helper()
+	command := exec.Command(filepath.Join(s.bin, "runmqsc"))
+	command.Env, command.Stdin = s.local(), strings.NewReader(script)
+	output, err := command.CombinedOutput()
+	if err != nil {
+		s.t.Fatalf("runmqsc: %v\n%s", err, output)
+	}
+	return string(output)
+}
+
+func (s *server) connected(c *load.Client) bool {
+	return strings.Contains(s.mqsc("DISPLAY CONN(*) APPLTAG"), "APPLTAG("+c.Name+")")
+}
+
+// eventually polls until check returns nil, for what announces itself in no other way.
+func eventually(t *testing.T, check func() error) {
+	t.Helper()
+	deadline := time.Now().Add(load.Patience)
+	for pause := time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
+		err := check()
+		if err == nil {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("after %v: %v", load.Patience, err)
+		}
+		time.Sleep(pause)
+	}
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
