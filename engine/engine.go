@@ -53,6 +53,8 @@ type Options struct {
 	Logger *slog.Logger
 	// Listen starts a listener at each HOST:PORT, besides those that MQSC defines. Port 0 means any free one.
 	Listen []string
+	// AllowFaults lets administrators make calls fail, with emcue fault, and advance the clock if there is no Store. It is for tests.
+	AllowFaults bool
 }
 
 // QueueManager is a running queue manager. Its methods may be called from any goroutine.
@@ -137,6 +139,7 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 
 func (q *QueueManager) load(options *Options) (err error) {
 	config := qmgr.Config{Name: q.name, Log: q.log, DeveloperObjects: options.DeveloperObjects}
+	config.AllowFaults = options.AllowFaults
 	if options.Store != nil {
 		if config.Store, err = store.Open(options.Store); err != nil {
 			return err

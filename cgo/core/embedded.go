@@ -29,7 +29,7 @@ func startEmbedded(name string) mq.Result {
 		return mq.Failf(mq.MQRC_Q_MGR_NAME_ERROR, "%q cannot name a queue manager", name)
 	}
 	capacity.Getenv = cHost{}.Getenv
-	if _, err := engine.Start(engine.Options{Name: name, Default: true, DeveloperObjects: true}); err != nil {
+	if _, err := engine.Start(engine.Options{Name: name, Default: true, DeveloperObjects: true, AllowFaults: true}); err != nil {
 		return mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, err.Error())
 	}
 	heap.Pace()

@@ -18,6 +18,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/cli/mqrc"
 	"github.com/emcue-mq/emcue/internal/cli/runmqsc"
 	"github.com/emcue-mq/emcue/internal/cli/runmqtrm"
+	"github.com/emcue-mq/emcue/internal/client"
 )
 
 // linkedCommand is one of IBM's commands. It parses its own arguments, in IBM's manner.
@@ -76,6 +77,7 @@ func Main(argv []string) int {
 	if len(argv) == 0 {
 		argv = []string{"emcue"}
 	}
+	client.MarkAsTool()
 	calledAs := filepath.Base(argv[0])
 	if i := slices.IndexFunc(linkedCommands, func(c linkedCommand) bool { return c.name == calledAs }); i >= 0 {
 		return linkedCommands[i].main(argv[1:], os.Stdin, os.Stdout, os.Stderr)
@@ -116,7 +118,7 @@ func rootCommand() *cobra.Command {
 		&cobra.Group{ID: ownGroup, Title: "Commands:"},
 		&cobra.Group{ID: linkedGroup, Title: "IBM MQ's commands, which also run under their own names:"},
 	)
-	for _, own := range append(inspectCommands(), runCommand(), serveCommand(), envCommand(), userCommand(), doctorCommand()) {
+	for _, own := range append(inspectCommands(), runCommand(), serveCommand(), envCommand(), userCommand(), doctorCommand(), faultCommand()) {
 		own.GroupID = ownGroup
 		root.AddCommand(own)
 	}

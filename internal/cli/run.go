@@ -70,7 +70,7 @@ func runThrowaway(options engine.Options, argv []string) (ending child.Ending, e
 	if err := errors.Join(pointEnvironmentAt(root), root.SetDefault(options.Name)); err != nil {
 		return ending, err
 	}
-	options.DataDir, options.DeveloperObjects = string(root), true
+	options.DataDir, options.DeveloperObjects, options.AllowFaults = string(root), true, true
 	qmgr, err := engine.Start(options)
 	if err != nil {
 		return ending, err

@@ -19,6 +19,7 @@ type server struct {
 	setup     setupFlags
 	logFormat string
 	dev       bool
+	faults    bool
 	// grace is how long programs may go on after a signal.
 	grace time.Duration
 }
@@ -35,6 +36,7 @@ func serveCommand() *cobra.Command {
 	s.setup.addTo(command)
 	command.Flags().StringVar(&s.logFormat, "log-format", "text", "how standard error shows the log: `text|json`")
 	command.Flags().BoolVar(&s.dev, "dev", false, "stand in for IBM's developer container, listening on "+container.Address+" unless --listen is given")
+	command.Flags().BoolVar(&s.faults, "allow-faults", false, "let administrators make calls fail with emcue fault; for tests only")
 	return command
 }
 
@@ -56,7 +58,7 @@ func (s *server) run(command *cobra.Command) (err error) {
 	if err != nil {
 		return failed(err)
 	}
-	options.Logger = logger
+	options.Logger, options.AllowFaults = logger, s.faults
 	return failed(s.serve(command, options))
 }
 

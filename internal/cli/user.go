@@ -75,7 +75,7 @@ func connected(flags *reach.Flags, action userAction) func(*cobra.Command, []str
 		target = target.OrOnlyQMgr()
 		connection, result := target.Connect()
 		if result.Failed() {
-			if result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE {
+			if result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE && command.Parent().Name() == "user" {
 				report(command, "users are kept in the queue manager's store, so it must be running")
 			}
 			return failed(reach.Error(result, target.QMgr))

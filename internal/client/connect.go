@@ -47,7 +47,7 @@ func Connect(host wire.Host, thread Thread, qmgrName string, cno *mq.CNO, handle
 		return reuse(held, qmgrName, handle)
 	}
 
-	c.about = wire.ConnectCall{QMgrName: qmgrName, Options: cno.Options, ApplName: cno.ApplName, Credentials: cno.Credentials}
+	c.about = wire.ConnectCall{QMgrName: qmgrName, Options: cno.Options, ApplName: cno.ApplName, Credentials: cno.Credentials, Tool: isTool.Load()}
 	if c.about.ApplName == "" {
 		c.about.ApplName = host.Getenv("MQAPPLNAME")
 	}

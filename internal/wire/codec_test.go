@@ -23,7 +23,7 @@ import (
 var update = flag.Bool("update", false, "rewrite testdata/frames.golden; what is there may only be added to")
 
 // channelOnly names the fields that a connection on a Unix socket leaves empty. channelSamples has them.
-var channelOnly = []string{"Channel", "OneWay", "Credit", "inMemory"}
+var channelOnly = []string{"Channel", "OneWay", "Credit", "inMemory", "Tool"}
 
 // serverOnly names the fields that never cross.
 var serverOnly = []string{"Budget", "Refusal", "frameLength"}

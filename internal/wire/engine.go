@@ -26,6 +26,8 @@ type ConnectCall struct {
 	Control bool
 	// Channel is set for a connection over the network.
 	Channel *ChannelCall
+	// Tool marks one of emcue's own tools, which no injected fault hits.
+	Tool bool
 
 	// Outputs.
 	ResolvedQMgrName string

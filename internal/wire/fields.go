@@ -36,6 +36,7 @@ func connectFields(c *codec, call *ConnectCall) {
 	optional(c, &call.Credentials, cspFields)
 	c.bool(&call.Control)
 	optional(c, &call.Channel, channelFields)
+	c.bool(&call.Tool)
 }
 
 func channelFields(c *codec, channel *ChannelCall) {

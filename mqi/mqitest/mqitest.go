@@ -64,7 +64,7 @@ var started atomic.Uint64
 func Start(t testing.TB, options ...Option) *QueueManager {
 	t.Helper()
 	// The number comes first because message ids hold only the first 12 characters of the name.
-	s := settings{engine: engine.Options{Name: fmt.Sprintf("QM%d.MQITEST", started.Add(1)), DeveloperObjects: true}}
+	s := settings{engine: engine.Options{Name: fmt.Sprintf("QM%d.MQITEST", started.Add(1)), DeveloperObjects: true, AllowFaults: true}}
 	for _, apply := range options {
 		apply(&s)
 	}

@@ -147,6 +147,11 @@ var handlers = map[int32]handler{
 	admin.CodeEnd:  action(end),
 	admin.CodeDump: action(dump),
 
+	admin.CodeAddFault:    aboutFaults(addFault),
+	admin.CodeListFaults:  aboutFaults(listFaults),
+	admin.CodeDeleteFault: aboutFaults(deleteFault),
+	admin.CodeClock:       action(advanceClock),
+
 	admin.CodeWhy:    answering(reportWhy),
 	admin.CodeTopics: answering(reportTopics),
 	admin.CodeSubs:   answering(reportSubscriptions),

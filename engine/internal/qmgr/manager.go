@@ -17,6 +17,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/service"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/tap"
 	"github.com/emcue-mq/emcue/engine/internal/trigger"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -39,6 +40,8 @@ type Config struct {
 	Log *errorlog.Log
 	// Now defaults to time.Now.
 	Now func() time.Time
+	// AllowFaults lets administrators inject faults and, if there is no Store, advance the clock.
+	AllowFaults bool
 }
 
 // Manager is a running queue manager, without its connections.
@@ -58,6 +61,11 @@ type Manager struct {
 	Network Network
 	// Log may be nil.
 	Log *errorlog.Log
+
+	// Taps is on while a fault or a trace must see calls. Faults and Clock are nil unless they are allowed.
+	Taps   tap.Switch
+	Faults *tap.Faults
+	Clock  *tap.Clock
 
 	endRequests chan EndMode
 	mu          sync.Mutex
@@ -93,6 +101,12 @@ func Open(config Config) (*Manager, error) {
 	}
 	directory := authority.NewDirectory(config.Accounts)
 	m := &Manager{Owner: directory.Owner, Log: config.Log, Started: config.Now(), endRequests: make(chan EndMode, endModes)}
+	if config.AllowFaults {
+		if m.Faults = tap.NewFaults(&m.Taps); config.Store == nil { // stored times must never lie ahead of the next start's
+			m.Clock = tap.NewClock(config.Now)
+			config.Now = m.Clock.Now
+		}
+	}
 	journal := uow.NewJournal(config.Store, m.fail)
 	m.Catalog = catalog.New(config.Name, journal, config.Now)
 	if err := m.Catalog.ReadLimits(); err != nil {

@@ -10,7 +10,11 @@ func (s *Session) putAndAnswer(h *handle, call *wire.PutCall) mq.Result {
 	if h.members != nil {
 		return s.putToList(h, call)
 	}
-	result := s.noteInhibited(h, s.put(h, call))
+	return s.answerPut(h, call, s.noteInhibited(h, s.put(h, call)))
+}
+
+// answerPut returns what the program hears of a put's result.
+func (s *Session) answerPut(h *handle, call *wire.PutCall, result mq.Result) mq.Result {
 	options := call.PMO.Options
 	if options&mq.MQPMO_SYNC_RESPONSE != 0 || result.Reason == mq.MQRC_HOBJ_ERROR || h.options&mq.MQOO_OUTPUT == 0 || result.Reason == mq.MQRC_CONNECTION_BROKEN {
 		return result

@@ -229,6 +229,9 @@ func (s *Session) await(ctx context.Context, h *handle, deadline time.Time) mq.R
 		if ctx.Err() != nil || reached(deadline) {
 			return errNoMessage
 		}
+		if s.inNewEra() {
+			return s.leaveWait(deadline)
+		}
 		if reached(wakeBy) {
 			break
 		}

@@ -38,6 +38,8 @@ type handle struct {
 	// object is set for anything else that MQINQ can be asked about.
 	object       *catalog.Object
 	subscription *pubsub.Subscription
+	// subscribedTo is the topic string of the MQSUB that made the handle.
+	subscribedTo string
 	// members is set for a distribution list.
 	members []*handle
 

@@ -37,14 +37,14 @@ type Service struct {
 func NewService(manager *qmgr.Manager, commands qmgr.Commands) *Service {
 	v := &Service{manager: manager, commands: commands, sessions: map[mq.ID]*Session{}, drained: make(chan struct{})}
 	v.Network = channel.New(manager, v)
-	manager.Connections, manager.Network = v, v.Network
+	manager.Connections, manager.Network, manager.Taps.Wake = v, v.Network, v.wakeWaits
 	return v
 }
 
 var errQuiescing = mq.Fail(mq.MQRC_Q_MGR_QUIESCING, "the queue manager is ending; finish the unit of work and disconnect")
 
-// Connect implements wire.Engine.
-func (v *Service) Connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
+// connect admits a client. The link is its *Session.
+func (v *Service) connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
 	m := v.manager
 	definition, result := v.findChannel(call, peer)
 	if result.Failed() {
@@ -91,6 +91,7 @@ func (v *Service) newSession(identity *message.Identity, program string, peer wi
 		handles: map[mq.Hobj]*handle{}, unit: c.Journal.Syncpoint(), immediate: c.Journal.Immediate(),
 	}
 	s.unit.BeforeSync, s.immediate.BeforeSync = peer.Blocking, peer.Blocking
+	s.taps = &v.manager.Taps
 	s.program = mq.Trim(s.context.Origin.ApplName[:])
 	s.context.Identity.AccountingToken = message.AccountingToken(identity.UID)
 	return s

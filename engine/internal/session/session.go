@@ -44,6 +44,8 @@ type Session struct {
 	reconnectable bool
 	askedToEnd    atomic.Bool
 
+	tapState
+
 	broken atomic.Bool
 	done   chan struct{} // closed once the connection has ended
 

@@ -58,10 +58,12 @@ func (s *Session) Subscribe(call *wire.SubscribeCall) mq.Result {
 		return result
 	}
 	if opened != nil {
+		opened.subscribedTo = subscription.Topic
 		call.Destination = s.add(opened)
 	}
 	call.Subscription = s.add(&handle{
 		subscription: subscription, objectType: mq.MQOT_TOPIC, objectName: call.SD.ObjectName, caller: caller, created: created,
+		subscribedTo: subscription.Topic,
 	})
 	return result
 }

@@ -96,12 +96,15 @@ func (l *Link) run(call func(wire.Link) mq.Result, settle settler) mq.Result {
 		if !l.cut(result) {
 			return result
 		}
-		settled := false
+		settled, cause := false, result.Why
 		if settle != nil {
 			l.outage.settle = func(b *wire.Break) { result, settled = settle(b) }
 		}
 		// A call's true result counts for more than a failure to restore, which the next call reports.
 		if failure := l.connected(context.Background()); settled {
+			if result.Reason == mq.MQRC_CALL_INTERRUPTED {
+				result.Why += "\nThe break: " + cause
+			}
 			return result
 		} else if failure.Failed() {
 			return failure

@@ -1,0 +1,86 @@
+package engine_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// socketHost keeps a local connection on its socket.
+type socketHost struct{ wire.GoHost }
+
+func (socketHost) Getenv(string) string { return "0" }
+
+func TestAnInjectedDelayHoldsUpNobodyElseAndEndsWithItsConnection(t *testing.T) {
+	for name, host := range map[string]wire.Host{"memory": wire.GoHost{}, "socket": socketHost{}, "direct": nil} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			qm, err := engine.Start(engine.Options{Name: "DELAYS", DataDir: dir, DeveloperObjects: true, AllowFaults: true})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer func() { _ = qm.Stop() }() // the test stops it too
+			place, _ := home.Root(dir).QMgr(qm.Name())
+			run := func(command string) string {
+				response, err := qm.MQSC(command)
+				if err != nil {
+					t.Fatal(err)
+				}
+				return response
+			}
+			awaitNo := func(command, text string) {
+				for deadline := time.Now().Add(time.Minute); strings.Contains(run(command), text); time.Sleep(time.Millisecond) {
+					if time.Now().After(deadline) {
+						t.Fatalf("%s still shows %s", command, text)
+					}
+				}
+			}
+			connect := func(program string) (link wire.Link) {
+				call, result := &wire.ConnectCall{ApplName: program}, mq.OK
+				if host == nil {
+					link, result = wire.Lookup(qm.Name()).Connect(call, wire.Peer{UID: os.Geteuid(), Parker: wire.GoHost{}.NewParker()})
+				} else {
+					link, result = wire.Dial(host, place.Socket(), qm.Name(), call)
+				}
+				if result.Failed() {
+					t.Fatal(result)
+				}
+				t.Cleanup(link.Abandon)
+				return link
+			}
+			put := func(link wire.Link) mq.Result {
+				od := &mq.OD{ObjectType: mq.MQOT_Q, ObjectName: "DEV.QUEUE.1"}
+				return link.Put(&wire.PutCall{OD: od, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte("x")})
+			}
+
+			run("EMCUE ADDFAULT VERB(PUT) DELAY(1h) COUNT(2)")
+			dying, outlived, results := connect("dying"), connect("outlived"), make(chan mq.Result, 2)
+			go func() { results <- put(dying) }()
+			go func() { results <- put(outlived) }()
+			awaitNo("EMCUE FAULTS", "MQPUT")
+			run("EMCUE ADDFAULT VERB(PUT) DELAY(1ms)")
+			if result := put(connect("other")); result != mq.OK {
+				t.Fatal(result)
+			}
+			dying.Abandon()
+			awaitNo("DISPLAY CONN(*) APPLTAG", "dying")
+			if depth := run("DISPLAY QLOCAL(DEV.QUEUE.1) CURDEPTH"); !strings.Contains(depth, "CURDEPTH(1)") {
+				t.Error(depth)
+			}
+			if err := qm.Stop(); err != nil {
+				t.Fatal(err)
+			}
+			for range 2 {
+				if result := <-results; result.Reason != mq.MQRC_CONNECTION_BROKEN {
+					t.Errorf("a delayed put gave %v", result)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,81 @@
+package command
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/emcue-mq/emcue/internal/format/fault"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+var errNoFaults = mq.Fail(mq.MQRC_FUNCTION_NOT_SUPPORTED,
+	"this queue manager does not allow faults; use a throwaway one from emcue run or mqitest, or start it with emcue serve --allow-faults")
+
+// aboutFaults makes the handler of a command that answers with faults.
+func aboutFaults(do func(*request) ([]fault.Fault, mq.Result)) handler {
+	return answering(func(r *request) (any, mq.Result) {
+		if r.manager.Faults == nil {
+			return nil, errNoFaults
+		}
+		faults, result := do(r)
+		return fault.List{QueueManager: r.manager.Name(), Faults: faults}, result
+	})
+}
+
+func addFault(r *request) ([]fault.Fault, mq.Result) {
+	f, err := r.fault()
+	if err != nil {
+		return nil, mq.Fail(mq.MQRCCF_ATTR_VALUE_ERROR, err.Error())
+	}
+	f, result := r.manager.Faults.Add(f)
+	r.manager.Connections.SettleWaits()
+	return []fault.Fault{f}, result
+}
+
+func (r *request) fault() (f fault.Fault, err error) {
+	text := func(keyword string) string { return r.Options[keyword].Text() }
+	f = fault.Fault{
+		Verb: text("VERB"), Queue: text("QUEUE"), Topic: text("TOPIC"), Program: text("PROGRAM"), Break: strings.ToLower(text("BREAK")),
+		Skip: int(r.Options["SKIP"].Int()), Count: int(cmp.Or(r.Options["COUNT"].Int(), 1)),
+	}
+	if f.Delay, err = parseDuration(cmp.Or(text("DELAY"), "0")); err == nil && text("REASON") != "" {
+		f.Reason, err = fault.ParseReason(text("REASON"))
+	}
+	if err == nil {
+		err = f.Check()
+	}
+	return f, err
+}
+
+func listFaults(r *request) ([]fault.Fault, mq.Result) { return r.manager.Faults.List(), mq.OK }
+
+func deleteFault(r *request) ([]fault.Fault, mq.Result) {
+	return r.manager.Faults.Remove(r.Options["ID"].Int()), mq.OK
+}
+
+// parseDuration ignores case, since MQSC raises that of text without quotes.
+func parseDuration(text string) (time.Duration, error) {
+	duration, err := time.ParseDuration(strings.ToLower(text))
+	if err != nil {
+		return 0, errors.New("write a length of time with its unit, such as 250ms, 30s or 2h")
+	}
+	return duration, nil
+}
+
+// advanceClock returns once whatever has expired is gone and has been reported.
+func advanceClock(r *request) mq.Result {
+	if r.manager.Clock == nil {
+		return mq.Fail(mq.MQRC_FUNCTION_NOT_SUPPORTED, "only the clock of a throwaway queue manager can be advanced; use emcue run or mqitest")
+	}
+	by, err := parseDuration(r.Options["ADVANCE"].Text())
+	if err != nil {
+		return mq.Fail(mq.MQRCCF_ATTR_VALUE_ERROR, "ADVANCE: "+err.Error())
+	}
+	result := r.manager.Clock.Advance(by)
+	if !result.Failed() {
+		r.manager.Sweep()
+	}
+	return result
+}

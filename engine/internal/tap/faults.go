@@ -1,0 +1,116 @@
+package tap
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/emcue-mq/emcue/engine/internal/topic"
+	"github.com/emcue-mq/emcue/internal/format/fault"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// Faults holds the faults that have calls left to hit, oldest first.
+type Faults struct {
+	taps *Switch
+
+	mu     sync.Mutex
+	armed  []*armed
+	lastID int32
+}
+
+type armed struct {
+	fault.Fault
+	era                      int64
+	queues, topics, programs Names
+}
+
+// NewFaults returns an empty table, which holds the switch while it has a fault.
+func NewFaults(taps *Switch) *Faults { return &Faults{taps: taps} }
+
+// Call is what a fault can know of a call.
+type Call struct {
+	Verb, Program string
+	// Queues holds the name that the program gave, and those that it leads to.
+	Queues []string
+	Topics []string
+}
+
+// Add takes a fault that has passed its Check, and returns it with its ID.
+func (t *Faults) Add(f fault.Fault) (fault.Fault, mq.Result) {
+	a := &armed{Fault: f, queues: parseNames(f.Queue), programs: Programs(f.Program)}
+	if f.Topic != "" {
+		a.topics.pattern, _ = topic.Parse(f.Topic, false) // only the character scheme can be malformed
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.armed) == fault.MaxFaults {
+		return f, mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "there are %d faults, which is the limit; emcue fault clear removes them", fault.MaxFaults)
+	}
+	t.lastID++
+	t.taps.Hold()
+	a.ID, a.era = t.lastID, t.taps.beginEra()
+	t.armed = append(t.armed, a)
+	return a.Fault, mq.OK
+}
+
+// List returns the faults as they are now.
+func (t *Faults) List() []fault.Fault {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	faults := make([]fault.Fault, len(t.armed))
+	for i, a := range t.armed {
+		faults[i] = a.Fault
+	}
+	return faults
+}
+
+// Remove removes the fault with an ID, or every fault if that is 0, and returns what it removed.
+func (t *Faults) Remove(id int32) []fault.Fault {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.removeIf(func(a *armed) bool { return id == 0 || a.ID == id })
+}
+
+func (t *Faults) removeIf(chosen func(*armed) bool) []fault.Fault {
+	removed := []fault.Fault{}
+	t.armed = slices.DeleteFunc(t.armed, func(a *armed) bool {
+		if !chosen(a) {
+			return false
+		}
+		removed = append(removed, a.Fault)
+		t.taps.Release()
+		return true
+	})
+	return removed
+}
+
+// Take returns the oldest fault that hits a call, if one does. The call counts against the skips of every fault that it matches.
+// Only faults added after one era, and by another, are looked at, so that a waiting get meets each fault once. t may be nil.
+func (t *Faults) Take(call *Call, after, by int64) (hit *fault.Fault) {
+	if t == nil {
+		return nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, a := range t.armed {
+		switch {
+		case a.era <= after || a.era > by || !a.matches(call):
+		case a.Skip > 0:
+			a.Skip--
+		case hit == nil:
+			if a.Hits++; a.Count != fault.Always {
+				a.Count--
+			}
+			hit = new(a.Fault)
+		}
+	}
+	if hit != nil && hit.Count == 0 {
+		t.removeIf(func(a *armed) bool { return a.Count == 0 })
+	}
+	return hit
+}
+
+func (a *armed) matches(call *Call) bool {
+	return (a.Verb == call.Verb || a.Verb == fault.AnyVerb || a.Verb == "MQPUT" && call.Verb == "MQPUT1") &&
+		a.programs.Match(call.Program) && a.queues.Match(call.Queues...) && a.topics.Match(call.Topics...)
+}
