@@ -7,7 +7,11 @@ import "github.com/emcue-mq/emcue/internal/mq"
 type set struct {
 	all     tree
 	indexes [orderings]map[mq.ID]tree
+	// outgrown is set once an index has more than keptIndexKeys. A map never shrinks, so it then goes with the last entry.
+	outgrown bool
 }
+
+const keptIndexKeys = 1024
 
 func indexKey(o ordering, e *Entry) *mq.ID {
 	switch o {
@@ -32,10 +36,13 @@ func (s *set) addToIndex(o ordering, e *Entry) {
 	t := s.indexes[o][*indexKey(o, e)]
 	t.insert(o, e)
 	s.indexes[o][*indexKey(o, e)] = t
+	s.outgrown = s.outgrown || len(s.indexes[o]) > keptIndexKeys
 }
 
 func (s *set) remove(e *Entry) {
-	s.all.remove(byPosition, e)
+	if s.all.remove(byPosition, e); s.outgrown && s.all.root == nil {
+		s.indexes, s.outgrown = [orderings]map[mq.ID]tree{}, false
+	}
 	for o := byMsgID; o < orderings; o++ {
 		index := s.indexes[o]
 		if index == nil {
