@@ -21,6 +21,10 @@ const (
 	churners = 4
 	// warmUp is how many visits fill the pools and caches before the levels are taken.
 	warmUp = 500
+	// The first mixedVisits take each kind of link by turns. The rest are direct, which costs a tenth as much.
+	mixedVisits = 90_000
+	// stretch is how many visits pass between reports of progress.
+	stretch = 100_000
 )
 
 // churn is a queue manager in this process, so that one heap shows a leak at either end of a link.
@@ -52,12 +56,12 @@ func startChurn(t *testing.T) *churn {
 	return c
 }
 
-// connect makes a direct, local or TCP link, by turns.
+// connect makes a direct, local or TCP link.
 func (c *churn) connect(number int) (mqi.MQQueueManager, error) {
-	switch number % 3 {
-	case 0:
+	switch {
+	case number%3 == 0 || number >= warmUp+mixedVisits:
 		return mqi.Conn(c.qm.Name())
-	case 1:
+	case number%3 == 1:
 		return mqi.Conn("") // it is the data folder's default, and not this process's
 	}
 	cno := mqi.NewMQCNO()
@@ -117,7 +121,11 @@ func TestVisitsLeaveNothingBehind(t *testing.T) {
 	c.run(0, warmUp)
 	eventually(t, objects.raised)
 	resources := measure(append(processGauges(t), diskGauges(t, c.dataDir)...)...)
-	c.run(warmUp, *steps)
+	for done := 0; done < *steps; done += stretch {
+		count := min(stretch, *steps-done)
+		c.run(warmUp+done, count)
+		t.Logf("after %d visits the heap has %d objects", done+count, liveHeap().HeapObjects)
+	}
 	eventually(t, objects.raised)
 	eventually(t, resources.raised)
 	t.Logf("%d visits%v%v", *steps, objects, resources)
