@@ -47,7 +47,7 @@ type Options struct {
 	Store *Store
 	// Setup is applied, in order, before any connection is accepted.
 	Setup []Script
-	// OnSetupError, if set, is told of each failed command in Setup, which then does not stop the start.
+	// OnSetupError, if set, is told of each failed command in Setup, which then does not stop the start, unless its script is Required.
 	OnSetupError func(error)
 	// Logger, if set, gets each entry of the error log, on a goroutine of its own. The log is a file only with a DataDir.
 	Logger *slog.Logger
