@@ -46,6 +46,7 @@ func emcueRefuse(call *C.emcue_call, hconn C.MQHCONN, function *C.char) {
 func emcueThreadEnded(thread C.uint64_t) {
 	serve(&C.emcue_call{thread: thread}, func(thread client.Thread) mq.Result {
 		client.ThreadEnded(thread)
+		endedThreads.Add(1)
 		return mq.OK
 	})
 }
