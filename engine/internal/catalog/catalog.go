@@ -192,15 +192,20 @@ func (c *Catalog) Release(o *Object) {
 
 // List returns the objects of a class in name order.
 func (c *Catalog) List(class attr.Class) []*Object {
-	var found []*Object
+	found := c.Unsorted(class)
+	slices.SortFunc(found, func(a, b *Object) int { return strings.Compare(a.Definition().Name(), b.Definition().Name()) })
+	return found
+}
+
+// Unsorted is List in any order.
+func (c *Catalog) Unsorted(class attr.Class) (found []*Object) {
 	c.mu.RLock()
+	defer c.mu.RUnlock()
 	for k, o := range c.objects {
 		if k.class == class {
 			found = append(found, o)
 		}
 	}
-	c.mu.RUnlock()
-	slices.SortFunc(found, func(a, b *Object) int { return strings.Compare(a.Definition().Name(), b.Definition().Name()) })
 	return found
 }
 

@@ -59,7 +59,7 @@ func (c *Catalog) SaveSwitches() {
 	c.storing.Lock()
 	defer c.storing.Unlock()
 	var batch store.Batch
-	for _, o := range c.List(attr.ClassQueue) {
+	for _, o := range c.Unsorted(attr.ClassQueue) {
 		if o.switched.Swap(false) {
 			c.Write(&batch, o)
 		}

@@ -218,7 +218,7 @@ const SweepInterval = 300 * time.Second
 
 // Sweep removes the expired messages, publications and subscriptions that nobody has come across, and stores queues' event switches.
 func (m *Manager) Sweep() {
-	for _, o := range m.Catalog.List(attr.ClassQueue) {
+	for _, o := range m.Catalog.Unsorted(attr.ClassQueue) {
 		if o.Queue != nil {
 			o.Queue.DiscardExpired()
 		}

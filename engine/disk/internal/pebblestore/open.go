@@ -92,7 +92,8 @@ func (s *pebbleStore) options(fs vfs.FS) *pebble.Options {
 	return &pebble.Options{
 		FS: fs, FormatMajorVersion: pebbleFormat, Merger: tallyMerger,
 		Logger: s.fuse, EventListener: s.fuse.eventListener(),
-		CacheSize: 8 << 20, MemTableSize: 4 << 20, MemTableStopWritesThreshold: 4,
+		// Pebble takes its memtables out of the cache. With nothing left, each read would parse a table's whole index.
+		CacheSize: 28 << 20, MemTableSize: 4 << 20, MemTableStopWritesThreshold: 4,
 		// Reads are rare, so a burst of writes may outrun compaction for a while instead of stalling.
 		L0StopWritesThreshold: 100,
 		MaxOpenFiles:          256,
