@@ -223,3 +223,15 @@ func TestAStuckSubscriberCostsOthersNothing(t *testing.T) {
 	r.expect(queue, "e")
 	r.expect(r.open("STUCK"), "a")
 }
+
+func TestConnectionsMeetTheMemoryBudget(t *testing.T) {
+	t.Setenv("EMCUE_MEMORY_LIMIT", "64M")
+	s := listen(t, engine.Options{}, "")
+	for range 1000 {
+		if _, result := dialAt(t, s.address, nil, onChannel("C")); result.Failed() {
+			gives(t, result, mq.MQRC_MAX_CONNS_LIMIT_REACHED, "memory budget")
+			return
+		}
+	}
+	t.Fatal("nothing was refused")
+}
