@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/backup"
 	"github.com/emcue-mq/emcue/engine/internal/command"
 	"github.com/emcue-mq/emcue/engine/internal/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
@@ -70,6 +71,8 @@ type QueueManager struct {
 	// These are set when there is a DataDir.
 	lock   *home.Lock
 	server *wire.Server
+	// backups is set when there is a Store too.
+	backups *backup.Server
 
 	unregister func()
 	scripts    scriptGate
@@ -101,7 +104,7 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 	if err := q.setStatus(home.Starting); err != nil {
 		return err
 	}
-	if err := q.load(options); err != nil {
+	if err := q.load(place, options); err != nil {
 		return fmt.Errorf("queue manager %s cannot start: %w", q.name, err)
 	}
 	if err := q.listen(place, options); err != nil {
@@ -137,7 +140,7 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 	return nil
 }
 
-func (q *QueueManager) load(options *Options) (err error) {
+func (q *QueueManager) load(place home.QMgr, options *Options) (err error) {
 	config := qmgr.Config{Name: q.name, Log: q.log, DeveloperObjects: options.DeveloperObjects}
 	config.AllowFaults = options.AllowFaults
 	if options.Store != nil {
@@ -150,7 +153,10 @@ func (q *QueueManager) load(options *Options) (err error) {
 	}
 	q.commands = command.New(q.manager)
 	q.service = session.NewService(q.manager, q.commands)
-	return nil
+	if config.Store != nil && q.lock != nil {
+		q.backups, err = backup.Serve(place.BackupSocket(), config.Store)
+	}
+	return err
 }
 
 func (q *QueueManager) setStatus(status home.Status) error {
@@ -212,6 +218,9 @@ func (q *QueueManager) end(mode qmgr.EndMode, startFailure error) (err error) {
 	}
 	if q.server != nil {
 		err = q.server.Close()
+	}
+	if q.backups != nil {
+		err = errors.Join(err, q.backups.Close())
 	}
 	q.scripts.close()
 	if q.manager != nil {

@@ -1,80 +1,131 @@
 package engine_test
 
 import (
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/engine/internal/store"
-	"github.com/emcue-mq/emcue/mqi"
+	"github.com/emcue-mq/emcue/internal/format/backupfile"
 )
 
-var writeFixture = flag.Bool("write-fixture", false, "write the store of a new format version to testdata; a released one is never rewritten")
+var writeFixture = flag.Bool("write-fixture", false, "write the listed stores and backups that testdata lacks; one that exists is never rewritten")
 
-func fixtureDir(version int) string { return fmt.Sprintf("testdata/format%d", version) }
-
-func fillFixture(t *testing.T, dir string) {
-	r := start(t, disk.At(dir), `
-ALTER QMGR DESCR('a fixture') MAXHANDS(99)
-DEFINE QLOCAL(Q) MAXDEPTH(7) DESCR('kept')
-DEFINE QALIAS(A) TARGET(Q)
-DEFINE TOPIC(PRIVATE) TOPICSTR('news/private') WILDCARD(BLOCK)
-DEFINE SUB(DEFINED) TOPICSTR('news/sport') DEST(Q) DESTCORL(0102) USERDATA('mine')
-SET AUTHREC PROFILE('Q.**') OBJTYPE(QUEUE) PRINCIPAL('reader') GROUP('staff') AUTHADD(BROWSE,GET,CRT)`)
-	r.subscribe("managed", "news/#", mqi.MQSO_CREATE|mqi.MQSO_DURABLE)
-	r.mqsc("DELETE TOPIC(PRIVATE)")
-	r.put(queueOD("Q"), "backed-out", 0)
-	_, _, err := get(r.open("Q"), mqi.MQGMO_SYNCPOINT, 0)
-	must(t, err)
-	must(t, r.conn.Back())
-	r.put(topicOD("news/sport"), "retained", mqi.MQPMO_RETAIN)
-	r.put(queueOD("Q"), "", 0)
-	must(t, r.qmgr.Stop())
+// fixture is a store as some release wrote it.
+type fixture struct {
+	dir string
+	// holds pins how much is in it, so that a reader which passes over something fails.
+	holds string
+	// fill writes it with today's code, and is needed only until it is committed.
+	fill  func(t *testing.T, dir string)
+	check func(*rig)
 }
 
-func TestEveryFormatVersionOpensWhole(t *testing.T) {
-	if *writeFixture {
-		must(t, os.RemoveAll(fixtureDir(store.FormatVersion)))
-		fillFixture(t, fixtureDir(store.FormatVersion))
-	}
-	for version := 1; version <= store.FormatVersion; version++ {
-		t.Run(fixtureDir(version), func(t *testing.T) {
-			dir := t.TempDir()
-			must(t, os.CopyFS(dir, os.DirFS(fixtureDir(version))))
-			checkFixture(start(t, disk.At(dir), ""))
-		})
-	}
+var fixtures = []fixture{
+	{dir: "testdata/format1", holds: "89 objects, 2 subscriptions, 4 messages and 1 retained publication", check: checkFirstFixture},
+	{
+		dir: "testdata/format1-channels", holds: "92 objects, 2 subscriptions, 5 messages and 1 retained publication",
+		fill: fillChannelsFixture, check: checkChannelsFixture,
+	},
 }
 
-func checkFixture(r *rig) {
-	t := r.t
-	shown := r.mqsc("DISPLAY QMGR\nDISPLAY QLOCAL(Q)\nDISPLAY SUB(DEFINED)\nEMCUE DUMP ONLY(AUTHREC)")
-	for _, want := range []string{"DESCR(a fixture)", "MAXHANDS(99)", "MAXDEPTH(7)", "CURDEPTH(3)", "DESCR(kept)", "USERDATA(mine)",
-		"PROFILE('Q.**') PRINCIPAL('reader') OBJTYPE(QUEUE) AUTHADD(BROWSE,GET)", "PROFILE('@class') GROUP('staff') OBJTYPE(QUEUE) AUTHADD(CRT)"} {
-		if !strings.Contains(shown, want) {
-			t.Errorf("%s is missing from\n%s", want, shown)
+// backupFixtures says which store the backup of each version was made from.
+var backupFixtures = map[int]fixture{1: fixtures[1]}
+
+func (f fixture) copy(t *testing.T) *engine.Store {
+	t.Helper()
+	if _, err := os.Stat(f.dir); *writeFixture && err != nil {
+		f.fill(t, f.dir)
+	}
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS(f.dir)))
+	return disk.At(dir)
+}
+
+// opensWhole checks every record and body, shows that a start drops none, and then uses them as a program would.
+func (f fixture) opensWhole(t *testing.T, s *engine.Store) {
+	contents, err := engine.CheckBackup(bytes.NewReader(backupOf(t, s)))
+	if err != nil || !strings.HasPrefix(contents, f.holds) || strings.Contains(contents, "Note") {
+		t.Errorf("it holds %s (%v), want %s", contents, err, f.holds)
+	}
+	before := contentOf(t, s)
+	must(t, start(t, s, "").qmgr.Stop())
+	after := contentOf(t, s)
+	for _, line := range before {
+		if !slices.Contains(after, line) {
+			t.Errorf("a start dropped or changed %.200s", line)
 		}
 	}
-	q := r.open("A")
-	if md, body, err := get(q, 0, 0); err != nil || body != "backed-out" || md.BackoutCount != 1 {
-		t.Errorf("first message: %q, %+v, %v", body, md, err)
+	f.check(start(t, s, ""))
+}
+
+func TestEveryStoreFixtureOpensWhole(t *testing.T) {
+	for _, f := range fixtures {
+		t.Run(f.dir, func(t *testing.T) { f.opensWhole(t, f.copy(t)) })
 	}
-	md, body, err := get(q, mqi.MQGMO_PROPERTIES_FORCE_MQRFH2, 0)
-	if err != nil || !strings.Contains(body, "<Top>news/sport</Top><Sud>mine</Sud>") || !strings.HasSuffix(body, "retained") || md.CorrelId[1] != 2 {
-		t.Errorf("second message: %q, %+v, %v", body, md, err)
+}
+
+func TestEveryFormatVersionHasAFixture(t *testing.T) {
+	marks, err := filepath.Glob("testdata/*/EMCUE")
+	must(t, err)
+	found := map[int]bool{}
+	for _, path := range marks {
+		if !slices.ContainsFunc(fixtures, func(f fixture) bool { return f.dir == filepath.Dir(path) }) {
+			t.Errorf("no test opens %s; add it to fixtures", filepath.Dir(path))
+		}
+		mark, err := os.ReadFile(path)
+		must(t, err)
+		var version int
+		_, err = fmt.Sscanf(string(mark), "emcue store format %d", &version)
+		must(t, err)
+		found[version] = true
 	}
-	if md, body, err := get(q, 0, 0); md == nil || body != "" {
-		t.Errorf("third message: %q, %v", body, err)
+	for version := 1; version <= store.FormatVersion; version++ {
+		if !found[version] {
+			t.Errorf("no store in testdata has format version %d; add one to fixtures, and run go test ./engine -run Fixture -write-fixture", version)
+		}
 	}
-	late, _ := r.subscribe("", "news/+", mqi.MQSO_CREATE)
-	r.expect(late, "retained")
-	r.put(topicOD("news/private/x"), "blocked", 0)
-	r.put(topicOD("news/weather"), "new", 0)
-	// The fixture's user is not this one, and the subscription is fixed to its owner.
-	r.mqsc("ALTER SUB('managed') VARUSER(ANY)")
-	managed, _ := r.subscribe("managed", "", mqi.MQSO_RESUME)
-	r.expect(managed, "retained new")
+}
+
+// backupFixture is kept compressed, since it has a large body.
+func backupFixture(t *testing.T, version int) []byte {
+	t.Helper()
+	path := fmt.Sprintf("testdata/backup%d.gz", version)
+	if _, err := os.Stat(path); *writeFixture && err != nil {
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		must(t, errors.Join(engine.Backup(packer, backupFixtures[version].copy(t)), packer.Close()))
+		must(t, os.WriteFile(path, packed.Bytes(), 0o644))
+	}
+	packed, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatalf("%v; add version %d to backupFixtures, and run go test ./engine -run Fixture -write-fixture", err, version)
+	}
+	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
+	must(t, err)
+	backup, err := io.ReadAll(unpacker)
+	must(t, err)
+	return backup
+}
+
+func TestTheBackupFixtureOfEveryVersionRestoresWhole(t *testing.T) {
+	for version := 1; version <= backupfile.Version; version++ {
+		t.Run(fmt.Sprint(version), func(t *testing.T) {
+			backup := backupFixture(t, version)
+			if !bytes.HasPrefix(backup, fmt.Appendf(nil, "emcue backup %d\n", version)) {
+				t.Fatalf("the fixture starts %.20q", backup)
+			}
+			backupFixtures[version].opensWhole(t, restoredInMemory(t, "", backup))
+		})
+	}
 }

@@ -88,6 +88,9 @@ func (q QMgr) Exists() bool {
 // Socket is where local clients connect.
 func (q QMgr) Socket() string { return filepath.Join(q.Dir, "socket") }
 
+// BackupSocket is where the owner gets a backup from a running queue manager.
+func (q QMgr) BackupSocket() string { return filepath.Join(q.Dir, "backup.socket") }
+
 // StoreDir holds the messages and definitions. Only the owner may enter it.
 func (q QMgr) StoreDir() string { return filepath.Join(q.Dir, "store") }
 

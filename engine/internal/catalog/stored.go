@@ -19,6 +19,12 @@ const (
 	tagManaged
 )
 
+// DefinitionTag is the field of a stored object that holds its attributes.
+const DefinitionTag = tagDefinition
+
+// UnfinishedKey is among the objects from the first batch of a restore until the last.
+const UnfinishedKey = "restoring"
+
 // Write adds an object to a batch, if it is to survive a restart.
 func (c *Catalog) Write(batch *store.Batch, o *Object) { c.write(batch, o, o.Definition()) }
 
@@ -80,6 +86,9 @@ func (c *Catalog) Load(recovery *uow.Recovery, initial func() []*attr.Object, in
 }
 
 func (c *Catalog) decode(key, value []byte) (*Object, error) {
+	if string(key) == UnfinishedKey {
+		return nil, fmt.Errorf("%w: a restore into it never finished; delete it, and restore again", store.ErrDamaged)
+	}
 	id, err := record.ID(key)
 	if err != nil {
 		return nil, err

@@ -23,6 +23,9 @@ const (
 	tagRegistration
 )
 
+// DefinitionTag is the field of a stored subscription that holds its attributes.
+const DefinitionTag = tagDefinition
+
 // write adds a subscription with these terms to a batch, if it is durable.
 func (b *Broker) write(batch *store.Batch, s *Subscription, t *terms) {
 	if !t.durable() || !b.catalog.Journal.Durable() {

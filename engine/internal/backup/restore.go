@@ -1,0 +1,91 @@
+package backup
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/format/backupfile"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// batchLength is about how many bytes of a restore share a sync.
+const batchLength = 4 << 20
+
+// Restore fills an empty store from a stream, which it checks as it goes. The queue manager gets the name, unless that is "".
+// After an error the store is untouched, or no queue manager will start on it.
+func Restore(into *store.Backend, name string, from io.Reader) (contents string, err error) {
+	if name != "" && !mq.ValidName(name) {
+		return "", fmt.Errorf("%q cannot name a queue manager", name)
+	}
+	r, err := open(from)
+	if err != nil {
+		return "", err
+	}
+	s, err := store.Open(into)
+	if err != nil {
+		return "", err
+	}
+	contents, err = fill(s, r, name)
+	return contents, cmp.Or(err, s.Close())
+}
+
+func fill(s store.Store, r *backupfile.Reader, name string) (contents string, err error) {
+	if err := checkEmpty(s); err != nil {
+		return "", err
+	}
+	l := loader{store: s, renamer: renamer{to: name}}
+	l.batch.Set(store.Objects, []byte(catalog.UnfinishedKey), []byte{})
+	if contents, err = check(r, l.add); err != nil {
+		return "", err
+	}
+	l.batch.Delete(store.Objects, []byte(catalog.UnfinishedKey))
+	return contents, l.flush()
+}
+
+func checkEmpty(s store.Store) error {
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		return err
+	}
+	tables, err := snapshot.Tables()
+	if err = cmp.Or(err, snapshot.Close()); err == nil && len(tables) > 0 {
+		return errors.New("the store is not empty; delete what it holds, or restore into another")
+	}
+	return err
+}
+
+// loader gathers items into batches.
+type loader struct {
+	store   store.Store
+	renamer renamer
+	batch   store.Batch
+	length  int
+}
+
+func (l *loader) add(item backupfile.Item) error {
+	l.length += len(item.Key) + len(item.Data) + 64 // so that tiny items add up too
+	full := l.length >= batchLength
+	if !full { // the reader uses its buffer again, but a large body is never copied
+		item.Key, item.Data = slices.Clone(item.Key), slices.Clone(item.Data)
+	}
+	if table := store.Table(item.Table); item.IsBody {
+		l.batch.Bodies = append(l.batch.Bodies, store.Body{ID: item.ID, Data: item.Data})
+	} else {
+		l.batch.Set(table, item.Key, l.renamer.rewrite(table, item.Data))
+	}
+	if full {
+		return l.flush()
+	}
+	return nil
+}
+
+func (l *loader) flush() error {
+	err := l.store.Apply(&l.batch)
+	l.batch, l.length = store.Batch{}, 0
+	return err
+}
