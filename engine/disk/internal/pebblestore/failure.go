@@ -48,7 +48,7 @@ func withFix(err error) error {
 		err = asDamage(err)
 	}
 	if errors.Is(err, store.ErrDamaged) {
-		return fmt.Errorf("%w; restore the folder from a backup", err)
+		return fmt.Errorf("%w; bring back a backup with emcue restore --replace", err)
 	}
 	if fix := remedy(err); fix != "" {
 		return fmt.Errorf("%w; %s, then start the queue manager again", err, fix)
