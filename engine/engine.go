@@ -235,7 +235,10 @@ func (q *QueueManager) end(mode qmgr.EndMode, startFailure error) (err error) {
 	if err != nil {
 		mode = qmgr.EndFailed
 	}
-	return errors.Join(err, q.setStatus(endedStatus[mode]), q.lock.Release())
+	if statusErr := q.setStatus(endedStatus[mode]); err == nil && startFailure == nil { // else it only repeats that the disk is full
+		err = statusErr
+	}
+	return errors.Join(err, q.lock.Release())
 }
 
 // Name returns the queue manager's name.

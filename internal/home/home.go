@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+
+	"golang.org/x/sys/unix"
 )
 
 // Root is the folder that holds all queue managers: EMCUE_DATA or its default.
@@ -111,6 +113,9 @@ func replaceFile(path, text string) error {
 	err := os.WriteFile(temporary, []byte(text), 0o644)
 	if err == nil {
 		err = os.Chmod(temporary, 0o644) // other users read it, whatever the umask
+	}
+	if errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) {
+		err = fmt.Errorf("%w; free some space on that disk, but delete none of the store's files", err)
 	}
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(temporary))

@@ -3,6 +3,7 @@ package uow
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
@@ -26,6 +27,10 @@ type Journal struct {
 	store  store.Store
 	failed func(error)
 
+	// gauge may be nil. credit is how many bytes may be put before it is read again.
+	gauge  store.Gauge
+	credit atomic.Int64
+
 	// Garbage can be deleted late because, if a crash comes first, the next start finds it again.
 	mu       sync.Mutex
 	garbage  store.Batch
@@ -37,7 +42,8 @@ type Journal struct {
 // NewJournal returns a journal on s, or one that keeps nothing if s is nil.
 // failed is told of every store error, and must stop the queue manager without waiting for it.
 func NewJournal(s store.Store, failed func(error)) *Journal {
-	return &Journal{store: s, failed: failed}
+	gauge, _ := s.(store.Gauge)
+	return &Journal{store: s, failed: failed, gauge: gauge}
 }
 
 // Durable reports whether there is a store.

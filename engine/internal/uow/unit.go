@@ -31,6 +31,7 @@ type Unit struct {
 	participants []Participant
 	sequels      []sequel
 	batch        store.Batch
+	unwritten    unwritten
 	// staged is what memory has set aside for the commit.
 	staged int64
 	memory *queue.Memory
@@ -59,8 +60,12 @@ func (u *Unit) Active() bool { return u.Messages()+len(u.participants) > 0 }
 
 // Put reserves a place for e, to be seen once the unit commits.
 func (u *Unit) Put(q *queue.Queue, e *queue.Entry, rank uint8, maxDepth int) mq.Result {
-	result := q.Reserve(e, rank, maxDepth, u.owner)
+	claimed, result := u.claimSpace(q, e)
 	if !result.Failed() {
+		result = q.Reserve(e, rank, maxDepth, u.owner)
+	}
+	if !result.Failed() {
+		u.unwritten = claimed
 		if u.puts = append(u.puts, e); e.Persistent() && u.journal.Durable() {
 			u.staged, u.memory = u.staged+e.Stage(), q.Memory()
 		}
@@ -93,6 +98,7 @@ func (u *Unit) UndoPuts(since Savepoint) {
 	clear(u.puts[since:])
 	if u.puts = u.puts[:since]; since == 0 {
 		u.unstage()
+		u.unwritten = unwritten{}
 	}
 	u.runSequels(since, false)
 }
@@ -172,6 +178,7 @@ func (u *Unit) finish(committed bool) {
 		p.Finish(committed)
 	}
 	u.runSequels(0, committed)
+	u.unwritten = unwritten{}
 	u.puts, u.gets, u.participants = emptied(u.puts), emptied(u.gets), emptied(u.participants)
 	u.batch = store.Batch{Records: emptied(u.batch.Records), Bodies: emptied(u.batch.Bodies), DroppedBodies: emptied(u.batch.DroppedBodies)}
 }
