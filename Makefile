@@ -100,3 +100,4 @@ clean:
 -include bench/bench.mk
 -include engine/disk/internal/powercut/powercut.mk
 -include soak/soak.mk
+-include internal/promises/promises.mk
