@@ -17,7 +17,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the generated files")
 
 // Every row of these families is in a scenario or in gaps.tsv.
-var coveredFamilies = strings.Fields("SUB DUR TOP PUB RET AUT OAM LOG EVT CONN CON DISC OPEN PUT GET EXP UOW VAL ADM CMD INQ TRIG PCF MH RFH SEL CONV CB GRP REP DIST ASYNC QPS")
+var coveredFamilies = strings.Fields("SUB DUR TOP PUB RET AUT OAM LOG EVT CONN CON DISC OPEN PUT GET EXP UOW VAL ADM CMD INQ TRIG PCF MH RFH SEL CONV CB GRP REP DIST ASYNC QPS ACT")
 
 func read(t *testing.T, path string) string {
 	t.Helper()

@@ -118,7 +118,7 @@ func rootCommand() *cobra.Command {
 		&cobra.Group{ID: ownGroup, Title: "Commands:"},
 		&cobra.Group{ID: linkedGroup, Title: "IBM MQ's commands, which also run under their own names:"},
 	)
-	for _, own := range append(slices.Concat(inspectCommands(), backupCommands()), runCommand(), serveCommand(), envCommand(), userCommand(), doctorCommand(), faultCommand()) {
+	for _, own := range append(slices.Concat(inspectCommands(), backupCommands()), runCommand(), serveCommand(), envCommand(), userCommand(), doctorCommand(), faultCommand(), traceCommand()) {
 		own.GroupID = ownGroup
 		root.AddCommand(own)
 	}

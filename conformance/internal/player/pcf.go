@@ -49,6 +49,15 @@ func describeEvent(message []byte, outputs map[string]any) error {
 	return err
 }
 
+// describeActivity gives an activity trace message's header and parameters as fields. It ignores other PCF.
+func describeActivity(message []byte, outputs map[string]any) {
+	if trace, err := readReply(message); err == nil && len(trace.groups) > 0 {
+		outputs["Type"], outputs["Command"] = trace.kind, trace.command
+		outputs["Groups"], outputs["Group"] = len(trace.groups), trace.groups[len(trace.groups)-1]
+		trace.nameValues(outputs)
+	}
+}
+
 func (p *play) pcfRequest(args []scenario.Term) ([]byte, error) {
 	if len(args) == 0 {
 		return nil, errors.New("pcf needs a command, such as INQUIRE_Q")

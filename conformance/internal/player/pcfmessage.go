@@ -43,6 +43,9 @@ type pcfReply struct {
 	failed, last             bool
 	// values holds integers, strings and byte strings by id. A string list is its items, joined by commas.
 	values map[int32]any
+	// kind is the header's Type, and groups has the id of each group. Their members are among the values, where the last one wins.
+	kind   int32
+	groups []int32
 }
 
 var errDamagedReply = errors.New("the command server's reply is not well-formed PCF")
@@ -71,7 +74,7 @@ func readReply(message []byte) (pcfReply, error) {
 		}
 		return string(message[start:][:length])
 	}
-	reply := pcfReply{command: field(3), last: field(5) == constant("MQCFC_LAST"), failed: field(6) == constant("MQCC_FAILED"), reason: field(7), values: map[int32]any{}}
+	reply := pcfReply{kind: field(0), command: field(3), last: field(5) == constant("MQCFC_LAST"), failed: field(6) == constant("MQCC_FAILED"), reason: field(7), values: map[int32]any{}}
 	for message = message[pcfHeaderLength:]; len(message) > 0 && !damaged; message = message[field(1):] {
 		if field(1) < pcfParameterPrefix || int(field(1)) > len(message) {
 			return pcfReply{}, errDamagedReply
@@ -79,6 +82,8 @@ func readReply(message []byte) (pcfReply, error) {
 		switch field(0) {
 		case constant("MQCFT_INTEGER"):
 			reply.values[field(2)] = field(3)
+		case constant("MQCFT_GROUP"):
+			reply.groups = append(reply.groups, field(2))
 		case constant("MQCFT_STRING"):
 			reply.values[field(2)] = text(20, field(4))
 		case constant("MQCFT_BYTE_STRING"):

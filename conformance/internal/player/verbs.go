@@ -118,6 +118,9 @@ func get(c *call) (parts, func() error) {
 		if err == nil && strings.TrimSpace(c.md.Format) == "MQEVENT" {
 			return describeEvent([]byte(args.Data), derived)
 		}
+		if err == nil && strings.TrimSpace(c.md.Format) == "MQADMIN" {
+			describeActivity([]byte(args.Data), derived)
+		}
 		return err
 	}
 }

@@ -46,7 +46,7 @@ type request struct {
 type handler func(*request) ([]*attr.Object, mq.Result)
 
 var handlers = map[int32]handler{
-	mq.MQCMD_CHANGE_Q_MGR:  action(alterObject),
+	mq.MQCMD_CHANGE_Q_MGR:  action(alterQMgr),
 	mq.MQCMD_INQUIRE_Q_MGR: displayObjects,
 
 	mq.MQCMD_CREATE_Q:  action(defineObject),
@@ -151,6 +151,9 @@ var handlers = map[int32]handler{
 	admin.CodeListFaults:  aboutFaults(listFaults),
 	admin.CodeDeleteFault: aboutFaults(deleteFault),
 	admin.CodeClock:       action(advanceClock),
+	admin.CodeStartTrace:  answering(startTrace),
+	admin.CodeReadTrace:   answering(readTrace),
+	admin.CodeStopTrace:   action(stopTrace),
 
 	admin.CodeWhy:    answering(reportWhy),
 	admin.CodeTopics: answering(reportTopics),

@@ -20,6 +20,8 @@ import (
 // Its locks are taken in the order catalog.Changes, retainedMu, mu.
 type Broker struct {
 	catalog *catalog.Catalog
+	// OnChange is told, with mu held, of each subscription that comes or goes.
+	OnChange func(s *Subscription, exists bool)
 
 	// mu is held to read while a publication is matched and its copies reserved. A writer also holds catalog.Changes.
 	mu     sync.RWMutex
@@ -39,7 +41,8 @@ type Broker struct {
 // New returns a broker with no subscriptions. Load fills it.
 func New(c *catalog.Catalog) *Broker {
 	return &Broker{
-		catalog: c, byID: map[mq.ID]*Subscription{}, byName: map[string]*Subscription{},
+		OnChange: func(*Subscription, bool) {},
+		catalog:  c, byID: map[mq.ID]*Subscription{}, byName: map[string]*Subscription{},
 		retained: map[string]*message.Message{}, onTemporary: map[*catalog.Object][]*Subscription{},
 	}
 }
@@ -207,6 +210,7 @@ func (b *Broker) insert(s *Subscription) {
 	b.catalog.Memory().Fix(s.bytes)
 	b.index.Add(s.pattern, s)
 	b.byID[s.ID] = s
+	b.OnChange(s, true)
 	if name := s.definition.Name(); name != "" {
 		b.byName[name] = s
 	}

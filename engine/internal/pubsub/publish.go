@@ -39,6 +39,11 @@ func (b *Broker) NewPublisher(connection mq.ID, text string) (*Publisher, mq.Res
 	return &Publisher{Topic: text, broker: b, connection: connection, properties: topicProperties(text)}, mq.OK
 }
 
+// OwnPublisher opens one of the topics on which only the queue manager publishes.
+func (b *Broker) OwnPublisher(text string) *Publisher {
+	return &Publisher{Topic: text, broker: b, properties: topicProperties(text)}
+}
+
 // Activity returns how many publications have been put, and when the last was, in Unix nanoseconds. Any goroutine may ask.
 func (p *Publisher) Activity() (count, last int64) {
 	return p.traffic.copies.Load(), p.traffic.last.Load()

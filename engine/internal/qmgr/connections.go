@@ -17,7 +17,7 @@ type Connections interface {
 	// Stop breaks a connection and backs out its work.
 	Stop(id mq.ID) mq.Result
 	Quiescing() bool
-	// SettleWaits returns once the gets that were waiting have met the faults added so far.
+	// SettleWaits returns once the gets that were waiting have met the faults and traces begun so far.
 	SettleWaits()
 	// AskToReconnect makes the end of the queue manager tell clients that they may reconnect.
 	AskToReconnect()

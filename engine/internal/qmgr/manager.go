@@ -18,6 +18,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/service"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/tap"
+	"github.com/emcue-mq/emcue/engine/internal/trace"
 	"github.com/emcue-mq/emcue/engine/internal/trigger"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -66,6 +67,7 @@ type Manager struct {
 	Taps   tap.Switch
 	Faults *tap.Faults
 	Clock  *tap.Clock
+	Trace  *trace.Hub
 
 	endRequests chan EndMode
 	mu          sync.Mutex
@@ -116,6 +118,7 @@ func Open(config Config) (*Manager, error) {
 	m.Admission = admission.New(m.Catalog, directory)
 	m.Services = service.NewRunner(config.Name, config.Now)
 	m.Events = event.New(m.Catalog, m.Owner)
+	m.Trace = trace.New(m.Catalog, m.Broker, &m.Taps, m.Owner, config.Log.TraceLost)
 	m.Catalog.Triggers = trigger.New(m.Catalog, m.Owner)
 	m.Services.OnFailure = config.Log.ServiceFailed
 	m.Guard.OnRefusal = func(refusal *guard.Refusal) {
@@ -145,6 +148,7 @@ func Open(config Config) (*Manager, error) {
 	if err != nil {
 		return nil, errors.Join(err, journal.Close())
 	}
+	m.Trace.Refresh()
 	return m, nil
 }
 
@@ -230,6 +234,7 @@ func (m *Manager) Sweep() {
 
 // Close closes the store, once every connection has ended. It returns the failure that ended the queue manager, if any.
 func (m *Manager) Close(mode EndMode) error {
+	m.Trace.Close()
 	if mode <= EndImmediate {
 		m.Catalog.SaveSwitches()
 		m.Catalog.KeepHighClassMessages()

@@ -178,6 +178,7 @@ func (s *Session) end() {
 		s.close(number, h, mq.MQCO_NONE)
 	}
 	s.instance.End()
+	s.trace.Leave()
 	s.service.forget(s)
 	close(s.done)
 }

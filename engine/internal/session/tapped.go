@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/format/activity"
+	"github.com/emcue-mq/emcue/internal/format/fault"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -33,7 +35,12 @@ func (v *Service) Connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq
 	if s.control {
 		return s, result
 	}
-	if s.hasTaps, s.tool = true, call.Tool; s.taps.On() {
+	if failure := s.joinTrace(); failure.Failed() {
+		return nil, failure
+	}
+	s.tool = call.Tool
+	s.hasTaps.Store(true)
+	if s.taps.On() {
 		connected := result
 		if result = s.serve(&mqiCall{verb: "MQCONN", args: call, run: func() mq.Result { return connected }}); result.Failed() {
 			s.Abandon()
@@ -45,18 +52,27 @@ func (v *Service) Connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq
 
 // serve makes a call while the switch is on.
 func (s *Session) serve(c *mqiCall) mq.Result {
-	target := s.targetOf(c)
-	// A waiting get comes round again, to meet the faults that were added while it waited.
+	var record *activity.Call
+	// A waiting get comes round again, to meet the faults and traces that began while it waited.
 	result := errNewEra
 	for seen := int64(0); result == errNewEra; {
 		era := s.taps.Era()
-		hit := s.takeFault(c, &target, seen, era)
+		var hit *fault.Fault
+		if traced := record == nil && s.trace.Wanted(); traced || s.meetsFaults() {
+			target := s.targetOf(c)
+			if hit = s.takeFault(c, &target, seen, era); traced {
+				record = s.beginRecord(c, &target)
+			}
+		}
 		s.eraSeen.Store(era)
 		if seen = era; hit == nil {
 			result = c.run()
 		} else {
 			result = s.suffer(c, hit)
 		}
+	}
+	if record != nil && s.trace.Wanted() {
+		s.finishRecord(record, c, result)
 	}
 	return result
 }

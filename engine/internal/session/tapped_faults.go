@@ -11,8 +11,12 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
+func (s *Session) meetsFaults() bool {
+	return !s.tool && s.service.manager.Faults.Any() && !s.broken.Load()
+}
+
 func (s *Session) takeFault(c *mqiCall, t *target, after, by int64) *fault.Fault {
-	if s.tool || s.broken.Load() {
+	if !s.meetsFaults() {
 		return nil
 	}
 	return s.service.manager.Faults.Take(&tap.Call{Verb: c.verb, Program: s.program, Queues: t.queues, Topics: t.topics}, after, by)

@@ -12,6 +12,8 @@ type target struct {
 	handle *handle
 	// queues holds each name that the program gave, followed by those that it leads to.
 	queues, topics []string
+	// resolved is the queue at the end of the last route.
+	resolved string
 }
 
 func (s *Session) targetOf(c *mqiCall) (t target) {
@@ -68,7 +70,7 @@ func (t *target) addRoute(name string, r *route.Route) {
 		t.topics = append(t.topics, r.Topic)
 		return
 	}
-	if t.queues = append(t.queues, r.QName); r.Local != nil {
+	if t.queues, t.resolved = append(t.queues, r.QName), r.QName; r.Local != nil {
 		t.queues = append(t.queues, r.Local.Definition().Name())
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/tap"
+	"github.com/emcue-mq/emcue/engine/internal/trace"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -15,7 +16,10 @@ import (
 type tapState struct {
 	taps *tap.Switch
 	// hasTaps is set for a session behind a tapped, and tool for one of emcue's own tools.
-	hasTaps, tool bool
+	hasTaps atomic.Bool
+	tool    bool
+	// trace is set along with hasTaps, under mu.
+	trace *trace.Source
 	// eraSeen is the switch's era when a call last went through the taps.
 	eraSeen atomic.Int64
 	// waitEnds is the deadline, if it has one, of a wait that ended with errNewEra.
@@ -25,8 +29,9 @@ type tapState struct {
 // errNewEra never reaches a program.
 var errNewEra = mq.Fail(-1, "the get must go through the taps again")
 
+// inNewEra may also be true once of a get that has nothing new to meet, which costs it only a second look at its queue.
 func (s *Session) inNewEra() bool {
-	return s.taps.On() && s.hasTaps && s.taps.Era() != s.eraSeen.Load()
+	return s.taps.On() && s.hasTaps.Load() && s.taps.Era() != s.eraSeen.Load()
 }
 
 func (s *Session) leaveWait(deadline time.Time) mq.Result {
@@ -48,7 +53,7 @@ func (v *Service) SettleWaits() {
 	const patience, pause = 5 * time.Second, 100 * time.Microsecond
 	era, deadline := v.manager.Taps.Era(), time.Now().Add(patience)
 	for _, s := range v.all() {
-		for s.waitingOn.Load() != nil && s.hasTaps && s.taps.On() && s.eraSeen.Load() < era && time.Now().Before(deadline) {
+		for s.waitingOn.Load() != nil && s.hasTaps.Load() && s.taps.On() && s.eraSeen.Load() < era && time.Now().Before(deadline) {
 			time.Sleep(pause)
 		}
 	}

@@ -3,6 +3,7 @@ package tap
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/format/fault"
@@ -11,7 +12,8 @@ import (
 
 // Faults holds the faults that have calls left to hit, oldest first.
 type Faults struct {
-	taps *Switch
+	taps  *Switch
+	count atomic.Int32
 
 	mu     sync.Mutex
 	armed  []*armed
@@ -47,11 +49,15 @@ func (t *Faults) Add(f fault.Fault) (fault.Fault, mq.Result) {
 		return f, mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "there are %d faults, which is the limit; emcue fault clear removes them", fault.MaxFaults)
 	}
 	t.lastID++
+	t.count.Add(1)
 	t.taps.Hold()
-	a.ID, a.era = t.lastID, t.taps.beginEra()
+	a.ID, a.era = t.lastID, t.taps.BeginEra()
 	t.armed = append(t.armed, a)
 	return a.Fault, mq.OK
 }
+
+// Any reports whether there is a fault. t may be nil.
+func (t *Faults) Any() bool { return t != nil && t.count.Load() > 0 }
 
 // List returns the faults as they are now.
 func (t *Faults) List() []fault.Fault {
@@ -78,6 +84,7 @@ func (t *Faults) removeIf(chosen func(*armed) bool) []fault.Fault {
 			return false
 		}
 		removed = append(removed, a.Fault)
+		t.count.Add(-1)
 		t.taps.Release()
 		return true
 	})
@@ -85,11 +92,8 @@ func (t *Faults) removeIf(chosen func(*armed) bool) []fault.Fault {
 }
 
 // Take returns the oldest fault that hits a call, if one does. The call counts against the skips of every fault that it matches.
-// Only faults added after one era, and by another, are looked at, so that a waiting get meets each fault once. t may be nil.
+// Only faults added after one era, and by another, are looked at, so that a waiting get meets each fault once.
 func (t *Faults) Take(call *Call, after, by int64) (hit *fault.Fault) {
-	if t == nil {
-		return nil
-	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, a := range t.armed {

@@ -19,17 +19,16 @@ func (s *Switch) On() bool { return s.holders.Load() != 0 }
 // Era rises whenever a get that is already waiting should be shown afresh.
 func (s *Switch) Era() int64 { return s.era.Load() }
 
-// Hold keeps the switch on until a Release.
+// Hold keeps the switch on until a Release. It leaves waiting gets as they are.
 func (s *Switch) Hold() {
-	if s.holders.Add(1) == 1 {
-		s.beginEra()
-	}
+	s.holders.Add(1)
 }
 
 // Release undoes one Hold.
 func (s *Switch) Release() { s.holders.Add(-1) }
 
-func (s *Switch) beginEra() int64 {
+// BeginEra has the gets that are waiting shown afresh.
+func (s *Switch) BeginEra() int64 {
 	era := s.era.Add(1)
 	if s.Wake != nil {
 		s.Wake()

@@ -7,12 +7,15 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// The commands that inject faults and move the clock.
+// The commands that inject faults, move the clock and trace calls.
 const (
 	CodeAddFault = 100_200 + iota
 	CodeListFaults
 	CodeDeleteFault
 	CodeClock
+	CodeStartTrace
+	CodeReadTrace
+	CodeStopTrace
 )
 
 func tapForms() []*Form {
@@ -34,5 +37,10 @@ func tapForms() []*Form {
 		{Verb: "EMCUE", Object: "FAULTS", Code: CodeListFaults},
 		{Verb: "EMCUE", Object: "DELFAULT", Code: CodeDeleteFault, Options: []*attr.Definition{id}},
 		{Verb: "EMCUE", Object: "CLOCK", Code: CodeClock, Done: "The clock has been advanced.", Options: []*attr.Definition{text(mq.MQCACF_OPERATION_TIME, "ADVANCE", wordWidth)}},
+		{Verb: "EMCUE", Object: "TRACE", Code: CodeStartTrace, Options: []*attr.Definition{
+			program, number(mq.MQIACF_PROCESS_ID, "PID", 1), text(mq.MQCACH_CHANNEL_NAME, "CHANNEL", mq.MQ_CHANNEL_NAME_LENGTH),
+		}},
+		{Verb: "EMCUE", Object: "GETTRACE", Code: CodeReadTrace, Options: []*attr.Definition{id}},
+		{Verb: "EMCUE", Object: "ENDTRACE", Code: CodeStopTrace, Done: "The trace has ended.", Options: []*attr.Definition{id}},
 	}
 }
