@@ -10,64 +10,93 @@ import (
 	"github.com/emcue-mq/emcue/mqi"
 )
 
-var depth = flag.Int("depth", 8000, "how many messages make a deep queue")
+var depth = flag.Int("depth", shortDepth, "how many messages make a deep queue")
 
 const (
+	shortDepth        = 8000
 	deepMessageLength = 8 << 10
 	deepUnit          = 100
 )
 
-func TestADrainedQueueGivesBackDiskAndMemory(t *testing.T) {
-	s := startServer(t, "DEFINE QLOCAL(DEEP) MAXDEPTH(999999999) DEFPSIST(YES)")
-	t.Setenv("EMCUE_DATA", s.dataDir)
-	conn, err := mqi.Conn("")
-	if err != nil {
+// deepQueue is a queue of a real queue manager, with the levels from before it was filled.
+type deepQueue struct {
+	levels
+	t      *testing.T
+	server *server
+	conn   mqi.MQQueueManager
+	queue  mqi.MQObject
+}
+
+func fillDeepQueue(t *testing.T, persistence int32, count int) *deepQueue {
+	d := &deepQueue{t: t, server: startServer(t, "DEFINE QLOCAL(DEEP) MAXDEPTH(999999999)")}
+	t.Setenv("EMCUE_DATA", d.server.dataDir)
+	var err error
+	if d.conn, err = mqi.Conn(""); err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _ = conn.Disc() }() // the queue manager is killed next
+	t.Cleanup(func() { _ = d.conn.Disc() }) // the queue manager is killed next
 	od := mqi.NewMQOD()
 	od.ObjectName = "DEEP"
-	queue, err := conn.Open(od, mqi.MQOO_OUTPUT|mqi.MQOO_INPUT_SHARED)
-	if err != nil {
+	if d.queue, err = d.conn.Open(od, mqi.MQOO_OUTPUT|mqi.MQOO_INPUT_SHARED); err != nil {
 		t.Fatal(err)
 	}
-	inUnits := func(call func() error) {
-		for i := 1; i <= *depth; i++ {
-			err := call()
-			if err == nil && (i%deepUnit == 0 || i == *depth) {
-				err = conn.Cmit()
-			}
-			if err != nil {
-				t.Fatalf("message %d: %v", i, err)
-			}
-		}
-	}
-
-	pid := fmt.Sprint(s.process.Process.Pid)
-	// The store keeps its cache and write buffers.
-	memory := gauge{"resident bytes", func() int64 { return anonymousMemory(t, pid) }, 32 << 20}
-	l := measure(append(diskGauges(t, s.dataDir), memory, gauge{"descriptors", func() int64 { return descriptors(t, pid) }, 8})...)
+	pid := fmt.Sprint(d.server.process.Process.Pid)
+	d.levels = measure(append(diskGauges(t, d.server.dataDir),
+		gauge{"resident bytes", func() int64 { return anonymousMemory(t, pid) }, 32 << 20}, // the store keeps its cache and write buffers
+		gauge{"descriptors", func() int64 { return descriptors(t, pid) }, 8})...)
 
 	body, noise := make([]byte, deepMessageLength), rand.NewChaCha8([32]byte{})
-	inUnits(func() error {
+	d.inUnits(count, func() error {
 		_, _ = noise.Read(body) // it never fails, and the store cannot compress it
-		pmo := mqi.NewMQPMO()
-		pmo.Options = mqi.MQPMO_SYNCPOINT
-		return queue.Put(mqi.NewMQMD(), pmo, body)
+		md, pmo := mqi.NewMQMD(), mqi.NewMQPMO()
+		md.Persistence, pmo.Options = persistence, mqi.MQPMO_SYNCPOINT
+		return d.queue.Put(md, pmo, body)
 	})
-	if raised := fmt.Sprint(l.raised()); !strings.Contains(raised, memory.name) || !strings.Contains(raised, "other bytes on disk") {
-		t.Fatalf("the queue is too shallow to show anything: %v", l)
-	}
-	t.Logf("with %d messages%v", *depth, l)
+	t.Logf("with %d messages%v", count, d.levels)
+	d.requireRaised("resident bytes")
+	return d
+}
 
-	inUnits(func() error {
+func (d *deepQueue) requireRaised(name string) {
+	if !strings.Contains(fmt.Sprint(d.raised()), name) {
+		d.t.Fatalf("%s did not rise, so the queue is too shallow to show anything", name)
+	}
+}
+
+func (d *deepQueue) inUnits(count int, call func() error) {
+	for i := 1; i <= count; i++ {
+		err := call()
+		if err == nil && (i%deepUnit == 0 || i == count) {
+			err = d.conn.Cmit()
+		}
+		if err != nil {
+			d.t.Fatalf("message %d: %v", i, err)
+		}
+	}
+}
+
+func TestADrainedQueueGivesBackDiskAndMemory(t *testing.T) {
+	d := fillDeepQueue(t, mqi.MQPER_PERSISTENT, *depth)
+	d.requireRaised("other bytes on disk")
+	body := make([]byte, deepMessageLength)
+	d.inUnits(*depth, func() error {
 		gmo := mqi.NewMQGMO()
 		gmo.Options = mqi.MQGMO_SYNCPOINT
-		_, err := queue.Get(mqi.NewMQMD(), gmo, body)
+		_, err := d.queue.Get(mqi.NewMQMD(), gmo, body)
 		return err
 	})
-	eventually(t, l.raised)
-	t.Logf("drained%v", l)
+	eventually(t, d.raised)
+	t.Logf("drained%v", d.levels)
+}
+
+// A CLEAR allocates next to nothing, so Go has no reason of its own to collect.
+func TestAClearedQueueGivesBackMemory(t *testing.T) {
+	d := fillDeepQueue(t, mqi.MQPER_NOT_PERSISTENT, shortDepth)
+	if err := d.queue.Close(0); err != nil {
+		t.Fatal(err)
+	}
+	d.server.mqsc("CLEAR QLOCAL(DEEP)")
+	eventually(t, d.raised)
 }
 
 func anonymousMemory(t *testing.T, pid string) int64 {

@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
@@ -15,7 +16,7 @@ const (
 	worthReleasing = 24 << 20
 	// A process is quiet if it allocates less than quietBytes between two looks. Less than idleBytes is no work at all.
 	quietBytes = 1 << 20
-	idleBytes  = 16 << 10
+	idleBytes  = 2 << 10
 	// Releasing takes at most one part in restFactor of the time.
 	restFactor = 50
 	// The watch ends after lastLook looks with nothing to do, unless the heap is deep: that can be drained with no collection.
@@ -27,39 +28,39 @@ var watching atomic.Bool
 
 // releaseWhenQuiet starts the watch, if the heap is large enough. An idle process with a small heap has no timer.
 func releaseWhenQuiet() {
-	if held, _ := usage(); held >= worthReleasing && watching.CompareAndSwap(false, true) {
+	if heldBytes() >= worthReleasing && watching.CompareAndSwap(false, true) {
 		go watch()
 	}
 }
 
 func watch() {
 	defer watching.Store(false)
-	var released uint64
+	var stats runtime.MemStats
 	var rested time.Time
-	held, allocated := usage()
-	for idleLooks := 0; idleLooks < lastLook || held >= deep; {
+	worked := true
+	for idleLooks := 0; idleLooks < lastLook || heldBytes() >= deep; idleLooks++ {
+		before := stats.TotalAlloc
 		time.Sleep(lookInterval)
-		before := allocated
-		if held, allocated = usage(); held < worthReleasing || allocated-released < idleBytes {
-			idleLooks++
+		// This pauses the process for microseconds. The metrics do not, but they miss work as small as a CLEAR QLOCAL.
+		runtime.ReadMemStats(&stats)
+		allocated := stats.TotalAlloc - before
+		if worked = worked || allocated >= idleBytes; !worked || heldBytes() < worthReleasing {
 			continue
 		}
 		idleLooks = 0
-		if start := time.Now(); allocated-before < quietBytes && start.After(rested) {
+		if start := time.Now(); allocated < quietBytes && start.After(rested) {
 			debug.FreeOSMemory()
-			rested = start.Add(restFactor * time.Since(start))
-			held, allocated = usage()
-			released = allocated
+			worked, rested = false, start.Add(restFactor*time.Since(start))
+			runtime.ReadMemStats(&stats)
 		}
 	}
 }
 
-// usage returns the bytes that the heap holds from the system, and all that it has ever allocated.
-func usage() (held, allocated uint64) {
+// heldBytes returns what the heap holds from the system.
+func heldBytes() uint64 {
 	samples := []metrics.Sample{
-		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"},
-		{Name: "/memory/classes/heap/free:bytes"}, {Name: "/gc/heap/allocs:bytes"},
+		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}, {Name: "/memory/classes/heap/free:bytes"},
 	}
 	metrics.Read(samples)
-	return samples[0].Value.Uint64() + samples[1].Value.Uint64() + samples[2].Value.Uint64(), samples[3].Value.Uint64()
+	return samples[0].Value.Uint64() + samples[1].Value.Uint64() + samples[2].Value.Uint64()
 }
