@@ -17,8 +17,9 @@ const (
 	// A process is quiet if it allocates less than quietBytes between two looks. Less than idleBytes is no work at all.
 	quietBytes = 1 << 20
 	idleBytes  = 2 << 10
-	// Releasing takes at most one part in restFactor of the time.
-	restFactor = 50
+	// After a release comes a rest restFactor times as long, up to longestRest.
+	restFactor  = 50
+	longestRest = 30 * time.Second
 	// The watch ends after lastLook looks with nothing to do, unless the heap is deep: that can be drained with no collection.
 	lastLook = 10
 	deep     = 64 << 20
@@ -50,7 +51,7 @@ func watch() {
 		idleLooks = 0
 		if start := time.Now(); allocated < quietBytes && start.After(rested) {
 			debug.FreeOSMemory()
-			worked, rested = false, start.Add(restFactor*time.Since(start))
+			worked, rested = false, time.Now().Add(min(longestRest, restFactor*time.Since(start)))
 			runtime.ReadMemStats(&stats)
 		}
 	}
