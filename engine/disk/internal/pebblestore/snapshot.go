@@ -64,6 +64,10 @@ func (s snapshot) Load(table store.Table, visit func(key, value []byte) error) e
 
 // Bodies walks the lengths and the chunks side by side, since both are in the order of the ids.
 func (s snapshot) Bodies(visit func(store.Body) error) error {
+	// Only a start needs the chunk counts, but a check must meet whatever damage a start would.
+	if err := s.store.scanBodyKeys(s.from, aheadPrefix, func(_, _ uint64) error { return nil }); err != nil {
+		return err
+	}
 	chunks := chunkCursor{snapshot: s, page: page{next: []byte{chunkPrefix}}}
 	var data []byte
 	return s.store.scanBodyKeys(s.from, lengthPrefix, func(id, length uint64) (err error) {
