@@ -12,18 +12,26 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/testprefix"
 )
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata", os.Getenv("PATH")) }
+
+// These also run the C samples, and so need a build.
+func TestScriptsWithSamples(t *testing.T) {
+	runScripts(t, "testdata/samples", filepath.Join(testprefix.Dir(t), "samp", "bin")+":"+os.Getenv("PATH"))
+}
+
+func runScripts(t *testing.T, dir, path string) {
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			// Far longer than a socket address, so that every script shows that the length does not matter.
 			root := filepath.Join(env.WorkDir, strings.Repeat("long name ", 20), strings.Repeat("d", 250), "data")
 			env.Setenv("EMCUE_DATA", root)
 			env.Setenv("PREFIX", prefix)
-			env.Setenv("PATH", filepath.Join(prefix, "bin")+":"+os.Getenv("PATH"))
+			env.Setenv("PATH", filepath.Join(prefix, "bin")+":"+path)
 			env.Setenv("HOME", "")
 			env.Defer(func() {
 				if err := killQMgrs(home.Root(root)); err != nil {
