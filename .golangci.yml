@@ -33,9 +33,9 @@ linters:
             - github.com/emcue-mq/emcue/internal/attr
             - github.com/emcue-mq/emcue/internal/format
         wire:
-          files: ["**/internal/wire/*.go", "**/internal/wire/shared/**", "!$test"]
+          files: ["**/internal/wire/*.go", "**/internal/wire/{shared,spin,turns}/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/shared, github.com/emcue-mq/emcue/internal/capacity]
+          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/, github.com/emcue-mq/emcue/internal/capacity]
         keys:
           files: ["**/internal/keys/*.go", "!$test"]
           list-mode: strict

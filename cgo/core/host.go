@@ -68,6 +68,20 @@ func (s *socket) Read(buffer []byte) (int, error) {
 	}
 }
 
+// Glance implements wire.Glancer.
+func (s *socket) Glance(buffer []byte) int {
+	s.inUse.RLock()
+	defer s.inUse.RUnlock()
+	if s.closed.Load() {
+		return 0
+	}
+	count, _, errno := syscall.RawSyscall6(syscall.SYS_RECVFROM, uintptr(s.fd), uintptr(unsafe.Pointer(unsafe.SliceData(buffer))), uintptr(len(buffer)), syscall.MSG_DONTWAIT, 0, 0)
+	if errno != 0 {
+		return 0
+	}
+	return int(count)
+}
+
 func (s *socket) Write(data []byte) (sent int, err error) {
 	s.inUse.RLock()
 	defer s.inUse.RUnlock()

@@ -26,7 +26,7 @@ func dialWithin(timeout time.Duration, host Host, socketPath, qmgrName string, c
 	}
 	memory := offerMemory(host, fd)
 	defer func() { memory.Release() }()
-	socket, err := host.Socket(fd)
+	socket, err := eagerIfNear(host, fd)
 	if err != nil {
 		return nil, explainDial(err, socketPath, qmgrName)
 	}
@@ -49,9 +49,12 @@ func dialWithin(timeout time.Duration, host Host, socketPath, qmgrName string, c
 		return nil, result
 	}
 	if call.inMemory && memory != nil {
+		if eager, ok := socket.(*eagerSocket); ok { // a doorbell is listened for only once spinning has failed
+			socket = eager.Glancer
+		}
 		inMemory := shared.NewClient(memory, socket, host.Yield)
 		stream, memory = newStreamCarrier(inMemory, inMemory), nil
-		link.carrier, stream.memory = stream, inMemory
+		link.carrier = stream
 	}
 	return link, result
 }

@@ -104,7 +104,7 @@ func openTCP(ctx context.Context, host Host, to Endpoint) (io.ReadWriteCloser, e
 	if err != nil {
 		return nil, err
 	}
-	return host.Socket(fd)
+	return eagerIfNear(host, fd)
 }
 
 func connectTCP(ctx context.Context, to Endpoint) (fd int, err error) {

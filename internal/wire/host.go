@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/wire/shared"
+	"github.com/emcue-mq/emcue/internal/wire/spin"
 )
 
 // Host is the process that a client lives in. A Go program and a C program differ in how they may block.
@@ -48,7 +48,7 @@ func (GoHost) Yield() {
 }
 
 // YieldThread lets the kernel run another thread on this core.
-func YieldThread() { shared.YieldThread() }
+func YieldThread() { spin.YieldThread() }
 
 type channelParker chan struct{}
 

@@ -58,7 +58,7 @@ func (g *Gate) meet(conn *net.TCPConn) (*session, Peer) {
 		return nil, Peer{}
 	}
 	s := newSession(conn)
-	s.network = &networkEnd{gate: g, peer: peer, meter: newMeter(conn, &peer.Traffic)}
+	s.network = &networkEnd{gate: g, peer: peer, meter: newMeter(s.conn, &peer.Traffic)}
 	s.setStream(s.network.meter)
 	return s, Peer{UID: -1, Network: peer}
 }

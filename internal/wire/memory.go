@@ -48,29 +48,3 @@ func (s *session) receiveOffer(conn *net.UnixConn) error {
 	}
 	return nil
 }
-
-// serveInMemory runs serve with the session's frames going through the memory that its client offered.
-func (s *session) serveInMemory(serve func()) {
-	stream, err := shared.NewServer(s.offered, s.conn.(*net.UnixConn))
-	if err != nil { // the socket has been closed
-		serve()
-		return
-	}
-	s.offered = nil
-	s.setStream(stream)
-	s.memory.Store(stream)
-	stream.Serve(serve)
-}
-
-// blocking lets other connections go on while this one is slow.
-func (s *session) blocking() {
-	if stream := s.memory.Load(); stream != nil {
-		stream.Blocking()
-	}
-}
-
-// quick reports whether a call is over within microseconds, unless the engine says that it is blocking.
-func quick(call header) bool {
-	const longFrame = 256 << 10
-	return call.verb != verbCommand && call.verb != verbSubscribe && call.verb != verbSet && call.length < longFrame
-}

@@ -150,11 +150,11 @@ func TestACallThatBlocksDelaysNobody(t *testing.T) {
 	}
 }
 
-func TestIdleConnectionsLeaveNothingRunning(t *testing.T) {
+func TestAPollerSleepsWhileItsConnectionsAreIdle(t *testing.T) {
 	link, end := serve(t).connect()
 	end.Commit()
 	wantReason(t, link.Commit(), 0, "")
-	for stacks := make([]byte, 1<<20); bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("(*poller).run(")); {
+	for stacks := make([]byte, 1<<20); !bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("(*events).sleep(")); {
 		runtime.Gosched()
 	}
 }

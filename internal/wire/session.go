@@ -20,15 +20,14 @@ import (
 // So it must look at the flags after each time that it sets that deadline, and before it reads.
 type session struct {
 	// conn has the deadlines. The reader and writer may go through more, such as TLS.
-	conn       net.Conn
+	conn       *serverSocket
 	reader     frameReader
 	writer     frameWriter
 	dispatcher dispatcher
 	// network is nil on a Unix socket.
 	network *networkEnd
-	// offered is a local client's shared memory, until memory takes it over.
+	// offered is a local client's shared memory, until the stream moves to it.
 	offered *shared.Memory
-	memory  atomic.Pointer[shared.Server]
 	// frameLimit is the longest payload that the client may send.
 	frameLimit int
 
@@ -49,8 +48,8 @@ type session struct {
 const finalNotices = 1<<NoticeEnded | 1<<NoticeReconnect
 
 func newSession(conn net.Conn) *session {
-	s := &session{conn: conn, frameLimit: maxPayload, oneWayParker: make(channelParker, 1)}
-	s.setStream(conn)
+	s := &session{conn: &serverSocket{Conn: conn}, frameLimit: maxPayload, oneWayParker: make(channelParker, 1)}
+	s.setStream(s.conn)
 	return s
 }
 
@@ -70,7 +69,7 @@ func (s *session) run(engine Engine, peer Peer, introduced func()) {
 		return
 	}
 	s.readUntil(time.Time{})
-	peer.Parker, peer.Notify, peer.Blocking, peer.Buffered = s, s.notify, s.blocking, true
+	peer.Parker, peer.Notify, peer.Blocking, peer.Buffered = s, s.notify, s.conn.blocking, true
 	s.dispatcher.inMemory = s.offered != nil
 	reply, channel, err := s.dispatcher.connect(engine, peer, h, payload, s.hangUp)
 	if err != nil && s.network != nil {
@@ -80,10 +79,14 @@ func (s *session) run(engine Engine, peer Peer, introduced func()) {
 		s.frameLimit = channel.frameLimit()
 		defer startPulse(s.network.meter, channel.Heartbeat, s.beat, s.hangUp).stop()
 	}
-	if s.gone = err != nil || !s.write(reply); s.gone || s.dispatcher.link == nil || s.offered == nil {
+	if s.gone = err != nil || !s.write(reply); s.gone || s.dispatcher.link == nil {
 		s.serveFrames()
-	} else {
-		s.serveInMemory(s.serveFrames)
+	} else if conn, err := s.conn.takeTurns(s.offered); err == nil {
+		s.offered = nil
+		conn.Serve(s.serveFrames)
+	} else { // descriptors have run out, and only a client that stays on the socket can do without
+		s.gone = s.offered != nil
+		s.serveFrames()
 	}
 }
 
@@ -103,7 +106,7 @@ func (s *session) handshake() (header, []byte, error) {
 	if s.network != nil {
 		err = s.network.secure(s)
 	} else {
-		err = s.receiveOffer(s.conn.(*net.UnixConn))
+		err = s.receiveOffer(s.conn.Conn.(*net.UnixConn))
 	}
 	if err != nil {
 		return header{}, nil, err
@@ -129,7 +132,7 @@ func (s *session) beat() {
 // hangUp ends the session from another goroutine, as if its client had died.
 func (s *session) hangUp() {
 	s.stop(time.Now())
-	_ = s.conn.Close() // closing twice does no harm
+	s.conn.hangUp()
 }
 
 // serveFrame reports whether the connection goes on.
@@ -157,8 +160,9 @@ func (s *session) serveFrame() bool {
 		s.network.peer.Traffic.noteCall(h.kind == kindCall)
 		s.inCall.Store(h.kind == kindCall)
 		defer s.inCall.Store(false)
-	} else if !quick(h) {
-		s.blocking()
+	}
+	if !quick(h) {
+		s.conn.blocking()
 	}
 	var reply []byte
 	if skipped {
@@ -185,6 +189,7 @@ func (s *session) contextFor(call header) context.Context {
 // Park implements Parker. It waits by reading, which also shows a cancel frame or the client's death.
 func (s *session) Park(deadline time.Time) bool {
 	if s.dispatcher.current.kind == kindOneWay {
+		s.conn.blocking()
 		return !s.stopping.Load() && s.oneWayParker.Park(deadline)
 	}
 	s.readUntil(deadline)
@@ -234,10 +239,7 @@ func (s *session) notify(notice Notice) {
 // stop ends the session once its call in progress has been answered, or has failed to be by the deadline.
 func (s *session) stop(deadline time.Time) {
 	s.stopping.Store(true)
-	_ = s.conn.SetWriteDeadline(deadline) // fails only once the session has ended
-	if stream := s.memory.Load(); stream != nil {
-		stream.SetWriteDeadline(deadline)
-	}
+	s.conn.writeUntil(deadline)
 	s.interrupt()
 	s.oneWayParker.Unpark()
 }
@@ -254,10 +256,4 @@ func (s *session) write(frame []byte) bool { return s.writer.write(frame) == nil
 
 func (s *session) interrupt() { s.readUntil(time.Unix(1, 0)) }
 
-func (s *session) readUntil(deadline time.Time) {
-	if stream := s.memory.Load(); stream != nil {
-		stream.SetReadDeadline(deadline)
-	} else {
-		_ = s.conn.SetReadDeadline(deadline) // fails only once the session has ended
-	}
-}
+func (s *session) readUntil(deadline time.Time) { s.conn.readUntil(deadline) }

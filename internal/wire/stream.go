@@ -7,8 +7,6 @@ import (
 	"io"
 	"sync/atomic"
 	"syscall"
-
-	"github.com/emcue-mq/emcue/internal/wire/shared"
 )
 
 var errHungUp = errors.New("the queue manager closed it")
@@ -19,15 +17,17 @@ type streamCarrier struct {
 	reader frameReader
 	writer frameWriter
 	pulse  atomic.Pointer[pulse]
-	// memory is the stream, if that is in shared memory.
-	memory *shared.Client
+	// spinner is set if the stream spins before it sleeps.
+	spinner interface{ Expect(kind int) }
 	// deliberate is set by NoticeEnded.
 	deliberate bool
 }
 
 // newStreamCarrier moves frames on stream, which is the socket itself or a layer on it.
 func newStreamCarrier(stream io.ReadWriter, socket io.Closer) *streamCarrier {
-	return &streamCarrier{socket: socket, reader: frameReader{source: stream}, writer: frameWriter{stream: stream}}
+	s := &streamCarrier{socket: socket, reader: frameReader{source: stream}, writer: frameWriter{stream: stream}}
+	s.spinner, _ = socket.(interface{ Expect(kind int) })
+	return s
 }
 
 // greet exchanges greetings. sent says that ours has already gone.
@@ -67,8 +67,8 @@ func (s *streamCarrier) exchange(ctx context.Context, frame []byte) ([]byte, err
 	if call.flags&flagCancellable != 0 {
 		defer s.cancelWith(ctx, call)()
 	}
-	if s.memory != nil {
-		s.memory.Expect(int(call.verb))
+	if s.spinner != nil {
+		s.spinner.Expect(int(call.verb))
 	}
 	h, payload, err := s.nextReply()
 	if err == nil && h.id != call.id {

@@ -33,12 +33,12 @@ type line struct {
 	asleep atomic.Uint32
 }
 
-// need is what an end waits for.
-type need = uint32
+// Need is what an end waits for.
+type Need = uint32
 
 const (
-	needData need = 1 << iota
-	needRoom
+	NeedData Need = 1 << iota
+	NeedRoom
 )
 
 // ErrScribbled reports counts that no working peer could have written.
@@ -70,7 +70,7 @@ func Create() (m *Memory, fd int, err error) {
 	if err != nil {
 		return nil, -1, errors.Join(err, unix.Close(fd))
 	}
-	m.theirs.asleep.Store(needData) // the server may not be watching yet
+	m.theirs.asleep.Store(NeedData) // the server may not be watching yet
 	return m, fd, nil
 }
 
@@ -120,16 +120,16 @@ func (m *Memory) Release() {
 	}
 }
 
-// has reports whether a need is met. Counts that are wrong meet it, so that put or take reports them.
-func (m *Memory) has(n need) bool {
-	if n == needData {
+// Has reports whether a need is met. Counts that are wrong meet it, so that Put or Take reports them.
+func (m *Memory) Has(n Need) bool {
+	if n == NeedData {
 		return m.theirs.written.Load() != m.read
 	}
 	return m.written-m.theirs.read.Load() != ringLength
 }
 
-// put copies in what fits.
-func (m *Memory) put(p []byte) (int, error) {
+// Put copies in what fits.
+func (m *Memory) Put(p []byte) (int, error) {
 	used := m.written - m.theirs.read.Load()
 	if used > ringLength {
 		return 0, ErrScribbled
@@ -141,8 +141,8 @@ func (m *Memory) put(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// take copies out what is waiting.
-func (m *Memory) take(p []byte) (int, error) {
+// Take copies out what is waiting.
+func (m *Memory) Take(p []byte) (int, error) {
 	waiting := m.theirs.written.Load() - m.read
 	if waiting > ringLength {
 		return 0, ErrScribbled
@@ -154,7 +154,13 @@ func (m *Memory) take(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// mustWake reports whether the other end sleeps for a need that has just been met, and if so claims the waking.
-func (m *Memory) mustWake(met need) bool {
+// MustWake reports whether the other end sleeps for a need that has just been met, and if so claims the waking.
+func (m *Memory) MustWake(met Need) bool {
 	return m.theirs.asleep.Load()&met != 0 && m.theirs.asleep.Swap(0) != 0
 }
+
+// Sleep says for which needs the other end must ring the doorbell.
+func (m *Memory) Sleep(needs Need) { m.mine.asleep.Store(needs) }
+
+// Doorbell is what an end writes to the socket to wake the other.
+var Doorbell = []byte{0}

@@ -1,0 +1,77 @@
+package wire
+
+import (
+	"net"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/emcue-mq/emcue/internal/wire/shared"
+	"github.com/emcue-mq/emcue/internal/wire/turns"
+)
+
+// serverSocket is a session's connection. It has a goroutine of its own until its client is admitted, and then takes turns.
+type serverSocket struct {
+	net.Conn
+	inTurns atomic.Pointer[turns.Conn]
+}
+
+// takeTurns returns a connection whose Serve must follow. The stream goes through memory from now on, unless that is nil.
+func (s *serverSocket) takeTurns(memory *shared.Memory) (*turns.Conn, error) {
+	conn, err := turns.Adopt(s.Conn.(syscall.Conn), memory)
+	if err == nil {
+		s.inTurns.Store(conn)
+		_ = s.Conn.Close() // the copy keeps the connection
+	}
+	return conn, err
+}
+
+// blocking lets other connections go on while this one is slow.
+func (s *serverSocket) blocking() {
+	if conn := s.inTurns.Load(); conn != nil {
+		conn.Blocking()
+	}
+}
+
+func (s *serverSocket) Read(p []byte) (int, error) {
+	if conn := s.inTurns.Load(); conn != nil {
+		return conn.Read(p)
+	}
+	return s.Conn.Read(p)
+}
+
+func (s *serverSocket) Write(p []byte) (int, error) {
+	if conn := s.inTurns.Load(); conn != nil {
+		return conn.Write(p)
+	}
+	return s.Conn.Write(p)
+}
+
+func (s *serverSocket) readUntil(deadline time.Time) {
+	if conn := s.inTurns.Load(); conn != nil {
+		conn.SetReadDeadline(deadline)
+	} else {
+		_ = s.SetReadDeadline(deadline) // fails only once the session has ended
+	}
+}
+
+func (s *serverSocket) writeUntil(deadline time.Time) {
+	if conn := s.inTurns.Load(); conn != nil {
+		conn.SetWriteDeadline(deadline)
+	} else {
+		_ = s.SetWriteDeadline(deadline) // fails only once the session has ended
+	}
+}
+
+func (s *serverSocket) hangUp() {
+	_ = s.Close() // closing twice does no harm
+	if conn := s.inTurns.Load(); conn != nil {
+		conn.HangUp()
+	}
+}
+
+// quick reports whether a call is over within microseconds, unless the engine says that it is blocking.
+func quick(call header) bool {
+	const longFrame = 256 << 10
+	return call.verb != verbCommand && call.verb != verbSubscribe && call.verb != verbSet && call.length < longFrame
+}
