@@ -140,7 +140,7 @@ func verbSamples() []verbSample {
 		sampleOf("request-publications", verbRequestPublications, requestPublicationsFields),
 		sampleOf("inquire", verbInquire, inquireFields),
 		sampleOf("set", verbSet, setFields, "IntRoom", "CharRoom"),
-		sampleOf("stat", verbStat, statFields, "Version"),
+		sampleOf("stat", verbStat, statFields, "Version", "SubName", "SubOptions"),
 		sampleOf("begin", verbBegin, noFields),
 		sampleOf("commit", verbCommit, noFields),
 		sampleOf("backout", verbBackout, noFields),

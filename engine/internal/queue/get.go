@@ -2,6 +2,7 @@ package queue
 
 import (
 	"encoding/binary"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -69,6 +70,8 @@ type Request struct {
 	Buffers *Buffers
 	// Waker, if not nil, makes the request wait when it finds nothing.
 	Waker Waker
+	// FinalBelow is set if nothing can undo the get. A message with fewer bytes may then be promised to it.
+	FinalBelow int
 
 	// Found is the message shown to the Receiver, or nil. Taken says that it has left the queue,
 	// and must be settled.
@@ -79,6 +82,9 @@ type Request struct {
 
 	reader  *Reader
 	waiting atomic.Bool
+	// keeping is held while a Promise has the request.
+	promised bool
+	keeping  sync.Mutex
 }
 
 var errNothingUnderCursor = mq.Fail(mq.MQRC_NO_MSG_UNDER_CURSOR,

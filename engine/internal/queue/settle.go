@@ -7,7 +7,10 @@ import (
 
 // Settle ends the puts and gets of a unit of work. All their queues are locked together, so whoever
 // sees one result can see them all. Waiting gets are served before the locks are released.
-func Settle(puts, gets []*Entry, commit bool) {
+func Settle(puts, gets []*Entry, commit bool) { Promise{}.Settle(puts, gets, commit) }
+
+// Settle is the package's Settle, for a unit of work that has made the promise. The zero Promise is none.
+func (p Promise) Settle(puts, gets []*Entry, commit bool) {
 	var few [4]*Queue
 	queues := few[:0]
 	for _, entries := range [...][]*Entry{puts, gets} {
@@ -39,6 +42,9 @@ func Settle(puts, gets []*Entry, commit bool) {
 		} else {
 			e.queue.show(e, &shown)
 		}
+	}
+	if p.request != nil {
+		p.keep()
 	}
 	var after afterwards
 	woken := after.few[:0]

@@ -32,6 +32,7 @@ type Unit struct {
 	sequels      []sequel
 	batch        store.Batch
 	unwritten    unwritten
+	promise      queue.Promise
 	// staged is what memory has set aside for the commit.
 	staged int64
 	memory *queue.Memory
@@ -130,9 +131,19 @@ func (u *Unit) apply() mq.Result {
 	return u.journal.Apply(&u.batch)
 }
 
+func mustStore(e *queue.Entry) bool { return e.Persistent() && e.Queue().Lasting() && !e.Withdrawn() }
+
+// promised tries to hand a unit's only message to a get that is waiting, whose removal of it then shares this commit.
+func (u *Unit) promised(e *queue.Entry) (made bool) {
+	if len(u.puts) == 1 {
+		u.promise, made = e.Promise()
+	}
+	return made
+}
+
 func (u *Unit) addMessages() {
 	for _, e := range u.puts {
-		if e.Persistent() && e.Queue().Lasting() && !e.Withdrawn() {
+		if mustStore(e) && !u.promised(e) {
 			u.journal.Write(&u.batch, e)
 		}
 	}
@@ -162,7 +173,16 @@ func (u *Unit) Backout() mq.Result {
 }
 
 // Cancel undoes work that no program has seen, so backout counts stay as they are.
-func (u *Unit) Cancel() { u.finish(false) }
+func (u *Unit) Cancel() {
+	u.batch = store.Batch{}
+	for _, e := range u.gets {
+		if u.journal.Durable() && mustStore(e) && e.Record == nil { // it was promised to this get
+			u.journal.Write(&u.batch, e)
+		}
+	}
+	u.apply() // a failure ends the queue manager
+	u.finish(false)
+}
 
 func (u *Unit) unstage() {
 	if u.staged != 0 {
@@ -173,7 +193,8 @@ func (u *Unit) unstage() {
 
 func (u *Unit) finish(committed bool) {
 	u.unstage()
-	queue.Settle(u.puts, u.gets, committed)
+	u.promise.Settle(u.puts, u.gets, committed)
+	u.promise = queue.Promise{}
 	for _, p := range u.participants {
 		p.Finish(committed)
 	}

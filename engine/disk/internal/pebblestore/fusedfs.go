@@ -47,7 +47,11 @@ func (f fusedFS) Create(name string, category vfs.DiskWriteCategory) (vfs.File, 
 				return nil, err
 			}
 		}
-		return f.FS.Create(name, category)
+		file, err := f.FS.Create(name, category)
+		if err == nil && strings.HasSuffix(name, ".log") {
+			file = &newLog{File: file}
+		}
+		return file, err
 	})
 }
 

@@ -1,0 +1,49 @@
+package queue
+
+import (
+	"slices"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// Promise holds a waiting get that will take a reserved entry for good as soon as it is committed.
+// Storing such a message and removing it again would cancel out, so neither need be done.
+type Promise struct {
+	entry   *Entry
+	request *Request
+}
+
+// Promise looks for such a get. If it finds one, the promise's Settle must follow soon.
+func (e *Entry) Promise() (_ Promise, made bool) {
+	if e.form != own || e.MD.MsgFlags != 0 || e.MD.Report&mq.MQRO_COD_WITH_FULL_DATA != 0 || e.Expired() || len(e.Body.Data) > wire.ShortFrame {
+		return Promise{}, false
+	}
+	q := e.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	i := slices.IndexFunc(q.waiters, func(request *Request) bool { return q.mayServe(e, request) })
+	if i < 0 || e.state != reserved {
+		return Promise{}, false
+	}
+	request := q.waiters[i]
+	if len(e.Body.Data) >= request.FinalBelow || request.Receiver == nil || request.Receiver.Receive(e, nil) == 0 {
+		return Promise{}, false
+	}
+	q.waiters = slices.Delete(q.waiters, i, i+1)
+	request.promised = true
+	request.keeping.Lock()
+	return Promise{e, request}, true
+}
+
+// keep follows the entry's settlement, with its queue still locked.
+func (p Promise) keep() {
+	q := p.entry.queue
+	if p.entry.state == available {
+		p.request.Found = p.entry
+		q.accept(p.request, p.entry, nil, 1)
+	}
+	p.request.promised = false
+	p.request.keeping.Unlock()
+	q.wake(p.request)
+}
