@@ -93,11 +93,12 @@ func TestAClientThatScribblesHarmsOnlyItself(t *testing.T) {
 		if !accepted {
 			t.Fatal("sound memory was refused")
 		}
-		for ended := false; !ended; runtime.Gosched() {
-			// Every other round leaves the count believable, so that the rubbish is read as frames.
+		for step, ended := 1, false; !ended; step++ {
+			// Every other round starts with a believable count, so that the rubbish is read as frames.
 			if _, _ = random.Read(memory[4*(round%2):]); round%2 == 1 {
-				binary.LittleEndian.PutUint32(memory, 1000)
+				binary.LittleEndian.PutUint32(memory, uint32(100*step*step))
 			}
+			runtime.Gosched()
 			_, err := conn.Write([]byte{0})
 			ended = err != nil
 		}

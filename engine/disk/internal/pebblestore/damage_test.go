@@ -30,9 +30,12 @@ func stoppedStore(t *testing.T) *vfs.MemFS {
 
 func newestLog(t *testing.T, fs vfs.FS) string { return slices.Max(filesLike(t, fs, ".log")) }
 
+// usedLength leaves out the zeros that were written ahead.
+func usedLength(content []byte) int { return len(bytes.TrimRight(content, "\x00")) }
+
 func flipBit(t *testing.T, fs vfs.FS, path string, at func(length int) int) {
 	content := readFile(t, fs, path)
-	content[at(len(content))] ^= 4
+	content[at(usedLength(content))] ^= 4
 	writeFile(t, fs, path, content)
 }
 
@@ -53,7 +56,7 @@ func TestDamageAfterACleanStopIsReported(t *testing.T) {
 		"empty log":   func(t *testing.T, fs vfs.FS) { writeFile(t, fs, newestLog(t, fs), nil) },
 		"truncated log": func(t *testing.T, fs vfs.FS) {
 			content := readFile(t, fs, newestLog(t, fs))
-			writeFile(t, fs, newestLog(t, fs), content[:len(content)-100])
+			writeFile(t, fs, newestLog(t, fs), content[:usedLength(content)-100])
 		},
 		"bit early in the log": func(t *testing.T, fs vfs.FS) { flipBit(t, fs, newestLog(t, fs), func(int) int { return 100 }) },
 		"bit in the log's end": func(t *testing.T, fs vfs.FS) { flipBit(t, fs, newestLog(t, fs), func(n int) int { return n - 100 }) },
