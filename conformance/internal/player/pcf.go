@@ -52,7 +52,7 @@ func describeEvent(message []byte, outputs map[string]any) error {
 // describeActivity gives an activity trace message's header and parameters as fields. It ignores other PCF.
 func describeActivity(message []byte, outputs map[string]any) {
 	if trace, err := readReply(message); err == nil && len(trace.groups) > 0 {
-		outputs["Type"], outputs["Command"] = trace.kind, trace.command
+		outputs["HeaderType"], outputs["Command"] = trace.kind, trace.command
 		outputs["Groups"], outputs["Group"] = len(trace.groups), trace.groups[len(trace.groups)-1]
 		trace.nameValues(outputs)
 	}
