@@ -101,3 +101,4 @@ clean:
 -include engine/disk/internal/powercut/powercut.mk
 -include soak/soak.mk
 -include internal/promises/promises.mk
+-include engine/postgres/postgres.mk
