@@ -22,6 +22,7 @@ var divertingVariables = []string{"EMCUE_EMBEDDED", "MQSERVER", "MQ_CONNECT_TYPE
 
 func runCommand() *cobra.Command {
 	var setup setupFlags
+	var http httpFlags
 	command := &cobra.Command{
 		Use:     "run [flags] -- COMMAND [ARGUMENT]...",
 		Short:   "Run a command against a throwaway queue manager",
@@ -33,11 +34,22 @@ func runCommand() *cobra.Command {
 			if err := setup.listen.keepToLoopback(); err != nil {
 				return err
 			}
+			if err := http.address.keepToLoopback(); err != nil {
+				return err
+			}
 			options, err := setup.options(command)
 			if err != nil {
 				return exit{statusRunFailed, err}
 			}
-			ending, err := runThrowaway(options, argv)
+			site, err := http.start(command, options.Name)
+			if err != nil {
+				return exit{statusRunFailed, err}
+			}
+			ending, err := runThrowaway(options, argv, func() error {
+				announce(command, site)
+				return pointProgramsAt(site)
+			})
+			site.Close()
 			if err != nil {
 				report(command, err)
 				if ending == (child.Ending{}) {
@@ -53,11 +65,13 @@ func runCommand() *cobra.Command {
 		},
 	}
 	setup.addTo(command)
+	http.addTo(command)
 	command.Flags().SetInterspersed(false) // flags after COMMAND are its own
 	return command
 }
 
-func runThrowaway(options engine.Options, argv []string) (ending child.Ending, err error) {
+// runThrowaway calls started between the queue manager's start and the command's.
+func runThrowaway(options engine.Options, argv []string, started func() error) (ending child.Ending, err error) {
 	signals := child.CatchSignals()
 	root, err := temporaryRoot()
 	if err != nil {
@@ -75,7 +89,7 @@ func runThrowaway(options engine.Options, argv []string) (ending child.Ending, e
 	if err != nil {
 		return ending, err
 	}
-	if err = pointClientsAt(qmgr.Addresses()); err == nil {
+	if err = errors.Join(pointClientsAt(qmgr.Addresses()), started()); err == nil {
 		ending, err = child.Run(argv, signals)
 	}
 	return ending, errors.Join(err, qmgr.Stop())

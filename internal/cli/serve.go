@@ -17,6 +17,7 @@ import (
 // server is one run of serve.
 type server struct {
 	setup     setupFlags
+	http      httpFlags
 	logFormat string
 	dev       bool
 	faults    bool
@@ -34,6 +35,7 @@ func serveCommand() *cobra.Command {
 		RunE:    func(command *cobra.Command, _ []string) error { return s.run(command) },
 	}
 	s.setup.addTo(command)
+	s.http.addTo(command)
 	command.Flags().StringVar(&s.logFormat, "log-format", "text", "how standard error shows the log: `text|json`")
 	command.Flags().BoolVar(&s.dev, "dev", false, "stand in for IBM's developer container, listening on "+container.Address+" unless --listen is given")
 	command.Flags().BoolVar(&s.faults, "allow-faults", false, "let administrators make calls fail with emcue fault; for tests only")
@@ -72,6 +74,11 @@ func (s *server) serve(command *cobra.Command, options engine.Options) error {
 		return err
 	}
 	stop := lasting.CatchStopSignals()
+	site, err := s.http.start(command, q.Name) // first, so that its probes answer while the queue manager recovers
+	if err != nil {
+		return err
+	}
+	defer site.Close()
 	created, err := q.Create()
 	if err != nil {
 		return err
@@ -93,6 +100,7 @@ func (s *server) serve(command *cobra.Command, options engine.Options) error {
 	for _, address := range qmgr.Addresses() {
 		report(command, "listening on "+address)
 	}
+	announce(command, site)
 	report(command, fmt.Sprintf("queue manager %s is ready in %s", q.Name, q.Dir))
 	if err := stop.Await(qmgr, s.grace); err != nil {
 		return fmt.Errorf("queue manager %s has failed: %w", q.Name, err)

@@ -70,6 +70,8 @@ type Peer struct {
 	UID, PID int
 	// Network is nil for a client on this machine's own socket or in this process.
 	Network *NetworkPeer
+	// Web is set for a client of the web server in this process.
+	Web *WebPeer
 	// Buffered is set if calls and their replies are copied through frames.
 	Buffered bool
 	// Parker is how this connection's calls wait.

@@ -109,7 +109,7 @@ func (h *hearing) refuseUnknownUser() bool {
 func (h *hearing) source() string {
 	const hostPrefix = 64
 	switch {
-	case !h.remote():
+	case !h.remote() && !h.From.IsValid():
 		return "local " + h.AssertedUser
 	case h.From.Is6():
 		prefix, _ := h.From.Prefix(hostPrefix)

@@ -159,7 +159,7 @@ func (s *Session) release(h *handle) {
 	if h.reader != nil {
 		h.reader.Close()
 		// While the queue manager is ending, a trigger message would be lost and could leave TRIGGER off.
-		if h.options&inputOptions != 0 && !s.service.ending() {
+		if h.options&inputOptions != 0 && !s.service.Ending() {
 			s.catalog.Triggers.Closed(h.route.Local)
 		}
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/admission"
@@ -15,6 +16,9 @@ const noUID = -1
 
 // identify decides whether a client gets in, and as whom. channel is nil for a local one.
 func (v *Service) identify(call *wire.ConnectCall, peer wire.Peer, channel *attr.Object) (*message.Identity, mq.Result) {
+	if peer.Web != nil {
+		return v.identifyWeb(call, peer)
+	}
 	applicant := admission.Applicant{Definition: channel, Credentials: call.Credentials, ApplName: call.ApplName, Control: call.Control}
 	identity := &message.Identity{UID: noUID}
 	if channel == nil {
@@ -35,6 +39,25 @@ func (v *Service) identify(call *wire.ConnectCall, peer wire.Peer, channel *attr
 		identity = &message.Identity{User: user, UID: identity.UID}
 	}
 	return identity, mq.OK
+}
+
+func (v *Service) identifyWeb(call *wire.ConnectCall, peer wire.Peer) (_ *message.Identity, result mq.Result) {
+	web, policy := peer.Web, v.manager.Admission
+	var delay time.Duration
+	switch {
+	case web.Owner:
+		return v.manager.Owner, mq.OK
+	case web.Stamp != "":
+		result = policy.StillSignedIn(web.User, web.Stamp)
+	default:
+		web.Stamp, delay, result = policy.SignIn(web.Address, web.User, web.Password, call.ApplName)
+	}
+	if result.Failed() {
+		web.Stamp = ""
+		holdBack(peer.Parker, delay)
+		return nil, result
+	}
+	return &message.Identity{User: cmp.Or(web.RunAs, web.User), UID: noUID}, mq.OK
 }
 
 // holdBack waits for FAILDLAY, or until the client has gone.

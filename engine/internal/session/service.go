@@ -136,7 +136,8 @@ func (v *Service) all() []*Session {
 	return slices.Collect(maps.Values(v.sessions))
 }
 
-func (v *Service) ending() bool {
+// Ending implements wire.Ending.
+func (v *Service) Ending() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return v.closed || v.quiescing.Load()
