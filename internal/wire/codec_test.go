@@ -360,3 +360,12 @@ func FuzzTheClientsDecoder(f *testing.F) {
 		}
 	})
 }
+
+func TestADescriptorCrossesAlikeWholeAndFieldByField(t *testing.T) {
+	var whole, each codec
+	md := sampleMD()
+	mdFields(&whole, &md)
+	if eachMDField(&each, &md); !slices.Equal(whole.buf[4:], each.buf) {
+		t.Errorf("whole: %x\neach:  %x", whole.buf[4:], each.buf)
+	}
+}

@@ -3,7 +3,12 @@ package wire
 // The fields of each call and structure, in their order on the wire. Only ever append to a function here,
 // and only a field whose zero value means what releases without it did.
 
-import "github.com/emcue-mq/emcue/internal/mq"
+import (
+	"encoding/binary"
+	"unsafe"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+)
 
 // maxProperties bounds the properties of one message.
 const maxProperties = 1 << 16
@@ -213,6 +218,18 @@ func sdFields(c *codec, sd *mq.SD) {
 
 func mdFields(c *codec, md *mq.MD) {
 	defer c.end(c.begin())
+	// On the wire the fields stand as they do in a little-endian machine's memory, so they can usually move at once.
+	if whole := unsafe.Slice((*byte)(unsafe.Pointer(md)), unsafe.Sizeof(*md)); littleEndian && (!c.decoding || len(c.buf) >= len(whole)) {
+		c.fixed(whole)
+	} else {
+		eachMDField(c, md)
+	}
+	c.require(c.reply || md.Bytes() != nil)
+}
+
+var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+
+func eachMDField(c *codec, md *mq.MD) {
 	c.fixed(md.StrucID[:])
 	c.int32(&md.Version, &md.Report, &md.MsgType, &md.Expiry, &md.Feedback, &md.Encoding, &md.CodedCharSetID)
 	c.fixed(md.Format[:])
@@ -232,7 +249,6 @@ func mdFields(c *codec, md *mq.MD) {
 	c.fixed(md.ApplOriginData[:])
 	c.fixed(md.GroupID[:])
 	c.int32(&md.MsgSeqNumber, &md.Offset, &md.MsgFlags, &md.OriginalLength)
-	c.require(c.reply || md.Bytes() != nil)
 }
 
 // pmoFields leaves out the two pointers, which mean nothing in another process.
