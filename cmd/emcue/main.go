@@ -7,9 +7,11 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/cli"
 	"github.com/emcue-mq/emcue/internal/heap"
+	"github.com/emcue-mq/emcue/internal/wire/turns"
 )
 
 func main() {
 	heap.Pace()
+	turns.AddProcessors()
 	os.Exit(cli.Main(os.Args))
 }

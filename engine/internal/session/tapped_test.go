@@ -20,18 +20,19 @@ func TestTapsThatAreOffAllocateNothing(t *testing.T) {
 	link, _ := service.Connect(&wire.ConnectCall{}, wire.Peer{UID: os.Geteuid(), Parker: wire.GoHost{}.NewParker()})
 	open := wire.OpenCall{OD: mq.OD{ObjectType: mq.MQOT_Q, ObjectName: "DEV.QUEUE.1"}, Options: mq.MQOO_OUTPUT | mq.MQOO_INPUT_SHARED}
 	link.Open(&open)
+	body := make([]byte, 2048)
 	var put wire.PutCall
 	var get wire.GetCall
 	allocations := func(link wire.Link) float64 {
 		return testing.AllocsPerRun(200, func() {
-			put = wire.PutCall{Handle: open.Handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO()}
-			get = wire.GetCall{Handle: open.Handle, MD: mq.DefaultMD(), GMO: mq.DefaultGMO()}
+			put = wire.PutCall{Handle: open.Handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: body}
+			get = wire.GetCall{Handle: open.Handle, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: int32(len(body))}
 			if link.Put(&put) != mq.OK || link.Get(context.Background(), &get) != mq.OK || link.Commit() != mq.OK {
 				t.Fatal("a call failed")
 			}
 		})
 	}
-	if with, without := allocations(link), allocations(link.(tapped).Session); with > without {
-		t.Errorf("a put, get and commit make %v allocations behind the taps, and %v without", with, without)
+	if with, without := allocations(link), allocations(link.(tapped).Session); with > without || without > 2 {
+		t.Errorf("a put, get and commit make %v allocations behind the taps, and %v without; want 2 for each", with, without)
 	}
 }

@@ -17,7 +17,7 @@ const (
 	maxSkipped = 64
 
 	// A yield that lasts longer than lostTurn went to a thread that does not yield back.
-	lostTurn = time.Millisecond
+	lostTurn = 1500 * time.Microsecond
 	// Each spin that succeeds earns what a sleep would have cost, and lost turns are paid from that.
 	// So a collection or a flush is forgiven, and a neighbour that is always busy is not.
 	earning   = 100 * time.Microsecond

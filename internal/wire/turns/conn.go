@@ -55,7 +55,7 @@ func Adopt(socket syscall.Conn, memory *shared.Memory) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{memory: memory, poller: choosePoller(), needs: shared.NeedData, writable: make(chan struct{}, 1), finished: make(chan struct{})}
+	c := &Conn{memory: memory, poller: choosePoller(memory != nil), needs: shared.NeedData, writable: make(chan struct{}, 1), finished: make(chan struct{})}
 	c.watched.Store(true) // until Serve has something to run
 	controlErr := raw.Control(func(fd uintptr) { c.fd, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) })
 	if err := errors.Join(controlErr, err); err != nil {

@@ -33,6 +33,7 @@ type poller struct {
 	guarding bool
 	lastSeen uint64
 
+	count   atomic.Int32 // of conns
 	arrived atomic.Bool
 	// turn is the connection that is running. Whoever clears it owns the fields below.
 	turn  atomic.Pointer[Conn]
@@ -46,15 +47,31 @@ type poller struct {
 }
 
 var (
-	// Half the cores are left for the programs themselves.
-	pollers    = sync.OnceValue(func() []poller { return make([]poller, max(1, runtime.GOMAXPROCS(0)/2)) })
-	lastPoller atomic.Uint32
+	cores   = runtime.GOMAXPROCS(0)
+	pollers = make([]poller, cores)
+	// A call in memory costs the queue manager less than its program, so half the cores are left for the programs.
+	pollersForMemory = max(1, cores/2)
 )
 
-func choosePoller() *poller {
-	all := pollers()
-	return &all[int(lastPoller.Add(1))%len(all)]
+// choosePoller keeps a few connections together, since a message between two pollers may have to wake a thread.
+func choosePoller(inMemory bool) *poller {
+	const few = 8
+	candidates := pollers
+	if inMemory {
+		candidates = pollers[:pollersForMemory]
+	}
+	best := &candidates[0]
+	for i := range candidates {
+		if p := &candidates[i]; best.count.Load() >= few && p.count.Load() < best.count.Load() {
+			best = p
+		}
+	}
+	return best
 }
+
+// AddProcessors is for a process whose runtime is emcue's own. A spinning poller keeps one of Go's processors,
+// for which the store's goroutines would otherwise wait.
+func AddProcessors() { runtime.GOMAXPROCS(cores + pollersForMemory) }
 
 func (p *poller) join(c *Conn) (err error) {
 	p.mu.Lock()
@@ -68,6 +85,7 @@ func (p *poller) join(c *Conn) (err error) {
 	}
 	if err = p.events.watch(unix.EPOLL_CTL_ADD, c.fd, input); err == nil {
 		p.conns[int32(c.fd)], c.events = c, p.events
+		p.count.Add(1)
 	}
 	return err
 }
@@ -76,7 +94,7 @@ func (p *poller) leave(c *Conn) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	_ = p.events.watch(unix.EPOLL_CTL_DEL, c.fd, 0) // it was added
-	if delete(p.conns, int32(c.fd)); len(p.conns) == 0 {
+	if delete(p.conns, int32(c.fd)); p.count.Add(-1) == 0 {
 		p.rouse()
 	}
 }
@@ -250,7 +268,7 @@ func (p *poller) admit(c *Conn) {
 func (p *poller) doChores() {
 	p.busy = slices.DeleteFunc(p.busy, func(c *Conn) bool { return c.lastTurn != p.chores && c.rest() })
 	p.chores++
-	if runtime.GOMAXPROCS(0) == 1 { // otherwise other goroutines have somewhere to run, and this would only wake a thread
+	if runtime.GOMAXPROCS(0) <= cores { // otherwise others have somewhere to run, and this would only wake a thread
 		runtime.Gosched()
 	}
 	p.choreAt = spin.Now() + choreInterval

@@ -89,7 +89,7 @@ func openAndTally(dir string, options *pebble.Options) (tally, error) {
 }
 
 func (s *pebbleStore) options(fs vfs.FS) *pebble.Options {
-	return &pebble.Options{
+	options := &pebble.Options{
 		FS: fs, FormatMajorVersion: pebbleFormat, Merger: tallyMerger,
 		Logger: s.fuse, EventListener: s.fuse.eventListener(),
 		// Pebble takes its memtables out of the cache. With nothing left, each read would parse a table's whole index.
@@ -98,6 +98,9 @@ func (s *pebbleStore) options(fs vfs.FS) *pebble.Options {
 		L0StopWritesThreshold: 100,
 		MaxOpenFiles:          256,
 	}
+	// A deep queue is read in order, so one large block serves many gets. The other levels follow the first.
+	options.Levels[0].BlockSize = 32 << 10
+	return options
 }
 
 // sweepOrphans drops the chunks of bodies whose commit never came, and learns the chunk counts of the others.

@@ -126,6 +126,10 @@ func (s *pebbleStore) ReadBody(id uint64) ([]byte, error) {
 
 func (s *pebbleStore) readChunks(id uint64) (body []byte, whole bool, err error) {
 	var k keys
+	first, found, err := s.appendValue(nil, k.chunkKey(id, 0))
+	if !found || len(first) < chunkLength { // most bodies have one chunk, and need no second look-up
+		return first, found, err
+	}
 	encoded, found, err := s.appendValue(nil, k.bodyKey(lengthPrefix, id))
 	if !found {
 		return nil, false, err
@@ -134,8 +138,8 @@ func (s *pebbleStore) readChunks(id uint64) (body []byte, whole bool, err error)
 	if err != nil {
 		return nil, false, err
 	}
-	body = make([]byte, 0, length)
-	for n := range chunkCount(int(length)) {
+	body = append(make([]byte, 0, length), first...)
+	for n := uint32(1); n < chunkCount(int(length)); n++ {
 		if body, found, err = s.appendValue(body, k.chunkKey(id, n)); !found {
 			return nil, false, err
 		}
