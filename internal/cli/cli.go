@@ -15,6 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/cli/authority"
 	"github.com/emcue-mq/emcue/internal/cli/control"
 	"github.com/emcue-mq/emcue/internal/cli/dmpmqcfg"
+	"github.com/emcue-mq/emcue/internal/cli/everyday"
 	"github.com/emcue-mq/emcue/internal/cli/mqrc"
 	"github.com/emcue-mq/emcue/internal/cli/runmqsc"
 	"github.com/emcue-mq/emcue/internal/cli/runmqtrm"
@@ -106,27 +107,37 @@ func report(command *cobra.Command, message any) {
 	command.PrintErrf("%s: %v\n", command.CommandPath(), message)
 }
 
+const firstSteps = `  emcue run -- ./app                  # your program, with a throwaway queue manager
+  emcue run -- bash                   # or a shell, in which to try these:
+  emcue put DEV.QUEUE.1 hello
+  emcue get DEV.QUEUE.1`
+
 func rootCommand() *cobra.Command {
-	const ownGroup, linkedGroup = "own", "linked"
 	root := &cobra.Command{
 		Use:           "emcue",
 		Short:         "Run programs written for IBM MQ with no IBM software. emcue is independent of IBM.",
+		Example:       firstSteps,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddGroup(
-		&cobra.Group{ID: ownGroup, Title: "Commands:"},
-		&cobra.Group{ID: linkedGroup, Title: "IBM MQ's commands, which also run under their own names:"},
-	)
-	for _, own := range append(slices.Concat(inspectCommands(), backupCommands()), runCommand(), serveCommand(), envCommand(), userCommand(), doctorCommand(), faultCommand(), traceCommand()) {
-		own.GroupID = ownGroup
-		root.AddCommand(own)
+	cobra.EnableCommandSorting = false // help has each group's most used first
+	addGroup := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
 	}
-	for _, linked := range linkedCommands {
-		command := linked.subcommand()
-		command.GroupID = linkedGroup
-		root.AddCommand(command)
+	addGroup("Commands to run a queue manager:", runCommand(), serveCommand(), envCommand())
+	addGroup("Commands to send and read messages:", everydayCommands()...)
+	addGroup("Commands to debug and test:", slices.Concat([]*cobra.Command{doctorCommand()}, inspectCommands(), []*cobra.Command{traceCommand(), faultCommand()})...)
+	addGroup("Commands to administer:", append([]*cobra.Command{userCommand()}, backupCommands()...)...)
+	var linked []*cobra.Command
+	for _, command := range linkedCommands {
+		linked = append(linked, command.subcommand())
 	}
+	addGroup("IBM MQ's commands, which also run under their own names:", linked...)
+	everyday.CompleteNames(root)
 	server := linkedCommand{name: control.ServerCommand, main: control.Server}.subcommand()
 	server.Hidden = true
 	root.AddCommand(server, linksCommand())

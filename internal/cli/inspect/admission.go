@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/emcue-mq/emcue/internal/cli/layout"
 	"github.com/emcue-mq/emcue/internal/format/mqsc"
 	"github.com/emcue-mq/emcue/internal/format/report"
 )
@@ -57,13 +58,13 @@ func (w *why) forecastConnection(command *cobra.Command) error {
 
 func (p *page) connectionForecast(f *report.ConnectionForecast) {
 	if a := &f.Admission; f.Allowed {
-		p.line("Yes: %s gets in to %s %s, and runs as %s.", plain(a.AssertedUser), f.QueueManager, wayIn(a), plain(a.User))
+		p.line("Yes: %s gets in to %s %s, and runs as %s.", layout.Plain(a.AssertedUser), f.QueueManager, wayIn(a), layout.Plain(a.User))
 	} else {
-		p.line("No: %s does not get in to %s %s.", plain(a.AssertedUser), f.QueueManager, wayIn(a))
+		p.line("No: %s does not get in to %s %s.", layout.Plain(a.AssertedUser), f.QueueManager, wayIn(a))
 	}
 	p.admission(&f.Admission)
 	if f.Connect != nil && !f.Allowed {
-		p.line("\n  It would run as %s.", plain(f.Connect.User))
+		p.line("\n  It would run as %s.", layout.Plain(f.Connect.User))
 		p.groups(f.Connect)
 		p.check(f.Connect)
 		p.fix(f.Connect.Fix)
@@ -77,7 +78,7 @@ func wayIn(a *report.Admission) string {
 	case a.Channel == "":
 		return "from " + a.Address
 	}
-	return fmt.Sprintf("on %s from %s", plain(a.Channel), a.Address)
+	return fmt.Sprintf("on %s from %s", layout.Plain(a.Channel), a.Address)
 }
 
 func (p *page) refusedConnection(qmgr string, a *report.Admission) {
@@ -86,7 +87,7 @@ func (p *page) refusedConnection(qmgr string, a *report.Admission) {
 		verb = "would, but for WARN(YES), have refused"
 	}
 	if a.Kind != report.BlockedAddress {
-		who = fmt.Sprintf("%s (%s)", plain(cmp.Or(a.PasswordUser, a.AssertedUser)), plain(a.Program))
+		who = fmt.Sprintf("%s (%s)", layout.Plain(cmp.Or(a.PasswordUser, a.AssertedUser)), layout.Plain(a.Program))
 	}
 	if a.Count > 1 {
 		repeats = fmt.Sprintf(", %d times", a.Count)
@@ -104,7 +105,7 @@ func (p *page) admission(a *report.Admission) {
 		p.line("\n  Rule: %s", a.Rule)
 	}
 	if a.Subject != "" {
-		p.line("  Certificate: %s", plain(a.Subject))
+		p.line("  Certificate: %s", layout.Plain(a.Subject))
 	}
 	if a.Fix != nil && a.Fix.Warning != "" {
 		p.line("")

@@ -3,6 +3,7 @@ package inspect
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/emcue-mq/emcue/internal/cli/layout"
 	"github.com/emcue-mq/emcue/internal/format/report"
 )
 
@@ -28,7 +29,7 @@ func (p *page) audit(answer *report.Audit) {
 		p.line("%s has no grant on a missing object, and none on the base topic.", answer.QueueManager)
 		return
 	}
-	p.line("%s has %s to look at.", answer.QueueManager, counted(len(answer.Findings), "grant"))
+	p.line("%s has %s to look at.", answer.QueueManager, layout.Counted(len(answer.Findings), "grant"))
 	for _, f := range answer.Findings {
 		p.line("\n%s %s: %s", f.Record.ObjectType, f.Record.Profile, recordText(f.Record, f.Record.Profile))
 		p.prose("  ", f.Text)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/cli/layout"
 	"github.com/emcue-mq/emcue/internal/format/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -15,12 +16,12 @@ func reasonText(reason int32) string { return fmt.Sprintf("%d %s", reason, mq.Na
 
 func (p *page) forecast(f *report.Forecast, verb string) {
 	if f.Allowed {
-		p.line("Yes: %s may %s %s on %s.", plain(f.User), verb, plain(f.Target), f.QueueManager)
+		p.line("Yes: %s may %s %s on %s.", layout.Plain(f.User), verb, layout.Plain(f.Target), f.QueueManager)
 	} else {
-		p.line("No: %s cannot %s %s on %s (%s).", plain(f.User), verb, plain(f.Target), f.QueueManager, reasonText(f.Reason))
+		p.line("No: %s cannot %s %s on %s (%s).", layout.Plain(f.User), verb, layout.Plain(f.Target), f.QueueManager, reasonText(f.Reason))
 	}
 	if first := &f.Checks[0]; first.Administrator {
-		p.line("\n  %s is an administrator, and needs no grant.", plain(f.User))
+		p.line("\n  %s is an administrator, and needs no grant.", layout.Plain(f.User))
 	} else {
 		p.groups(first)
 		for i := range f.Checks {
@@ -51,19 +52,19 @@ func (p *page) refusals(answer *report.Refusals, older int) {
 		}
 	}
 	if older > 0 {
-		p.line("\n%s not shown: see -n.", counted(older, "older refusal"))
+		p.line("\n%s not shown: see -n.", layout.Counted(older, "older refusal"))
 	}
 }
 
 func (p *page) refusedCall(qmgr string, r *report.Refusal) {
-	program, repeats := plain(r.Program), ""
+	program, repeats := layout.Plain(r.Program), ""
 	if r.PID != 0 {
 		program += fmt.Sprintf(", process %d", r.PID)
 	}
 	if r.Count > 1 {
 		repeats = fmt.Sprintf(", %d times", r.Count)
 	}
-	p.line("%s  %s refused %s (%s)%s.", r.Time.Local().Format(time.DateTime), qmgr, plain(r.User), program, repeats)
+	p.line("%s  %s refused %s (%s)%s.", r.Time.Local().Format(time.DateTime), qmgr, layout.Plain(r.User), program, repeats)
 	if r.AllowedNow {
 		p.line("\n  %s: lacking then, but granted since.", need(&r.Explanation))
 		return
@@ -76,7 +77,7 @@ func (p *page) refusedCall(qmgr string, r *report.Refusal) {
 func (p *page) groups(e *report.Explanation) {
 	var names []string
 	for _, group := range e.Groups {
-		names = append(names, plain(group))
+		names = append(names, layout.Plain(group))
 	}
 	p.line("")
 	p.prose("  Groups: ", strings.Join(names, ", "))
@@ -88,9 +89,9 @@ func need(e *report.Explanation) string {
 	case rights == "":
 		return "Needs to be an administrator"
 	case e.Object == "":
-		return fmt.Sprintf("Needs %s on the topic string %s", rights, plain(e.Topic))
+		return fmt.Sprintf("Needs %s on the topic string %s", rights, layout.Plain(e.Topic))
 	}
-	return fmt.Sprintf("Needs %s on %s %s", rights, e.ObjectType, plain(e.Object))
+	return fmt.Sprintf("Needs %s on %s %s", rights, e.ObjectType, layout.Plain(e.Object))
 }
 
 // check shows one need, each object that was looked at for it, and the likely mistakes.
@@ -109,11 +110,11 @@ func (p *page) check(e *report.Explanation) {
 			mark = "✓"
 		}
 		if c.Topic != "" {
-			place = plain(c.Topic)
+			place = layout.Plain(c.Topic)
 		} else if e.Object == "" {
 			place = "(root)"
 		}
-		object := mark + " " + plain(c.Object)
+		object := mark + " " + layout.Plain(c.Object)
 		if len(c.Records) == 0 {
 			rows = append(rows, []string{object, place, "no record"})
 		}
@@ -130,7 +131,7 @@ func (p *page) check(e *report.Explanation) {
 }
 
 func recordText(r report.Record, object string) string {
-	text := fmt.Sprintf("%s %s has %s", r.EntityType, plain(r.Entity), cmp.Or(strings.Join(r.Authorities, " "), "none"))
+	text := fmt.Sprintf("%s %s has %s", r.EntityType, layout.Plain(r.Entity), cmp.Or(strings.Join(r.Authorities, " "), "none"))
 	if r.Profile != object && r.ObjectType != "qmgr" {
 		text += " through " + r.Profile
 	}
@@ -154,7 +155,7 @@ func (p *page) fix(fix *report.Fix) {
 	if fix.Opens == "" {
 		p.line("\n  Fix, in a shell:")
 	} else {
-		p.line("\n  Fix, which opens %s and the topics below it, in a shell:", plain(fix.Opens))
+		p.line("\n  Fix, which opens %s and the topics below it, in a shell:", layout.Plain(fix.Opens))
 	}
 	p.commands("    ", fix.Shell)
 	p.line("  or in MQSC:")

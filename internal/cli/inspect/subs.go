@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/emcue-mq/emcue/internal/cli/layout"
 	"github.com/emcue-mq/emcue/internal/format/grant"
 	"github.com/emcue-mq/emcue/internal/format/report"
 )
@@ -37,7 +38,7 @@ func (p *page) subscriptions(answer *report.Subscriptions) {
 	for _, s := range answer.Subscriptions {
 		name, queue, durable := "-", s.Queue, "no"
 		if s.Name != "" {
-			name = plain(s.Name)
+			name = layout.Plain(s.Name)
 		}
 		if s.Managed {
 			queue = "(managed)"
@@ -45,7 +46,7 @@ func (p *page) subscriptions(answer *report.Subscriptions) {
 		if s.Durable {
 			durable = "yes"
 		}
-		rows = append(rows, []string{name, plain(s.Topic), queue, durable, plain(s.User), maker(&s), correlIDText(&s)})
+		rows = append(rows, []string{name, layout.Plain(s.Topic), queue, durable, layout.Plain(s.User), maker(&s), correlIDText(&s)})
 	}
 	p.table("", rows)
 }
@@ -54,7 +55,7 @@ func maker(s *report.Subscription) string {
 	if s.Program == "" {
 		return "DEFINE SUB"
 	}
-	return plain(s.Program)
+	return layout.Plain(s.Program)
 }
 
 func correlIDText(s *report.Subscription) string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/emcue-mq/emcue/internal/cli/layout"
 	"github.com/emcue-mq/emcue/internal/format/mqsc"
 	"github.com/emcue-mq/emcue/internal/format/report"
 )
@@ -35,13 +36,13 @@ func topicsCommand() *cobra.Command {
 func (p *page) topics(answer *report.Topics) {
 	rows := [][]string{{"TOPIC", "OBJECT", "", "IN USE"}}
 	if answer.User != nil {
-		rows[0][2] = plain(answer.User.Name) + " MAY"
+		rows[0][2] = layout.Plain(answer.User.Name) + " MAY"
 	}
 	for i, lines := range treeLines(answer.Nodes) {
 		n := &answer.Nodes[i]
 		row := []string{lines.before + "(root)", "-", "", ""}
 		if n.Topic != "" {
-			row[0] = lines.before + plain(n.Topic)
+			row[0] = lines.before + layout.Plain(n.Topic)
 		}
 		if n.Object != "" {
 			row[1] = n.Object
@@ -56,9 +57,9 @@ func (p *page) topics(answer *report.Topics) {
 	}
 	p.table("", rows)
 	if u := answer.User; u != nil && u.Administrator {
-		p.line("\n%s is an administrator, and needs no grant.", plain(u.Name))
+		p.line("\n%s is an administrator, and needs no grant.", layout.Plain(u.Name))
 	} else if u != nil && !u.MayConnect {
-		p.line("\n%s lacks connect on %s, and can do nothing until that is granted.", plain(u.Name), answer.QueueManager)
+		p.line("\n%s lacks connect on %s, and can do nothing until that is granted.", layout.Plain(u.Name), answer.QueueManager)
 	}
 }
 
@@ -110,17 +111,17 @@ func uses(n *report.Node) (rows []string) {
 		rows = append(rows, "retained publication")
 	}
 	if n.Publishers > 0 {
-		rows = append(rows, counted(n.Publishers, "publisher"))
+		rows = append(rows, layout.Counted(n.Publishers, "publisher"))
 	}
 	for _, s := range n.Subscriptions {
 		text := "subscriber"
 		if s.Name != "" {
-			text += " " + plain(s.Name)
+			text += " " + layout.Plain(s.Name)
 		}
 		if s.Topic != n.Topic {
-			text += " to " + plain(s.Topic)
+			text += " to " + layout.Plain(s.Topic)
 		}
-		rows = append(rows, text+" ("+plain(s.User)+", "+maker(&s)+")")
+		rows = append(rows, text+" ("+layout.Plain(s.User)+", "+maker(&s)+")")
 	}
 	if rows == nil {
 		return []string{""}

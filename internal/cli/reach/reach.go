@@ -61,6 +61,9 @@ func (t Target) Connect() (*Connection, mq.Result) {
 	return c, result
 }
 
+// Handle returns the connection's handle, for the client's verbs.
+func (c *Connection) Handle() mq.Hconn { return c.handle }
+
 // Route says, for people, how the connection was made.
 func (c *Connection) Route() string {
 	if c.channel == nil {

@@ -1,0 +1,106 @@
+package everyday
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// readerPatience is how long a pipe's reader has to take a message. There is a limit because some read only after the writer ends.
+	readerPatience = 2 * time.Second
+	// partingPatience is how long a write may go on after a signal, so that a message is seldom both written and left on its queue.
+	partingPatience = 500 * time.Millisecond
+)
+
+var errInterrupted = errors.New("interrupted")
+
+// output is standard output, for a command that must know that a message has left it.
+type output struct {
+	buffer *bufio.Writer
+	file   *os.File // nil unless mode is that of a pipe or regular file
+	mode   fs.FileMode
+	// behind says that the pipe's reader outlasted readerPatience, and has not caught up.
+	behind bool
+}
+
+func newOutput(w io.Writer) *output {
+	signal.Ignore(syscall.SIGPIPE) // a closed pipe must be an error, so that the backout is over before the process is
+	o := &output{buffer: bufio.NewWriterSize(w, 64<<10), mode: modeOf(w)}
+	o.file, _ = w.(*os.File)
+	return o
+}
+
+// write gives up if ctx ends while the output is stuck. The output is then of no more use.
+func (o *output) write(ctx context.Context, print func(io.Writer) error) error {
+	if o.behind {
+		unread, err := o.unread()
+		o.behind = err != nil || unread > 0
+	}
+	done := make(chan error, 1)
+	go func() {
+		err := print(o.buffer)
+		if err == nil {
+			err = o.buffer.Flush()
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(partingPatience):
+		return errInterrupted
+	}
+}
+
+// settle returns once what was written is out of this process's hands: read from a pipe, or if it must last, on the disk.
+func (o *output) settle(ctx context.Context, lasting bool) error {
+	switch {
+	case o.mode == fs.ModeNamedPipe && !o.behind:
+		return o.awaitReader(ctx)
+	case o.mode.IsRegular() && lasting:
+		if err := o.file.Sync(); !errors.Is(err, syscall.EINVAL) { // some file systems cannot
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *output) unread() (int, error) { return unix.IoctlGetInt(int(o.file.Fd()), unix.TIOCINQ) }
+
+// awaitReader is why "get --all | head -1" removes one message, and not all that fit in the pipe.
+// No event says that a pipe is empty, so it looks at growing intervals.
+func (o *output) awaitReader(ctx context.Context) error {
+	start := time.Now()
+	for pause, closed := time.Microsecond, false; ; pause = min(2*pause, 5*time.Millisecond) {
+		switch unread, err := o.unread(); {
+		case err != nil || unread == 0:
+			return err
+		case closed:
+			return syscall.EPIPE
+		case ctx.Err() != nil && time.Since(start) > partingPatience:
+			return errInterrupted
+		case time.Since(start) > readerPatience:
+			o.behind = true
+			return nil
+		}
+		watched := []unix.PollFd{{Fd: int32(o.file.Fd())}}
+		if _, err := unix.Ppoll(watched, new(unix.NsecToTimespec(int64(pause))), nil); err != nil && !errors.Is(err, unix.EINTR) {
+			return err
+		}
+		closed = watched[0].Revents&unix.POLLERR != 0
+	}
+}

@@ -1,0 +1,18 @@
+package client
+
+import (
+	"slices"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// ReplaceProperties is the reverse of HandleProperties, for a tool that passes them on unchanged. The queue manager checks them at the put.
+func ReplaceProperties(thread Thread, hconn mq.Hconn, hmsg mq.Hmsg, properties []mq.Property) mq.Result {
+	return onHandle(thread, hconn, hmsg, func(h *messageHandle) mq.Result {
+		result := checkRoom(len(properties), mq.PropertiesLength(properties))
+		if !result.Failed() {
+			h.propertyList = propertyList{properties: slices.Clone(properties)}
+		}
+		return result
+	})
+}

@@ -1,0 +1,22 @@
+package header
+
+import "github.com/emcue-mq/emcue/internal/mq"
+
+// TakeDeadLetter is the reverse of DeadLetter.Prepend, in any encoding. If data does not start with an MQDLH, it changes nothing.
+func TakeDeadLetter(md *mq.MD, data []byte) (d DeadLetter, rest []byte, found bool) {
+	l := layouts[mq.MQFMT_DEAD_LETTER_HEADER]
+	h, valid := l.read(Of(md), data)
+	if !valid || !h.Is(mq.MQFMT_DEAD_LETTER_HEADER) {
+		return d, data, false
+	}
+	long := func(at int) int32 { return int32(h.Order().Uint32(data[at:])) }
+	text := func(at, width int) string { return mq.Trim([]byte(h.decode(data[at:][:width]))) }
+	d = DeadLetter{
+		Reason: long(8), QName: text(12, mq.MQ_Q_NAME_LENGTH), QMgrName: text(60, mq.MQ_Q_MGR_NAME_LENGTH),
+		PutApplType: long(124), PutApplName: text(128, mq.MQ_PUT_APPL_NAME_LENGTH),
+	}
+	mq.Pad(d.Date[:], text(156, mq.MQ_PUT_DATE_LENGTH))
+	mq.Pad(d.Time[:], text(164, mq.MQ_PUT_TIME_LENGTH))
+	h.Next.Apply(md)
+	return d, data[len(h.Bytes):], true
+}
