@@ -42,7 +42,8 @@ func TestAnInjectedDelayHoldsUpNobodyElseAndEndsWithItsConnection(t *testing.T) 
 				}
 			}
 			connect := func(program string) (link wire.Link) {
-				call, result := &wire.ConnectCall{ApplName: program}, mq.OK
+				call := &wire.ConnectCall{ApplName: program}
+				var result mq.Result
 				if host == nil {
 					link, result = wire.Lookup(qm.Name()).Connect(call, wire.Peer{UID: os.Geteuid(), Parker: wire.GoHost{}.NewParker()})
 				} else {

@@ -21,7 +21,7 @@ func (s *serverSocket) takeTurns(memory *shared.Memory) (*turns.Conn, error) {
 	conn, err := turns.Adopt(s.Conn.(syscall.Conn), memory)
 	if err == nil {
 		s.inTurns.Store(conn)
-		_ = s.Conn.Close() // the copy keeps the connection
+		_ = s.Close() // the copy keeps the connection
 	}
 	return conn, err
 }

@@ -82,6 +82,9 @@ func (n *names) judge(a answer, want []scenario.Term) (description string, holds
 		}
 		described, named, holds = append(described, text), append(named, term.Field), holds && met
 	}
+	if _, err := a.parts.field("Groups"); err == nil { // how many calls an activity trace message holds depends on timing
+		a.recorded = nil
+	}
 	for _, name := range a.recorded {
 		if field, err := a.parts.field(name); err == nil && delivered(got) && !slices.Contains(named, name) {
 			described = append(described, name+"="+n.abstract(show(field)))

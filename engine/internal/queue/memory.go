@@ -78,7 +78,7 @@ func (m *Memory) noSpace() mq.Result {
 func (e *Entry) hold(delta int32) {
 	bytes := entryBytes * int64(delta)
 	if e.Message != ordinary {
-		bytes += e.Message.Hold(delta)
+		bytes += e.Hold(delta)
 	}
 	e.queue.env.Memory.used.Add(bytes)
 }

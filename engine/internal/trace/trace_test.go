@@ -187,9 +187,10 @@ func nextMessage(t *testing.T, queue mqi.MQObject) (program string, operations [
 		t.Fatal(result)
 	}
 	for _, p := range message.Parameters {
-		if p.ID == mq.MQCACF_APPL_NAME {
+		switch p.ID {
+		case mq.MQCACF_APPL_NAME:
 			program = strings.TrimSpace(p.Strings[0])
-		} else if p.ID == mq.MQGACF_ACTIVITY_TRACE {
+		case mq.MQGACF_ACTIVITY_TRACE:
 			operations = append(operations, p.Members[0].Ints[0])
 		}
 	}

@@ -146,7 +146,7 @@ func (p *poller) check() {
 	c, turns := p.turn.Load(), p.turns.Load()
 	p.mu.Lock()
 	stuck := turns == p.lastSeen
-	if p.lastSeen, p.guarding = turns, p.events != nil && !(p.asleep && stuck); p.guarding {
+	if p.lastSeen, p.guarding = turns, p.events != nil && (!p.asleep || !stuck); p.guarding {
 		p.guard.Reset(longTurn)
 	}
 	p.mu.Unlock()

@@ -114,7 +114,7 @@ func TestADamagedBodyStopsTheQueueManagerWhenItIsRead(t *testing.T) {
 	p := planner{model: newModels(1)[0]}
 	made := &plan{states: []*model{p.clone()}}
 	for number := range 3 {
-		msg := message{actor: p.actor, number: number << 14, length: 10_000, persistent: true}
+		msg := message{actor: p.actor, number: number << 14, length: 40_000, persistent: true}
 		p.enqueue(sharedQueue, msg)
 		made.states = append(made.states, p.clone())
 		made.steps = append(made.steps, step{"put", func(r *program) error { return r.put(queueOD(sharedQueue), msg, false) }})
@@ -123,7 +123,7 @@ func TestADamagedBodyStopsTheQueueManagerWhenItIsRead(t *testing.T) {
 	must(t, work.run(whole, nil, nil).err())
 	_, o := check(whole, work.doubts(), nil) // which moves the log into a table
 	must(t, o.err())
-	table, content, at := findInTable(t, whole, p.queues[sharedQueue][1].body()[5000:5020])
+	table, content, at := findInTable(t, whole, p.queues[sharedQueue][1].body()[35000:35020])
 	spoilt := slices.Clone(content)
 	spoilt[at] ^= 1
 
