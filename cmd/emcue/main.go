@@ -13,5 +13,6 @@ import (
 func main() {
 	heap.Pace()
 	turns.AddProcessors()
+	ignoreUserVariable()
 	os.Exit(cli.Main(os.Args))
 }

@@ -65,9 +65,12 @@ func (s *server) run(command *cobra.Command) (err error) {
 }
 
 func (s *server) serve(command *cobra.Command, options engine.Options) error {
-	root, err := home.Find(os.Getenv)
+	root, spare, err := home.FindOrMakeSpare(os.Getenv)
 	if err != nil {
 		return err
+	}
+	if spare {
+		report(command, fmt.Sprintf("warning: this user has no home folder to write in, so messages are kept in %s, which the system may clean out; set EMCUE_DATA to keep them", root))
 	}
 	q, err := root.QMgr(options.Name)
 	if err != nil {
@@ -102,6 +105,9 @@ func (s *server) serve(command *cobra.Command, options engine.Options) error {
 	}
 	announce(command, site)
 	report(command, fmt.Sprintf("queue manager %s is ready in %s", q.Name, q.Dir))
+	if err := lasting.TellSystemdReady(); err != nil {
+		report(command, err)
+	}
 	if err := stop.Await(qmgr, s.grace); err != nil {
 		return fmt.Errorf("queue manager %s has failed: %w", q.Name, err)
 	}

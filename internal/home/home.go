@@ -23,13 +23,27 @@ func Find(getenv func(string) string) (Root, error) {
 	if dir := getenv("EMCUE_DATA"); dir != "" {
 		return Root(dir), nil
 	}
+	root := Personal(getenv)
+	if lacksHome(getenv, root) {
+		if spare, found := existingSpare(getenv); found {
+			return spare, nil
+		}
+	}
+	if root == "" {
+		return "", errors.New("none of EMCUE_DATA, XDG_STATE_HOME and HOME is set; set EMCUE_DATA to the folder where queue managers should live")
+	}
+	return root, nil
+}
+
+// Personal returns emcue's folder among the user's own files, or "" if the environment names none.
+func Personal(getenv func(string) string) Root {
 	if dir := getenv("XDG_STATE_HOME"); dir != "" {
-		return Root(filepath.Join(dir, "emcue")), nil
+		return Root(filepath.Join(dir, "emcue"))
 	}
 	if dir := getenv("HOME"); dir != "" {
-		return Root(filepath.Join(dir, ".local", "state", "emcue")), nil
+		return Root(filepath.Join(dir, ".local", "state", "emcue"))
 	}
-	return "", errors.New("none of EMCUE_DATA, XDG_STATE_HOME and HOME is set; set EMCUE_DATA to the folder where queue managers should live")
+	return ""
 }
 
 // QMgr returns the place of the named queue manager, which need not exist.

@@ -10,7 +10,7 @@ import (
 )
 
 func TestFindTakesTheFirstVariableThatIsSet(t *testing.T) {
-	env := map[string]string{"EMCUE_DATA": "/data", "XDG_STATE_HOME": "/state", "HOME": "/home/me"}
+	env := map[string]string{"EMCUE_DATA": "/data", "XDG_STATE_HOME": "/state", "HOME": "/home/me", "TMPDIR": t.TempDir()}
 	getenv := func(name string) string { return env[name] }
 	for _, step := range []struct {
 		variable string

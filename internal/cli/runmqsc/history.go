@@ -26,13 +26,8 @@ type history string
 
 // historyFile ignores EMCUE_DATA, which may be shared with other users or thrown away.
 func historyFile(getenv func(string) string) history {
-	state, err := home.Find(func(name string) string {
-		if name == "EMCUE_DATA" {
-			return ""
-		}
-		return getenv(name)
-	})
-	if err != nil {
+	state := home.Personal(getenv)
+	if state == "" {
 		return ""
 	}
 	return history(filepath.Join(string(state), "runmqsc_history"))
