@@ -5,6 +5,8 @@ GO          ?= go
 OBJCOPY     ?= objcopy
 CFLAGS      ?= -O2 -g
 GOTESTFLAGS ?=
+# A cross build names one that runs on this machine.
+HOST_EMCUE  ?= $(BUILD)/bin/emcue
 
 GO_BUILD := $(GO) build -trimpath -buildvcs=false
 COMPILE  := $(CC) -Wall -Wextra -Iinclude -pthread $(CPPFLAGS) $(CFLAGS)
@@ -27,8 +29,8 @@ samples: $(SAMPLES) $(CLIENT_SAMPLES) commands
 
 # Go knows what is out of date, so it is always asked.
 commands:
-	CGO_ENABLED=0 $(GO_BUILD) -o $(BUILD)/bin/emcue ./cmd/emcue
-	@cd $(BUILD)/bin && names=$$(./emcue links) && for name in $$names; do ln -sf emcue "$$name" || exit; done
+	CGO_ENABLED=0 $(GO_BUILD) -ldflags '$(COMMAND_LDFLAGS)' -o $(BUILD)/bin/emcue ./cmd/emcue
+	@names=$$($(HOST_EMCUE) links) && cd $(BUILD)/bin && for name in $$names; do ln -sf emcue "$$name" || exit; done
 
 $(BUILD)/inc/%.h: include/%.h
 	@mkdir -p $(@D)
@@ -41,7 +43,7 @@ $(BUILD)/inc/cobcpy64: $(addprefix include/cobol/,$(BOOKS))
 
 # The crate libmqm-sys reads the version from this file.
 $(BUILD)/README.Client: commands
-	@$(BUILD)/bin/dspmqver | grep '^Version:' > $@
+	@$(HOST_EMCUE) dspmqver | grep '^Version:' > $@
 
 $(LOADERS): $(wildcard cgo/loader/*.[ch] cgo/guest/*.h) $(HEADERS)
 	@mkdir -p $(@D)
@@ -71,8 +73,8 @@ $(CLIENT_SAMPLES): $(BUILD)/samp/bin/%c: samples/c/%.c $(wildcard samples/c/*.h)
 install: export destination = $(DESTDIR)$(PREFIX)
 install: all
 	$(if $(PREFIX),,$(error say where to install: make install PREFIX=dir))
-	@set -e; mkdir -p "$$destination"/bin "$$destination"/inc/cobcpy64 "$$destination"/lib64 "$$destination"/samp/bin; \
-	for file in $(addprefix $(BUILD)/,bin/* inc/*.* inc/cobcpy64/* lib64/* samp/bin/* README.Client); do \
+	@set -e; for folder in bin inc/cobcpy64 lib64/pkgconfig samp/bin share/cmake/emcue; do mkdir -p "$$destination/$$folder"; done; \
+	for file in $(addprefix $(BUILD)/,bin/* inc/*.* inc/cobcpy64/* lib64/*.so lib64/pkgconfig/* samp/bin/* share/cmake/emcue/* README.Client); do \
 		target="$$destination/$${file#$(BUILD)/}"; \
 		rm -f "$$target.new"; cp -P "$$file" "$$target.new"; mv -f "$$target.new" "$$target"; \
 	done; echo "Installed in $$destination"
@@ -93,9 +95,10 @@ generate:
 
 # Only what a build makes is removed, whatever else BUILD holds.
 clean:
-	rm -rf $(addprefix $(BUILD)/,bin clients inc lib64 obj samp README.Client)
+	rm -rf $(addprefix $(BUILD)/,bin clients dist inc lib64 obj samp share README.Client)
 	@rmdir $(BUILD) 2>/dev/null || true
 
+-include packaging/packaging.mk
 -include conformance/conformance.mk
 -include bench/bench.mk
 -include engine/disk/internal/powercut/powercut.mk

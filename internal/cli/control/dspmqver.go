@@ -3,7 +3,6 @@ package control
 import (
 	"io"
 	"runtime"
-	"runtime/debug"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -65,14 +64,10 @@ func versionFields() ([]versionField, error) {
 		return nil, err
 	}
 	root, _ := findRoot() // build scripts ask for the version where there is no home, so DataPath may be blank
-	level := "emcue"
-	if build, ok := debug.ReadBuildInfo(); ok {
-		level += " " + build.Main.Version
-	}
 	return []versionField{
 		{1, "Name", "emcue"},
 		{2, "Version", mq.LevelName},
-		{4, "Level", level},
+		{4, "Level", "emcue " + install.Version()},
 		{8, "BuildType", runtime.Version()},
 		{16, "Platform", "emcue for " + runtime.GOOS + "/" + runtime.GOARCH},
 		{32, "Mode", strconv.Itoa(strconv.IntSize) + "-bit"},

@@ -6,12 +6,24 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // Name is what the control commands call the installation.
 const Name = mq.InstallationName
+
+// version is set by the Makefile, when it links.
+var version string
+
+// Version returns emcue's own version.
+func Version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return build.Main.Version
+	}
+	return version
+}
 
 // Installation is a folder in IBM's layout. It is wherever the executable now is, so it can be moved.
 type Installation struct {

@@ -35,6 +35,7 @@ func (in Installation) Variables(getenv func(string) string) ([]Variable, error)
 		{"LD_LIBRARY_PATH", searchFirst(getenv("LD_LIBRARY_PATH"), library)},
 		{"CPATH", searchFirst(getenv("CPATH"), include)},
 		{"LIBRARY_PATH", searchFirst(getenv("LIBRARY_PATH"), library)},
+		{"PKG_CONFIG_PATH", searchFirst(getenv("PKG_CONFIG_PATH"), in.path("lib64", "pkgconfig"))},
 		{"COBCPY", searchFirst(getenv("COBCPY"), in.path("inc", "cobcpy64"))},
 		{"CGO_CFLAGS", flagFirst(getenv("CGO_CFLAGS"), "-I"+include)},
 		{"CGO_LDFLAGS", flagFirst(getenv("CGO_LDFLAGS"), "-L"+library)},

@@ -26,6 +26,7 @@ func TestVariables(t *testing.T) {
 		{"/p", "PATH", "", "/p/bin:/p/samp/bin:" + defaultPath},
 		{"/p", "PATH", "/opt/mqm/bin:/p/bin:/bin", "/p/bin:/p/samp/bin:/opt/mqm/bin:/bin"},
 		{"/p", "LD_LIBRARY_PATH", "", "/p/lib64"},
+		{"/p", "PKG_CONFIG_PATH", "/mine", "/p/lib64/pkgconfig:/mine"},
 		{"/", "CPATH", "/mine", "/inc:/mine"},
 		{"/p", "CGO_CFLAGS", "", "-I/p/inc -O2 -g"},
 		{"/p", "CGO_CFLAGS", `-I/p/include '-DA=b  c'`, `-I/p/inc -I/p/include '-DA=b  c'`},
