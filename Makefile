@@ -103,5 +103,6 @@ clean:
 -include bench/bench.mk
 -include engine/disk/internal/powercut/powercut.mk
 -include soak/soak.mk
+-include internal/console/console.mk
 -include internal/promises/promises.mk
 -include engine/postgres/postgres.mk

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/emcue-mq/emcue/internal/console"
 	"github.com/emcue-mq/emcue/internal/web"
 )
 
@@ -49,6 +50,7 @@ func (f *httpFlags) start(command *cobra.Command, qmgr string) (site *web.Server
 		return nil, err
 	}
 	site = web.New(options)
+	console.Register(site)
 	if err = site.Start(); err == nil {
 		return site, nil
 	}

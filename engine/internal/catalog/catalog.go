@@ -102,6 +102,9 @@ func (o *Object) Managed() bool { return o.managed }
 // CountOutput adds to the number of handles that have a queue open for output.
 func (o *Object) CountOutput(delta int32) { o.outputs.Add(delta) }
 
+// Outputs returns that number.
+func (o *Object) Outputs() int { return int(o.outputs.Load()) }
+
 // Snapshot returns the object's attributes, with those that are worked out on request.
 func (o *Object) Snapshot() *attr.Object {
 	if o.Queue == nil {

@@ -159,6 +159,9 @@ var handlers = map[int32]handler{
 	admin.CodeTopics: answering(reportTopics),
 	admin.CodeSubs:   answering(reportSubscriptions),
 	admin.CodeAudit:  answering(reportAudit),
+
+	admin.CodeDepths:    answering(reportDepths),
+	admin.CodeTopicNode: answering(reportNode),
 }
 
 func action(do func(*request) mq.Result) handler {

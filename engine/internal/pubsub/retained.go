@@ -183,6 +183,16 @@ func (b *Broker) RetainedTopics() []string {
 	})
 }
 
+// Retained returns a topic's retained publication, which must not be changed, or nil.
+func (b *Broker) Retained(text string) *message.Message {
+	b.retainedMu.Lock()
+	defer b.retainedMu.Unlock()
+	if m := b.retained[text]; m != nil && !message.Passed(m.Expires, b.catalog.Now) {
+		return m
+	}
+	return nil
+}
+
 // ClearRetained removes the retained publication of a topic or, if text ends in *, of every topic that starts so.
 func (b *Broker) ClearRetained(text string) mq.Result {
 	prefix, generic := strings.CutSuffix(text, "*")

@@ -1,0 +1,14 @@
+# The console needs no Node to build. These two targets do, and they install their tools from npm.
+CONSOLE_TOOLS := internal/console/browser/node_modules
+
+.PHONY: test-console lint-console
+
+$(CONSOLE_TOOLS)/.package-lock.json: internal/console/browser/package-lock.json
+	cd internal/console/browser && npm ci --ignore-scripts --no-audit --no-fund
+
+# Also needs chromium on PATH, or its path in CHROMIUM.
+test-console: commands $(CONSOLE_TOOLS)/.package-lock.json
+	EMCUE="$(abspath $(BUILD))/bin/emcue" node --test --test-concurrency=1 --test-reporter=spec internal/console/browser/*.test.js
+
+lint-console: $(CONSOLE_TOOLS)/.package-lock.json
+	cd internal/console && browser/node_modules/.bin/tsc && browser/node_modules/.bin/biome check --error-on-warnings
