@@ -26,7 +26,7 @@ func (s *site) write(path, text string) string {
 func (s *site) startDev(variables ...string) *process {
 	s.Helper()
 	command := s.command("emcue", "serve", "--dev", "--listen", "127.0.0.1:0")
-	command.Env = append(append(command.Env, "EMCUE_CONTAINER_ROOT="+s.tmp), variables...)
+	command.Env = append(append(command.Env, "EMCUE_CONTAINER_ROOT="+s.tmp, "MQ_ENABLE_EMBEDDED_WEB_SERVER=false"), variables...)
 	return s.start(command)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/cli/container"
+	"github.com/emcue-mq/emcue/internal/web"
 )
 
 // takeContainerDefaults lets the container's settings stand in for the flags that were not given.
@@ -24,7 +25,20 @@ func (s *server) takeContainerDefaults(command *cobra.Command) (settings contain
 		s.setup.listen = listenAddresses{container.Address}
 	}
 	s.grace = settings.Grace
-	return settings, nil
+	return settings, s.http.takeContainerDefaults(settings)
+}
+
+// takeContainerDefaults uses HTTPS as the container does, except on an address that --http gives with no key anywhere.
+func (f *httpFlags) takeContainerDefaults(settings container.Settings) error {
+	certificate, err := settings.Certificate()
+	if f.runAs = settings.WebUsers(); certificate != nil {
+		f.tls = web.Serving(*certificate)
+	}
+	if len(f.address) == 0 && settings.Web {
+		f.address, f.optional = listenAddresses{container.WebAddress}, true
+		f.selfSigned = f.selfSigned || certificate == nil && f.certificate == ""
+	}
+	return err
 }
 
 // addContainerScripts puts the built-in scripts first, then the container's folder, then those of --mqsc.

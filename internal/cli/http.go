@@ -10,6 +10,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/console"
 	"github.com/emcue-mq/emcue/internal/web"
+	"github.com/emcue-mq/emcue/internal/web/rest"
 )
 
 // httpFlags are the flags with which run and serve describe their web server.
@@ -51,6 +52,7 @@ func (f *httpFlags) start(command *cobra.Command, qmgr string) (site *web.Server
 	}
 	site = web.New(options)
 	console.Register(site)
+	rest.Register(site)
 	if err = site.Start(); err == nil {
 		return site, nil
 	}

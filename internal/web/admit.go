@@ -59,19 +59,19 @@ func (s *Server) credentials(r *http.Request) (peer wire.WebPeer, _ *session, _ 
 			return found.peer, found, nil
 		}
 	}
-	return peer, nil, unauthorized(r, "MQWB0104E", "The REST API request is not authenticated.")
+	return peer, nil, unauthorized(r, "The REST API request is not authenticated.")
 }
 
 func (s *Server) checkOwnerToken(r *http.Request, token string) *Problem {
 	if s.ownerToken != "" && subtle.ConstantTimeCompare([]byte(token), []byte(s.ownerToken)) == 1 {
 		return nil
 	}
-	return unauthorized(r, "MQWB0104E", "The token is not the owner's.").Fix("Use the link that the server printed at its latest start, or a user and a password.")
+	return unauthorized(r, "The token is not the owner's.").Fix("Use the link that the server printed at its latest start, or a user and a password.")
 }
 
 // unauthorized asks for Basic only outside a page's scripts, where a browser would open a dialog of its own.
-func unauthorized(r *http.Request, id, message string) *Problem {
-	p := Problemf(http.StatusUnauthorized, id, "%s", message).Fix("Sign in with a user and a password from emcue user add.")
+func unauthorized(r *http.Request, message string) *Problem {
+	p := Problemf(http.StatusUnauthorized, "MQWB0104E", "%s", message).Fix("Sign in with a user and a password from emcue user add.")
 	if r.Header.Get("Sec-Fetch-Dest") == "empty" || r.Header.Get("Referer") != "" {
 		return p
 	}
@@ -97,7 +97,7 @@ func (s *Server) connect(r *http.Request, peer *wire.WebPeer, end func()) (_ *Ca
 	}
 	switch {
 	case wrong:
-		return nil, unauthorized(r, "MQWB0105E", "Signing in failed: "+result.Why+".")
+		return nil, unauthorized(r, "Signing in failed: "+result.Why+".")
 	case result.Failed():
 		return nil, Refusal(result)
 	}

@@ -108,7 +108,7 @@ func readJSON(r *http.Request, limit int, hold func(int) *Problem, value any) *P
 		err = errors.New("something follows the first value")
 	}
 	if err != nil {
-		return Problemf(http.StatusBadRequest, "MQWB0107E", "Unable to parse the request data: %v.", err).Fix("Correct the JSON.")
+		return Problemf(http.StatusBadRequest, "", "Unable to parse the request data: %v.", err).Fix("Correct the JSON.")
 	}
 	return nil
 }

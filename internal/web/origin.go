@@ -64,6 +64,6 @@ func checkCSRF(r *http.Request) *Problem {
 	if r.Method == http.MethodGet || r.Method == http.MethodHead || r.Header.Values(csrfHeader) != nil {
 		return nil
 	}
-	return Problemf(http.StatusForbidden, "MQWB0100E", "The '%s' header was omitted from the request.", csrfHeader).
+	return Problemf(http.StatusBadRequest, "MQWB0100E", "The CSRF header '%s' was omitted from the request.", csrfHeader).
 		Fix("Send that header, with any value.")
 }

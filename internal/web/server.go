@@ -15,12 +15,14 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/tls"
 	"log"
 	"net"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 )
@@ -119,6 +121,11 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	patient := patientWriter{w}
 	defer patient.extend() // for the headers of an answer that has no body
 	if !isProbe(r) && !s.answersTo(patient, r) {
+		return
+	}
+	// The router would redirect to a shorter path, which could name another topic.
+	if given := r.URL.EscapedPath(); path.Clean(given) != cmp.Or(strings.TrimSuffix(given, "/"), "/") {
+		Problemf(http.StatusBadRequest, "", "The path has an empty level, or one of dots.").Fix("In a name or a topic string, write / as %2F and . as %2E.").Write(patient)
 		return
 	}
 	if handler, pattern := s.routes.Handler(r); pattern == "" {

@@ -29,7 +29,7 @@ var onQMgr = map[int32]grant.Rights{
 	mq.MQCMD_INQUIRE_CONNECTION: grant.Display, mq.MQCMD_STOP_CONNECTION: grant.Change, mq.MQCMD_INQUIRE_CLUSTER_Q_MGR: grant.Display,
 	mq.MQCMD_INQUIRE_SUBSCRIPTION: grant.Display, mq.MQCMD_INQUIRE_SUB_STATUS: grant.Display,
 	mq.MQCMD_INQUIRE_AUTH_RECS: grant.Display, mq.MQCMD_INQUIRE_ENTITY_AUTH: grant.Display, mq.MQCMD_REFRESH_SECURITY: grant.Change,
-	mq.MQCMD_INQUIRE_AUTH_SERVICE: grant.Display, mq.MQCMD_INQUIRE_CHLAUTH_RECS: grant.Display,
+	mq.MQCMD_INQUIRE_AUTH_SERVICE: grant.Display, mq.MQCMD_INQUIRE_CHLAUTH_RECS: grant.Display, admin.CodeMetrics: grant.Display,
 }
 
 // statusOf gives the type of object that each kind of status describes.
@@ -86,6 +86,7 @@ func (r *request) runAuthorized(run handler) ([]*attr.Object, mq.Result) {
 	case r.Form.Code == admin.CodeDepths, r.Form.Code == admin.CodeShow: // they show only what a DISPLAY would
 	case aboutQMgr:
 		needs = append(needs, guard.OnQMgr(right))
+	case r.Form.Code == admin.CodeRun: // the command that it runs is checked
 	case r.kind() == attr.Sub:
 		needs = r.subscriptionNeeds()
 	case r.Form.Verb == "DEFINE":

@@ -147,6 +147,8 @@ var handlers = map[int32]handler{
 	admin.CodeEnd:  action(end),
 	admin.CodeDump: action(dump),
 
+	admin.CodeMetrics: action(reportMetrics),
+
 	admin.CodeAddFault:    aboutFaults(addFault),
 	admin.CodeListFaults:  aboutFaults(listFaults),
 	admin.CodeDeleteFault: aboutFaults(deleteFault),

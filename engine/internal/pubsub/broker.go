@@ -23,6 +23,8 @@ type Broker struct {
 	// OnChange is told, with mu held, of each subscription that comes or goes.
 	OnChange func(s *Subscription, exists bool)
 
+	publications, copies atomic.Int64
+
 	// mu is held to read while a publication is matched and its copies reserved. A writer also holds catalog.Changes.
 	mu     sync.RWMutex
 	index  topic.Index[*Subscription]
@@ -239,3 +241,8 @@ func (b *Broker) checkSystemQueue(name string, inhibit int32, held int, reason i
 
 // Pattern returns the subscription's parsed topic string.
 func (s *Subscription) Pattern() *topic.Pattern { return s.pattern }
+
+// Published counts the publications since the start, and the copies of them that were put for subscribers.
+func (b *Broker) Published() (publications, copies int64) {
+	return b.publications.Load(), b.copies.Load()
+}

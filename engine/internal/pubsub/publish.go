@@ -96,6 +96,7 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 		return result
 	}
 	p.traffic.count(b.catalog.Now().UnixNano())
+	b.publications.Add(1)
 	if retain && level <= 1 { // an intercepted publication is retained when it is published again
 		b.retain(unit, p.Topic, m)
 	}
@@ -206,6 +207,7 @@ func (b *Broker) deliver(unit *uow.Unit, s *Subscription, copies *copier, govern
 	}
 	if !result.Failed() {
 		s.traffic.count(now)
+		b.copies.Add(1)
 		if !r.Remote {
 			route.Arrival.Report(b.catalog, unit, e.Message)
 		}

@@ -20,6 +20,7 @@ type activity struct {
 func (q *Queue) notePut(e *Entry) {
 	a := &q.activity
 	a.puts++
+	countIn(&q.traffic.Put, e)
 	a.highDepth = max(a.highDepth, q.depth)
 	if a.monitored() {
 		a.lastPut = q.env.Now()
@@ -30,6 +31,7 @@ func (q *Queue) notePut(e *Entry) {
 func (q *Queue) noteGet(e *Entry) {
 	a := &q.activity
 	a.gets++
+	countIn(&q.traffic.Got, e)
 	if !a.monitored() {
 		return
 	}

@@ -20,6 +20,8 @@ type Env struct {
 	// Read fetches a paged message, perhaps with its queue locked. It leaves out the body unless needsBody asks for it.
 	Read   func(e *Entry, needsBody func(*mq.MD) bool) (*message.Message, mq.Result)
 	Memory Memory
+
+	traffic trafficSum
 }
 
 // Queue is a local queue.
@@ -40,6 +42,7 @@ type Queue struct {
 	activity  activity
 	backlog   backlog
 	endings   map[ending]int
+	traffic   traffic
 
 	// Work for unlock.
 	woken     []Waker
@@ -170,6 +173,7 @@ func (q *Queue) Purge() {
 	for q.available.all.first != nil {
 		q.discard(q.available.all.first)
 	}
+	q.shareTraffic()
 }
 
 // DiscardExpired removes the messages whose time is up.
@@ -200,6 +204,9 @@ func (q *Queue) take(e *Entry) {
 }
 
 func (q *Queue) discard(e *Entry) {
+	if !q.deleted {
+		q.traffic.Expired++
+	}
 	q.available.remove(e)
 	q.count(e, -1)
 	e.state = gone

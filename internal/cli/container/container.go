@@ -19,6 +19,9 @@ import (
 // Address is where the queue manager listens unless it is told otherwise.
 const Address = "127.0.0.1:1414"
 
+// WebAddress is the same for the web server.
+const WebAddress = "127.0.0.1:9443"
+
 const (
 	defaultGraceSeconds = 30
 	maxGraceSeconds     = 86_400
@@ -34,6 +37,8 @@ type Settings struct {
 	Grace time.Duration
 	// Folder is /etc/mqm, or blank if there is none.
 	Folder string
+	// Web is set unless the web server has been turned off.
+	Web bool
 	// Notes name whatever was given and has no effect.
 	Notes []string
 
@@ -84,7 +89,11 @@ func (s *Settings) readVariables() (err error) {
 		return fmt.Errorf("MQ_GRACE_PERIOD takes 0 to %d seconds, not %q", maxGraceSeconds, grace)
 	}
 	s.Grace = time.Duration(seconds) * time.Second
-	for _, name := range []string{"MQ_ENABLE_EMBEDDED_WEB_SERVER", "MQ_ENABLE_METRICS", "MQ_MULTI_INSTANCE", "MQ_NATIVE_HA"} {
+	s.Web, _ = strconv.ParseBool(cmp.Or(os.Getenv("MQ_ENABLE_EMBEDDED_WEB_SERVER"), "true")) // anything else is off
+	if on, _ := strconv.ParseBool(os.Getenv("MQ_ENABLE_METRICS")); on {
+		s.Notes = append(s.Notes, "MQ_ENABLE_METRICS has no effect: metrics are at /metrics on the web server, for users who sign in")
+	}
+	for _, name := range []string{"MQ_MULTI_INSTANCE", "MQ_NATIVE_HA"} {
 		if on, _ := strconv.ParseBool(os.Getenv(name)); on { // anything else is off
 			s.Notes = append(s.Notes, name+" has no effect: emcue has no such feature")
 		}

@@ -1,6 +1,7 @@
 package container
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -28,8 +29,8 @@ func (s Settings) Scripts() (scripts []engine.Script, err error) {
 	if err != nil {
 		return nil, err
 	}
-	tls, err := s.tlsCommands()
-	access := script("(passwords and TLS)", slices.Concat(passwords, tls))
+	encryption, err := s.tlsCommands()
+	access := script("(passwords and TLS)", slices.Concat(passwords, encryption))
 	access.Required = true // without it, the wrong clients could get in
 	return append(scripts, access), err
 }
@@ -80,25 +81,43 @@ func (s Settings) passwordCommands() (commands []string, err error) {
 	return commands, nil
 }
 
-// tlsCommands fails on keys that cannot be used, so that the channels never fall back on plain text.
-func (s Settings) tlsCommands() ([]string, error) {
+func (s Settings) keyFolder() string { return filepath.Join(s.Folder, "pki") }
+
+// Certificate returns nil if there is no key. It fails on keys that cannot be used, so that nothing falls back on plain text.
+func (s Settings) Certificate() (*tls.Certificate, error) {
 	if s.Folder == "" {
 		return nil, nil
 	}
-	folder := filepath.Join(s.Folder, "pki")
-	if labels, err := os.ReadDir(filepath.Join(folder, "keys")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if labels, err := os.ReadDir(filepath.Join(s.keyFolder(), "keys")); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	} else if len(labels) == 0 {
 		return nil, nil
 	}
-	repository, result := keys.Open(folder, "")
+	var config *tls.Config
+	repository, result := keys.Open(s.keyFolder(), "")
 	if !result.Failed() {
-		_, result = repository.ServerConfig("")
+		config, result = repository.ServerConfig("")
 	}
 	if result.Failed() {
 		return nil, errors.New(result.Why)
 	}
-	commands := []string{"ALTER QMGR SSLKEYR(" + mqsc.Quote(folder) + ")"}
+	return &config.Certificates[0], nil
+}
+
+// WebUsers gives admin the authority that DEV.ADMIN.SVRCONN does.
+// The group mqm would not do: it would also cover a local user of that name, with no password.
+func (s Settings) WebUsers() map[string]string {
+	if !s.developerObjects {
+		return nil
+	}
+	return map[string]string{"admin": "mqm"}
+}
+
+func (s Settings) tlsCommands() ([]string, error) {
+	if certificate, err := s.Certificate(); certificate == nil {
+		return nil, err
+	}
+	commands := []string{"ALTER QMGR SSLKEYR(" + mqsc.Quote(s.keyFolder()) + ")"}
 	if s.developerObjects {
 		for _, channel := range []string{"DEV.APP.SVRCONN", "DEV.ADMIN.SVRCONN"} {
 			commands = append(commands, "ALTER CHANNEL("+channel+") CHLTYPE(SVRCONN) SSLCIPH(ANY_TLS12_OR_HIGHER) SSLCAUTH(OPTIONAL)")

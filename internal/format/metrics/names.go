@@ -1,0 +1,144 @@
+package metrics
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// blank is mq_prometheus's value for a label that has none.
+const blank = "-"
+
+const gauge, counter = "gauge", "counter"
+
+var qmgrs = class[QMgr]{
+	name: "qmgr",
+	labels: func(m *QMgr) []string {
+		return []string{"description", cmp.Or(m.Description, blank), "hostname", cmp.Or(m.Host, blank)}
+	},
+	metrics: []metric[QMgr]{
+		{"status", gauge, "2 while running, 3 while quiescing", func(m *QMgr) int64 { return m.Status }},
+		{"uptime", gauge, "Seconds since the start", func(m *QMgr) int64 { return m.Uptime }},
+		{"connection_count", gauge, "Connections", func(m *QMgr) int64 { return m.Connections }},
+		{"command_server_status", gauge, "2 while running, 0 while stopped", func(m *QMgr) int64 { return m.CommandServer }},
+		{"active_listeners", gauge, "Running listeners", func(m *QMgr) int64 { return m.Listeners }},
+		{"active_services", gauge, "Running services", func(m *QMgr) int64 { return m.Services }},
+		{"interval_mqput_mqput1_total_count", counter, "Messages put on queues", func(m *QMgr) int64 { return m.Put.messages() }},
+		{"interval_mqput_mqput1_total_bytes", counter, "Bytes put on queues", func(m *QMgr) int64 { return m.Put.bytes() }},
+		{"interval_destructive_get_total_count", counter, "Messages got", func(m *QMgr) int64 { return m.Got.messages() }},
+		{"interval_destructive_get_total_bytes", counter, "Bytes got", func(m *QMgr) int64 { return m.Got.bytes() }},
+		{"persistent_message_mqput_count", counter, "Persistent messages put", func(m *QMgr) int64 { return m.Put.Persistent.Messages }},
+		{"non_persistent_message_mqput_count", counter, "Non-persistent messages put", func(m *QMgr) int64 { return m.Put.NonPersistent.Messages }},
+		{"put_persistent_messages_bytes", counter, "Persistent bytes put", func(m *QMgr) int64 { return m.Put.Persistent.Bytes }},
+		{"put_non_persistent_messages_bytes", counter, "Non-persistent bytes put", func(m *QMgr) int64 { return m.Put.NonPersistent.Bytes }},
+		{"persistent_message_destructive_get_count", counter, "Persistent messages got", func(m *QMgr) int64 { return m.Got.Persistent.Messages }},
+		{"non_persistent_message_destructive_get_count", counter, "Non-persistent messages got", func(m *QMgr) int64 { return m.Got.NonPersistent.Messages }},
+		{"got_persistent_messages_bytes", counter, "Persistent bytes got", func(m *QMgr) int64 { return m.Got.Persistent.Bytes }},
+		{"got_non_persistent_messages_bytes", counter, "Non-persistent bytes got", func(m *QMgr) int64 { return m.Got.NonPersistent.Bytes }},
+		{"expired_message_count", counter, "Messages that expired", func(m *QMgr) int64 { return m.Expired }},
+		{"topic_mqput_mqput1_interval_total", counter, "Publications", func(m *QMgr) int64 { return m.Publications }},
+		{"published_to_subscribers_message_count", counter, "Copies put for subscribers", func(m *QMgr) int64 { return m.Copies }},
+	},
+}
+
+var queues = class[Queue]{
+	name: "queue",
+	labels: func(q *Queue) []string {
+		usage := "NORMAL"
+		if q.Usage == mq.MQUS_TRANSMISSION {
+			usage = "XMITQ"
+		}
+		return []string{"cluster", cmp.Or(q.Cluster, blank), "description", cmp.Or(q.Description, blank), "queue", q.Name, "usage", usage}
+	},
+	metrics: []metric[Queue]{
+		{"depth", gauge, "Messages on the queue", func(q *Queue) int64 { return q.Depth }},
+		{"attribute_max_depth", gauge, "MAXDEPTH", func(q *Queue) int64 { return q.MaxDepth }},
+		{"attribute_usage", gauge, "1 for a transmission queue", func(q *Queue) int64 { return q.Usage }},
+		{"input_handles", gauge, "Handles open for input", func(q *Queue) int64 { return q.Inputs }},
+		{"output_handles", gauge, "Handles open for output", func(q *Queue) int64 { return q.Outputs }},
+		{"uncommitted_messages", gauge, "Uncommitted puts and gets", func(q *Queue) int64 { return q.Uncommitted }},
+		{"oldest_message_age", gauge, "Age of the oldest message in seconds", func(q *Queue) int64 { return q.Age }},
+		{"time_since_put", gauge, "Seconds since the last put, with MONQ", func(q *Queue) int64 { return q.SincePut }},
+		{"time_since_get", gauge, "Seconds since the last get, with MONQ", func(q *Queue) int64 { return q.SinceGet }},
+		{"qtime_short", gauge, "Recent microseconds on the queue, with MONQ", func(q *Queue) int64 { return q.RecentWait }},
+		{"qtime_long", gauge, "The same over a longer run", func(q *Queue) int64 { return q.LongerWait }},
+		{averageWait, gauge, "Recent seconds on the queue, with MONQ", func(q *Queue) int64 { return q.RecentWait }},
+		{"mqput_mqput1_count", counter, "Messages put", func(q *Queue) int64 { return q.Put.messages() }},
+		{"mqput_bytes", counter, "Bytes put", func(q *Queue) int64 { return q.Put.bytes() }},
+		{"mqget_count", counter, "Messages got", func(q *Queue) int64 { return q.Got.messages() }},
+		{"mqget_bytes", counter, "Bytes got", func(q *Queue) int64 { return q.Got.bytes() }},
+		{"mqput_persistent_message_count", counter, "Persistent messages put", func(q *Queue) int64 { return q.Put.Persistent.Messages }},
+		{"mqput_non_persistent_message_count", counter, "Non-persistent messages put", func(q *Queue) int64 { return q.Put.NonPersistent.Messages }},
+		{"destructive_mqget_persistent_message_count", counter, "Persistent messages got", func(q *Queue) int64 { return q.Got.Persistent.Messages }},
+		{"destructive_mqget_non_persistent_message_count", counter, "Non-persistent messages got", func(q *Queue) int64 { return q.Got.NonPersistent.Messages }},
+		{"expired_messages", counter, "Messages that expired", func(q *Queue) int64 { return q.Expired }},
+	},
+}
+
+// averageWait is the one metric that is not a whole number. Its value is given in millionths.
+const averageWait = "average_queue_time_seconds"
+
+// topics returns the metrics that mq_prometheus takes from one TYPE of DISPLAY TPSTATUS.
+func topics(kind string, metrics ...metric[Topic]) class[Topic] {
+	return class[Topic]{"topic", func(t *Topic) []string { return []string{"topic", t.String, "type", kind} }, metrics}
+}
+
+var topicClasses = []class[Topic]{
+	topics("status",
+		metric[Topic]{"publisher_count", gauge, "Handles open to publish", func(t *Topic) int64 { return t.Publishers }},
+		metric[Topic]{"subscriber_count", gauge, "Matching subscriptions", func(t *Topic) int64 { return t.Subscribers }}),
+	topics("pub",
+		metric[Topic]{"messages_published", gauge, "Publications through the handles that are open", func(t *Topic) int64 { return t.Published }},
+		metric[Topic]{"time_since_msg_published", gauge, "Seconds since the last of those", func(t *Topic) int64 { return t.SincePublished }}),
+	topics("sub",
+		metric[Topic]{"messages_received", gauge, "Copies put for the matching subscriptions", func(t *Topic) int64 { return t.Received }},
+		metric[Topic]{"time_since_msg_received", gauge, "Seconds since the last of those", func(t *Topic) int64 { return t.SinceReceived }}),
+}
+
+var subscriptions = class[Subscription]{
+	name: "subscription",
+	labels: func(s *Subscription) []string {
+		return []string{"subid", s.ID, "subscription", s.Name, "topic", s.Topic, "type", word("MQSUBTYPE", s.Type)}
+	},
+	metrics: []metric[Subscription]{
+		// The spelling is mq_prometheus's, and dashboards depend on it.
+		{"messsages_received", counter, "Copies since it was made or resumed", func(s *Subscription) int64 { return s.Received }},
+		{"time_since_message_published", gauge, "Seconds since the last of those", func(s *Subscription) int64 { return s.SinceLast }},
+		{"type", gauge, "An MQSUBTYPE value", func(s *Subscription) int64 { return s.Type }},
+	},
+}
+
+var channels = class[Channel]{
+	name: "channel",
+	labels: func(c *Channel) []string {
+		return []string{
+			"channel", c.Name, "connname", cmp.Or(c.Connection, blank), "description", cmp.Or(c.Description, blank),
+			"jobname", cmp.Or(c.Job, blank), "rqmname", blank, "sslciph", cmp.Or(c.Cipher, blank), "type", word("MQCHT", c.Type),
+		}
+	},
+	metrics: []metric[Channel]{
+		{"status", gauge, "An MQCHS value", func(c *Channel) int64 { return c.Status }},
+		{"status_squash", gauge, "0 stopped, 1 changing, 2 running", func(c *Channel) int64 { return squashed[c.Status] }},
+		{"substate", gauge, "An MQCHSSTATE value", func(c *Channel) int64 { return c.Substate }},
+		{"type", gauge, "An MQCHT value", func(c *Channel) int64 { return c.Type }},
+		{"security_protocol", gauge, "An MQSECPROT value", func(c *Channel) int64 { return c.Protocol }},
+		{"start_epoch", gauge, "When it started, in Unix milliseconds", func(c *Channel) int64 { return c.Started }},
+		{"time_since_msg", gauge, "Seconds since the last call", func(c *Channel) int64 { return c.SinceLast }},
+		{"cur_inst", gauge, "Instances of the channel", func(c *Channel) int64 { return c.Instances }},
+		{"attribute_max_inst", gauge, "MAXINST", func(c *Channel) int64 { return c.MaxInstances }},
+		{"attribute_max_instc", gauge, "MAXINSTC", func(c *Channel) int64 { return c.MaxPerClient }},
+		{"messages", counter, "MQI calls", func(c *Channel) int64 { return c.Messages }},
+		{"bytes_sent", counter, "Bytes sent", func(c *Channel) int64 { return c.BytesSent }},
+		{"bytes_rcvd", counter, "Bytes received", func(c *Channel) int64 { return c.BytesReceived }},
+		{"buffers_sent", counter, "Frames sent", func(c *Channel) int64 { return c.BuffersSent }},
+		{"buffers_rcvd", counter, "Frames received", func(c *Channel) int64 { return c.BuffersReceived }},
+	},
+}
+
+var squashed = map[int64]int64{mq.MQCHS_STOPPING: 1, mq.MQCHS_RUNNING: 2}
+
+// word is a constant's name without its family.
+func word(family string, value int64) string {
+	return strings.TrimPrefix(mq.NameOf(family, int32(value)), family+"_")
+}
