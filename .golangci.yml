@@ -52,6 +52,16 @@ linters:
             - github.com/emcue-mq/emcue/internal/keys
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/internal/client
+        web:
+          files: ["**/internal/web/*.go", "**/internal/web/rest/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/emcue-mq/emcue/internal/mq
+            - github.com/emcue-mq/emcue/internal/format
+            - github.com/emcue-mq/emcue/internal/client
+            - github.com/emcue-mq/emcue/internal/wire
+            - github.com/emcue-mq/emcue/internal/web
         go-api:
           files: ["**/mqi/*.go", "!$test"]
           list-mode: strict

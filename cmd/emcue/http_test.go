@@ -19,7 +19,7 @@ func TestRunTellsItsCommandOfTheWebServer(t *testing.T) {
 	if !regexp.MustCompile(`(?m)^http://127.0.0.1:\d+ \w{26}$`).MatchString(output) {
 		t.Errorf("got %q", output)
 	}
-	s.wantOutcome(nil, "", 2, "loopback only", "emcue", "run", "--http", "0.0.0.0:0", "--", "true")
+	s.wantOutcome(nil, "", 125, "loopback only", "emcue", "run", "--http", "0.0.0.0:0", "--", "true")
 	s.wantOutcome(nil, "", 125, "need --http", "emcue", "run", "--http-self-signed", "--", "true")
 	s.wantOutcome(nil, "", 125, "PEM certificate", "emcue", "run", "--http", ":0", "--http-cert", s.write("empty.pem", ""), "--", "true")
 }

@@ -100,10 +100,10 @@ func (s *server) serve(command *cobra.Command, options engine.Options) error {
 		}
 		return err
 	}
+	announce(command, site)
 	for _, address := range qmgr.Addresses() {
 		report(command, "listening on "+address)
 	}
-	announce(command, site)
 	report(command, fmt.Sprintf("queue manager %s is ready in %s", q.Name, q.Dir))
 	if err := lasting.TellSystemdReady(); err != nil {
 		report(command, err)

@@ -14,6 +14,8 @@ func (l *Log) NotAdmitted(a *report.Admission) {
 	e := entry{explanation: a.Cause, inserts: []string{a.Channel, a.Address, "CLNTUSER(" + a.AssertedUser + ")"}, action: admissionAction(a)}
 	if a.Channel != "" {
 		e.explanation = fmt.Sprintf("The connection to channel %s came from address %s, with CLNTUSER(%s). %s", quoted(a.Channel), quoted(a.Address), a.AssertedUser, a.Cause)
+	} else if a.Kind == report.WrongPassword && a.Address != "" {
+		e.explanation = fmt.Sprintf("The request came to the web server from address %s. %s", quoted(a.Address), a.Cause)
 	}
 	if a.Rule != "" {
 		e.explanation += " The record: " + a.Rule

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/web"
+	"github.com/emcue-mq/emcue/internal/web/webtest"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -97,20 +99,20 @@ func TestMetricsCountWithoutResetting(t *testing.T) {
 	s.Do("POST", v3+"/topic/a/b/message", "1").Want(201)
 	s.MQSC("DELETE SUB(S)\nDELETE QLOCAL(GONE) PURGE")
 	text = s.Do("GET", "/metrics?queues=Q*", "").Want(200, queueFigures...).Text
-	for name, want := range map[string]int{"status": 2, "interval_mqput_mqput1_total_count": 4, "published_to_subscribers_message_count": 2, "expired_message_count": 0} {
+	const puts = 4 + 1 // with the event of the start
+	for name, want := range map[string]int{"status": 2, "interval_mqput_mqput1_total_count": puts, "published_to_subscribers_message_count": 2, "expired_message_count": 0} {
 		if !regexp.MustCompile(fmt.Sprintf(`\nibmmq_qmgr_%s\{.*\} %d\n`, name, want)).MatchString(text) || strings.Contains(text, `queue="SYSTEM`) {
-			t.Errorf("want %s at %d, and only the queues Q*:\n%s", name, want, text)
+			t.Errorf("want %s at %d, and only the queues Q*:\n%.3000s", name, want, text)
 		}
 	}
 }
 
 func TestMetricsShowAChannelsInstances(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, `ALTER QMGR CHLAUTH(DISABLED)
+	s := webtest.New(t, web.Options{}, Register).Running(`ALTER QMGR CHLAUTH(DISABLED)
 		DEFINE CHANNEL(C) CHLTYPE(SVRCONN) MCAUSER('app')
-		SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('app') AUTHADD(CONNECT)`)
-	address, err := s.QMgr.Listen("127.0.0.1:0")
-	s.Check(err)
+		SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('app') AUTHADD(CONNECT)`, "127.0.0.1:0")
+	address := s.QMgr.Addresses()[0]
 	cno := mqi.NewMQCNO()
 	cno.Options, cno.ClientConn = mqi.MQCNO_CLIENT_BINDING|mqi.MQCNO_HANDLE_SHARE_BLOCK, mqi.NewMQCD()
 	cno.ClientConn.ChannelName, cno.ClientConn.ConnectionName = "C", strings.Replace(address, ":", "(", 1)+")"

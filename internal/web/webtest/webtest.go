@@ -2,7 +2,9 @@
 package webtest
 
 import (
+	"bytes"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -44,9 +46,9 @@ func New(t testing.TB, options web.Options, register func(*web.Server)) *Site {
 }
 
 // Running starts the queue manager, with no delay after a wrong password.
-func (s *Site) Running(mqsc string) *Site {
+func (s *Site) Running(mqsc string, listen ...string) *Site {
 	s.Helper()
-	qmgr, err := engine.Start(engine.Options{Name: s.name})
+	qmgr, err := engine.Start(engine.Options{Name: s.name, Listen: listen})
 	s.Check(err)
 	s.QMgr = qmgr
 	s.Cleanup(func() { s.Check(qmgr.Stop()) })
@@ -92,7 +94,7 @@ func (s *Site) Await(command, text string) {
 	}
 }
 
-// Answer is a whole response.
+// Answer is a whole response. JSON has lost its layout.
 type Answer struct {
 	*http.Response
 	Text string
@@ -122,6 +124,11 @@ func (s *Site) Do(method, path, body string, headers ...string) Answer {
 	s.Check(err)
 	text, err := io.ReadAll(response.Body)
 	s.Check(errors.Join(err, response.Body.Close()))
+	if strings.HasPrefix(response.Header.Get("Content-Type"), "application/json") {
+		var compact bytes.Buffer
+		s.Check(json.Compact(&compact, text))
+		text = compact.Bytes()
+	}
 	return Answer{response, string(text), s.TB}
 }
 
