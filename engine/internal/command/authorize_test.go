@@ -7,6 +7,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/admin"
+	"github.com/emcue-mq/emcue/internal/format/mqsc"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/mqi"
@@ -44,9 +45,15 @@ func TestEveryCommandRefusesAUserWhoCanOnlyConnect(t *testing.T) {
 	q := enginetest.Start(t, annConnects)
 	before := q.MQSC("EMCUE DUMP")
 	for _, form := range admin.Forms {
+		if form.Code == admin.CodeRun { // it is tried around each of the others
+			continue
+		}
 		for _, text := range wellFormed(form) {
 			if response := q.MQSCAs("ann", text); !strings.HasPrefix(response, notAuthorized) {
 				t.Errorf("%s: %s", text, response)
+			}
+			if response := q.MQSCAs("ann", "EMCUE RUN COMMAND("+mqsc.Quote(text)+")"); !strings.Contains(response, notAuthorized) {
+				t.Errorf("%s, within EMCUE RUN: %s", text, response)
 			}
 		}
 	}

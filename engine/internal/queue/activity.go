@@ -9,8 +9,6 @@ type activity struct {
 	// Since the statistics were last reset.
 	since                 time.Time
 	puts, gets, highDepth int
-	// From the start until then.
-	earlierPuts, earlierGets int
 
 	// While monitored. The clock is read only then.
 	lastPut, lastGet  time.Time
@@ -95,7 +93,6 @@ func (q *Queue) ResetStatistics() Statistics {
 	defer q.mu.Unlock()
 	a, now := &q.activity, q.env.Now()
 	s := Statistics{now.Sub(a.since), a.puts, a.gets, a.highDepth}
-	a.earlierPuts, a.earlierGets = a.earlierPuts+a.puts, a.earlierGets+a.gets
 	a.since, a.puts, a.gets, a.highDepth = now, 0, 0, q.depth
 	return s
 }
@@ -104,5 +101,5 @@ func (q *Queue) ResetStatistics() Statistics {
 func (q *Queue) Totals() (puts, gets int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.activity.earlierPuts + q.activity.puts, q.activity.earlierGets + q.activity.gets
+	return int(q.traffic.Put.Messages()), int(q.traffic.Got.Messages())
 }

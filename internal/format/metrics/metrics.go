@@ -9,8 +9,10 @@ type Flow struct{ Messages, Bytes int64 }
 // Flows splits a flow by persistence.
 type Flows struct{ Persistent, NonPersistent Flow }
 
-func (f *Flows) messages() int64 { return f.Persistent.Messages + f.NonPersistent.Messages }
-func (f *Flows) bytes() int64    { return f.Persistent.Bytes + f.NonPersistent.Bytes }
+// Messages counts both kinds.
+func (f *Flows) Messages() int64 { return f.Persistent.Messages + f.NonPersistent.Messages }
+
+func (f *Flows) bytes() int64 { return f.Persistent.Bytes + f.NonPersistent.Bytes }
 
 func (f *Flows) add(other *Flows, times int64) {
 	f.Persistent.Messages += times * other.Persistent.Messages
