@@ -35,6 +35,9 @@ func wellFormed(form *admin.Form) (commands []string) {
 		word, _ := selector.WordFor(selector.Default.Int())
 		suffix = " " + selector.Keyword + "(" + word + ")"
 	}
+	if form.Code == admin.CodeShow {
+		suffix = " COMMAND('DISPLAY QMGR')"
+	}
 	for _, name := range names {
 		commands = append(commands, form.String()+name+suffix)
 	}
@@ -46,6 +49,12 @@ func TestEveryCommandRefusesAUserWhoCanOnlyConnect(t *testing.T) {
 	before := q.MQSC("EMCUE DUMP")
 	for _, form := range admin.Forms {
 		if form.Code == admin.CodeRun { // it is tried around each of the others
+			continue
+		}
+		if form.Code == admin.CodeDepths {
+			if response := q.MQSCAs("ann", form.String()); !strings.Contains(response, `"queues": []`) {
+				t.Errorf("%s: %s", form, response)
+			}
 			continue
 		}
 		for _, text := range wellFormed(form) {

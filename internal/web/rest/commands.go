@@ -49,9 +49,20 @@ func scrape(c *call) *web.Problem {
 	return c.relay("EMCUE METRICS QUEUES("+mqsc.Quote(c.query.Get("queues"))+")", "text/plain; version=0.0.4; charset=utf-8")
 }
 
+// scrapeTurns bounds the answers that are being made, since one's size is known, and counted, only afterwards.
+var scrapeTurns = make(chan struct{}, 2)
+
+func (c *call) run(command string) (wire.CommandCall, mq.Result) {
+	if c.r.Method != http.MethodPost {
+		scrapeTurns <- struct{}{}
+		defer func() { <-scrapeTurns }()
+	}
+	return c.Command(command)
+}
+
 // relay answers with the response of one of emcue's own commands.
 func (c *call) relay(command, contentType string) *web.Problem {
-	answer, result := c.Command(command)
+	answer, result := c.run(command)
 	cause, _, _ := strings.Cut(strings.TrimSpace(answer.Response), "\n\n")
 	switch {
 	case result.Failed():
