@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [cxx, root, cobol]
+  build-tags: [cxx, root, cobol, postgres]
 
 linters:
   default: standard
@@ -109,12 +109,24 @@ linters:
             - github.com/cockroachdb/pebble/v2
             - github.com/emcue-mq/emcue/engine/internal
             - github.com/emcue-mq/emcue/engine/disk
+        postgres:
+          files: ["**/engine/postgres/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - golang.org/x/sys
+            - github.com/jackc/pgx/v5
+            - github.com/emcue-mq/emcue/internal/mq
+            - github.com/emcue-mq/emcue/engine/internal
+            - github.com/emcue-mq/emcue/engine/postgres
         tools:
           files: ["**/cmd/**", "**/internal/cli/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/cockroachdb/pebble
               desc: tools reach a store only through engine/disk
+            - pkg: github.com/jackc/pgx
+              desc: tools reach a database only through engine/postgres
         users:
           files: ["**/conformance/**", "**/samples/**", "!$test"]
           list-mode: lax

@@ -23,7 +23,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// Store is a place for persistent messages and definitions. Package disk provides one.
+// Store is a place for persistent messages and definitions. Packages disk and postgres provide one.
 type Store = store.Backend
 
 // Script is MQSC text. Its name appears in errors.
@@ -95,16 +95,12 @@ func Start(options Options) (*QueueManager, error) {
 }
 
 func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
-	if options.DataDir != "" {
-		if q.lock, err = place.Lock(); err != nil {
-			return err
-		}
-	}
-	q.log = errorlog.New(place, q.lock != nil, options.Logger)
-	if err := q.setStatus(home.Starting); err != nil {
+	shared, err := q.claim(place, options)
+	if err != nil {
 		return err
 	}
-	if err := q.load(place, options); err != nil {
+	q.log = errorlog.New(place, q.lock != nil, options.Logger)
+	if err := q.load(place, options, shared); err != nil {
 		return fmt.Errorf("queue manager %s cannot start: %w", q.name, err)
 	}
 	if err := q.listen(place, options); err != nil {
@@ -140,10 +136,10 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 	return nil
 }
 
-func (q *QueueManager) load(place home.QMgr, options *Options) (err error) {
+func (q *QueueManager) load(place home.QMgr, options *Options, shared store.Store) (err error) {
 	config := qmgr.Config{Name: q.name, Log: q.log, DeveloperObjects: options.DeveloperObjects}
 	config.AllowFaults = options.AllowFaults
-	if options.Store != nil {
+	if config.Store = shared; options.Store != nil && shared == nil {
 		if config.Store, err = store.Open(options.Store); err != nil {
 			return err
 		}
@@ -177,14 +173,16 @@ func (q *QueueManager) run() {
 		case <-sweep.C:
 			q.manager.Sweep()
 		case <-drained:
-			q.err = q.end(qmgr.EndQuiesce, nil)
+			q.err = final(q.end(qmgr.EndQuiesce, nil))
 			return
 		case mode := <-q.manager.EndRequests():
 			if drained == nil && mode != qmgr.EndFailed {
 				q.manager.Events.Stopping(stopQualifier(mode))
 			}
 			if mode != qmgr.EndQuiesce {
-				q.err = q.end(mode, nil)
+				if q.err = q.end(mode, nil); mode != qmgr.EndFailed || drained != nil {
+					q.err = final(q.err)
+				}
 				return
 			}
 			drained = q.service.Quiesce()

@@ -199,7 +199,7 @@ var qmgrStatusRows = []Definition{
 	text(mq.MQCACF_HOST_NAME, "HOSTNAME", 256),
 	installationDescription, installationName, installationPath,
 	choice(mq.MQIACF_LDAP_CONNECTION_STATUS, "LDAPCONN", Word{"INACTIVE", mq.MQLDAPC_INACTIVE}),
-	choice(mq.MQIACF_PERMIT_STANDBY, "STANDBY", Word{"NOPERMIT", mq.MQSTDBY_NOT_PERMITTED}),
+	choice(mq.MQIACF_PERMIT_STANDBY, "STANDBY", Word{"NOPERMIT", mq.MQSTDBY_NOT_PERMITTED}, Word{"PERMIT", mq.MQSTDBY_PERMITTED}),
 	day(mq.MQCACF_Q_MGR_START_DATE, "STARTDA"),
 	clock(mq.MQCACF_Q_MGR_START_TIME, "STARTTI"),
 }

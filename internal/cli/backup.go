@@ -102,10 +102,11 @@ func withProgress(command *cobra.Command, label string, stream io.Reader, read f
 }
 
 // storeFlags choose the store that backup and check read.
-type storeFlags struct{ qmgr string }
+type storeFlags struct{ qmgr, url string }
 
 func (f *storeFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVarP(&f.qmgr, "qmgr", "m", "", "the queue manager `QMGR`, and not the default one")
+	addStoreFlag(command, &f.url, "read the queue manager from")
 }
 
 // open returns the store as a backup stream, and what to call it.
@@ -115,6 +116,14 @@ func (f storeFlags) open() (what string, source io.ReadCloser, err error) {
 		return "", nil, err
 	}
 	name := cmp.Or(reach.Target{QMgr: f.qmgr}.OrOnlyQMgr().QMgr, root.Default())
+	if q, err := root.QMgr(name); f.url != "" || err != nil || !q.Exists() { // a folder outranks the variable
+		if db, err := lasting.Asked(f.url); err != nil {
+			return "", nil, err
+		} else if db != nil {
+			name = cmp.Or(name, "QM1")
+			return "queue manager " + name, upkeep.FromStore(db.Store(name)), nil
+		}
+	}
 	switch {
 	case root.Closed():
 		return "", nil, fmt.Errorf("this user cannot enter %s; run as the queue manager's owner", root)

@@ -31,7 +31,7 @@ func checkCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			open := source.open
 			if len(args) > 0 {
-				if source.qmgr != "" {
+				if source != (storeFlags{}) {
 					return errors.New("name either a queue manager or a file")
 				}
 				open = func() (string, io.ReadCloser, error) { return openPath(args[0]) }

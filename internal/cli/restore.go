@@ -19,6 +19,7 @@ import (
 // restorer is one run of restore.
 type restorer struct {
 	name    string
+	store   string
 	replace bool
 }
 
@@ -41,6 +42,7 @@ func restoreCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&r.name, "name", "", "call the queue manager `QMGR`, and not what it was called")
 	command.Flags().BoolVar(&r.replace, "replace", false, "discard the messages and definitions of a stopped queue manager of that name")
+	addStoreFlag(command, &r.store, "put the queue manager in")
 	return command
 }
 
@@ -70,24 +72,23 @@ func (r restorer) run(command *cobra.Command, path string) error {
 		return err
 	}
 	created := !q.Exists()
-	staging, err := upkeep.Stage(q, r.replace)
+	db, err := lasting.Chosen(q, r.store)
 	if err != nil {
 		return err
 	}
 	contents, size, err := withProgress(command, "Restoring", stream, func(stream io.Reader) (string, error) {
-		return engine.Restore(staging.Store(), q.Name, stream)
+		if db != nil {
+			return upkeep.RestoreToDatabase(q, db, r.replace, stream)
+		}
+		return r.toFolder(command, q, stream)
 	})
-	if err == nil {
-		err = staging.Finish()
-	}
 	if err != nil {
-		return errors.Join(err, staging.Tidy())
+		return err
 	}
 	if created && root.Default() == "" { // as serve does
-		err = root.SetDefault(q.Name)
-	}
-	if err = errors.Join(err, staging.Tidy()); err != nil {
-		report(command, err) // the queue manager is restored all the same
+		if err := root.SetDefault(q.Name); err != nil {
+			report(command, err) // the queue manager is restored all the same
+		}
 	}
 	text := fmt.Sprintf("Restored queue manager %s (%s): %s\nStart it with strmqm %[1]s, or emcue serve --name %[1]s.\n", q.Name, size, contents)
 	if old := backupfile.Printable(header.QMgr); old != q.Name {
@@ -95,4 +96,21 @@ func (r restorer) run(command *cobra.Command, path string) error {
 	}
 	_, err = io.WriteString(command.OutOrStdout(), text)
 	return err
+}
+
+func (r restorer) toFolder(command *cobra.Command, q home.QMgr, stream io.Reader) (contents string, err error) {
+	staging, err := upkeep.Stage(q, r.replace)
+	if err != nil {
+		return "", err
+	}
+	if contents, err = engine.Restore(staging.Store(), q.Name, stream); err == nil {
+		err = staging.Finish()
+	}
+	if err != nil {
+		return "", errors.Join(err, staging.Tidy())
+	}
+	if err := staging.Tidy(); err != nil {
+		report(command, err) // the queue manager is restored all the same
+	}
+	return contents, nil
 }

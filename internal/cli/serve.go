@@ -18,6 +18,7 @@ import (
 type server struct {
 	setup     setupFlags
 	http      httpFlags
+	store     string
 	logFormat string
 	dev       bool
 	faults    bool
@@ -36,6 +37,7 @@ func serveCommand() *cobra.Command {
 	}
 	s.setup.addTo(command)
 	s.http.addTo(command)
+	addStoreFlag(command, &s.store, "stand by while another instance is active, and keep messages and definitions in")
 	command.Flags().StringVar(&s.logFormat, "log-format", "text", "how standard error shows the log: `text|json`")
 	command.Flags().BoolVar(&s.dev, "dev", false, "stand in for IBM's developer container, listening on "+container.Address+" unless --listen is given")
 	command.Flags().BoolVar(&s.faults, "allow-faults", false, "let administrators make calls fail with emcue fault; for tests only")
@@ -76,6 +78,10 @@ func (s *server) serve(command *cobra.Command, options engine.Options) error {
 	if err != nil {
 		return err
 	}
+	db, err := lasting.Chosen(q, s.store)
+	if err != nil {
+		return err
+	}
 	stop := lasting.CatchStopSignals()
 	site, err := s.http.start(command, q.Name) // first, so that its probes answer while the queue manager recovers
 	if err != nil {
@@ -89,6 +95,9 @@ func (s *server) serve(command *cobra.Command, options engine.Options) error {
 	// Before the start, so that a program which sees it running can connect without a name.
 	if created && root.Default() == "" {
 		err = root.SetDefault(q.Name)
+	}
+	if err == nil && db != nil {
+		return serveInstance(command, site, lasting.Instance{Root: root, QMgr: q, Database: db, Options: options, Stop: stop, Grace: s.grace}, created)
 	}
 	var qmgr *engine.QueueManager
 	if err == nil {

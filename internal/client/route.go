@@ -93,7 +93,12 @@ func dialLocal(host wire.Host, call *wire.ConnectCall) (link wire.Link, result m
 		return nil, result, true
 	}
 	link, result = wire.Dial(host, qmgr.Socket(), qmgr.Name, call)
-	return link, result, result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE
+	if absent = result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE; absent {
+		if status, _ := qmgr.Status(); status == home.Standby {
+			result = mq.Failf(mq.MQRC_STANDBY_Q_MGR, "this instance of queue manager %s is a standby; connect as a client, with every instance's address", qmgr.Name)
+		}
+	}
+	return link, result, absent
 }
 
 // DescribeRoutes lists what a connect would try, in order, and connects to nothing.

@@ -1,12 +1,14 @@
 package home
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"time"
 )
 
@@ -76,20 +78,21 @@ const killPatience = 10 * time.Second
 
 // Kill ends the process that holds the queue manager with SIGKILL, and waits until the lock is free.
 func (q QMgr) Kill() error {
+	victim := 0
 	for deadline := time.Now().Add(killPatience); time.Now().Before(deadline); time.Sleep(pollInterval) {
 		status, pid := q.Status()
-		if !status.Active() {
+		if victim = cmp.Or(victim, pid); !status.Active() || status == Standby || pid != 0 && pid != victim { // a standby may take over
 			return nil
 		}
-		if err := q.killIfHolder(pid); err != nil {
+		if err := signalIfHolder(pid, q.lockFile(), syscall.SIGKILL); err != nil {
 			return fmt.Errorf("cannot kill process %d, which holds queue manager %s: %w", pid, q.Name, err)
 		}
 	}
 	return fmt.Errorf("cannot end the process that has locked %s; it may belong to another user or container, so end it there", q.lockFile())
 }
 
-// killIfHolder does not trust the recorded id, which may be stale or come from another container.
-func (q QMgr) killIfHolder(pid int) error {
+// signalIfHolder does not trust the recorded id, which may be stale or come from another container.
+func signalIfHolder(pid int, lockFile string, signal syscall.Signal) error {
 	if pid <= 0 || pid == os.Getpid() {
 		return nil
 	}
@@ -98,10 +101,10 @@ func (q QMgr) killIfHolder(pid int) error {
 		return err
 	}
 	defer func() { _ = process.Release() }() // only closes a descriptor
-	if !hasOpen(pid, q.lockFile()) {
+	if !hasOpen(pid, lockFile) {
 		return nil
 	}
-	if err := process.Kill(); !errors.Is(err, os.ErrProcessDone) {
+	if err := process.Signal(signal); !errors.Is(err, os.ErrProcessDone) {
 		return err
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"syscall"
 	"testing"
 )
 
@@ -49,7 +50,7 @@ func TestKillSparesAProcessThatDoesNotHoldTheLock(t *testing.T) {
 	if !hasOpen(os.Getpid(), q.lockFile()) {
 		t.Error("the true holder was not recognised")
 	}
-	if err := errors.Join(q.killIfHolder(bystander.Process.Pid), input.Close(), bystander.Wait(), lock.Release()); err != nil {
+	if err := errors.Join(signalIfHolder(bystander.Process.Pid, q.lockFile(), syscall.SIGKILL), input.Close(), bystander.Wait(), lock.Release()); err != nil {
 		t.Error(err)
 	}
 }

@@ -18,14 +18,15 @@ const (
 	Starting          Status = "Starting"
 	Running           Status = "Running"
 	Quiescing         Status = "Quiescing"
+	Standby           Status = "Running as standby"
 	EndedNormally     Status = "Ended normally"
 	EndedImmediately  Status = "Ended immediately"
 	EndedPreemptively Status = "Ended pre-emptively"
 	EndedUnexpectedly Status = "Ended unexpectedly"
 )
 
-// Active reports whether a process holds the queue manager.
-func (s Status) Active() bool { return s == Starting || s == Running || s == Quiescing }
+// Active reports whether a process holds the queue manager, or stands by to.
+func (s Status) Active() bool { return s == Starting || s == Running || s == Quiescing || s == Standby }
 
 // ErrInUse is wrapped by Lock's error when another process holds the queue manager.
 var ErrInUse = errors.New("already running")
@@ -58,6 +59,9 @@ func (q QMgr) Lock() (*Lock, error) {
 
 // SetStatus records the state for Status to report.
 func (l *Lock) SetStatus(status Status) error {
+	if l.seized() {
+		return nil
+	}
 	return replaceFile(l.qmgr.statusFile(), fmt.Sprintf("%s\n%d\n", status, os.Getpid()))
 }
 
@@ -74,6 +78,11 @@ func (q QMgr) Status() (status Status, pid int) {
 	_, _ = fmt.Sscan(rest, &pid) // stays 0 if absent
 	if !known {
 		held = status.Active() && pid > 0 && !errors.Is(unix.Kill(pid, 0), unix.ESRCH)
+	}
+	if !held {
+		if standbys := q.instances(); len(standbys) > 0 {
+			return Standby, standbys[0]
+		}
 	}
 	switch {
 	case held && status.Active():

@@ -29,6 +29,8 @@ type Endpoint struct {
 	TLS *tls.Config
 	// Timeout bounds the whole connect. Zero means 30 seconds.
 	Timeout time.Duration
+	// Patience, if not zero, bounds the part before the queue manager's first answer.
+	Patience time.Duration
 }
 
 // DialTCP connects through a listener. call.Channel must be set. The connect gives up when ctx ends.
@@ -39,14 +41,25 @@ func DialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall) (Li
 	timeout := cmp.Or(to.Timeout, connectTimeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	link, result := dialTCP(ctx, host, to, call)
-	if result.Failed() && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	impatient := time.AfterFunc(cmp.Or(to.Patience, timeout), func() { giveUp(errSilent) })
+	defer impatient.Stop()
+	link, result := dialTCP(ctx, host, to, call, impatient)
+	silent := errors.Is(context.Cause(ctx), errSilent)
+	if silent {
+		timeout = cmp.Or(to.Patience, timeout)
+	}
+	if result.Failed() && (silent || errors.Is(ctx.Err(), context.DeadlineExceeded)) {
 		result = mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "%q did not answer within %v; check the address, and any firewall on the way", to.Address, timeout)
 	}
 	return link, result
 }
 
-func dialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall) (Link, mq.Result) {
+var errSilent = errors.New("no answer")
+
+// dialTCP stops the timer at the first answer.
+func dialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall, impatient *time.Timer) (Link, mq.Result) {
 	socket, err := openTCP(ctx, host, to)
 	if err != nil {
 		return nil, explainTCP(err, to.Address)
@@ -61,7 +74,8 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall) (Li
 	stream := newStreamCarrier(layered, socket)
 	link := &remoteLink{carrier: stream, qmgrName: fmt.Sprintf("at %q", to.Address), channel: call.Channel}
 	var result mq.Result
-	if err := stream.greet(false); err != nil {
+	err = stream.greet(false)
+	if impatient.Stop(); err != nil {
 		result = explainGreeting(err, to)
 	} else if result = invoke(context.Background(), link, verbConnect, connectFields, call); link.ended.Load() != nil {
 		result = mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
@@ -79,8 +93,9 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall) (Li
 	agreed := *call.Channel
 	agreed.Resume = nil
 	link.channel, link.qmgrName = &agreed, call.ResolvedQMgrName
-	stream.pulse.Store(startPulse(meter, agreed.Heartbeat, stream.writer.beat, func() {
-		link.end(fmt.Sprintf("it sent no heartbeat for %v", silenceLimit(agreed.Heartbeat)))
+	rhythm := agreed.clientRhythm()
+	stream.pulse.Store(startPulse(meter, rhythm, stream.writer.beat, func() {
+		link.end(fmt.Sprintf("it sent no heartbeat for %v", rhythm.limit))
 	}))
 	return link, result
 }

@@ -46,6 +46,8 @@ type ChannelCall struct {
 	// These are what the client asks for. The engine replaces them with what both ends agree on.
 	// Heartbeat is in seconds, and 0 means none.
 	Heartbeat, MaxMsgLength, SharedConversations int32
+	// FailoverMillis is an output: how long this instance may be silent before another takes over, or 0 if there can be none.
+	FailoverMillis int32
 	// Resumable asks the queue manager to remember how the connection's last call ended, for a later Resume.
 	Resumable bool
 	// Resume, if set, is the connection that this one replaces. The queue manager ends that one first,

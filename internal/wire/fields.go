@@ -54,6 +54,9 @@ func channelFields(c *codec, channel *ChannelCall) {
 		if channel.Resume != nil {
 			breakFields(c, channel.Resume)
 		}
+		if c.decoding || channel.FailoverMillis != 0 {
+			c.size(&channel.FailoverMillis)
+		}
 		return
 	}
 	c.text(&channel.Name, &channel.User)

@@ -49,26 +49,60 @@ func silenceLimit(interval int32) time.Duration {
 	return time.Duration(int64(interval)+min(int64(interval), 60)) * heartbeatUnit
 }
 
+// rhythm is one end's timing. Its zero value has no heartbeats.
+type rhythm struct {
+	// period is between looks at the connection, gap is the quiet after which a heartbeat is sent, and limit the other end's time.
+	period, gap, limit time.Duration
+}
+
+// agreedRhythm looks thrice in an interval, which keeps the gap between heartbeats below it.
+func (c *ChannelCall) agreedRhythm() rhythm {
+	period := time.Duration(c.Heartbeat) * heartbeatUnit / 3
+	return rhythm{period, period, silenceLimit(c.Heartbeat)}
+}
+
+func (c *ChannelCall) failoverTime() time.Duration {
+	return time.Duration(c.FailoverMillis) * time.Millisecond
+}
+
+// serverRhythm beats faster for a queue manager that fails over, but gives its clients as long as ever.
+func (c *ChannelCall) serverRhythm() rhythm {
+	r := c.agreedRhythm()
+	if c.FailoverMillis > 0 {
+		r.period = min(r.period, c.failoverTime()/8)
+		r.gap = r.period
+	}
+	return r
+}
+
+// clientRhythm gives up on a silent instance at the time when another takes over from it.
+func (c *ChannelCall) clientRhythm() rhythm {
+	r := c.agreedRhythm()
+	if c.FailoverMillis > 0 {
+		r.period, r.limit = min(r.period, c.failoverTime()/10), min(r.limit, c.failoverTime())
+	}
+	return r
+}
+
 // pulse sends a connection's heartbeats, and notices when the other end has fallen silent.
 type pulse struct {
-	meter         *meter
-	period, limit time.Duration
-	beat, dead    func()
+	meter *meter
+	rhythm
+	beat, dead func()
 
 	mu             sync.Mutex
 	timer          *time.Timer // nil once stopped
 	sent, received int64
-	// How long a read and a write have waited without progress.
-	readStall, writeStall time.Duration
+	// How long a read and a write have waited without progress, and nothing has been sent.
+	readStall, writeStall, quiet time.Duration
 }
 
-// startPulse returns nil for an interval of 0. beat may block, but must not if an earlier one has.
-func startPulse(m *meter, interval int32, beat, dead func()) *pulse {
-	if interval <= 0 {
+// startPulse returns nil for a rhythm without heartbeats. beat may block, but must not if an earlier one has.
+func startPulse(m *meter, r rhythm, beat, dead func()) *pulse {
+	if r.period <= 0 {
 		return nil
 	}
-	// Looking thrice in an interval keeps the gap between heartbeats below it.
-	p := &pulse{meter: m, period: time.Duration(interval) * heartbeatUnit / 3, limit: silenceLimit(interval), beat: beat, dead: dead}
+	p := &pulse{meter: m, rhythm: r, beat: beat, dead: dead}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.timer = time.AfterFunc(p.period, p.tick)
@@ -97,12 +131,13 @@ func (p *pulse) look() (act func()) {
 	}
 	stall(&p.readStall, received == p.received && p.meter.reading.Load())
 	stall(&p.writeStall, quiet && p.meter.writing.Load())
+	stall(&p.quiet, quiet)
 	p.sent, p.received = sent, received
 	if max(p.readStall, p.writeStall) >= p.limit {
 		return p.dead
 	}
 	p.timer.Reset(p.period)
-	if quiet {
+	if p.quiet >= p.gap {
 		return p.beat
 	}
 	return nil

@@ -12,7 +12,7 @@ import (
 // OwnerListener is a Unix socket that only this process's user and root get through. It carries plain bytes, not frames.
 type OwnerListener struct {
 	listener *net.UnixListener
-	path     string
+	file     socketFile
 }
 
 // ListenForOwner listens at path. As with Listen, a socket that is already there is stale.
@@ -21,7 +21,7 @@ func ListenForOwner(path string) (*OwnerListener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", path, err)
 	}
-	l := &OwnerListener{listener, path}
+	l := &OwnerListener{listener, noteSocketFile(path)}
 	if err := os.Chmod(path, 0o600); err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
@@ -48,7 +48,7 @@ func (l *OwnerListener) Accept() net.Conn {
 
 // Close removes the socket, and leaves its connections as they are.
 func (l *OwnerListener) Close() error {
-	return errors.Join(l.listener.Close(), os.RemoveAll(l.path))
+	return errors.Join(l.listener.Close(), l.file.remove())
 }
 
 // DialAsOwner connects to an OwnerListener.

@@ -35,8 +35,8 @@ type Server struct {
 	engine   Engine
 	patience patience
 	listener net.Listener
-	// path is set for a Unix socket, and gate for a port.
-	path string
+	// file is set for a Unix socket, and gate for a port.
+	file socketFile
 	gate *Gate
 
 	accepting, serving sync.WaitGroup
@@ -60,7 +60,7 @@ func listenWith(patience patience, socketPath string, engine Engine) (*Server, e
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", socketPath, err)
 	}
-	return (&Server{path: socketPath, engine: engine, patience: patience, listener: listener}).start(), nil
+	return (&Server{file: noteSocketFile(socketPath), engine: engine, patience: patience, listener: listener}).start(), nil
 }
 
 func (s *Server) start() *Server {
@@ -186,12 +186,7 @@ func (s *Server) Close() error {
 		}
 		s.mu.Unlock()
 		s.serving.Wait()
-		if s.path == "" {
-			return
-		}
-		if err := os.Remove(s.path); !errors.Is(err, fs.ErrNotExist) {
-			s.closeErr = errors.Join(s.closeErr, err)
-		}
+		s.closeErr = errors.Join(s.closeErr, s.file.remove())
 	})
 	return s.closeErr
 }

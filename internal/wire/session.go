@@ -77,7 +77,7 @@ func (s *session) run(engine Engine, peer Peer, introduced func()) {
 	}
 	if channel != nil {
 		s.frameLimit = channel.frameLimit()
-		defer startPulse(s.network.meter, channel.Heartbeat, s.beat, s.hangUp).stop()
+		defer startPulse(s.network.meter, channel.serverRhythm(), s.beat, s.hangUp).stop()
 	}
 	if s.gone = err != nil || !s.write(reply); s.gone || s.dispatcher.link == nil {
 		s.serveFrames()
@@ -158,7 +158,7 @@ func (s *session) serveFrame() bool {
 	}
 	if s.network != nil {
 		s.network.peer.Traffic.noteCall(h.kind == kindCall)
-		s.inCall.Store(h.kind == kindCall)
+		s.inCall.Store(true) // even if it is one-way, for a call may be waiting behind many such
 		defer s.inCall.Store(false)
 	}
 	if !quick(h) {

@@ -32,6 +32,7 @@ func (n *Network) Find(call *wire.ChannelCall, peer *wire.NetworkPeer) (*attr.Ob
 		return nil, n.refused(call.Name, peer, why)
 	}
 	agree(call, definition, n.manager.Catalog.QMgr())
+	call.FailoverMillis = int32(n.manager.Catalog.Journal.LeaseLength().Milliseconds())
 	return definition, mq.OK
 }
 

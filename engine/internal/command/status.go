@@ -60,10 +60,14 @@ func displayQMgrStatus(r *request) ([]*attr.Object, mq.Result) {
 			commandServer = mq.MQSVC_STATUS_RUNNING
 		}
 	}
+	standby := int32(mq.MQSTDBY_NOT_PERMITTED)
+	if m.Catalog.Journal.LeaseLength() > 0 {
+		standby = mq.MQSTDBY_PERMITTED
+	}
 	host, _ := os.Hostname() // blank if unknown
 	return []*attr.Object{attr.New(attr.QMgrStatus, m.Name()).With(append(
 		moment(m.Started, mq.MQCACF_Q_MGR_START_DATE, mq.MQCACF_Q_MGR_START_TIME, dotted),
-		attr.Int(mq.MQIACF_Q_MGR_STATUS, state), count(mq.MQIACF_CONNECTION_COUNT, len(connections)),
+		attr.Int(mq.MQIACF_Q_MGR_STATUS, state), attr.Int(mq.MQIACF_PERMIT_STANDBY, standby), count(mq.MQIACF_CONNECTION_COUNT, len(connections)),
 		attr.Text(mq.MQCA_INSTALLATION_NAME, mq.InstallationName), attr.Text(mq.MQCA_INSTALLATION_PATH, os.Getenv("MQ_INSTALLATION_PATH")),
 		attr.Int(mq.MQIACF_CMD_SERVER_STATUS, commandServer), attr.Text(mq.MQCACF_HOST_NAME, host))...)}, mq.OK
 }

@@ -109,6 +109,11 @@ func Open(config Config) (*Manager, error) {
 			config.Now = m.Clock.Now
 		}
 	}
+	if leased, is := config.Store.(store.Leased); is {
+		for _, warning := range leased.Warnings() {
+			config.Log.StoreAtRisk(warning)
+		}
+	}
 	journal := uow.NewJournal(config.Store, m.fail)
 	m.Catalog = catalog.New(config.Name, journal, config.Now)
 	if err := m.Catalog.ReadLimits(); err != nil {

@@ -46,6 +46,9 @@ var errQuiescing = mq.Fail(mq.MQRC_Q_MGR_QUIESCING, "the queue manager is ending
 // connect admits a client. The link is its *Session.
 func (v *Service) connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
 	m := v.manager
+	if result := m.Catalog.Journal.CheckLease(); result.Failed() {
+		return nil, mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
+	}
 	definition, result := v.findChannel(call, peer)
 	if result.Failed() {
 		return nil, result
@@ -140,7 +143,7 @@ func (v *Service) all() []*Session {
 func (v *Service) Ending() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return v.closed || v.quiescing.Load()
+	return v.closed || v.quiescing.Load() || v.manager.Catalog.Journal.CheckLease().Failed()
 }
 
 // Quiesce refuses new programs, and calls that ask to fail if quiescing. The channel closes when the last program has gone.

@@ -97,7 +97,7 @@ func (s *Session) check(options int32) mq.Result {
 	case options&mq.MQOO_FAIL_IF_QUIESCING != 0 && s.askedToEnd.Load():
 		return errChannelQuiescing
 	}
-	return mq.OK
+	return s.catalog.Journal.CheckLease()
 }
 
 // checkRoomInUnit applies MAXUMSGS to a call under syncpoint.
@@ -137,6 +137,9 @@ func (s *Session) Command(call *wire.CommandCall) mq.Result {
 	defer s.commanding.Store(false)
 	if s.broken.Load() {
 		return errBroken
+	}
+	if result := s.catalog.Journal.CheckLease(); result.Failed() {
+		return result
 	}
 	call.Outcome, call.Response = s.service.commands.MQSC(s.identity, call.Text)
 	return mq.OK

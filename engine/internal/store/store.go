@@ -84,6 +84,8 @@ func (b *Batch) Empty() bool { return len(b.Records)+len(b.Bodies)+len(b.Dropped
 type Backend struct {
 	open func() (Store, error)
 	read func() (Snapshot, error)
+	// shared is set if its stores are Leased.
+	shared bool
 }
 
 // NewBackend wraps the function that opens a store.

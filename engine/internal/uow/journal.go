@@ -26,6 +26,8 @@ type Journal struct {
 
 	store  store.Store
 	failed func(error)
+	// lease is nil unless instances take turns at the store.
+	lease store.Leased
 
 	// gauge may be nil. credit is how many bytes may be put before it is read again.
 	gauge  store.Gauge
@@ -43,16 +45,20 @@ type Journal struct {
 // failed is told of every store error, and must stop the queue manager without waiting for it.
 func NewJournal(s store.Store, failed func(error)) *Journal {
 	gauge, _ := s.(store.Gauge)
-	return &Journal{store: s, failed: failed, gauge: gauge}
+	lease, _ := s.(store.Leased)
+	if lease != nil {
+		lease.OnLoss(failed)
+	}
+	return &Journal{store: s, failed: failed, gauge: gauge, lease: lease}
 }
 
 // Durable reports whether there is a store.
 func (j *Journal) Durable() bool { return j.store != nil }
 
-// Apply makes a batch durable.
+// Apply makes a batch durable. An empty one may stand for a put that was promised to a get, so it too needs the lease.
 func (j *Journal) Apply(batch *store.Batch) mq.Result {
 	if j.store == nil || batch.Empty() {
-		return mq.OK
+		return j.CheckLease()
 	}
 	if err := j.store.Apply(batch); err != nil {
 		return j.stop(err)

@@ -9,9 +9,14 @@ import (
 	"github.com/emcue-mq/emcue/internal/home"
 )
 
-// CheckStarted is chkmqstarted, which passes once the queue manager runs.
+// CheckStarted is chkmqstarted, which passes once the queue manager runs or stands by.
 func CheckStarted(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return probe("chkmqstarted", isRunning).main(args, stdout, stderr)
+	return probe("chkmqstarted", func(q home.QMgr) error {
+		if status, _ := q.Status(); status == home.Standby {
+			return nil
+		}
+		return isRunning(q)
+	}).main(args, stdout, stderr)
 }
 
 // CheckHealthy is chkmqhealthy, which passes unless the queue manager has ended. A slow start or end is no reason to kill it.

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/engine/postgres"
 	"github.com/emcue-mq/emcue/internal/cli/install"
 	"github.com/emcue-mq/emcue/internal/cli/lasting"
 	"github.com/emcue-mq/emcue/internal/home"
@@ -70,6 +72,10 @@ func create(call *invocation) error {
 		}
 		afterStart = fmt.Sprintf("DEFINE LISTENER(SYSTEM.LISTENER.TCP.1) TRPTYPE(TCP) PORT(%d) CONTROL(QMGR)", port)
 	}
+	db, err := databaseWithout(q)
+	if err != nil {
+		return err
+	}
 	created, err := q.Create()
 	if err != nil {
 		return err
@@ -77,12 +83,12 @@ func create(call *invocation) error {
 	if !created {
 		return alreadyExists.because(fmt.Errorf("%s exists; choose another name, or remove it with dltmqm", q.Dir))
 	}
-	objects, err := populate(root, q, setup, afterStart)
+	objects, err := populate(root, q, db, setup, afterStart)
 	if err == nil && call.has("q") {
 		err = root.SetDefault(q.Name)
 	}
 	if err != nil {
-		if leftBehind := root.Delete(q); leftBehind != nil {
+		if leftBehind := errors.Join(deleteFromDatabase(q), root.Delete(q)); leftBehind != nil {
 			call.note("%v", leftBehind)
 		}
 		return err
@@ -95,6 +101,19 @@ func create(call *invocation) error {
 	call.say("Completing setup.")
 	call.say("Setup completed.")
 	return nil
+}
+
+// databaseWithout returns the database that the environment names, if any, unless it already holds q.
+func databaseWithout(q home.QMgr) (*postgres.Database, error) {
+	db, err := lasting.Asked("")
+	if db == nil {
+		return nil, err
+	}
+	holds, err := db.Holds(context.Background(), q.Name)
+	if holds {
+		err = alreadyExists.because(fmt.Errorf("%s holds it; to run an instance here, use emcue serve --name %s", db, q.Name))
+	}
+	return db, err
 }
 
 // attributeScripts turns flags into MQSC, which checks their ranges. Each script is named after its flag.
@@ -120,14 +139,21 @@ func attributeScripts(call *invocation) ([]engine.Script, error) {
 }
 
 // populate starts the queue manager once, which creates its store and default objects, and counts those.
-func populate(root home.Root, q home.QMgr, setup []engine.Script, afterStart string) (objects int, err error) {
+func populate(root home.Root, q home.QMgr, db *postgres.Database, setup []engine.Script, afterStart string) (objects int, err error) {
+	if db != nil {
+		if err := q.SetPlacement(home.Placement{URL: db.String()}); err != nil {
+			return 0, err
+		}
+	}
 	var refused error
 	qmgr, err := lasting.Start(root, q, engine.Options{Setup: setup, OnSetupError: func(err error) { refused = errors.Join(refused, err) }})
 	if err != nil {
 		return 0, err
 	}
 	objects = countObjects(qmgr)
-	_, err = qmgr.MQSC(afterStart)
+	if _, err = qmgr.MQSC(afterStart); db != nil {
+		err = errors.Join(err, q.SetPlacement(home.Placement{URL: db.String(), Filled: true}))
+	}
 	if err := errors.Join(err, qmgr.Stop()); err != nil {
 		return 0, err
 	}

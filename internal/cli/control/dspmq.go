@@ -60,10 +60,14 @@ func display(call *invocation) error {
 		if q.Name == root.Default() {
 			isDefault = "yes"
 		}
+		standby := "Not permitted"
+		if q.InDatabase() {
+			standby = "Permitted"
+		}
 		texts := map[string]string{
 			"status":       "STATUS(" + words(string(status)) + ")",
 			"default":      "DEFAULT(" + isDefault + ")",
-			"standby":      "STANDBY(" + words("Not permitted") + ")",
+			"standby":      "STANDBY(" + words(standby) + ")",
 			"installation": fmt.Sprintf("INSTNAME(%s) INSTPATH(%s) INSTVER(%s)", install.Name, installation.Prefix(), mq.LevelName),
 		}
 		var shown []string

@@ -15,10 +15,10 @@ func End(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 
 var endmqm = command{
 	name:  "endmqm",
-	usage: "endmqm [-z] [-c | -w | -i | -p] [-r | -s] QMgrName",
+	usage: "endmqm [-z] [-c | -w | -i | -p] [-r | -s | -x] QMgrName",
 	flags: map[string]flagRule{
 		"z": {}, "c": {}, "w": {}, "i": {}, "p": {},
-		"r": {}, "s": {},
+		"r": {}, "s": {}, "x": {},
 	},
 	maxNames: 1,
 	misuse:   badParameter,
@@ -64,6 +64,9 @@ func end(call *invocation) error {
 	if mode == "" {
 		mode = "c"
 	}
+	if call.has("x") && call.has("s") {
+		return call.misused("-s and -x exclude each other")
+	}
 	_, q, err := call.existing()
 	if err != nil {
 		return err
@@ -72,8 +75,15 @@ func end(call *invocation) error {
 	if !status.Active() {
 		return notAvailable.because(nil)
 	}
-	if call.has("s") {
+	switch {
+	case call.has("x"):
+		return endStandbys(call, q)
+	case status == home.Standby:
+		return standbyNotEnded.because(errors.New("the instance here is a standby; end it with -x, and the active one on its own machine"))
+	case call.has("s") && !q.InDatabase():
 		call.note("there is no standby instance to switch to, so -s acts as -r")
+	case !call.has("s") && q.InDatabase():
+		call.note("this ends one instance, and any standby takes over; to stop the queue manager altogether, first end those with endmqm -x")
 	}
 	return endings[mode](call, q, pid)
 }

@@ -22,12 +22,12 @@ import (
 // ServerCommand is the subcommand of emcue under which strmqm runs Server.
 const ServerCommand = "strmqm-server"
 
-// The server's stdout and stderr are one pipe to strmqm. It writes readyLine and lets go of the pipe,
+// The server's stdout and stderr are one pipe to strmqm. It writes one of these lines and lets go of the pipe,
 // or else exits, leaving its reason there.
-const readyLine = "ready\n"
+const readyLine, standbyLine = "ready\n", "standby\n"
 
-// launchServer starts Server in a session of its own, and returns once it accepts connections.
-func launchServer(root home.Root, q home.QMgr) error {
+// launchServer starts Server in a session of its own, and returns once it accepts connections or stands by.
+func launchServer(root home.Root, q home.QMgr, mayStandBy bool) error {
 	installation, err := install.Find()
 	if err != nil {
 		return err
@@ -36,6 +36,9 @@ func launchServer(root home.Root, q home.QMgr) error {
 		return err
 	}
 	process := exec.Command(installation.Executable, ServerCommand, q.Name)
+	if mayStandBy {
+		process.Args = append(process.Args, "-x")
+	}
 	process.Env = append(os.Environ(), "EMCUE_DATA="+string(root))
 	process.Dir = "/"
 	process.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -50,6 +53,9 @@ func launchServer(root home.Root, q home.QMgr) error {
 	said, err := io.ReadAll(output)
 	if strings.HasSuffix(string(said), readyLine) {
 		return nil
+	}
+	if why, standsBy := strings.CutSuffix(string(said), standbyLine); standsBy {
+		return startedAsStandby.because(errors.New(strings.TrimSpace(strings.TrimPrefix(why, "strmqm:"))))
 	}
 	err = cmp.Or(process.Wait(), err)
 	if status := process.ProcessState.ExitCode(); status > 0 && len(said) > 0 {
@@ -76,7 +82,8 @@ func Server(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 
 var server = command{
 	name:     "strmqm", // whose output its messages become
-	usage:    "strmqm QMgrName",
+	usage:    "strmqm [-x] QMgrName",
+	flags:    map[string]flagRule{"x": {}},
 	maxNames: 1,
 	misuse:   badParameter,
 	run: func(call *invocation) error {
@@ -84,12 +91,17 @@ var server = command{
 		if err != nil {
 			return err
 		}
+		if db, err := lasting.Recorded(q); err != nil {
+			return err
+		} else if db != nil {
+			return runInstance(call, root, q, db)
+		}
 		stop := lasting.CatchStopSignals()
 		qmgr, err := lasting.Start(root, q, engine.Options{})
 		if err != nil {
 			return err
 		}
-		if err := detach(call.stdout, q); err != nil {
+		if err := detach(call.stdout, q, readyLine); err != nil {
 			return errors.Join(err, qmgr.Stop())
 		}
 		return stop.Await(qmgr, 0)
@@ -97,11 +109,11 @@ var server = command{
 }
 
 // detach releases strmqm, and sends later output to the error log, where a crash can be found.
-func detach(launcher io.Writer, q home.QMgr) error {
+func detach(launcher io.Writer, q home.QMgr, line string) error {
 	log, err := q.OpenErrorLog()
 	if err != nil {
 		return err
 	}
-	_, _ = io.WriteString(launcher, readyLine) // if strmqm has been interrupted, the queue manager still runs
+	_, _ = io.WriteString(launcher, line) // if strmqm has been interrupted, the queue manager still runs
 	return errors.Join(unix.Dup3(int(log.Fd()), syscall.Stdout, 0), unix.Dup3(int(log.Fd()), syscall.Stderr, 0), log.Close())
 }

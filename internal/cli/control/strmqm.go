@@ -17,11 +17,11 @@ func Start(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 
 var strmqm = command{
 	name:  "strmqm",
-	usage: "strmqm [-z] [QMgrName]",
+	usage: "strmqm [-z] [-x] [QMgrName]",
 	flags: map[string]flagRule{
 		"z":  {},
 		"ns": {noEffect: "listeners and services with CONTROL(QMGR) start all the same"},
-		"x":  {noEffect: "emcue has no standby instances"},
+		"x":  {},
 		"c":  {refused: "reset a default object with DEFINE and REPLACE"},
 		"ic": {takesValue: true, refused: "apply the MQSC with runmqsc, or at each start with emcue serve --mqsc"},
 	},
@@ -35,15 +35,19 @@ func start(call *invocation) error {
 	if err != nil {
 		return err
 	}
-	if status, _ := q.Status(); status.Active() {
+	mayStandBy := call.has("x") && q.InDatabase()
+	if call.has("x") && !mayStandBy {
+		call.note("-x has no effect: only a queue manager in PostgreSQL has standby instances")
+	}
+	if status, _ := q.Status(); status.Active() && !mayStandBy {
 		return stillRunning.because(nil)
 	}
 	// Starting empty would pass for a restart that had lost every message.
-	if _, err := os.Stat(q.StoreDir()); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(q.StoreDir()); errors.Is(err, fs.ErrNotExist) && !q.InDatabase() {
 		return fmt.Errorf("%s has no store: it was held in memory, as under emcue run, or %s has been removed; use dltmqm and crtmqm to make it anew", q.Name, q.StoreDir())
 	}
 	call.say("IBM MQ queue manager '%s' starting.", q.Name)
-	if err := launchServer(root, q); err != nil {
+	if err := launchServer(root, q, mayStandBy); err != nil {
 		return err
 	}
 	call.say("IBM MQ queue manager '%s' started using V%s.", q.Name, mq.LevelName)

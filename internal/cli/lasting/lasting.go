@@ -1,20 +1,23 @@
-// Package lasting runs a queue manager that keeps its data on disk, for serve, crtmqm and strmqm alike.
+// Package lasting runs a queue manager that keeps its data on disk or in a database, for serve, crtmqm and strmqm alike.
 package lasting
 
 import (
+	"context"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/internal/home"
 )
 
-// Start starts q in this process, on the store in its folder.
-func Start(root home.Root, q home.QMgr, options engine.Options) (*engine.QueueManager, error) {
-	options.Name, options.DataDir, options.Store = q.Name, string(root), disk.At(q.StoreDir())
+// Start starts q in this process, on the store that its folder holds or names. It does not stand by.
+func Start(root home.Root, q home.QMgr, options engine.Options) (_ *engine.QueueManager, err error) {
+	if options.Store, err = Store(q); err != nil {
+		return nil, err
+	}
+	options.Name, options.DataDir = q.Name, string(root)
 	return engine.Start(options)
 }
 
@@ -39,6 +42,11 @@ func (stop StopSignals) Await(qmgr *engine.QueueManager, grace time.Duration) er
 	case <-stop:
 	case <-qmgr.Done():
 	}
+	stop.quiesce(qmgr, grace)
+	return qmgr.Stop()
+}
+
+func (stop StopSignals) quiesce(qmgr *engine.QueueManager, grace time.Duration) {
 	if grace > 0 {
 		_, _ = qmgr.MQSC("EMCUE END MODE(QUIESCE) RECONNECT(YES)") // fails if it has ended, and Stop says how
 		select {
@@ -47,5 +55,23 @@ func (stop StopSignals) Await(qmgr *engine.QueueManager, grace time.Duration) er
 		case <-time.After(grace):
 		}
 	}
-	return qmgr.Stop()
+}
+
+// during runs work, whose context ends at a signal, and reports whether one came.
+func (stop StopSignals) during(work func(context.Context)) (stopped bool) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work(ctx)
+	}()
+	select {
+	case <-done:
+		return false
+	case <-stop:
+		cancel()
+		<-done
+		return true
+	}
 }

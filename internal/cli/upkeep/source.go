@@ -14,6 +14,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
+	"github.com/emcue-mq/emcue/internal/cli/lasting"
 	"github.com/emcue-mq/emcue/internal/format/backupfile"
 	"github.com/emcue-mq/emcue/internal/home"
 	"github.com/emcue-mq/emcue/internal/wire"
@@ -32,6 +33,12 @@ func FromQMgr(q home.QMgr) (io.ReadCloser, error) {
 		return nil, fmt.Errorf("only the owner of queue manager %s may read its store; run as that user", q.Name)
 	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ECONNREFUSED):
 		return nil, err
+	case q.InDatabase():
+		store, err := lasting.Store(q)
+		if err != nil {
+			return nil, err
+		}
+		return FromStore(store), nil
 	case status == home.Starting:
 		return nil, fmt.Errorf("queue manager %s is starting; try again once dspmq shows it running", q.Name)
 	}
@@ -55,7 +62,7 @@ func Explain(source io.Reader, err error) error {
 	return err
 }
 
-// FromStore reads a store that is not in use.
+// FromStore reads a store that is not in use, or that is in a database.
 func FromStore(store *engine.Store) io.ReadCloser {
 	reader, writer := io.Pipe()
 	go func() { writer.CloseWithError(engine.Backup(writer, store)) }()

@@ -25,15 +25,25 @@ type Staging struct {
 // Stage prepares to restore q.
 func Stage(q home.QMgr, replace bool) (s *Staging, err error) {
 	s = &Staging{target: q, replacing: q.Exists()}
-	if status, _ := q.Status(); s.replacing && !replace {
-		return nil, qmgrExists(q)
-	} else if status.Active() {
-		return nil, fmt.Errorf("queue manager %s is running; end it first with endmqm -w %[1]s", q.Name)
+	if err := checkReplaceable(q, replace); err != nil {
+		return nil, err
 	}
 	if s.staged, err = q.CreateAside("restoring"); err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+func checkReplaceable(q home.QMgr, replace bool) error {
+	switch status, _ := q.Status(); {
+	case q.Exists() && !replace:
+		return qmgrExists(q)
+	case status == home.Standby:
+		return fmt.Errorf("queue manager %s has a standby instance here; end it first with endmqm -x %[1]s", q.Name)
+	case status.Active():
+		return fmt.Errorf("queue manager %s is running; end it first with endmqm -w %[1]s", q.Name)
+	}
+	return nil
 }
 
 func qmgrExists(q home.QMgr) error {

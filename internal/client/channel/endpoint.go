@@ -8,14 +8,15 @@ import (
 	"math/rand/v2"
 	"net"
 	"syscall"
+	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // dialAddress makes one attempt, with TLS if the channel has a CipherSpec.
-func (r *Route) dialAddress(ctx context.Context, channel *definition, to address, call *wire.ConnectCall) (wire.Link, mq.Result) {
-	endpoint := wire.Endpoint{Address: to.hostPort(), Timeout: r.settings.connectTimeout}
+func (r *Route) dialAddress(ctx context.Context, channel *definition, to address, patience time.Duration, call *wire.ConnectCall) (wire.Link, mq.Result) {
+	endpoint := wire.Endpoint{Address: to.hostPort(), Timeout: r.settings.connectTimeout, Patience: patience}
 	var err error
 	if endpoint.From, err = chooseLocal(channel.localAddresses, to); err != nil {
 		return nil, mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "no local address can be used: %v; change LocalAddress or MQ_LCLADDR", err)

@@ -28,9 +28,18 @@ func defaultDelays() (delays []Delay) {
 	return delays
 }
 
+// failoverDelays never grow long, so that a client finds the next active instance soon, however long there was none.
+var failoverDelays = []Delay{{250 * time.Millisecond, 250 * time.Millisecond}, {500 * time.Millisecond, 500 * time.Millisecond}}
+
 // Reconnection describes the connection that Dial last made.
 func (r *Route) Reconnection() Reconnection {
-	return Reconnection{Mode: r.reconnectMode(r.used.Load()), Timeout: r.settings.reconnectTimeout, Delays: r.settings.delays}
+	used, delays := r.used.Load(), r.settings.delays
+	if delays == nil && used.failsOver {
+		delays = failoverDelays
+	} else if delays == nil {
+		delays = defaultDelays()
+	}
+	return Reconnection{Mode: r.reconnectMode(used.channel), Timeout: r.settings.reconnectTimeout, Delays: delays}
 }
 
 func (r *Route) reconnectMode(channel *definition) int32 {

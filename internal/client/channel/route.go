@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
@@ -26,47 +27,19 @@ type Route struct {
 	channels []*definition
 	// listed is set for a table's channels, and balanced if they are also a group's.
 	listed, balanced bool
-	used             atomic.Pointer[definition]
+	used             atomic.Pointer[connection]
 }
 
-// Dial tries each channel and each of its addresses, until one connects or refuses the user.
-// The queue manager must have the name call.QMgrName, unless that is blank or starts with *.
-// A failure has the last attempt's reason, and explains every attempt.
-func (r *Route) Dial(ctx context.Context, call *wire.ConnectCall, resume *wire.Break) (wire.Link, mq.Result) {
-	var failures []string
-	var reason int32
-	for _, channel := range r.order() {
-		for _, to := range channel.addresses {
-			link, result := r.attempt(ctx, channel, to, call, resume)
-			if !result.Failed() {
-				r.used.Store(channel)
-				return link, result
-			}
-			if reason = result.Reason; r.listed && reason == mq.MQRC_Q_MGR_NAME_ERROR {
-				reason = mq.MQRC_Q_MGR_NOT_AVAILABLE
-			}
-			failures = append(failures, r.describe(channel, to)+": "+result.Why)
-			if reason == mq.MQRC_NOT_AUTHORIZED || ctx.Err() != nil {
-				return nil, mq.Fail(reason, r.summarise(failures))
-			}
-		}
-		r.demote(channel)
-	}
-	return nil, mq.Fail(reason, r.summarise(failures))
-}
-
-// maxExplained is how many attempts a failure explains.
-const maxExplained = 20
-
-func (r *Route) summarise(failures []string) string {
-	if extra := len(failures) - maxExplained; extra > 0 {
-		failures = append([]string{fmt.Sprintf("%d attempts failed before these:", extra)}, failures[extra:]...)
-	}
-	return strings.Join(append(failures, r.settings.notes...), "\n")
+// connection is where the last successful Dial went.
+type connection struct {
+	channel *definition
+	to      address
+	// failsOver is set if the queue manager there may have standby instances.
+	failsOver bool
 }
 
 // attempt changes call only if it connects.
-func (r *Route) attempt(ctx context.Context, channel *definition, to address, call *wire.ConnectCall, resume *wire.Break) (wire.Link, mq.Result) {
+func (r *Route) attempt(ctx context.Context, channel *definition, to address, patience time.Duration, call *wire.ConnectCall, resume *wire.Break) (wire.Link, mq.Result) {
 	if channel.Fault.Failed() {
 		return nil, channel.Fault
 	}
@@ -79,7 +52,7 @@ func (r *Route) attempt(ctx context.Context, channel *definition, to address, ca
 		Heartbeat: channel.Heartbeat, MaxMsgLength: channel.MaxMsgLength, SharedConversations: channel.SharedConversations,
 		Resumable: r.reconnectMode(channel) != mq.MQRCN_NO, Resume: resume,
 	}
-	link, result := r.dialAddress(ctx, channel, to, &sent)
+	link, result := r.dialAddress(ctx, channel, to, patience, &sent)
 	if !result.Failed() {
 		call.Channel, call.ResolvedQMgrName, call.ConnectionID, call.CCSID = sent.Channel, sent.ResolvedQMgrName, sent.ConnectionID, sent.CCSID
 	}
@@ -103,7 +76,7 @@ func claimedUser() string {
 var userNames sync.Map
 
 // Used returns the definition that the last successful Dial went by.
-func (r *Route) Used() *mq.CD { return &r.used.Load().CD }
+func (r *Route) Used() *mq.CD { return &r.used.Load().channel.CD }
 
 // Describe lists the attempts that Dial would make, and then any settings that have no effect.
 func (r *Route) Describe() []string {

@@ -38,7 +38,7 @@ type settings struct {
 }
 
 func readSettings(host wire.Host) (*settings, mq.Result) {
-	s := &settings{reconnectTimeout: defaultReconnectTimeout, delays: defaultDelays(), tls: map[string]setting{}}
+	s := &settings{reconnectTimeout: defaultReconnectTimeout, tls: map[string]setting{}}
 	path := s.findFile(host)
 	if path == "" {
 		return s, mq.OK

@@ -19,6 +19,7 @@ func Contract(t *testing.T, newBackend func(*testing.T) *store.Backend) {
 		"records":              checkRecords,
 		"one record":           checkReadRecord,
 		"many records":         checkManyRecords,
+		"long keys":            checkLongKeys,
 		"bodies":               checkBodies,
 		"many bodies":          checkManyBodies,
 		"keeps no reference":   checkNoReference,
@@ -142,6 +143,28 @@ func checkManyRecords(s *subject) {
 	slices.Reverse(batch.Records)
 	s.must(s.Apply(&batch))
 	s.nowAndReopened(func() { s.wantRecords(store.Messages, want...) })
+}
+
+// A retained publication's key is its topic string.
+func checkLongKeys(s *subject) {
+	var batch store.Batch
+	var want []string
+	stem := fmt.Sprintf("%x", Body(1, 5000).Data)
+	keys := []string{"!", stem[:1023], stem[:1024], stem[:1025], stem + "1", stem + "2", stem + "2a", stem + "3", stem + "4", "~"}
+	for _, key := range keys {
+		batch.Set(store.Retained, []byte(key), []byte("value"))
+		want = append(want, key+"=value")
+	}
+	batch.Set(store.Retained, []byte(stem), []byte("gone"))
+	s.must(s.Apply(&batch))
+	s.must(s.Apply(&store.Batch{Records: []store.Record{{Table: store.Retained, Key: []byte(stem)}}}))
+	s.nowAndReopened(func() {
+		s.wantRecords(store.Retained, want...)
+		s.content(s.Snapshot())
+		if value, err := s.ReadRecord(store.Retained, []byte(stem+"3")); err != nil || string(value) != "value" {
+			s.t.Errorf("read %q, %v", value, err)
+		}
+	})
 }
 
 func checkBodies(s *subject) {
