@@ -32,6 +32,7 @@ type setup struct {
 	shared          bool // A process's threads share one connection.
 	socketOnly      bool // emcue does not use shared memory.
 	oneCore         bool
+	store           string // The URL of emcue's database, if it has one.
 }
 
 func (s setup) settings() []string {
@@ -75,6 +76,9 @@ func (l *lab) startQueueManager(s setup) (*queueManager, error) {
 	}
 	script, scriptFile := emcueObjects, filepath.Join(folder, "bench.mqsc")
 	qm := &queueManager{folder: folder, serve: base.with(filepath.Join(l.prefix, "bin", "emcue"), "serve", "--name", "QM1", "--mqsc", scriptFile)}
+	if s.store != "" {
+		qm.serve.env = append([]string{"EMCUE_STORE=" + s.store}, base.env...)
+	}
 	client := base.with(program)
 	if s.tcp {
 		port, err := freePort()

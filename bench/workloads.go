@@ -11,7 +11,7 @@ type workload struct {
 	run         func(*lab) ([]row, error)
 }
 
-var systemNames = []string{"emcue", "emcue-async", "emcue-socket", "redis", "redis-pipelined", "nats", "nats-shared", "rabbitmq", "rabbitmq-shared"}
+var systemNames = []string{"emcue", "emcue-async", "emcue-socket", "postgres", "redis", "redis-pipelined", "nats", "nats-shared", "rabbitmq", "rabbitmq-shared"}
 
 func workloads() []workload {
 	return []workload{
@@ -19,6 +19,8 @@ func workloads() []workload {
 		againstPeers("local", "Local", setup{}, 16, 2.5),
 		againstPeers("persistent", "Persistent", setup{persistent: true}, 1, 1.25),
 		againstPeers("persistent", "Persistent", setup{persistent: true}, 16, 1.25),
+		onPostgres(1),
+		onPostgres(16),
 		againstPeers("tcp", "TCP", setup{tcp: true}, 1, 1),
 		againstPeers("tcp", "TCP", setup{tcp: true}, 16, 1),
 		againstSocket("one-core", "On one core", 1, true),

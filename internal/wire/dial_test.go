@@ -54,7 +54,7 @@ func TestTheServerOutlastsALackOfDescriptors(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := (&Server{listener: &fullTable{listener, 2}, patience: patience{time.Minute, time.Minute}, path: path, engine: checkingLink{t}}).start()
+	server := (&Server{listener: &fullTable{listener, 2}, patience: patience{time.Minute, time.Minute}, file: noteSocketFile(path), engine: checkingLink{t}}).start()
 	link, result := Dial(GoHost{}, path, "QM1", new(ConnectCall))
 	if result == mq.OK {
 		result = link.Disconnect()

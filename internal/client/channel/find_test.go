@@ -166,7 +166,7 @@ func TestReconnectionGoesByTheOptionsTheFileAndTheChannel(t *testing.T) {
 		cno := &mq.CNO{Options: c.options, Channel: newCD("A", "a")}
 		cno.Channel.DefReconnect = c.channel
 		route := env{"MQCLNTCF": iniFile(t, "CHANNELS:\nMQReconnectTimeout=9\nReconDelay=(1000,200) (5)\nDefRecon="+c.file)}.mustFind(t, "", cno)
-		route.used.Store(route.channels[0])
+		route.used.Store(&connection{channel: route.channels[0]})
 		got, delays := route.Reconnection(), []Delay{{time.Second, 200 * time.Millisecond}, {5 * time.Millisecond, 0}}
 		if got.Mode != c.want || got.Timeout != 9*time.Second || !slices.Equal(got.Delays, delays) {
 			t.Errorf("%+v gave %+v", c, got)
