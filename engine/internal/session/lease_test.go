@@ -6,8 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/enginetest"
-	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
 	"github.com/emcue-mq/emcue/mqi"
@@ -31,42 +30,61 @@ func (*lapsingStore) OnLoss(func(error))         {}
 func (*lapsingStore) LeaseLength() time.Duration { return time.Minute }
 func (*lapsingStore) Warnings() []string         { return nil }
 
-func startLapsing(t *testing.T) (*enginetest.QMgr, *lapsingStore) {
+// startLapsing returns a function that opens Q on a new connection. The test must make the lease lapse.
+func startLapsing(t *testing.T) (*lapsingStore, func(options int32) mqi.MQObject) {
 	opened, err := store.Open(storetest.NewMemory().Backend())
 	if err != nil {
 		t.Fatal(err)
 	}
 	s := &lapsingStore{Store: opened}
 	s.checksLeft.Store(1 << 60)
-	return enginetest.StartWith(t, "DEFINE QLOCAL(Q)", qmgr.Config{Store: s}), s
+	q, err := engine.Start(engine.Options{
+		Name: "LAPSING", Store: store.NewBackend(func() (store.Store, error) { return s, nil }), Setup: []engine.Script{{Text: []byte("DEFINE QLOCAL(Q)")}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := q.Stop(); err == nil {
+			t.Error("the queue manager ended as if nothing had happened")
+		}
+	})
+	return s, func(options int32) mqi.MQObject {
+		conn, err := mqi.Conn(q.Name())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return openWith(t, &conn, queueNamed("Q", ""), options)
+	}
 }
 
 func TestNoCallIsAnsweredOnceTheLeaseHasLapsed(t *testing.T) {
-	q, s := startLapsing(t)
-	queue := openWith(t, q.Connect(enginetest.Owner), queueNamed("Q", ""), mqi.MQOO_OUTPUT|mqi.MQOO_BROWSE|mqi.MQOO_INQUIRE)
-	if err := queue.Put(mqi.NewMQMD(), mqi.NewMQPMO(), nil); err != nil {
-		t.Fatal(err)
-	}
-	s.checksLeft.Store(0)
 	browse := mqi.NewMQGMO()
 	browse.Options = mqi.MQGMO_BROWSE_FIRST
-	_, browseErr := queue.Get(mqi.NewMQMD(), browse, nil)
-	_, inquireErr := queue.Inq([]int32{mqi.MQIA_CURRENT_Q_DEPTH})
-	for _, err := range []error{browseErr, inquireErr, queue.Put(mqi.NewMQMD(), mqi.NewMQPMO(), nil)} {
-		if reasonOf(err) != mqi.MQRC_CONNECTION_BROKEN {
-			t.Errorf("got %v", err)
-		}
-	}
-	if _, err := q.TryConnect(enginetest.Owner); reasonOf(err) != mqi.MQRC_Q_MGR_NOT_AVAILABLE {
-		t.Errorf("a connect gave %v", err)
+	for name, c := range map[string]struct {
+		call func(mqi.MQObject) error
+		want int32
+	}{
+		"browse":  {func(q mqi.MQObject) error { _, err := q.Get(mqi.NewMQMD(), browse, nil); return err }, mqi.MQRC_CONNECTION_BROKEN},
+		"inquire": {func(q mqi.MQObject) error { _, err := q.Inq([]int32{mqi.MQIA_CURRENT_Q_DEPTH}); return err }, mqi.MQRC_CONNECTION_BROKEN},
+		"put":     {func(q mqi.MQObject) error { return q.Put(mqi.NewMQMD(), mqi.NewMQPMO(), nil) }, mqi.MQRC_CONNECTION_BROKEN},
+		"connect": {func(mqi.MQObject) error { _, err := mqi.Conn("LAPSING"); return err }, mqi.MQRC_Q_MGR_NOT_AVAILABLE},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, open := startLapsing(t)
+			queue := open(mqi.MQOO_OUTPUT | mqi.MQOO_BROWSE | mqi.MQOO_INQUIRE)
+			s.checksLeft.Store(0)
+			if err := c.call(queue); reasonOf(err) != c.want {
+				t.Errorf("got %v, want %d", err, c.want)
+			}
+		})
 	}
 }
 
 // Such a put writes no batch, so no fence would refuse it.
 func TestAPutToAWaitingGetFailsIfTheLeaseLapsesDuringIt(t *testing.T) {
-	q, s := startLapsing(t)
-	out := openWith(t, q.Connect(enginetest.Owner), queueNamed("Q", ""), mqi.MQOO_OUTPUT)
-	in := openWith(t, q.Connect(enginetest.Owner), queueNamed("Q", ""), mqi.MQOO_INPUT_SHARED)
+	s, open := startLapsing(t)
+	out, in := open(mqi.MQOO_OUTPUT), open(mqi.MQOO_INPUT_SHARED)
 	got := make(chan error, 1)
 	go func() {
 		gmo := mqi.NewMQGMO()
@@ -75,7 +93,7 @@ func TestAPutToAWaitingGetFailsIfTheLeaseLapsesDuringIt(t *testing.T) {
 		got <- err
 	}()
 	awaitStack("(*Session).await(", ".Park(", "session_test.TestAPutToAWaitingGet")
-	s.checksLeft.Store(1)
+	s.checksLeft.Store(1) // the put's first
 	md, pmo := mqi.NewMQMD(), mqi.NewMQPMO()
 	md.Persistence, pmo.Options = mqi.MQPER_PERSISTENT, mqi.MQPMO_NO_SYNCPOINT
 	putErr := out.Put(md, pmo, []byte("late"))
