@@ -51,7 +51,7 @@ $(LOADERS): $(wildcard cgo/loader/*.[ch] cgo/guest/*.h) $(HEADERS)
 		cgo/loader/loader.c cgo/loader/$(if $(findstring cb,$(@F)),cobol_)entries_gen.c -ldl
 
 $(BUILD)/obj/core.a: FORCE
-	CGO_ENABLED=1 $(GO_BUILD) -buildmode=c-archive -ldflags=-w -o $@ ./cgo/core
+	CGO_ENABLED=1 $(GO_BUILD) -buildmode=c-archive -ldflags '-w $(CORE_LDFLAGS)' -o $@ ./cgo/core
 
 # objcopy lets cgo/guest/runtime.c start Go's runtime, which would otherwise start itself on its own terms.
 $(CORE): $(BUILD)/obj/core.a $(wildcard cgo/guest/*)

@@ -21,15 +21,16 @@ done
 SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-$(git log -1 --no-show-signature --format=%ct 2>/dev/null || date +%s)}
 export SOURCE_DATE_EPOCH
 
-# stage ARCH FOLDER builds with fixed flags and no debugging data, which would hold this machine's paths.
+# stage ARCH FOLDER builds with fixed flags. Debugging data and the core's build id would depend on the checkout's path.
 stage() {
   local arch=$1 folder=$2 tools=()
   if [[ $arch != "$host_arch" ]]; then
     tools=("CC=$(processor "$arch")-linux-gnu-gcc" "OBJCOPY=$(processor "$arch")-linux-gnu-objcopy")
   fi
   GOARCH=$arch make --silent --no-print-directory install "${tools[@]}" BUILD="$build/obj/dist/$arch/build" HOST_EMCUE="$build/bin/emcue" \
-    VERSION="$version" CPPFLAGS= CFLAGS=-O2 LDFLAGS=-s STRIP_GO='-s -w' DESTDIR= PREFIX="$folder" >/dev/null
-  mkdir -p "$folder/share/doc/emcue" "$folder/share/systemd"
+    VERSION="$version" CPPFLAGS= CFLAGS=-O2 LDFLAGS=-s STRIP_GO='-s -w' CORE_LDFLAGS=-buildid= DESTDIR= PREFIX="$folder" >/dev/null
+  mkdir -p "$folder/share/doc/emcue" "$folder/share/systemd" "$folder/share/bash-completion/completions"
+  "$build/bin/emcue" completion bash >"$folder/share/bash-completion/completions/emcue"
   cp LICENSE "$folder"
   GOARCH=$arch bash packaging/notices.sh >"$folder/THIRD_PARTY_NOTICES"
   cp -R README.md docs "$folder/share/doc/emcue"

@@ -18,6 +18,7 @@ for file in "$prefix"/lib64/pkgconfig/*.pc; do
 done
 mv "$prefix/share/systemd/emcue.service" "$root/usr/lib/systemd/system"
 mv "$prefix/share/systemd/emcue.conf" "$root/usr/lib/sysusers.d"
+mv "$prefix/share/bash-completion" "$root/usr/share"
 mv "$prefix/share/doc/emcue" "$root/usr/share/doc"
 cat "$prefix/LICENSE" "$prefix/THIRD_PARTY_NOTICES" >"$root/usr/share/doc/emcue/copyright"
 rmdir "$prefix"/share/{doc,systemd}

@@ -26,7 +26,7 @@ pubsub=(bash "$work/pubsub.sh")
 # contains TEXT PART
 contains() { [[ $1 == *"$2"* ]] || fail "expected '$2' in: $1"; }
 
-# bare [VARIABLE=VALUE]... COMMAND... leaves nothing in the environment that could lead to the checkout.
+# Leaves nothing in the environment that could lead to the checkout.
 bare=(env -i PATH=/usr/bin:/bin)
 
 # unpack ARCH FOLDER
@@ -60,7 +60,7 @@ use_installation() {
 use_prefix() { use_installation "$1/bin/emcue" PKG_CONFIG_PATH="$1/lib64/pkgconfig" CMAKE_PREFIX_PATH="$1"; }
 
 check_files() {
-  local arch linked paths
+  local arch linked name paths
   (cd "$dist" && sha256sum --quiet --strict --check SHA256SUMS)
   for arch in $ARCHES; do
     contains "$(<"$dist/SHA256SUMS")" "linux-$arch.tar.gz"
@@ -218,8 +218,7 @@ check_module() {
   local scratch=(env GIT_CONFIG_GLOBAL="$PWD/gitconfig" GIT_ALLOW_PROTOCOL=file GOPRIVATE="${module%/*}"
     GOMODCACHE="$PWD/modules" GOPROXY="file://$downloads,$proxies" GOSUMDB=off)
   "${scratch[@]}" git config --global "url.$url.insteadOf" "https://$module"
-  "${scratch[@]}" "$go" -C fetched get "$module@main"
-  "${scratch[@]}" "$go" -C fetched mod tidy
+  "${scratch[@]}" "$go" -C fetched get "$module/mqi/mqitest@main"
   contains "$("${scratch[@]}" "$go" -C fetched test -trimpath -vet=off -v .)" '--- PASS: TestAnOrderArrives'
 }
 
