@@ -19,6 +19,7 @@ ENV EMCUE_DATA=/var/lib/emcue \
     PATH=/usr/lib/emcue/bin:/usr/lib/emcue/samp/bin:$PATH
 USER 1001
 VOLUME /var/lib/emcue
-EXPOSE 1414
+EXPOSE 1414 9443
 HEALTHCHECK --interval=5s CMD ["chkmqready"]
 ENTRYPOINT ["emcue", "serve", "--dev", "--listen", ":1414"]
+CMD ["--http", ":9443", "--http-self-signed"]

@@ -22,6 +22,8 @@ chmod 755 "$work"
 cp -R packaging/test/pubsub.sh packaging/test/testdata/. "$work"
 chmod -R a+rX "$work"
 pubsub=(bash "$work/pubsub.sh")
+# The flags of the Dockerfile, on free loopback ports.
+developer=(--dev --listen 127.0.0.1:0 --http 127.0.0.1:0 --http-self-signed)
 
 # contains TEXT PART
 contains() { [[ $1 == *"$2"* ]] || fail "expected '$2' in: $1"; }
@@ -139,7 +141,7 @@ check_homeless() {
     "${stranger[@]}" amqsput KEPT <<<'Still here' >/dev/null
     stop_server
 
-    start_server "${stranger[@]}" emcue serve --dev --listen 127.0.0.1:0
+    start_server "${stranger[@]}" emcue serve "${developer[@]}"
     channel=$(developer_channel)
     "${stranger[@]}" chkmqready
     "${stranger[@]}" MQSERVER="$channel" "${pubsub[@]}" c
@@ -168,7 +170,7 @@ check_emulated() {
     chmod +x "$arch"/scripts/*
     emulated=(env -i PATH="$PWD/$arch/scripts:/usr/bin:/bin" EMCUE_DATA="$PWD/$arch/data" EMCUE_CONTAINER_ROOT="$PWD")
     contains "$("${emulated[@]}" emcue dspmqver)" "linux/$arch"
-    start_server "${emulated[@]}" emcue serve --dev --listen 127.0.0.1:0
+    start_server "${emulated[@]}" emcue serve "${developer[@]}"
     "${emulated[@]}" sh "$checkout/samples/demo.sh" >/dev/null
     "${emulated[@]}" MQSERVER="$(developer_channel)" "${pubsub[@]}" c
     "${emulated[@]}" emcue runmqsc <<<'DEFINE QLOCAL(KEPT) DEFPSIST(YES)' >/dev/null
