@@ -94,7 +94,6 @@ func refused(result mq.Result, attempt string) error {
 // fixes are for the reasons whose explanation from the queue manager has no fix in it.
 var fixes = map[int32]string{
 	mq.MQRC_UNKNOWN_OBJECT_NAME:   "emcue queues lists the queues, and DEFINE QLOCAL(name) in runmqsc makes one.",
-	mq.MQRC_NOT_AUTHORIZED:        "An administrator can run emcue why, which prints the fix.",
 	mq.MQRC_Q_FULL:                mqrc.Advice(mq.MQRC_Q_FULL),
 	mq.MQRC_MSG_TOO_BIG_FOR_Q:     mqrc.Advice(mq.MQRC_MSG_TOO_BIG_FOR_Q),
 	mq.MQRC_MSG_TOO_BIG_FOR_Q_MGR: mqrc.Advice(mq.MQRC_MSG_TOO_BIG_FOR_Q_MGR),

@@ -96,6 +96,8 @@ func (r *reader) receive(ctx context.Context, source *object) error {
 		return nil
 	case r.printed > 0:
 		s.note("got only %d of %d messages", r.printed, r.count)
+	case r.namesTopic:
+		s.note("no publication came")
 	case r.wait == 0 && r.narrowed():
 		s.note("no message on %s matches; --wait waits for one", source.title)
 	case r.wait == 0:

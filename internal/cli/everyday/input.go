@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -52,9 +53,15 @@ func (l *lines) next() ([]byte, error) {
 	}
 }
 
-// rescue saves the last line and the whole ones that have been read beyond it, and returns the file's name.
-func (l *lines) rescue() (string, error) {
+// rescue saves the last line and the whole ones that the pipe has been given since, and returns the file's name.
+func (l *lines) rescue(pipe *os.File) (string, error) {
 	ahead, _ := l.Peek(l.Buffered()) // this reads nothing
+	if unread, _ := unreadIn(pipe); unread > 0 {
+		const largestPipe = 1 << 20 // one read empties it, however much has come meanwhile
+		waiting := make([]byte, largestPipe)
+		n, _ := pipe.Read(waiting) // what was read before is still saved
+		ahead = slices.Concat(ahead, waiting[:n])
+	}
 	file, err := os.CreateTemp("", "emcue-unsent-*.jsonl")
 	if err != nil {
 		return "", err

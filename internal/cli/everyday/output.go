@@ -26,25 +26,35 @@ var errInterrupted = errors.New("interrupted")
 // output is standard output, for a command that must know that a message has left it.
 type output struct {
 	buffer *bufio.Writer
-	file   *os.File // nil unless mode is that of a pipe or regular file
+	latest counter // of the latest message
+	file   *os.File
 	mode   fs.FileMode
-	// behind says that the pipe's reader outlasted readerPatience, and has not caught up.
-	behind bool
+	// outwaited says that the pipe's reader once outlasted readerPatience. It is not waited for while it is behind.
+	outwaited bool
+}
+
+type counter struct {
+	io.Writer
+	bytes int
+}
+
+func (c *counter) Write(data []byte) (int, error) {
+	n, err := c.Writer.Write(data)
+	c.bytes += n
+	return n, err
 }
 
 func newOutput(w io.Writer) *output {
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe must be an error, so that the backout is over before the process is
-	o := &output{buffer: bufio.NewWriterSize(w, 64<<10), mode: modeOf(w)}
+	o := &output{latest: counter{Writer: w}, mode: modeOf(w)}
+	o.buffer = bufio.NewWriterSize(&o.latest, 64<<10)
 	o.file, _ = w.(*os.File)
 	return o
 }
 
 // write gives up if ctx ends while the output is stuck. The output is then of no more use.
 func (o *output) write(ctx context.Context, print func(io.Writer) error) error {
-	if o.behind {
-		unread, err := o.unread()
-		o.behind = err != nil || unread > 0
-	}
+	o.latest.bytes = 0
 	done := make(chan error, 1)
 	go func() {
 		err := print(o.buffer)
@@ -69,7 +79,7 @@ func (o *output) write(ctx context.Context, print func(io.Writer) error) error {
 // settle returns once what was written is out of this process's hands: read from a pipe, or if it must last, on the disk.
 func (o *output) settle(ctx context.Context, lasting bool) error {
 	switch {
-	case o.mode == fs.ModeNamedPipe && !o.behind:
+	case o.mode == fs.ModeNamedPipe:
 		return o.awaitReader(ctx)
 	case o.mode.IsRegular() && lasting:
 		if err := o.file.Sync(); !errors.Is(err, syscall.EINVAL) { // some file systems cannot
@@ -79,22 +89,22 @@ func (o *output) settle(ctx context.Context, lasting bool) error {
 	return nil
 }
 
-func (o *output) unread() (int, error) { return unix.IoctlGetInt(int(o.file.Fd()), unix.TIOCINQ) }
+func unreadIn(pipe *os.File) (int, error) { return unix.IoctlGetInt(int(pipe.Fd()), unix.TIOCINQ) }
 
 // awaitReader is why "get --all | head -1" removes one message, and not all that fit in the pipe.
 // No event says that a pipe is empty, so it looks at growing intervals.
 func (o *output) awaitReader(ctx context.Context) error {
 	start := time.Now()
 	for pause, closed := time.Microsecond, false; ; pause = min(2*pause, 5*time.Millisecond) {
-		switch unread, err := o.unread(); {
+		switch unread, err := unreadIn(o.file); {
 		case err != nil || unread == 0:
 			return err
 		case closed:
 			return syscall.EPIPE
 		case ctx.Err() != nil && time.Since(start) > partingPatience:
 			return errInterrupted
-		case time.Since(start) > readerPatience:
-			o.behind = true
+		case time.Since(start) > readerPatience, o.outwaited && unread > o.latest.bytes:
+			o.outwaited = true
 			return nil
 		}
 		watched := []unix.PollFd{{Fd: int32(o.file.Fd())}}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -205,7 +206,7 @@ func (p *sender) sendLines(input io.Reader) error {
 		case !p.json:
 			err = p.send(plainMessage(line), 0)
 		case len(bytes.TrimSpace(line)) > 0:
-			err = p.sendRecord(line, &source, modeOf(input) == fs.ModeNamedPipe)
+			err = p.sendRecord(line, &source, input)
 		}
 		if err != nil {
 			return fmt.Errorf("line %d: %w", source.number, err)
@@ -213,7 +214,7 @@ func (p *sender) sendLines(input io.Reader) error {
 	}
 }
 
-func (p *sender) sendRecord(line []byte, source *lines, fromPipe bool) error {
+func (p *sender) sendRecord(line []byte, source *lines, input io.Reader) error {
 	m, hasContext, err := readRecord(bytes.TrimPrefix(line, []byte("\uFEFF")))
 	if err != nil {
 		return fmt.Errorf("not a message: %s\n"+`--json reads one object a line, such as {"data":"hello"}. To send JSON as the data, leave --json out`, layout.Line(err.Error()))
@@ -223,12 +224,12 @@ func (p *sender) sendRecord(line []byte, source *lines, fromPipe bool) error {
 		options = mq.MQPMO_SET_ALL_CONTEXT
 	}
 	// A get at the other end of the pipe has removed what was read here, so this may be the only copy.
-	if err = p.send(m, options); err != nil && hasContext && fromPipe {
-		name, failure := source.rescue()
+	if err = p.send(m, options); err != nil && hasContext && modeOf(input) == fs.ModeNamedPipe {
+		name, failure := source.rescue(input.(*os.File))
 		if failure != nil {
-			return fmt.Errorf("%w\nWhat was read from the pipe and not sent could not be saved: %w", err, failure)
+			return fmt.Errorf("%w\nWhat the pipe gave and was not sent could not be saved: %w", err, failure)
 		}
-		return fmt.Errorf("%w\nWhat was read from the pipe and not sent is saved in %s", err, name)
+		return fmt.Errorf("%w\nWhat the pipe gave and was not sent is saved in %s", err, name)
 	}
 	return err
 }
