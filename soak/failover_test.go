@@ -173,16 +173,14 @@ func (p *pair) crashDatabase() {
 }
 
 func (p *pair) cutOff() {
-	idle := p.standby.descriptors()
 	p.active.relay.FreezeAfter(0)
 	p.recover(time.Now())
 	p.standby.await(standingBy)
 	awaitBreaks(p.clients)
 	p.standby.relay.Thaw()
 	postgrestest.Eventually(p, func() error {
-		const pollers = 16 // made once, by a process's first connections
-		if open := p.standby.descriptors(); open > idle+pollers {
-			return fmt.Errorf("the former instance has %d files open, and a standby had %d", open, idle)
+		if open := p.standby.sockets(); open != 2 {
+			return fmt.Errorf("the former instance has %d sockets, want its web server's and one session", open)
 		}
 		return nil
 	})

@@ -99,11 +99,12 @@ func (i *instance) await(want string) {
 	})
 }
 
-// descriptors counts the process's open files.
-func (i *instance) descriptors() int {
-	entries, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", i.process.Process.Pid))
-	if err != nil {
-		i.t.Fatal(err)
+func (i *instance) sockets() (count int) {
+	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", i.process.Process.Pid)) // the pattern is sound
+	for _, descriptor := range descriptors {
+		if target, _ := os.Readlink(descriptor); strings.HasPrefix(target, "socket:") { // it may just have closed
+			count++
+		}
 	}
-	return len(entries)
+	return count
 }

@@ -21,10 +21,14 @@ func addStoreFlag(command *cobra.Command, url *string, purpose string) {
 func serveInstance(command *cobra.Command, site *web.Server, instance lasting.Instance, created bool) error {
 	q, announced := instance.QMgr, false
 	announceOnce := func() {
-		if !announced {
-			announce(command, site)
+		if announced {
+			return
 		}
 		announced = true
+		announce(command, site)
+		if err := lasting.TellSystemdReady(); err != nil { // a standby has started too
+			report(command, err)
+		}
 	}
 	instance.OnSetupError = func(err error) { report(command, err) }
 	instance.OnStandby = func(why error) error {
@@ -35,10 +39,10 @@ func serveInstance(command *cobra.Command, site *web.Server, instance lasting.In
 		return nil
 	}
 	instance.OnActive = func(qmgr *engine.QueueManager) error {
+		announceOnce()
 		for _, address := range qmgr.Addresses() {
 			report(command, "listening on "+address)
 		}
-		announceOnce()
 		report(command, fmt.Sprintf("queue manager %s is ready in %s, with its store in %s", q.Name, q.Dir, instance.Database))
 		return nil
 	}

@@ -96,6 +96,9 @@ func (i *Instance) noteFilled() error {
 func (i *Instance) serve() (ended bool, err error) {
 	qmgr, err := engine.Start(i.Options)
 	if err != nil {
+		if !i.filled && !mayPass(err) {
+			_ = i.Database.Delete(i.QMgr.Name) // it is new, and half set up. If this fails, so does the next start, with the cause
+		}
 		return false, err
 	}
 	if err = i.noteFilled(); err == nil {
@@ -118,6 +121,10 @@ func (i *Instance) serve() (ended bool, err error) {
 	return true, qmgr.Stop()
 }
 
+func mayPass(err error) bool {
+	return errors.Is(err, postgres.ErrUnavailable) || errors.Is(err, postgres.ErrActiveElsewhere)
+}
+
 func (i *Instance) forgiveScripts() {
 	if i.Options.OnSetupError == nil {
 		i.Options.OnSetupError = i.OnSetupError
@@ -133,8 +140,7 @@ func (i *Instance) standBy(ctx context.Context, why error) error {
 		return i.outwaitCrash(ctx, why)
 	}
 	for why != nil && ctx.Err() == nil {
-		unavailable := errors.Is(why, postgres.ErrUnavailable)
-		if !unavailable && !errors.Is(why, postgres.ErrActiveElsewhere) {
+		if !mayPass(why) {
 			return why
 		}
 		if why.Error() != i.lastWhy {
@@ -142,7 +148,7 @@ func (i *Instance) standBy(ctx context.Context, why error) error {
 				return err
 			}
 		}
-		if i.lastWhy = why.Error(); unavailable {
+		if i.lastWhy = why.Error(); errors.Is(why, postgres.ErrUnavailable) {
 			select {
 			case <-ctx.Done():
 			case <-time.After(retryPause):
