@@ -21,6 +21,8 @@ type Conn struct {
 	memory *shared.Memory
 	poller *poller
 	events *events
+	// id names the connection in its events. A descriptor would not do: it can be reused while an event is on its way.
+	id int32
 
 	// open keeps the descriptor's number from being reused under another goroutine.
 	open   sync.RWMutex

@@ -54,8 +54,8 @@ func newEvents() (*events, error) {
 	return e, nil
 }
 
-func (e *events) watch(operation, fd int, wanted uint32) error {
-	return unix.EpollCtl(e.set, operation, fd, &unix.EpollEvent{Events: wanted, Fd: int32(fd)})
+func (e *events) watch(operation int, c *Conn, wanted uint32) error {
+	return unix.EpollCtl(e.set, operation, c.fd, &unix.EpollEvent{Events: wanted, Fd: c.id})
 }
 
 // take never waits. Its result is valid until the next.

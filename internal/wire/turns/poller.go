@@ -25,8 +25,9 @@ const (
 // and ends with the last connection.
 type poller struct {
 	mu       sync.Mutex
-	conns    map[int32]*Conn // by descriptor
-	events   *events         // nil without connections
+	conns    map[int32]*Conn // by id
+	lastID   int32
+	events   *events // nil without connections
 	arrivals []*Conn
 	asleep   bool
 	guard    *time.Timer
@@ -83,8 +84,12 @@ func (p *poller) join(c *Conn) (err error) {
 		p.conns = map[int32]*Conn{}
 		go p.run()
 	}
-	if err = p.events.watch(unix.EPOLL_CTL_ADD, c.fd, input); err == nil {
-		p.conns[int32(c.fd)], c.events = c, p.events
+	for p.lastID++; p.conns[p.lastID] != nil; { // it has wrapped round
+		p.lastID++
+	}
+	c.id = p.lastID
+	if err = p.events.watch(unix.EPOLL_CTL_ADD, c, input); err == nil {
+		p.conns[c.id], c.events = c, p.events
 		p.count.Add(1)
 	}
 	return err
@@ -93,8 +98,8 @@ func (p *poller) join(c *Conn) (err error) {
 func (p *poller) leave(c *Conn) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	_ = p.events.watch(unix.EPOLL_CTL_DEL, c.fd, 0) // it was added
-	if delete(p.conns, int32(c.fd)); p.count.Add(-1) == 0 {
+	_ = p.events.watch(unix.EPOLL_CTL_DEL, c, 0) // it was added
+	if delete(p.conns, c.id); p.count.Add(-1) == 0 {
 		p.rouse()
 	}
 }
@@ -200,9 +205,13 @@ func (p *poller) anyDue() bool {
 
 func (p *poller) takeEvents() (some bool) {
 	found := p.events.take()
-	if len(found) == 0 {
-		return false
+	if len(found) > 0 {
+		p.deliver(found)
 	}
+	return len(found) > 0
+}
+
+func (p *poller) deliver(found []unix.EpollEvent) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, event := range found {
@@ -210,7 +219,6 @@ func (p *poller) takeEvents() (some bool) {
 			p.admit(c)
 		}
 	}
-	return true
 }
 
 // pass gives a turn to each connection that is due one.

@@ -144,7 +144,7 @@ func (c *Conn) awaitRoom() error {
 		return err
 	}
 	c.Blocking()
-	if err := c.events.watch(unix.EPOLL_CTL_MOD, c.fd, input|unix.EPOLLOUT); err != nil {
+	if err := c.events.watch(unix.EPOLL_CTL_MOD, c, input|unix.EPOLLOUT); err != nil {
 		return err
 	}
 	var late <-chan time.Time
@@ -155,7 +155,7 @@ func (c *Conn) awaitRoom() error {
 	case <-c.writable:
 	case <-late:
 	}
-	return c.events.watch(unix.EPOLL_CTL_MOD, c.fd, input)
+	return c.events.watch(unix.EPOLL_CTL_MOD, c, input)
 }
 
 func (c *Conn) nudgeWriter() {
