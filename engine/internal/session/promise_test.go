@@ -2,9 +2,11 @@ package session_test
 
 import (
 	"context"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -28,83 +30,134 @@ func (s *watchedStore) Apply(batch *store.Batch) error {
 	return s.Store.Apply(batch)
 }
 
-func (s *watchedStore) messages(t *testing.T) (count int) {
-	if err := s.Load(store.Messages, func(_, _ []byte) error { count++; return nil }); err != nil {
-		t.Fatal(err)
+// exchange is a responder that has got a request from IN and put a reply to OUT, and has yet to commit.
+type exchange struct {
+	*testing.T
+	*enginetest.QMgr
+	store     *watchedStore
+	responder *mqi.MQQueueManager
+	// replies is the requester's handle, and stopRequester the command that ends its connection.
+	replies       mqi.MQObject
+	stopRequester string
+	got           chan error
+}
+
+func (x *exchange) must(err error) {
+	x.Helper()
+	if err != nil {
+		x.Fatal(err)
 	}
-	return count
+}
+
+func (x *exchange) openReplies() mqi.MQObject {
+	return openWith(x.T, x.Connect(enginetest.Owner), queueNamed("OUT", ""), mqi.MQOO_INPUT_SHARED|mqi.MQOO_BROWSE)
+}
+
+func newExchange(t *testing.T) *exchange {
+	x := &exchange{T: t, got: make(chan error, 1)}
+	opened, err := store.Open(storetest.NewMemory().Backend())
+	x.must(err)
+	x.store = &watchedStore{Store: opened}
+	x.QMgr = enginetest.StartWith(t, "DEFINE QLOCAL(IN) DEFPSIST(YES)\nDEFINE QLOCAL(OUT) DEFPSIST(YES)", qmgr.Config{Store: x.store})
+	x.replies = x.openReplies()
+	x.stopRequester = "STOP " + regexp.MustCompile(`\bCONN\(\w+\)`).FindString(x.MQSC("DISPLAY CONN(*) TYPE(HANDLE) WHERE(OBJNAME EQ OUT)"))
+	x.responder = x.Connect(enginetest.Owner)
+	in := openWith(t, x.responder, queueNamed("IN", ""), mqi.MQOO_OUTPUT|mqi.MQOO_INPUT_SHARED)
+	pmo, gmo := mqi.NewMQPMO(), mqi.NewMQGMO()
+	x.must(in.Put(mqi.NewMQMD(), pmo, nil))
+	pmo.Options, gmo.Options = mqi.MQPMO_SYNCPOINT, mqi.MQGMO_SYNCPOINT
+	_, err = in.Get(mqi.NewMQMD(), gmo, nil)
+	x.must(err)
+	x.must(x.responder.Put1(queueNamed("OUT", ""), mqi.NewMQMD(), pmo, []byte("reply")))
+	return x
+}
+
+// waitForReply returns once the requester's get is waiting. With no room, it is one that ctx can cancel.
+func (x *exchange) waitForReply(ctx context.Context, options int32, room int) {
+	go func() {
+		gmo := mqi.NewMQGMO()
+		gmo.Options, gmo.WaitInterval = options|mqi.MQGMO_WAIT, mqi.MQWI_UNLIMITED
+		var err error
+		if room == 0 {
+			_, err = x.replies.Receive(ctx, nil, gmo)
+		} else {
+			_, err = x.replies.Get(mqi.NewMQMD(), gmo, make([]byte, room))
+		}
+		x.got <- err
+	}()
+	awaitStack("(*Session).await(", "(*exchange).waitForReply")
+}
+
+func (x *exchange) commit(during func()) {
+	x.store.during.Store(&during)
+	x.must(x.responder.Cmit())
+}
+
+func (x *exchange) want(reason int32, stored int) {
+	x.Helper()
+	got, records, bodies := reasonOf(<-x.got), 0, 0
+	x.must(x.store.Load(store.Messages, func(_, _ []byte) error { records++; return nil }))
+	x.must(x.store.BodyIDs(func(uint64) error { bodies++; return nil }))
+	if got != reason || records != stored || bodies != stored {
+		x.Errorf("the get gave %d and left %d records and %d bodies, want %d and %d of each", got, records, bodies, reason, stored)
+	}
 }
 
 func TestAReplyIsStoredUnlessAWaitingGetTakesItForGood(t *testing.T) {
 	for name, c := range map[string]struct {
 		options    int32
 		room       int
-		cancel     bool
 		wantReason int32
 		wantStored int
 	}{
 		"outside syncpoint":           {room: 5},
-		"cancelled during the commit": {room: 5, cancel: true},
+		"cancelled during the commit": {},
 		"under syncpoint":             {options: mqi.MQGMO_SYNCPOINT, room: 5, wantStored: 1},
 		"if persistent":               {options: mqi.MQGMO_SYNCPOINT_IF_PERSISTENT, room: 5, wantStored: 1},
 		"a browse":                    {options: mqi.MQGMO_BROWSE_FIRST, room: 5, wantStored: 1},
 		"too little room":             {room: 4, wantReason: mqi.MQRC_TRUNCATED_MSG_FAILED, wantStored: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			must := func(err error) {
-				t.Helper()
-				if err != nil {
-					t.Fatal(err)
-				}
-			}
-			opened, err := store.Open(storetest.NewMemory().Backend())
-			must(err)
-			s := &watchedStore{Store: opened}
-			q := enginetest.StartWith(t, "DEFINE QLOCAL(IN) DEFPSIST(YES)\nDEFINE QLOCAL(OUT) DEFPSIST(YES)", qmgr.Config{Store: s})
-			responder := q.Connect(enginetest.Owner)
-			in := openWith(t, responder, queueNamed("IN", ""), mqi.MQOO_OUTPUT|mqi.MQOO_INPUT_SHARED)
-			out := openWith(t, responder, queueNamed("OUT", ""), mqi.MQOO_OUTPUT)
-			replies := openWith(t, q.Connect(enginetest.Owner), queueNamed("OUT", ""), mqi.MQOO_INPUT_SHARED|mqi.MQOO_BROWSE)
-			pmo, gmo := mqi.NewMQPMO(), mqi.NewMQGMO()
-			must(in.Put(mqi.NewMQMD(), pmo, nil))
-			pmo.Options, gmo.Options = mqi.MQPMO_SYNCPOINT, mqi.MQGMO_SYNCPOINT
-			_, err = in.Get(mqi.NewMQMD(), gmo, nil)
-			must(err)
-			must(out.Put(mqi.NewMQMD(), pmo, []byte("reply")))
-
+			x := newExchange(t)
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
-			got := make(chan error, 1)
-			go func() {
-				gmo.Options, gmo.WaitInterval = c.options|mqi.MQGMO_WAIT, mqi.MQWI_UNLIMITED
-				var err error
-				if c.cancel {
-					_, err = replies.Receive(ctx, nil, gmo)
-				} else {
-					_, err = replies.Get(mqi.NewMQMD(), gmo, make([]byte, c.room))
-				}
-				got <- err
-			}()
-			awaitWaitingGet()
-			during := func() {
-				if len(got) > 0 {
+			x.waitForReply(ctx, c.options, c.room)
+			x.commit(func() {
+				if len(x.got) > 0 {
 					t.Error("the get returned before the commit was durable")
 				}
-				if c.cancel {
+				if c.room == 0 {
 					cancel()
-					awaitStack("(*Request).StopWaiting")
+					awaitGetHeld()
 				}
-			}
-			s.during.Store(&during)
-			must(responder.Cmit())
-			if reason := reasonOf(<-got); reason != c.wantReason || s.messages(t) != c.wantStored {
-				t.Errorf("the get gave %d and left %d stored, want %d and %d", reason, s.messages(t), c.wantReason, c.wantStored)
-			}
+			})
+			x.want(c.wantReason, c.wantStored)
 		})
 	}
 }
 
-func awaitWaitingGet() { awaitStack("(*Session).await(", "session_test.TestAReplyIsStored") }
+func TestAReplyIsStoredAfterAllIfItsGetterGoesDuringTheCommit(t *testing.T) {
+	x := newExchange(t)
+	x.Catalog.Memory().Roomy = 0 // so that the next get must read the store
+	x.waitForReply(t.Context(), 0, 5)
+	var stopping sync.WaitGroup
+	x.commit(func() {
+		stopping.Go(func() { x.MQSCAs(enginetest.Owner, x.stopRequester) })
+		awaitGetHeld()
+	})
+	stopping.Wait()
+	x.want(mqi.MQRC_CONNECTION_BROKEN, 1)
+
+	again, md, buffer := x.openReplies(), mqi.NewMQMD(), make([]byte, 5)
+	_, err := again.Get(md, mqi.NewMQGMO(), buffer)
+	x.got <- err
+	if x.want(mqi.MQRC_NONE, 0); string(buffer) != "reply" || md.BackoutCount != 0 || x.Catalog.Memory().Used() != 0 {
+		t.Errorf("the next get found %q, backed out %d times, and left %d bytes counted", buffer, md.BackoutCount, x.Catalog.Memory().Used())
+	}
+}
+
+// awaitGetHeld returns once a get that wants to leave is held for the commit.
+func awaitGetHeld() { awaitStack("(*Request).StopWaiting") }
 
 // awaitStack returns once one goroutine is in all these functions.
 func awaitStack(functions ...string) {
