@@ -136,7 +136,9 @@ func locate(host wire.Host, name string) (home.QMgr, mq.Result) {
 			"this user cannot enter %s; its owner can allow that with chmod o+x on it and on the folders above it", root)
 	}
 	if name == "" {
-		if name = root.Default(); name == "" {
+		if name, err = root.ReadDefault(); wire.OutOfDescriptors(err) {
+			return home.QMgr{}, wire.ExplainDescriptors(err, "the default queue manager")
+		} else if name == "" {
 			return home.QMgr{}, mq.Failf(mq.MQRC_Q_MGR_NAME_ERROR,
 				"there is no default queue manager in %s; name one, create one with crtmqm -q, or use emcue run", root)
 		}

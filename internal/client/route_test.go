@@ -1,8 +1,10 @@
 package client
 
 import (
+	"errors"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/home"
@@ -32,6 +34,24 @@ func TestAStoppedLocalQueueManagerGivesWayToAChannel(t *testing.T) {
 	f.want(connect(), mq.MQRC_Q_MGR_NOT_AVAILABLE, "strmqm QM2")
 	cno.ClientOnly = true
 	f.want(connect(), mq.MQRC_ENVIRONMENT_ERROR, "link to libmqm")
+}
+
+func TestAProgramWithNoDescriptorsLeftIsToldSo(t *testing.T) {
+	f, _ := withStoppedQM2(t)
+	var limit syscall.Rlimit
+	if err := errors.Join(home.Root(f.host.env["EMCUE_DATA"]).SetDefault("QM2"), syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit)); err != nil {
+		t.Fatal(err)
+	}
+	allow := func(descriptors uint64) {
+		if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: descriptors, Max: limit.Max}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	allow(0)
+	defer allow(limit.Cur)
+	for _, name := range []string{"", "QM2"} {
+		f.want(Connect(f.host, mine, name, &mq.CNO{Version: mq.MQCNO_VERSION_1}, new(mq.Hconn)), mq.MQRC_RESOURCE_PROBLEM, "raise ulimit -n")
+	}
 }
 
 func TestRoutesAreDescribedInOrder(t *testing.T) {

@@ -83,8 +83,14 @@ func (r Root) Closed() bool {
 
 // Default returns the name of the default queue manager, or "" if there is none.
 func (r Root) Default() string {
-	name, _ := os.ReadFile(r.defaultFile()) // an unreadable file names nothing
-	return strings.TrimSpace(string(name))
+	name, _ := r.ReadDefault() // an unreadable file names nothing
+	return name
+}
+
+// ReadDefault is Default, with the reason why the name could not be read.
+func (r Root) ReadDefault() (string, error) {
+	name, err := os.ReadFile(r.defaultFile())
+	return strings.TrimSpace(string(name)), err
 }
 
 // SetDefault makes name the default queue manager. An empty name leaves none.

@@ -94,8 +94,18 @@ func explainDial(err error, socketPath, qmgrName string) mq.Result {
 	case errors.Is(err, unix.EACCES), errors.Is(err, unix.EPERM):
 		return mq.Failf(mq.MQRC_NOT_AUTHORIZED,
 			"this user cannot reach %q; run as the owner of queue manager %s, or get leave to enter its folders", socketPath, qmgrName)
-	case errors.Is(err, unix.EMFILE), errors.Is(err, unix.ENFILE):
-		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "cannot connect to queue manager %s: %v; close some, or raise ulimit -n", qmgrName, err)
+	case OutOfDescriptors(err):
+		return ExplainDescriptors(err, "queue manager "+qmgrName)
 	}
 	return mq.Failf(mq.MQRC_Q_MGR_NOT_AVAILABLE, "cannot connect to queue manager %s at %q: %v", qmgrName, socketPath, err)
+}
+
+// OutOfDescriptors reports whether err says that this process can open no more files.
+func OutOfDescriptors(err error) bool {
+	return errors.Is(err, unix.EMFILE) || errors.Is(err, unix.ENFILE)
+}
+
+// ExplainDescriptors is the result of a connect that such an error has stopped.
+func ExplainDescriptors(err error, target string) mq.Result {
+	return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "cannot connect to %s: %v; close some, or raise ulimit -n", target, err)
 }
