@@ -89,11 +89,16 @@ func (s *Spinner) pay(lost, now time.Duration) bool {
 // Kinds is how many kinds of wait a Waiter tells apart.
 const Kinds = 32
 
+// firstWaits is how many of a Waiter's waits sleep at once. On a busy machine each Waiter loses turns before it learns to stop,
+// which would slow a program that makes many connections, or only a few calls.
+const firstWaits = 16
+
 // Waiter spins for answers of several kinds, since some come quickly and others do not.
 type Waiter struct {
 	spinner Spinner
 	records [Kinds]Record
 	kind    int
+	slept   int
 }
 
 // Expect says what kind of answer the next waits are for.
@@ -101,5 +106,9 @@ func (w *Waiter) Expect(kind int) { w.kind = kind % Kinds }
 
 // Until reports whether ready became true without sleeping.
 func (w *Waiter) Until(yield func(), ready func() bool) bool {
+	if w.slept < firstWaits {
+		w.slept++
+		return false
+	}
 	return w.spinner.Until(&w.records[w.kind], yield, ready)
 }

@@ -6,6 +6,7 @@ func TestSlowAnswersAreSpunForLessAndLessAndQuickOnesAgain(t *testing.T) {
 	var w Waiter
 	looks := 0
 	wait := func(ready bool) bool {
+		w.slept = firstWaits
 		w.spinner = Spinner{} // a slow machine's lost turns are not under test
 		return w.Until(func() { looks++ }, func() bool { return ready })
 	}
@@ -38,6 +39,16 @@ func TestRareLostTurnsAreForgivenAndConstantOnesPauseForLonger(t *testing.T) {
 	for want := minPause; want <= maxPause; want *= 2 {
 		if s.spent = maxCredit; s.pay(lostTurn, 0) || s.pause != want || s.resumeAt <= 0 || s.resumeAt > want {
 			t.Fatalf("got a pause of %v that ends at %v, want %v", s.pause, s.resumeAt, want)
+		}
+	}
+}
+
+func TestANewWaiterSleepsBeforeItSpins(t *testing.T) {
+	var w Waiter
+	for n := range firstWaits + 1 {
+		spun := false
+		if w.Until(func() { spun = true }, func() bool { return true }); spun != (n == firstWaits) {
+			t.Errorf("wait %d: spun is %t", n, spun)
 		}
 	}
 }
