@@ -117,7 +117,7 @@ func TestADamagedBodyStopsTheQueueManagerWhenItIsRead(t *testing.T) {
 		msg := message{actor: p.actor, number: number << 14, length: 40_000, persistent: true}
 		p.enqueue(sharedQueue, msg)
 		made.states = append(made.states, p.clone())
-		made.steps = append(made.steps, step{"put", func(r *program) error { return r.put(queueOD(sharedQueue), msg, false) }})
+		made.steps = append(made.steps, step{name: "put", run: func(r *program) error { return r.put(queueOD(sharedQueue), msg, false) }})
 	}
 	whole, work := vfs.NewCrashableMem(), workload{{plan: made}}
 	must(t, work.run(whole, nil, nil).err())

@@ -14,6 +14,8 @@ import (
 type step struct {
 	name string
 	run  func(*program) error
+	// startsNext is set if the next step's change may follow before this one has ended.
+	startsNext bool
 }
 
 // plan is one actor's work. states[n] is the model after n steps.
@@ -48,7 +50,11 @@ func newPlan(from *model, random *rand.Rand, length int) *plan {
 		}
 	}
 	for len(made.steps) < length {
-		add(pick(random, choices...)())
+		if p.oneIn(8) {
+			p.handOver(add)
+		} else {
+			add(pick(random, choices...)())
+		}
 	}
 	// Otherwise a clean stop would raise backout counts.
 	add(p.ending(1, true))
@@ -64,41 +70,45 @@ func (p planner) unit() unit                 { return pick(p.random, noUnit, noU
 
 func (p planner) queue() string { return pick(p.random, slices.Sorted(maps.Keys(p.queues))...) }
 
-func (p planner) newMessage() message {
+func (p planner) newMessage(u unit) message {
 	p.numbers++
 	length := pick(p.random, 20, 20, 200, 2000, 5000)
 	if p.oneIn(16) { // around the store's chunks of 256 KB
 		length = pick(p.random, 140<<10, 256<<10, 256<<10+1, longestBody)
 	}
-	return message{actor: p.actor, number: p.numbers, length: length, priority: pick[int32](p.random, 0, 0, 4, 9), persistent: !p.oneIn(8), putBy: p.unit()}
+	return message{actor: p.actor, number: p.numbers, length: length, priority: pick[int32](p.random, 0, 0, 4, 9), persistent: !p.oneIn(8), putBy: u}
 }
 
-func (p planner) put() *step {
+func (p planner) put() *step { return p.putIn(p.unit()) }
+
+func (p planner) putIn(u unit) *step {
 	queue := p.queue()
 	if _, managed := p.subscriptions[queue]; managed {
 		return nil
 	}
-	msg := p.newMessage()
+	msg := p.newMessage(u)
 	p.enqueue(queue, msg)
-	return &step{fmt.Sprintf("put %s to %s in unit %d", msg, queue, msg.putBy), func(r *program) error { return r.put(queueOD(queue), msg, false) }}
+	return &step{name: fmt.Sprintf("put %s to %s in unit %d", msg, queue, msg.putBy), run: func(r *program) error { return r.put(queueOD(queue), msg, false) }}
 }
 
 func (p planner) publication() *step {
-	topic, msg, retain := p.name(topicNames), p.newMessage(), p.oneIn(2)
+	topic, msg, retain := p.name(topicNames), p.newMessage(p.unit()), p.oneIn(2)
 	p.publish(topic, msg, retain)
-	return &step{fmt.Sprintf("publish %s on %s in unit %d, retain %t", msg, topic, msg.putBy, retain), func(r *program) error {
+	return &step{name: fmt.Sprintf("publish %s on %s in unit %d, retain %t", msg, topic, msg.putBy, retain), run: func(r *program) error {
 		return r.put(topicOD(topic), msg, retain)
 	}}
 }
 
-func (p planner) get() *step {
-	queue, by := p.queue(), p.unit()
+func (p planner) get() *step { return p.getIn(p.unit()) }
+
+func (p planner) getIn(by unit) *step {
+	queue := p.queue()
 	_, managed := p.subscriptions[queue]
 	want := p.take(queue, by)
 	if want == nil && !p.oneIn(4) {
 		return nil
 	}
-	return &step{fmt.Sprintf("get from %s in unit %d", queue, by), func(r *program) error { return r.get(queue, managed, by, want) }}
+	return &step{name: fmt.Sprintf("get from %s in unit %d", queue, by), run: func(r *program) error { return r.get(queue, managed, by, want) }}
 }
 
 func (p planner) endUnit() *step { return p.ending(pick[unit](p.random, 1, 2), !p.oneIn(3)) }
@@ -106,14 +116,14 @@ func (p planner) endUnit() *step { return p.ending(pick[unit](p.random, 1, 2), !
 func (p planner) ending(u unit, commit bool) *step {
 	p.end(u, commit)
 	if commit {
-		return &step{fmt.Sprint("commit unit ", u), func(r *program) error { return r.connection(u).Cmit() }}
+		return &step{name: fmt.Sprint("commit unit ", u), run: func(r *program) error { return r.connection(u).Cmit() }}
 	}
-	return &step{fmt.Sprint("back out unit ", u), func(r *program) error { return r.connection(u).Back() }}
+	return &step{name: fmt.Sprint("back out unit ", u), run: func(r *program) error { return r.connection(u).Back() }}
 }
 
 func command(format string, args ...any) *step {
 	text := fmt.Sprintf(format, args...)
-	return &step{text, func(r *program) error {
+	return &step{name: text, run: func(r *program) error {
 		_, err := r.qmgr.MQSC(text)
 		return err
 	}}
@@ -150,7 +160,7 @@ func (p planner) changeManaged() *step {
 	if p.settings[name] == "" {
 		p.settings[name] = topic
 		p.subscribe(name, subscription{topic, name})
-		return &step{fmt.Sprintf("subscribe %s to %s", name, topic), func(r *program) error { return r.subscribe(name, topic) }}
+		return &step{name: fmt.Sprintf("subscribe %s to %s", name, topic), run: func(r *program) error { return r.subscribe(name, topic) }}
 	}
 	if !p.settled(name) || p.oneIn(2) {
 		return nil
@@ -158,7 +168,7 @@ func (p planner) changeManaged() *step {
 	delete(p.queues, name)
 	delete(p.subscriptions, name)
 	delete(p.settings, name)
-	return &step{"unsubscribe " + name, func(r *program) error { return r.unsubscribe(name) }}
+	return &step{name: "unsubscribe " + name, run: func(r *program) error { return r.unsubscribe(name) }}
 }
 
 func (p planner) changeDefined() *step {

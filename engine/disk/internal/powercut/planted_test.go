@@ -65,11 +65,23 @@ func changingBodies(b store.Batch) []store.Batch {
 	return []store.Batch{b}
 }
 
+// workloadOnEveryTable returns the first seeded workload that has each kind of step.
+func workloadOnEveryTable(random *rand.Rand) workload {
+	for {
+		work := newWorkload(newModels(1), random, 60)
+		if !slices.ContainsFunc([]string{"SET AUTHREC", "EMCUE SETUSER", "SET CHLAUTH", "DEFINE SUB"}, func(kind string) bool {
+			return !slices.ContainsFunc(work[0].steps, func(s step) bool { return strings.HasPrefix(s.name, kind) })
+		}) {
+			return work
+		}
+	}
+}
+
 // wantCaught runs a workload with a fault, and checks cuts from the last backwards until one gives a wrong answer.
 // A store that refuses to start does not count, since then the model has found nothing.
 func wantCaught(t *testing.T, skipsSync func(path string) bool, tamper func(store.Store) store.Store) {
-	random := rand.New(rand.NewPCG(1, 0)) // this workload changes every table
-	work := newWorkload(newModels(1), random, 60)
+	random := rand.New(rand.NewPCG(1, 0))
+	work := workloadOnEveryTable(random)
 	cutter := &cutter{disk: vfs.NewCrashableMem(), doubtsAround: work.doubtsAround, oneIn: 1, random: random, onlyWhollyLost: true}
 	must(t, work.run(hookedFS{cutter.fs(), func(path string, sync func() error) error {
 		if work[0].begun.Load() > 0 && skipsSync(path) {

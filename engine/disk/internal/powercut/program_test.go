@@ -63,12 +63,14 @@ func topicOD(text string) *mqi.MQOD {
 	return od
 }
 
-// program makes one actor's MQI calls. It has a connection for each unit, whose work interleaves.
+// program makes one actor's MQI calls. It has a connection for each unit, whose work interleaves, and one for a get that waits.
 type program struct {
 	qmgr        *engine.QueueManager
 	actor       string
-	connections [2]mqi.MQQueueManager
+	connections [waiter]mqi.MQQueueManager
 	buffer      []byte
+	// giving and waiting are the calls of a hand-over.
+	giving, waiting *call
 }
 
 // buffers are kept, because clearing one would be much of a cut's cost.
@@ -77,7 +79,9 @@ var buffers = make(chan []byte, 8)
 func (q *running) connect(actor string) (r *program, err error) {
 	r = &program{qmgr: q.QueueManager, actor: actor}
 	for i := range r.connections {
-		if r.connections[i], err = mqi.Conn(q.Name()); err != nil {
+		cno := mqi.NewMQCNO()
+		cno.ApplName = r.tag(unit(i + 1))
+		if r.connections[i], err = mqi.Connx(q.Name(), cno); err != nil {
 			return nil, err
 		}
 	}
@@ -89,6 +93,8 @@ func (q *running) connect(actor string) (r *program, err error) {
 	q.programs = append(q.programs, r)
 	return r, nil
 }
+
+func (r *program) tag(u unit) string { return fmt.Sprint("program", r.actor, u) }
 
 // release follows the queue manager's end, so that disconnecting commits nothing.
 func (r *program) release() {
@@ -153,6 +159,7 @@ func (s *source) close(subscriptionOptions int32) (err error) {
 // next returns nil if there is no message. A nil correlID matches any.
 func (r *program) next(from *source, options int32, correlID []byte) (*message, error) {
 	md, gmo := mqi.NewMQMD(), mqi.NewMQGMO()
+	gmo.WaitInterval = longestWait
 	if gmo.Options = options | mqi.MQGMO_NO_PROPERTIES; correlID != nil {
 		md.CorrelId = correlID
 	}
@@ -170,7 +177,9 @@ func (r *program) get(queue string, managed bool, by unit, want *message) error 
 	if managed {
 		open = r.resume
 	}
-	if by != noUnit {
+	if by == waiter {
+		options |= mqi.MQGMO_WAIT
+	} else if by != noUnit {
 		options = mqi.MQGMO_SYNCPOINT
 	}
 	if queue == sharedQueue {

@@ -66,7 +66,9 @@ type actor struct {
 
 func (a *actor) work(r *program) error {
 	for i, s := range a.steps {
-		a.begun.Add(1)
+		if a.begun.Store(int32(i + 1)); s.startsNext {
+			a.begun.Add(1)
+		}
 		if err := s.run(r); err != nil {
 			return fmt.Errorf("step %d of %s, %s: %w", i+1, r.actor, s.name, err)
 		}
