@@ -73,19 +73,22 @@ func (e *Entry) noteFields() {
 	}
 }
 
+// Paged reports whether the message has left memory.
+func (e *Entry) Paged() bool { return e.form == paged }
+
 // CountBackout raises the BackoutCount of an entry that was got. If the message is stored, it returns the new stored form.
-func (e *Entry) CountBackout() (record []byte, result mq.Result) {
-	m, result := e.read(never)
-	if result.Failed() {
-		return nil, result
+// m is used only for a paged entry, and is then what its record holds.
+func (e *Entry) CountBackout(m *message.Message) (record []byte) {
+	if e.form == shared {
+		e.become(e.unshared(new(message.Message)), own)
 	}
-	if m.MD.BackoutCount = min(m.MD.BackoutCount, 1<<31-2) + 1; e.form == shared {
-		e.become(m, own)
+	if e.form == own {
+		m = e.Message
 	}
-	if e.Record == nil {
-		return nil, mq.OK
+	if m.MD.BackoutCount = min(m.MD.BackoutCount, 1<<31-2) + 1; e.Record == nil {
+		return nil
 	}
-	return m.Encode(e.Place(), e.Record), mq.OK
+	return m.Encode(e.Place(), e.Record)
 }
 
 func (e *Entry) become(m *message.Message, f form) {

@@ -3,7 +3,6 @@
 package uow
 
 import (
-	"cmp"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
@@ -156,20 +155,6 @@ func (u *Unit) addMessages() {
 			u.batch.DroppedBodies = append(u.batch.DroppedBodies, e.Record.ID)
 		}
 	}
-}
-
-// Backout undoes the work. Messages that were got go back to their places, with their backout counts raised.
-func (u *Unit) Backout() mq.Result {
-	var result mq.Result
-	for _, e := range u.gets {
-		stored, read := e.CountBackout()
-		if result = cmp.Or(result, read); stored != nil {
-			u.batch.Set(store.Messages, record.Key(e.ID()), stored)
-		}
-	}
-	result = cmp.Or(result, u.apply())
-	u.finish(false)
-	return result
 }
 
 // Cancel undoes work that no program has seen, so backout counts stay as they are.

@@ -103,9 +103,42 @@ func (s *pebbleStore) ReadRecord(table store.Table, key []byte) ([]byte, error) 
 		return nil, err
 	}
 	if !found {
-		return nil, damaged("record %X is missing from %s", key, s.fuse.dir)
+		return nil, s.missingRecord(key)
 	}
 	return value, nil
+}
+
+func (s *pebbleStore) missingRecord(key []byte) error {
+	return damaged("record %X is missing from %s", key, s.fuse.dir)
+}
+
+// ReadRecords implements store.BulkReader. One iterator keeps its place in each table, where a get would search them all again.
+func (s *pebbleStore) ReadRecords(table store.Table, wanted [][]byte) ([][]byte, error) {
+	values := make([][]byte, 0, len(wanted))
+	if err := s.fuse.guard(func() error {
+		iterator, err := s.db.NewIter(nil)
+		if err != nil {
+			return err
+		}
+		var k keys
+		for _, name := range wanted {
+			if key := k.recordKey(table, name); !iterator.SeekGE(key) || !bytes.Equal(iterator.Key(), key) {
+				break
+			}
+			value, err := iterator.ValueAndErr()
+			if err != nil {
+				return errors.Join(err, iterator.Close())
+			}
+			values = append(values, bytes.Clone(value))
+		}
+		return iterator.Close()
+	}); err != nil {
+		return nil, err
+	}
+	if len(values) < len(wanted) {
+		return nil, s.missingRecord(wanted[len(values)])
+	}
+	return values, nil
 }
 
 // ReadBody implements store.Store.

@@ -18,6 +18,7 @@ func Contract(t *testing.T, newBackend func(*testing.T) *store.Backend) {
 	for name, check := range map[string]func(*subject){
 		"records":              checkRecords,
 		"one record":           checkReadRecord,
+		"several records":      checkReadRecords,
 		"many records":         checkManyRecords,
 		"long keys":            checkLongKeys,
 		"bodies":               checkBodies,
@@ -255,6 +256,30 @@ func checkReadRecord(s *subject) {
 		}
 		if _, err := s.ReadRecord(store.Messages, []byte("elsewhere")); !errors.Is(err, store.ErrDamaged) {
 			s.t.Errorf("a missing record gave %v", err)
+		}
+	})
+}
+
+func checkReadRecords(s *subject) {
+	var batch store.Batch
+	for _, key := range []string{"a", "b", "c", "d"} {
+		batch.Set(store.Messages, []byte(key), []byte(key+key))
+	}
+	batch.Delete(store.Messages, []byte("b"))
+	batch.Set(store.Objects, []byte("e"), []byte("other"))
+	s.must(s.Apply(&batch))
+	read := func(keys string) (string, error) {
+		values, err := store.ReadRecords(s.Store, store.Messages, bytes.Fields([]byte(keys)))
+		return string(bytes.Join(values, []byte(" "))), err
+	}
+	s.nowAndReopened(func() {
+		if values, err := read("c d a"); err != nil || values != "cc dd aa" {
+			s.t.Errorf("read %q, %v", values, err)
+		}
+		for _, keys := range []string{"a b c", "d e"} {
+			if _, err := read(keys); !errors.Is(err, store.ErrDamaged) {
+				s.t.Errorf("the keys %s, of which one is missing, gave %v", keys, err)
+			}
 		}
 	})
 }
