@@ -53,7 +53,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/internal/client
         web:
-          files: ["**/internal/web/*.go", "**/internal/web/rest/**", "!$test"]
+          files: ["**/internal/web/*.go", "**/internal/web/rest/**", "**/internal/console/*.go", "!$test"]
           list-mode: strict
           allow:
             - $gostd

@@ -1,7 +1,7 @@
-# The console needs no Node to build. These two targets do, and they install their tools from npm.
+# The console needs no Node to build. These targets do, and they install their tools from npm.
 CONSOLE_TOOLS := internal/console/browser/node_modules
 
-.PHONY: test-console lint-console
+.PHONY: test-console lint-console bench-console
 
 $(CONSOLE_TOOLS)/.package-lock.json: internal/console/browser/package-lock.json
 	cd internal/console/browser && npm ci --ignore-scripts --no-audit --no-fund
@@ -12,3 +12,6 @@ test-console: commands $(CONSOLE_TOOLS)/.package-lock.json
 
 lint-console: $(CONSOLE_TOOLS)/.package-lock.json
 	cd internal/console && browser/node_modules/.bin/tsc && browser/node_modules/.bin/biome check --error-on-warnings
+
+bench-console: commands $(CONSOLE_TOOLS)/.package-lock.json
+	EMCUE="$(abspath $(BUILD))/bin/emcue" node internal/console/browser/measure.js

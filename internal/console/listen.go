@@ -2,7 +2,9 @@ package console
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/client"
@@ -13,6 +15,8 @@ import (
 
 // maxHeardPerSecond is how many publications a page is sent each second. The rest are counted.
 const maxHeardPerSecond = 50
+
+const topicProperty = "mqps.Top"
 
 // heard is one line of the stream. The first has nothing, and says that the subscription is made.
 type heard struct {
@@ -65,8 +69,7 @@ func relay(subscriber *reader, lines chan<- heard, stop <-chan struct{}) {
 			skipped++
 			continue
 		default:
-			line.Summary, line.Message = new(summarize(in)), new(describe.Decode(in))
-			line.Topic = line.Message.Find("Properties", "MQTopicString").Value
+			line.fill(in)
 			sent++
 		}
 		select {
@@ -76,6 +79,26 @@ func relay(subscriber *reader, lines chan<- heard, stop <-chan struct{}) {
 			skipped = 0
 		default:
 		}
+	}
+}
+
+// fill keeps a line small, since many may be waiting.
+func (line *heard) fill(in describe.Input) {
+	room, all := summaryBytes, len(in.Properties)
+	in.Properties = slices.DeleteFunc(in.Properties, func(p mq.Property) bool {
+		size := len(p.Name) + len(p.Value)
+		if p.Name == topicProperty {
+			line.Topic = p.Text()
+		} else if size <= room {
+			room -= size
+		} else {
+			return true
+		}
+		return false
+	})
+	line.Summary, line.Message = new(summarize(in)), new(describe.Decode(in))
+	if left := all - len(in.Properties); left > 0 {
+		line.Message.Problems = append(line.Message.Problems, fmt.Sprintf("%d of the properties did not fit in %d KiB, and are left out", left, summaryBytes>>10))
 	}
 }
 

@@ -59,8 +59,11 @@ var nothingMatched = []int32{
 // reportObjects runs a DISPLAY, with its own checks, for a program that must not mistake a description for an attribute.
 func reportObjects(r *request) (any, mq.Result) {
 	command, fault := mqsc.Parse(r.Options["COMMAND"].Text())
-	if fault != nil || command.Form.Verb != "DISPLAY" {
-		return nil, mq.Fail(mq.MQRCCF_PARM_SYNTAX_ERROR, "COMMAND must be a DISPLAY that runs by itself, as in COMMAND('DISPLAY QMGR')")
+	if fault != nil {
+		return nil, mq.Fail(fault.Reason, "COMMAND has a name that cannot exist, or another syntax error; run it by itself to see which")
+	}
+	if command.Form.Verb != "DISPLAY" {
+		return nil, mq.Fail(mq.MQRCCF_PARM_SYNTAX_ERROR, "COMMAND must be a DISPLAY, as in COMMAND('DISPLAY QMGR')")
 	}
 	display := request{Command: command, manager: r.manager, sender: r.sender, via: r.via}
 	objects, result := display.execute()
@@ -86,7 +89,8 @@ func reportNode(r *request) (any, mq.Result) {
 		}
 		value := resolved.Get(row.ID)
 		a := report.Attribute{Keyword: row.Keyword, Value: mqsc.Value(row, value)}
-		if i := slices.IndexFunc(chain, func(o *attr.Object) bool { return o.Get(row.ID) == value }); i >= 0 {
+		_, inherits := attr.Topic.Attribute(row.ID).ValueOf("ASPARENT")
+		if i := slices.IndexFunc(chain, func(o *attr.Object) bool { return o.Get(row.ID) == value }); i >= 0 && (inherits || row.Type == attr.String && a.Value != "") {
 			a.From = chain[i].Name()
 		}
 		answer.Attributes = append(answer.Attributes, a)

@@ -48,6 +48,7 @@ export async function startQueueManager() {
   return {
     url,
     home,
+    pid: server.pid,
     link: `${url}/#token=${token}`,
     api,
     async mqsc(script) {

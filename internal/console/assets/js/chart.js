@@ -30,7 +30,7 @@ const canvas = (kind) => svg("svg", { class: kind, viewBox: `0 0 ${SIDE} ${SIDE}
 
 /** @param {number[]} values */
 export function sparkline(values) {
-  const top = Math.max(1, ...values);
+  const top = 1.15 * Math.max(1, ...values);
   const element = canvas("sparkline");
   fill(
     element,

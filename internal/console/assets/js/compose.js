@@ -29,7 +29,7 @@ export function composer(publish, destination = "") {
   const persistence = select({ "": "The default", yes: "Persistent", no: "Not persistent" });
   const priority = h("input", { type: "number", min: 0, max: 9, placeholder: "The default" });
   const expiry = h("input", { type: "number", min: 1, max: 200_000_000, placeholder: "Never" });
-  const [correlId, replyTo] = [textInput("Text, or 48 hexadecimal digits"), textInput()];
+  const [correlId, replyTo] = [textInput("Text, or 48 hex digits"), textInput()];
   const properties = h("textarea", { rows: 3, spellcheck: "false", placeholder: "region=north" });
   const submit = submitButton();
 

@@ -37,6 +37,9 @@ export function putMoment({ putDate, putTime }) {
 /** @param {string} hex */
 export const bytesOf = (hex) => (hex.match(/../g) ?? []).map((pair) => Number.parseInt(pair, 16));
 
+/** Blank text, or an identifier of zeros. @param {string} value */
+export const isUnset = (value) => /^(?:0{48,})?$/.test(value);
+
 /** The text in an identifier, or "" if it is not text. @param {string} hex */
 export function textInId(hex) {
   const text = String.fromCharCode(...bytesOf(hex.replace(/(?:00)+$/, "")));

@@ -1,7 +1,7 @@
 // Shows a decoded message.
 /** @import { Body, Child, Field, Message, Summary } from "./types.js" */
 import { fill, h } from "./dom.js";
-import { bytesOf, size } from "./format.js";
+import { bytesOf, isUnset, size } from "./format.js";
 import { badge, callout, code, copyButton, muted, tabs } from "./parts.js";
 
 const MAX_DUMPED_BYTES = 16 * 1024;
@@ -61,8 +61,7 @@ function fieldList(fields) {
     "dl",
     { class: "fields" },
     fields.map(({ name, value, meaning, members }) => {
-      const unset = value === "" || /^0{48,}$/.test(value);
-      const content = members ? fieldList(members) : [unset ? muted("–") : code(value), meaning && h("span", { class: "meaning" }, meaning)];
+      const content = members ? fieldList(members) : [isUnset(value) ? muted("–") : code(value), meaning && h("span", { class: "meaning" }, meaning)];
       return h("div", { class: members && "group" }, h("dt", {}, name), h("dd", {}, content));
     }),
   );

@@ -3,6 +3,7 @@
 /** @import { IconName } from "./icons.js" */
 import { Problem } from "./api.js";
 import { fill, h, newId, set } from "./dom.js";
+import { isUnset } from "./format.js";
 import { icon } from "./icons.js";
 import { href } from "./route.js";
 
@@ -64,7 +65,7 @@ export const attributeGrid = (attributes, note) =>
   h(
     "dl",
     { class: "attributes" },
-    attributes.map((a) => h("div", {}, h("dt", {}, a.keyword), h("dd", {}, a.value ? code(a.value) : muted("–"), note?.(a)))),
+    attributes.map((a) => h("div", {}, h("dt", {}, a.keyword), h("dd", {}, isUnset(a.value) ? muted("–") : code(a.value), note?.(a)))),
   );
 
 const MAX_TABLE_ROWS = 200;

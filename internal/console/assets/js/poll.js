@@ -2,8 +2,8 @@
 import { Problem, server } from "./api.js";
 
 /** A big answer is asked for less often, so that the console takes at most this share of the time. */
-const BUSY_SHARE = 1 / 10;
-const LONGEST_PAUSE = 15_000;
+const BUSY_SHARE = 1 / 8;
+const LONGEST_PAUSE = 10_000;
 
 /**
  * Calls `update` until `signal` ends: now, then periodically while the page is visible, and after each change that this page makes.
@@ -12,6 +12,7 @@ const LONGEST_PAUSE = 15_000;
  */
 export async function poll(signal, period, update, failed) {
   let stale = false;
+  let tookBefore = 0;
   let wake = () => {};
   const hurry = () => {
     stale = true;
@@ -29,7 +30,10 @@ export async function poll(signal, period, update, failed) {
       failed(/** @type {Error} */ (problem));
       if (problem instanceof Problem && problem.status === 403) return;
     }
-    const pause = Math.min(LONGEST_PAUSE, Math.max(period, (performance.now() - began) / BUSY_SHARE));
+    const took = performance.now() - began;
+    // One slow answer is no reason to slow down.
+    const pause = Math.min(LONGEST_PAUSE, Math.max(period, Math.min(took, tookBefore) / BUSY_SHARE));
+    tookBefore = took;
     if (stale && !document.hidden) continue;
     do {
       await new Promise((resolve) => {
@@ -45,6 +49,7 @@ export function successiveSignals(parent) {
   let current = new AbortController();
   parent.addEventListener("abort", () => current.abort());
   return () => {
+    if (parent.aborted) return parent;
     current.abort();
     current = new AbortController();
     return current.signal;

@@ -10,6 +10,9 @@ import { attributeGrid, badge, code, empty, heading, link, muted, section, table
 /** @param {Status} c */
 const origin = (c) => (c.CHANNEL ? code(`${c.CHANNEL} ${c.CONNAME}`) : muted(`process ${c.PID}`));
 
+/** @param {Status} c */
+const isSystem = (c) => c.APPLTYPE === "SYSTEM";
+
 /** @param {Status} handle */
 function handleCells({ OBJTYPE = "", OBJNAME = "", TOPICSTR = "", SUBID = "", SUBNAME = "", OPENOPTS = "", HSTATE }) {
   const subscribed = /[^0]/.test(SUBID);
@@ -39,7 +42,7 @@ const ended = () => empty("connections", "This connection has ended");
 /** @param {AbortSignal} signal @returns {Page} */
 export function connectionsPage(signal) {
   // Each of the console's own requests is a connection for a moment.
-  const isProgram = (/** @type {Status} */ c) => c.APPLTAG !== "emcue web";
+  const isProgram = (/** @type {Status} */ c) => c.APPLTAG !== "emcue web" || Boolean(c.CHANNEL);
   return directoryPage(signal, {
     list: {
       label: "Connections",
@@ -47,12 +50,16 @@ export function connectionsPage(signal) {
       columns: [{ title: "Program" }, { title: "User" }, { title: "From" }],
       key: (/** @type {Status} */ c) => c.CONN ?? "",
       cells: (c) => [
-        [code(c.APPLTAG ?? ""), c.APPLTYPE === "QMGR" && badge("system"), c.UOWSTATE === "ACTIVE" && badge("in a unit", "warn")],
+        [code(c.APPLTAG ?? ""), isSystem(c) && badge("system"), c.UOWSTATE === "ACTIVE" && badge("in a unit", "warn")],
         code(c.USERID ?? ""),
         origin(c),
       ],
     },
-    load: async () => (await display("connections", "*", signal)).map(byKeyword).filter(isProgram),
+    load: async () =>
+      (await display("connections", "*", signal))
+        .map(byKeyword)
+        .filter(isProgram)
+        .sort((a, b) => Number(isSystem(a)) - Number(isSystem(b))),
     searched: (c) => Object.values(c).join(" "),
     none: () => empty("connections", "No program is connected", "The web server's own connections are left out."),
     unchosen: (id) => id && ended(),

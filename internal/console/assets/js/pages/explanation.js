@@ -64,7 +64,7 @@ function topicSteps({ topic = "", checked, allowed }) {
     .filter((level, i) => i < MAX_LEVELS || level === topic || checks.has(level))
     .map((level, depth, drawn) => {
       const [check, above] = [checks.get(level), drawn[depth - 1]];
-      const name = level === "" ? h("em", {}, "root") : code(above ? level.slice(above.length + 1) : level);
+      const name = level === "" ? h("em", {}, "(root)") : code(above ? level.slice(above.length + 1) : level);
       const place = [name, check && h("span", { class: "object" }, check.object), level === topic && badge("starts here")];
       return step(place, check, level.length < grantedAt ? "not reached" : "no topic object", depth);
     });
@@ -94,7 +94,19 @@ export function fixView(fix, applied) {
   const script = fix.mqsc?.join("\n");
   if (!script) return warning;
   const commands = (/** @type {string} */ text) => (/** @type {HTMLElement} */ panel) =>
-    fill(panel, h("div", { class: "commands" }, h("pre", {}, text), copyButton(`${text}\n`)));
+    fill(
+      panel,
+      h(
+        "div",
+        { class: "commands" },
+        h(
+          "div",
+          {},
+          text.split("\n").map((line) => h("pre", {}, line)),
+        ),
+        copyButton(`${text}\n`),
+      ),
+    );
   const apply = async () => {
     const failed = (await runScript(script, true)).find((ran) => ran.failed);
     if (failed) throw new Error(`${failed.command}\n${failed.response}`);

@@ -22,7 +22,7 @@ export function overview(signal) {
       ["Messages", number(total.depth ?? 0)],
       ["In", compact(depths.rate(total, "puts")), "a second"],
       ["Out", compact(depths.rate(total, "gets")), "a second"],
-      ["Backlogs with no reader", number(waiting.filter((queue) => !queue.inputs).length)],
+      ["Unread backlogs", number(waiting.filter((queue) => !queue.inputs).length)],
     ];
     refresh(figures, shown, () => tiles(shown));
     const top = waiting.sort((a, b) => fullness(b) - fullness(a)).slice(0, FULLEST_SHOWN);

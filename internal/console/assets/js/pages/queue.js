@@ -5,7 +5,7 @@ import { chart } from "../chart.js";
 import { openComposer } from "../compose.js";
 import { depths } from "../depths.js";
 import { h, refresh } from "../dom.js";
-import { compact, counted, number } from "../format.js";
+import { compact, number } from "../format.js";
 import { attributeGrid, badge, button, code, empty, failure, heading, link, muted, table, tabs, tiles } from "../parts.js";
 import { poll, successiveSignals } from "../poll.js";
 import { showMessages } from "./browser.js";
@@ -58,7 +58,7 @@ function figuresOf(queue) {
     ["Depth", number(depth), `of ${maxDepth < 100_000 ? number(maxDepth) : compact(maxDepth)}`],
     ["Put since start", puts < 1e6 ? number(puts) : compact(puts)],
     ["Got since start", gets < 1e6 ? number(gets) : compact(gets)],
-    ["Readers", number(inputs), counted(outputs, "writer")],
+    ["Readers / writers", `${number(inputs)} / ${number(outputs)}`],
   ];
   return figures;
 }

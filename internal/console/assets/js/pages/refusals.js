@@ -87,7 +87,7 @@ export function refusalsPage(signal) {
     unchosen: (key) => key && empty("refusals", "This refusal is no longer remembered"),
     details(item, view) {
       // A program that keeps trying changes the count, which must not disturb someone copying the fix.
-      refresh(view, keyOf(item), () => [heading(headline(item), facts), body]);
+      refresh(view, keyOf(item), () => [heading([code(userOf(item)), "needs" in item ? " was refused" : [" connecting ", wayIn(item)]], facts), body]);
       refresh(facts, item, () => [state(item), muted(occurrence(item))]);
       refresh(body, { ...item, time: 0, count: 0, pid: 0 }, () => ("needs" in item ? callView(item) : admissionView(item)));
     },

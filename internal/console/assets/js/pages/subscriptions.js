@@ -17,7 +17,7 @@ const PATTERNS = {
 export const correlIdBadge = (s) => badge(PATTERNS[s.correlIdPattern][0] ?? "", s.correlIdPattern === "generated" ? "plain" : "accent");
 
 /** @param {Subscription} s */
-export const subscriptionName = (s) => (s.name ? code(s.name) : h("em", {}, `unnamed, of ${s.program}`));
+export const subscriptionName = (s) => (s.name ? code(s.name) : h("em", {}, `(${s.program})`));
 
 /** @param {Subscription} s @param {Attribute[]} definition @param {Attribute[]} status @param {number} waiting */
 function subscriptionView(s, definition, status, waiting) {
@@ -26,7 +26,7 @@ function subscriptionView(s, definition, status, waiting) {
   const wildcard = stem.findIndex((level) => level === "#" || level === "+");
   const text = textInId(s.correlId ?? "");
   return [
-    heading(subscriptionName(s), [
+    heading(s.name ? code(s.name) : "Unnamed subscription", [
       badge(s.durable ? "durable" : "not durable"),
       s.open && badge("open", "good"),
       muted(["made by ", code(s.program || "DEFINE SUB"), " as ", code(s.user)]),

@@ -88,7 +88,7 @@ export function topicsPage(signal) {
     cells: (node) => [
       Array.from({ length: Math.min(node.depth, MAX_INDENT) }, () => h("span", { class: "guide" })),
       h("span", { class: "twisty" }, node.children > 0 && icon("chevron")),
-      node.depth === 0 || !levelOf(node) ? h("em", {}, node.depth === 0 ? "root" : "empty") : code(levelOf(node)),
+      node.depth === 0 || !levelOf(node) ? h("em", {}, node.depth === 0 ? "(root)" : "(empty level)") : code(levelOf(node)),
       node.object && h("span", { class: "object" }, node.object),
       h(
         "span",
