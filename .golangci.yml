@@ -119,6 +119,13 @@ linters:
             - github.com/emcue-mq/emcue/internal/mq
             - github.com/emcue-mq/emcue/engine/internal
             - github.com/emcue-mq/emcue/engine/postgres
+        cluster-link:
+          files: ["**/engine/nats/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/nats-io/nats.go
+            - github.com/emcue-mq/emcue/engine/internal/cluster/link
         tools:
           files: ["**/cmd/**", "**/internal/cli/**", "!$test"]
           list-mode: lax
@@ -127,6 +134,8 @@ linters:
               desc: tools reach a store only through engine/disk
             - pkg: github.com/jackc/pgx
               desc: tools reach a database only through engine/postgres
+            - pkg: github.com/nats-io
+              desc: tools reach a cluster only through engine/nats
         users:
           files: ["**/conformance/**", "**/samples/**", "!$test"]
           list-mode: lax

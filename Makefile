@@ -106,3 +106,4 @@ clean:
 -include internal/console/console.mk
 -include internal/promises/promises.mk
 -include engine/postgres/postgres.mk
+-include natstest/natstest.mk

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/backup"
+	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/command"
 	"github.com/emcue-mq/emcue/engine/internal/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
@@ -25,6 +26,9 @@ import (
 
 // Store is a place for persistent messages and definitions. Packages disk and postgres provide one.
 type Store = store.Backend
+
+// Cluster is a way to reach other queue managers. Package nats provides one.
+type Cluster = link.Backend
 
 // Script is MQSC text. Its name appears in errors.
 type Script struct {
@@ -56,6 +60,8 @@ type Options struct {
 	Listen []string
 	// AllowFaults lets administrators make calls fail, with emcue fault, and advance the clock if there is no Store. It is for tests.
 	AllowFaults bool
+	// Cluster, if set, shares cluster topics with the other queue managers there, and carries puts to their queues.
+	Cluster *Cluster
 }
 
 // QueueManager is a running queue manager. Its methods may be called from any goroutine.
@@ -106,6 +112,9 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 	if err := q.listen(place, options); err != nil {
 		return fmt.Errorf("queue manager %s cannot start: %w", q.name, err)
 	}
+	if err := q.manager.Cluster.Join(); err != nil { // first, since a script may name other members and their topics
+		return fmt.Errorf("queue manager %s cannot start: %w", q.name, err)
+	}
 	for _, script := range options.Setup {
 		onError := options.OnSetupError
 		if script.Required {
@@ -116,6 +125,7 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 		}
 	}
 	q.manager.Events.Started()
+	q.manager.Cluster.Admit()
 	q.service.StartCommandServer()
 	q.service.StartQueuedPubSub()
 	q.service.Network.StartWithQueueManager()
@@ -138,7 +148,7 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 
 func (q *QueueManager) load(place home.QMgr, options *Options, shared store.Store) (err error) {
 	config := qmgr.Config{Name: q.name, Log: q.log, DeveloperObjects: options.DeveloperObjects}
-	config.AllowFaults = options.AllowFaults
+	config.AllowFaults, config.Cluster = options.AllowFaults, options.Cluster
 	if config.Store = shared; options.Store != nil && shared == nil {
 		if config.Store, err = store.Open(options.Store); err != nil {
 			return err

@@ -6,12 +6,11 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// No queue manager is ever in a cluster. These rows are what an inquiry may name or test.
 var clusterQMgrRows = slices.Concat([]Definition{
 	reference(mq.MQCA_CLUSTER_Q_MGR_NAME, "CLUSQMGR").as(ObjectName),
 	viaChannel, viaAddress,
 	day(mq.MQCA_CLUSTER_DATE, "CLUSDATE"),
-	reference(mq.MQCA_CLUSTER_NAME, "CLUSTER"),
+	reference(mq.MQCA_CLUSTER_NAME, "CLUSTER").as(Identifier),
 	clock(mq.MQCA_CLUSTER_TIME, "CLUSTIME"),
 	choice(mq.MQIACF_Q_MGR_DEFINITION_TYPE, "DEFTYPE", Word{"CLUSRCVR", mq.MQQMDT_CLUSTER_RECEIVER}, Word{"CLUSSDR", mq.MQQMDT_EXPLICIT_CLUSTER_SENDER},
 		Word{"CLUSSDRA", mq.MQQMDT_AUTO_CLUSTER_SENDER}, Word{"CLUSSDRB", mq.MQQMDT_AUTO_EXP_CLUSTER_SENDER}),
@@ -20,6 +19,18 @@ var clusterQMgrRows = slices.Concat([]Definition{
 	noYes(mq.MQIACF_SUSPEND, "SUSPEND"),
 	text(mq.MQCA_VERSION, "VERSION", mq.MQ_VERSION_LENGTH),
 }, borrowed(channelStatusRows, "STATUS", "XMITQ"))
+
+var clusterTopicRows = slices.Concat(
+	topicRows[:1],
+	[]Definition{choice(mq.MQIA_TOPIC_TYPE, "TYPE", Word{"CLUSTER", mq.MQTOPT_CLUSTER}).as(Identifier)},
+	topicRows[1:],
+	[]Definition{
+		choice(mq.MQIA_CLUSTER_OBJECT_STATE, "CLSTATE", Word{"ACTIVE", mq.MQCLST_ACTIVE}, Word{"PENDING", mq.MQCLST_PENDING},
+			Word{"INVALID", mq.MQCLST_INVALID}, Word{"ERROR", mq.MQCLST_ERROR}),
+		reference(mq.MQCA_CLUSTER_Q_MGR_NAME, "CLUSQMGR").as(Identifier),
+	},
+	borrowed(clusterQMgrRows, "CLUSDATE", "CLUSTIME", "QMID"),
+)
 
 // CheckCluster refuses an object whose cluster attributes contradict each other.
 func (o *Object) CheckCluster() mq.Result {

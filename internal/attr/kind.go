@@ -126,6 +126,7 @@ var layouts = [...]*layout{
 	EntityAuthority: statusLayout(EntityAuthority, "ENTAUTH", authorityRows),
 	AuthService:     statusLayout(AuthService, "AUTHSERV", authServiceRows),
 	ClusterQMgr:     statusLayout(ClusterQMgr, "CLUSQMGR", clusterQMgrRows),
+	ClusterTopic:    statusLayout(ClusterTopic, "TCLUSTER", clusterTopicRows),
 
 	BlockUser:  newLayout(BlockUser, ClassStatus, "CHLAUTH", "", channelRuleRows),
 	BlockAddr:  newLayout(BlockAddr, ClassStatus, "CHLAUTH", "", channelRuleRows),

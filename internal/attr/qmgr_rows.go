@@ -80,7 +80,7 @@ var qmgrRows = []Definition{
 	onOff(mq.MQIA_PERFORMANCE_EVENT, "PERFMEV").effective(),
 	choice(mq.MQIA_PLATFORM, "PLATFORM", Word{"UNIX", mq.MQPL_UNIX}).live(),
 	choice(mq.MQIA_PUBSUB_MODE, "PSMODE", Word{"ENABLED", mq.MQPSM_ENABLED}, Word{"COMPAT", mq.MQPSM_COMPAT}, Word{"DISABLED", mq.MQPSM_DISABLED}).effective(),
-	onOff(mq.MQIA_PUBSUB_CLUSTER, "PSCLUS").initially(mq.MQPSCLUS_ENABLED),
+	onOff(mq.MQIA_PUBSUB_CLUSTER, "PSCLUS").initially(mq.MQPSCLUS_ENABLED).effective(),
 	choice(mq.MQIA_PUBSUB_NP_MSG, "PSNPMSG", Word{"DISCARD", mq.MQUNDELIVERED_DISCARD}, Word{"KEEP", mq.MQUNDELIVERED_KEEP}).effective(),
 	choice(mq.MQIA_PUBSUB_NP_RESP, "PSNPRES", Word{"NORMAL", mq.MQUNDELIVERED_NORMAL}, Word{"SAFE", mq.MQUNDELIVERED_SAFE},
 		Word{"DISCARD", mq.MQUNDELIVERED_DISCARD}, Word{"KEEP", mq.MQUNDELIVERED_KEEP}).effective(),

@@ -23,6 +23,7 @@ const (
 	ConnectionHandle
 	QMgrStatus
 	ClusterQMgr
+	ClusterTopic
 )
 
 // measured is a figure that is blank while monitoring is off.

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/engine/nats"
 )
 
 // maxScriptSize keeps a wrong file, such as a device, from filling memory.
@@ -21,6 +22,7 @@ type setupFlags struct {
 	mqsc      []string
 	keepGoing bool
 	listen    listenAddresses
+	cluster   string
 }
 
 func (f *setupFlags) addTo(command *cobra.Command) {
@@ -28,12 +30,16 @@ func (f *setupFlags) addTo(command *cobra.Command) {
 	flags.StringVar(&f.name, "name", "QM1", "the queue manager's `NAME`")
 	flags.StringArrayVar(&f.mqsc, "mqsc", nil, "apply this MQSC `FILE`, or a folder's *.mqsc in name order, before any connection; may be repeated")
 	flags.Var(&f.listen, "listen", "accept clients at `HOST:PORT`, where port 0 picks a free one; may be repeated")
+	flags.StringVar(&f.cluster, "cluster", "", "share cluster topics with the other queue managers on the NATS servers at `URL[,URL]...`, such as nats://host:4222")
 	flags.BoolVar(&f.keepGoing, "mqsc-keep-going", false, "report a failed MQSC command and start all the same")
 }
 
 // options reads the scripts, so that a missing one is found before anything is created.
 func (f *setupFlags) options(command *cobra.Command) (engine.Options, error) {
 	options := engine.Options{Name: f.name, Listen: f.listen}
+	if command.Flags().Changed("cluster") {
+		options.Cluster = nats.At(f.cluster)
+	}
 	if f.keepGoing {
 		options.OnSetupError = func(err error) { report(command, err) }
 	}

@@ -29,6 +29,8 @@ type Catalog struct {
 	Watcher Watcher
 	// Triggers is set before any message moves.
 	Triggers Triggers
+	// Cluster is nil unless the queue manager is in one. It is set before any message moves.
+	Cluster Cluster
 	// OnVersion, if set, is called each time Version rises, perhaps with the catalog locked.
 	OnVersion atomic.Pointer[func()]
 
@@ -50,6 +52,7 @@ type Catalog struct {
 	mu      sync.RWMutex
 	objects map[key]*Object
 	topics  map[string]*Object // by topic string
+	shared  sharedTopics
 	// initiated holds the local queues by INITQ, so that an open need not search them all.
 	initiated map[string]map[*Object]bool
 }
@@ -151,6 +154,9 @@ func (c *Catalog) Version() uint64 { return c.version.Load() }
 
 func (c *Catalog) raiseVersion() {
 	c.version.Add(1)
+	if c.Cluster != nil {
+		c.Cluster.Changed()
+	}
 	if wake := c.OnVersion.Load(); wake != nil {
 		(*wake)()
 	}

@@ -46,7 +46,7 @@ func (c *Catalog) Update(class attr.Class, name string, how Manner, change Chang
 		return mq.Failf(mq.MQRCCF_OBJECT_WRONG_TYPE, "%s is a %s; delete it before defining it as a %s", name, old.Kind(), definition.Kind())
 	}
 	if definition.Kind() == attr.Topic {
-		if result := c.checkTopic(old, definition); result.Failed() {
+		if result := cmp.Or(c.checkTopic(old, definition), c.checkShared(definition)); result.Failed() {
 			return result
 		}
 	}

@@ -62,11 +62,11 @@ func (c *Catalog) FullTopic(objectName, own string) (string, mq.Result) {
 		}
 		return own, mq.OK
 	}
-	o := c.Find(attr.ClassTopic, objectName)
+	o := c.FindTopic(objectName)
 	if o == nil {
 		return "", mq.Failf(mq.MQRC_UNKNOWN_OBJECT_NAME, "there is no topic object named %q; a topic string goes in ObjectString", objectName)
 	}
-	full := topic.Join(o.Definition().Text(mq.MQCA_TOPIC_STRING), own)
+	full := topic.Join(o.Text(mq.MQCA_TOPIC_STRING), own)
 	if full == "" || len(full) > mq.MaxVarStringLength {
 		return "", mq.Failf(mq.MQRC_TOPIC_STRING_ERROR, "the full topic string must have 1 to %d bytes", mq.MaxVarStringLength)
 	}
@@ -81,6 +81,8 @@ func (c *Catalog) TopicChain(text string) []*attr.Object {
 	for {
 		if o := c.topics[text]; o != nil {
 			chain = append(chain, o.Definition())
+		} else if shared := c.sharedAt(text); shared != nil {
+			chain = append(chain, shared)
 		}
 		if text == "" {
 			return chain
@@ -132,9 +134,9 @@ func (c *Catalog) BlockedBranches(p *topic.Pattern) []string {
 	var blocked []string
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	for text, o := range c.topics {
+	for text, definition := range c.tree {
 		below := text != stem && (p.StemLength() == 0 || topic.Within(text, stem))
-		if below && text != "" && o.Definition().Int(mq.MQIA_WILDCARD_OPERATION) == mq.MQTA_BLOCK {
+		if below && text != "" && definition.Int(mq.MQIA_WILDCARD_OPERATION) == mq.MQTA_BLOCK {
 			blocked = append(blocked, text)
 		}
 	}

@@ -150,9 +150,9 @@ func (r *request) noteIdleGrant(key grant.Key, add grant.Rights) {
 
 func (r *request) coversTopic(profile string) bool {
 	if !grant.Generic(profile) {
-		return r.manager.Lookup(attr.ClassTopic, profile) != nil
+		return r.manager.Catalog.FindTopic(profile) != nil
 	}
-	return slices.ContainsFunc(r.manager.List(attr.ClassTopic), func(o *attr.Object) bool { return grant.Covers(profile, o.Name()) })
+	return slices.ContainsFunc(r.allTopics(), func(o *attr.Object) bool { return grant.Covers(profile, o.Name()) })
 }
 
 func deleteAuthRecord(r *request) mq.Result {

@@ -58,7 +58,7 @@ var handlers = map[int32]handler{
 	mq.MQCMD_CREATE_TOPIC:       action(defineObject),
 	mq.MQCMD_CHANGE_TOPIC:       action(alterObject),
 	mq.MQCMD_DELETE_TOPIC:       action(deleteObject),
-	mq.MQCMD_INQUIRE_TOPIC:      displayObjects,
+	mq.MQCMD_INQUIRE_TOPIC:      displayTopics,
 	mq.MQCMD_CLEAR_TOPIC_STRING: action(func(r *request) mq.Result { return r.manager.Broker.ClearRetained(r.Name) }),
 
 	mq.MQCMD_CREATE_SUBSCRIPTION:  action(defineSubscription),
@@ -76,7 +76,8 @@ var handlers = map[int32]handler{
 	mq.MQCMD_INQUIRE_Q_MGR_STATUS:  displayQMgrStatus,
 	mq.MQCMD_PING_Q_MGR:            action(func(*request) mq.Result { return mq.OK }),
 
-	mq.MQCMD_INQUIRE_CLUSTER_Q_MGR: displayClustered,
+	mq.MQCMD_INQUIRE_CLUSTER_Q_MGR: displayMembers,
+	mq.MQCMD_RESET_CLUSTER:         action(resetCluster),
 	admin.CodeDisplayClustered:     displayClustered,
 	mq.MQCMD_REFRESH_CLUSTER:       action(refreshCluster),
 	mq.MQCMD_SUSPEND_Q_MGR_CLUSTER: action(changeMembership),

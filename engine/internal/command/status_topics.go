@@ -29,7 +29,7 @@ func (r *request) topicTree() map[string]*topicNode {
 		}
 		return tree[text]
 	}
-	for _, o := range r.manager.List(attr.ClassTopic) {
+	for _, o := range r.allTopics() {
 		if text := o.Text(mq.MQCA_TOPIC_STRING); text != "" || o.Name() == catalog.BaseTopic {
 			node(text).object = o.Name()
 		}
@@ -75,7 +75,7 @@ func displayTopicStatus(r *request) ([]*attr.Object, mq.Result) {
 			}
 		default:
 			statuses = append(statuses, r.manager.Catalog.ResolveTopic(text).As(attr.TopicStatus, text).With(
-				attr.Text(mq.MQCA_TOPIC_STRING, text), attr.Text(mq.MQCA_ADMIN_TOPIC_NAME, node.object),
+				attr.Text(mq.MQCA_TOPIC_STRING, text), attr.Text(mq.MQCA_ADMIN_TOPIC_NAME, node.object), r.clusterOf(text),
 				yesIf(mq.MQIACF_RETAINED_PUBLICATION, node.retained),
 				count(mq.MQIA_PUB_COUNT, len(node.publishers)), count(mq.MQIA_SUB_COUNT, len(r.manager.Broker.Matching(text)))))
 		}

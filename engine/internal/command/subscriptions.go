@@ -63,7 +63,7 @@ func (r *request) updateSubscription(change catalog.Change, correlIDGiven bool) 
 				return nil, mq.Fail(mq.MQRCCF_PARM_MISSING, "the subscription needs TOPICSTR, TOPICOBJ or both")
 			}
 			// These are the two objects that the broker may go on to miss.
-			if r.missing = topic; topic == "" || r.manager.Lookup(attr.ClassTopic, topic) != nil {
+			if r.missing = topic; topic == "" || r.manager.Catalog.FindTopic(topic) != nil {
 				r.missing = s.Text(mq.MQCACF_DESTINATION)
 			}
 			return s, mq.OK
@@ -97,7 +97,11 @@ func displaySubscriptions(r *request) ([]*attr.Object, mq.Result) {
 	statuses := r.subscriptions()
 	candidates := slices.Grow(r.candidates(), len(statuses))
 	asDefined := r.Options["DISTYPE"].Int() == mq.MQDOPT_DEFINED
+	_, typeGiven := r.Options["SUBTYPE"]
 	for _, s := range statuses {
+		if r.Generic() && !typeGiven && s.Definition.Int(mq.MQIACF_SUB_TYPE) == mq.MQSUBTYPE_PROXY {
+			continue
+		}
 		if !asDefined {
 			s.Definition = s.Definition.With(attr.Text(mq.MQCA_TOPIC_STRING, s.Topic))
 		}

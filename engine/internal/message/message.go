@@ -15,6 +15,9 @@ type Identity struct {
 	UID  int
 }
 
+// ClusterUID is the UID of a user of another member of the cluster.
+const ClusterUID = -1 << 31
+
 // Origin says how a message came to be on its queue. The values are part of the stored format.
 type Origin uint8
 
@@ -26,6 +29,21 @@ const (
 	Published
 	// Generated is a report, reply or event from the queue manager.
 	Generated
+)
+
+// Reach is a message's part in a cluster. No program can set it. The values are part of the stored format.
+type Reach uint8
+
+// The reaches. Those after Confined are for messages on the cluster's transmission queue.
+const (
+	Anywhere Reach = iota
+	// Confined is a publication that no other member may get from this one.
+	Confined
+	OutboundPut
+	OutboundPublication
+	OutboundRetained
+	// OutboundCatchUp is a retained publication that is older than the member's interest in it.
+	OutboundCatchUp
 )
 
 // Message is one message. Once it is on a queue, only MD.BackoutCount changes.
@@ -40,6 +58,7 @@ type Message struct {
 
 	own    Body // saves an allocation when the body is not shared
 	Origin Origin
+	Reach  Reach
 	// holders counts the places on queues that keep the message in memory.
 	holders atomic.Int32
 }
@@ -97,7 +116,7 @@ func (m *Message) OwnsBody() bool { return m.Body == &m.own }
 // CopyFrom makes m a copy of original that shares its body, which original must not own.
 func (m *Message) CopyFrom(original *Message) {
 	m.MD, m.Body, m.Properties = original.MD, original.Body, original.Properties
-	m.Sender, m.Origin, m.Expires = original.Sender, original.Origin, original.Expires
+	m.Sender, m.Origin, m.Reach, m.Expires = original.Sender, original.Origin, original.Reach, original.Expires
 }
 
 // Persistent reports whether the message should survive a restart.

@@ -22,6 +22,7 @@ const (
 	tagProperty // repeated
 	tagQueueID
 	tagRank
+	tagReach
 )
 
 // The fields of a stored property.
@@ -49,14 +50,28 @@ func (m *Message) Encode(place Place, body *StoredBody) []byte {
 		Int(tagExpires, m.Expires).
 		Text(tagSenderUser, m.Sender.User).Int(tagSenderUID, int64(m.Sender.UID)).
 		Int(tagOrigin, int64(m.Origin)).
-		Int(tagQueueID, int64(place.QueueID)).Int(tagRank, int64(place.Rank))
-	for _, p := range m.Properties {
-		b = b.Bytes(tagProperty, record.Builder{}.
-			Text(tagPropertyName, p.Name).Int(tagPropertyType, int64(p.Type)).Bytes(tagPropertyValue, p.Value).
-			Int(tagPropertySupport, int64(p.Support)).Int(tagPropertyContext, int64(p.Context)).
-			Int(tagPropertyCopyOptions, int64(p.CopyOptions)))
+		Int(tagQueueID, int64(place.QueueID)).Int(tagRank, int64(place.Rank)).Int(tagReach, int64(m.Reach))
+	for i := range m.Properties {
+		b = b.Bytes(tagProperty, EncodeProperty(&m.Properties[i]))
 	}
 	return b
+}
+
+// EncodeProperty returns the form in which a property is stored, and sent to other members of a cluster.
+func EncodeProperty(p *mq.Property) []byte {
+	return record.Builder{}.
+		Text(tagPropertyName, p.Name).Int(tagPropertyType, int64(p.Type)).Bytes(tagPropertyValue, p.Value).
+		Int(tagPropertySupport, int64(p.Support)).Int(tagPropertyContext, int64(p.Context)).
+		Int(tagPropertyCopyOptions, int64(p.CopyOptions))
+}
+
+// DecodeMD takes the descriptor from the bytes of a version 2 MQMD, and otherwise does nothing.
+func (m *Message) DecodeMD(stored []byte) {
+	if len(stored) == mq.MQMD_LENGTH_2 && binary.LittleEndian.Uint32(stored[4:]) == mq.MQMD_VERSION_2 {
+		m.MD = mq.DefaultMD()
+		m.MD.Version = mq.MQMD_VERSION_2
+		copy(m.MD.Bytes(), stored)
+	}
 }
 
 // BodyReference is how a stored message names its body.
@@ -72,11 +87,7 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 	err = record.Read(stored, func(tag record.Tag, f record.Field) error {
 		switch tag {
 		case tagMD:
-			if len(f) == mq.MQMD_LENGTH_2 && binary.LittleEndian.Uint32(f[4:]) == mq.MQMD_VERSION_2 {
-				m.MD = mq.DefaultMD()
-				m.MD.Version = mq.MQMD_VERSION_2
-				copy(m.MD.Bytes(), f)
-			}
+			m.DecodeMD(f)
 		case tagBodyID:
 			body.ID = uint64(f.Int())
 		case tagBodyLength:
@@ -90,9 +101,11 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 		case tagOrigin:
 			m.Origin = Origin(f.Int())
 		case tagProperty:
-			return m.decodeProperty(f)
+			return m.DecodeProperty(f)
 		case tagQueueID:
 			place.QueueID = uint64(f.Int())
+		case tagReach:
+			m.Reach = Reach(f.Int())
 		case tagRank:
 			place.Rank = uint8(f.Int())
 		}
@@ -107,7 +120,8 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 	return place, body, err
 }
 
-func (m *Message) decodeProperty(stored []byte) error {
+// DecodeProperty adds a property that EncodeProperty wrote.
+func (m *Message) DecodeProperty(stored []byte) error {
 	var p mq.Property
 	err := record.Read(stored, func(tag record.Tag, f record.Field) error {
 		switch tag {

@@ -28,7 +28,9 @@ func (b *Broker) Update(request *Definition) mq.Result {
 	defer b.catalog.Changes.Unlock()
 	s, _ := b.current(request.Name, request.ID)
 	var old *attr.Object
-	if s != nil {
+	if s != nil && s.proxy != nil {
+		return errProxy
+	} else if s != nil {
 		old = s.definition
 	}
 	definition, result := request.Change(old)
@@ -127,6 +129,8 @@ func (b *Broker) Delete(name string, id mq.ID) mq.Result {
 	switch {
 	case s == nil:
 		return mq.Fail(mq.MQRC_NO_SUBSCRIPTION, "there is no such subscription; DISPLAY SUB(*) lists them")
+	case s.proxy != nil:
+		return errProxy
 	case s.holder != (mq.ID{}):
 		return errInUse
 	}

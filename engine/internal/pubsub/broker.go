@@ -33,6 +33,9 @@ type Broker struct {
 	// onTemporary holds the subscriptions registered on each temporary dynamic queue. It is guarded by catalog.Changes.
 	onTemporary map[*catalog.Object][]*Subscription
 
+	// proxies holds, by member, the subscriptions that stand for other members of the cluster. It is guarded by catalog.Changes.
+	proxies map[string]map[Interest]*Subscription
+
 	// retainedMu is held across the sync of a retained publication, so that memory and the
 	// store agree on which came last, and a new subscriber gets either the old one and the new, or the new.
 	// Under syncpoint, though, subscribers are matched at the put, so one that comes before the commit misses the new.
@@ -61,6 +64,11 @@ type Subscription struct {
 	managed *catalog.Object
 	// temporary is the temporary dynamic queue, if any, on which a queued command registered the subscription.
 	temporary *catalog.Object
+
+	// proxy is set if the subscription stands for those of another member of the cluster.
+	proxy *proxy
+	// scope remembers takesArrivals: twice the version of the catalog, plus 1 for yes.
+	scope atomic.Uint64
 
 	// These change under Broker.mu.
 	terms
@@ -212,7 +220,7 @@ func (b *Broker) insert(s *Subscription) {
 	b.catalog.Memory().Fix(s.bytes)
 	b.index.Add(s.pattern, s)
 	b.byID[s.ID] = s
-	b.OnChange(s, true)
+	b.changed(s, true)
 	if name := s.definition.Name(); name != "" {
 		b.byName[name] = s
 	}

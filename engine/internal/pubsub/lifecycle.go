@@ -168,7 +168,7 @@ func (b *Broker) remove(s *Subscription) mq.Result {
 	b.catalog.Memory().Fix(-s.bytes)
 	b.index.Remove(s.pattern, s)
 	delete(b.byID, s.ID)
-	b.OnChange(s, false)
+	b.changed(s, false)
 	delete(b.byName, s.definition.Name())
 	b.mu.Unlock()
 	if s.managed != nil {

@@ -18,14 +18,19 @@ type Publisher struct {
 	Topic string
 	// Except, if set, is a registered subscriber that gets no copy.
 	Except *Address
+	// Batched leaves every commit to the caller, who must then retain nothing.
+	Batched bool
 
 	broker     *Broker
 	connection mq.ID
 	properties []mq.Property
 	governing  *attr.Object
 	version    uint64
-	matched    []*Subscription // reused
-	traffic    traffic
+	// leaves says that the topic is shared with the cluster, and arrival is set for a publication from there.
+	leaves  bool
+	arrival *Arrival
+	matched []*Subscription // reused
+	traffic traffic
 }
 
 // NewPublisher opens a topic for output.
@@ -54,6 +59,7 @@ func (p *Publisher) Attributes() *attr.Object {
 	c := p.broker.catalog
 	if version := c.Version(); p.governing == nil || p.version != version {
 		p.governing, p.version = c.ResolveTopic(p.Topic), version
+		p.leaves = p.broker.leaves(p.Topic, p.governing)
 	}
 	return p.governing
 }
@@ -78,12 +84,15 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 	}
 	pmo = takePublishersProperties(m, pmo)
 	m.Origin, m.Properties = message.Published, mq.MergeProperties(m.Properties, p.properties...)
+	if m.Reach = message.Anywhere; pmo.Options&mq.MQPMO_SCOPE_QMGR != 0 {
+		m.Reach = message.Confined
+	}
 	m.CapExpiry(governing.Int(mq.MQIA_CAP_EXPIRY), b.catalog.Now)
 	origin := route.QMgrOrigin(b.catalog)
 	origin.ApplType = mq.MQAT_QMGR_PUBLISH
 	origin.Apply(&m.MD)
 
-	retain, immediate := pmo.Options&mq.MQPMO_RETAIN != 0, unit.Owner() == nil
+	retain, immediate := pmo.Options&mq.MQPMO_RETAIN != 0, unit.Owner() == nil && !p.Batched
 	if retain {
 		b.retainedMu.Lock()
 		defer b.retainedMu.Unlock()
@@ -125,21 +134,38 @@ func (p *Publisher) fanOut(unit *uow.Unit, m *message.Message, pmo *mq.PMO) (lev
 	if level > 1 {
 		m.Properties = mq.MergeProperties(m.Properties, interceptorProperties(pmo.Options, level)...)
 	}
-	policy := p.governing.Int(mq.MQIA_NPM_DELIVERY)
-	if m.Persistent() {
-		policy = p.governing.Int(mq.MQIA_PM_DELIVERY)
-	}
+	policy := p.policyFor(m)
 	start, now := unit.Savepoint(), b.catalog.Now().UnixNano()
 	copies := copier{publication: m}
+	var forwarded []*proxy
 	for _, s := range chosen {
-		result := b.deliver(unit, s, &copies, p.governing, now)
-		if result.Failed() && (policy == mq.MQDLV_ALL || policy == mq.MQDLV_ALL_DUR && s.durable()) {
+		var result mq.Result
+		switch {
+		case s.proxy == nil:
+			result = b.deliver(unit, s, &copies, p.governing, now)
+		case !slices.Contains(forwarded, s.proxy):
+			forwarded = append(forwarded, s.proxy)
+			result = b.forward(unit, s, m, outboundReach(pmo), now)
+		}
+		if result.Failed() && s.required(policy) {
 			unit.UndoPuts(start)
 			return 0, mq.Failf(mq.MQRC_PUBLICATION_FAILURE, "subscription %q (%X) cannot take the publication, and the topic's delivery policy requires it: %s",
 				s.definition.Name(), s.ID, result.Why)
 		}
 	}
 	return level, mq.OK
+}
+
+func (p *Publisher) policyFor(m *message.Message) int32 {
+	if m.Persistent() {
+		return p.governing.Int(mq.MQIA_PM_DELIVERY)
+	}
+	return p.governing.Int(mq.MQIA_NPM_DELIVERY)
+}
+
+// required reports whether a delivery policy insists that the subscription gets its copy.
+func (s *Subscription) required(policy int32) bool {
+	return policy == mq.MQDLV_ALL || policy == mq.MQDLV_ALL_DUR && s.durable()
 }
 
 // choose keeps the matching subscriptions that get a copy: those at the highest level that the
@@ -153,7 +179,7 @@ func (p *Publisher) choose(matched []*Subscription, m *message.Message, pmo *mq.
 		if own || at > pmo.PubLevel || at < level || s.onRequest() || !s.sees(p.Topic) || message.Passed(s.expires, p.broker.catalog.Now) {
 			continue
 		}
-		if !s.selector.Selects(view) {
+		if (s.proxy != nil || p.arrival != nil) && !p.inScope(s, m) || !s.selector.Selects(view) {
 			continue
 		}
 		if at > level {
@@ -203,6 +229,10 @@ func (b *Broker) deliver(unit *uow.Unit, s *Subscription, copies *copier, govern
 	r, result := b.routeOf(s)
 	e := copies.copyFor(b, s, r)
 	if r != nil {
+		if r.Clustered { // the far end checks the user who chose the queue
+			e.Own()
+			e.Sender = &message.Identity{User: s.definition.Text(mq.MQCACF_SUB_USER_ID), UID: e.Sender.UID}
+		}
 		result = r.Deliver(unit, e)
 	}
 	if !result.Failed() {

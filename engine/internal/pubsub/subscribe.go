@@ -67,6 +67,8 @@ func (b *Broker) Subscribe(who *Subscriber, sd *mq.SD) (*Subscription, mq.Result
 		return nil, mq.Failf(mq.MQRC_INVALID_SUBSCRIPTION, "%s only holds the defaults for DEFINE SUB", name)
 	case name == DefaultSubscription, s != nil && !mayResume:
 		return nil, mq.Failf(mq.MQRC_SUB_ALREADY_EXISTS, "subscription %q exists; add MQSO_RESUME to use it", name)
+	case s != nil && s.proxy != nil:
+		return nil, errProxy
 	case s != nil:
 		result = b.resume(s, who, sd)
 	case sd.Options&mq.MQSO_CREATE != 0:

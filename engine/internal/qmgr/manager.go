@@ -10,6 +10,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/admission"
 	"github.com/emcue-mq/emcue/engine/internal/authority"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/cluster"
+	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/event"
 	"github.com/emcue-mq/emcue/engine/internal/guard"
@@ -43,6 +45,8 @@ type Config struct {
 	Now func() time.Time
 	// AllowFaults lets administrators inject faults and, if there is no Store, advance the clock.
 	AllowFaults bool
+	// Cluster may be nil.
+	Cluster *link.Backend
 }
 
 // Manager is a running queue manager, without its connections.
@@ -62,6 +66,8 @@ type Manager struct {
 	Network Network
 	// Log may be nil.
 	Log *errorlog.Log
+	// Cluster is nil unless the queue manager is in one.
+	Cluster *cluster.Cluster
 
 	// Taps is on while a fault or a trace must see calls. Faults and Clock are nil unless they are allowed.
 	Taps   tap.Switch
@@ -149,6 +155,9 @@ func Open(config Config) (*Manager, error) {
 	}
 	if err == nil {
 		err = recovery.Finish()
+	}
+	if err == nil {
+		m.Cluster, err = cluster.Open(cluster.Parts{Catalog: m.Catalog, Broker: m.Broker, Guard: m.Guard, Log: m.Log}, config.Cluster)
 	}
 	if err != nil {
 		return nil, errors.Join(err, journal.Close())
@@ -240,6 +249,9 @@ func (m *Manager) Sweep() {
 // Close closes the store, once every connection has ended. It returns the failure that ended the queue manager, if any.
 func (m *Manager) Close(mode EndMode) error {
 	m.Trace.Close()
+	if m.Cluster != nil {
+		m.Cluster.Close(mode <= EndImmediate)
+	}
 	if mode <= EndImmediate {
 		m.Catalog.SaveSwitches()
 		m.Catalog.KeepHighClassMessages()

@@ -141,6 +141,9 @@ func (r *Runner) publish(unit *uow.Unit, j *Job, branch, text string, own pubsub
 	if j.command.Options&mq.MQPUBO_RETAIN_PUBLICATION != 0 {
 		pmo.Options = mq.MQPMO_RETAIN
 	}
+	if j.command.Options&psc.PublishLocal != 0 {
+		pmo.Options |= mq.MQPMO_SCOPE_QMGR
+	}
 	if j.command.Options&mq.MQPUBO_OTHER_SUBSCRIBERS_ONLY != 0 {
 		publisher.Except = &own
 	}

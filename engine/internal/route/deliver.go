@@ -13,7 +13,7 @@ import (
 // CheckLength applies the queue's limit to the data of a message, if the route ends at one, and then the queue manager's.
 // r may be nil.
 func CheckLength(c *catalog.Catalog, r *Route, length int) mq.Result {
-	if r != nil && r.Local != nil {
+	if r != nil && r.Local != nil && !r.Clustered {
 		if limit := r.Local.Definition().Int(mq.MQIA_MAX_MSG_LENGTH); length > int(limit) {
 			return mq.Failf(mq.MQRC_MSG_TOO_BIG_FOR_Q, "the message is longer than the MAXMSGL of %s, %d bytes", r.Local.Definition().Name(), limit)
 		}
@@ -73,6 +73,9 @@ func (r *Route) put(unit *uow.Unit, e *queue.Entry) mq.Result {
 		}
 	}
 	isEvent := e.Origin == message.Generated && string(e.MD.Format[:]) == mq.MQFMT_EVENT
+	if r.Clustered {
+		return r.putForMember(unit, e)
+	}
 	if r.Remote {
 		e = r.forTransmission(e)
 	}
@@ -107,6 +110,7 @@ func (r *Route) put(unit *uow.Unit, e *queue.Entry) mq.Result {
 func withNewBody(original *message.Message) *queue.Entry {
 	e := queue.NewEntry()
 	e.CopyFrom(original)
+	e.Reach = message.Anywhere
 	return e
 }
 
@@ -140,6 +144,10 @@ func DeadLetter(c *catalog.Catalog, unit *uow.Unit, original *message.Message, r
 		return result
 	}
 	defer r.Release()
+	return r.Deliver(unit, asDeadLetter(c, original, reason, qmgrName, qName))
+}
+
+func asDeadLetter(c *catalog.Catalog, original *message.Message, reason int32, qmgrName, qName string) *queue.Entry {
 	if qmgrName == "" {
 		qmgrName = c.Name
 	}
@@ -150,7 +158,7 @@ func DeadLetter(c *catalog.Catalog, unit *uow.Unit, original *message.Message, r
 	}
 	e := withNewBody(original)
 	e.SetData(letter.Prepend(&e.MD, original.Body.Data, c.QMgr().Int(mq.MQIA_CODED_CHAR_SET_ID)))
-	return r.Deliver(unit, e)
+	return e
 }
 
 // Send delivers a message from the queue manager to a named queue or, failing that, to the dead-letter queue.

@@ -97,5 +97,8 @@ func CheckReply(c *catalog.Catalog, sender *message.Identity, qmgrName, qName st
 		return mq.OK
 	}
 	defer r.Release()
+	if r.Clustered && sender.UID == message.ClusterUID { // the far end checks its own user
+		return mq.OK
+	}
 	return c.MayPut(sender, r.Guarded().Definition().Name())
 }

@@ -16,6 +16,8 @@ type Route struct {
 	// QName and QMgrName are the resolved names, which for a Remote route are those at the far end.
 	QName, QMgrName string
 	Remote          bool
+	// Clustered marks a Remote route that the cluster serves.
+	Clustered bool
 
 	catalog *catalog.Catalog
 	steps   []step
@@ -116,7 +118,7 @@ func unknownTarget(alias, target string) mq.Result {
 
 func (r *Route) followTopic(alias, object string) mq.Result {
 	r.sought = object
-	if r.catalog.Find(attr.ClassTopic, object) == nil {
+	if r.catalog.FindTopic(object) == nil {
 		return unknownTarget(alias, object)
 	}
 	var result mq.Result
@@ -145,17 +147,25 @@ func (r *Route) followQMgr(qmgrName string) mq.Result {
 	return r.followName(r.QName)
 }
 
-// transmit ends the route at the transmission queue for farEnd: via, or one named after it, or the default.
+// transmit ends the route at the transmission queue for farEnd: via, or one named after it, or the cluster's, or the default.
 func (r *Route) transmit(farEnd, via string) mq.Result {
 	r.Remote, r.QMgrName = true, farEnd
 	unknown, badType, badUsage := int32(mq.MQRC_UNKNOWN_XMIT_Q), int32(mq.MQRC_XMIT_Q_TYPE_ERROR), int32(mq.MQRC_XMIT_Q_USAGE_ERROR)
 	if via == "" && r.catalog.Find(attr.ClassQueue, farEnd) != nil {
 		via = farEnd
 	}
+	cluster := r.catalog.Cluster
+	if via == "" && cluster != nil && cluster.Knows(farEnd) {
+		via = catalog.ClusterTransmitQueue
+	}
 	if via == "" {
 		if via = r.catalog.QMgr().Text(mq.MQCA_DEF_XMIT_Q_NAME); via == "" {
+			others := "transmission queue"
+			if cluster != nil {
+				others += " or member of the cluster"
+			}
 			return mq.Failf(mq.MQRC_UNKNOWN_REMOTE_Q_MGR,
-				"there is no way to queue manager %q: this is %s, no transmission queue has that name, and DEFXMITQ is blank", farEnd, r.catalog.Name)
+				"there is no way to queue manager %q: this is %s, no %s has that name, and DEFXMITQ is blank", farEnd, r.catalog.Name, others)
 		}
 		unknown, badType, badUsage = mq.MQRC_UNKNOWN_DEF_XMIT_Q, mq.MQRC_DEF_XMIT_Q_TYPE_ERROR, mq.MQRC_DEF_XMIT_Q_USAGE_ERROR
 	}
@@ -168,7 +178,7 @@ func (r *Route) transmit(farEnd, via string) mq.Result {
 	case definition.Int(mq.MQIA_USAGE) != mq.MQUS_TRANSMISSION:
 		return mq.Failf(badUsage, "transmission queue %s needs USAGE(XMITQ)", via)
 	}
-	r.Local = o
+	r.Local, r.Clustered = o, cluster != nil && via == catalog.ClusterTransmitQueue
 	return mq.OK
 }
 

@@ -23,6 +23,7 @@ const (
 	Authorities   Table = 'a'
 	Users         Table = 'u'
 	ChannelRules  Table = 'c'
+	Cluster       Table = 'k'
 )
 
 // Store keeps records and message bodies. Every method may be called from many goroutines at once.

@@ -7,7 +7,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// clusterForms are the commands that scripts and monitors send whether or not there is a cluster.
+// clusterForms are the commands about a cluster, which scripts and monitors send whether or not there is one.
 func clusterForms() []*Form {
 	cluster, namelist := genericName(mq.MQCA_CLUSTER_NAME, "CLUSTER"), genericName(mq.MQCA_CLUSTER_NAMELIST, "CLUSNL")
 	mode := choice(mq.MQIACF_MODE, "MODE", attr.Word{Text: "QUIESCE", Value: mq.MQMODE_QUIESCE}, attr.Word{Text: "FORCE", Value: mq.MQMODE_FORCE})
@@ -24,14 +24,20 @@ func clusterForms() []*Form {
 
 	queues := about("DISPLAY", attr.QLocal, CodeDisplayClustered, "AMQ8409I: Display Queue details.", all, cluster)
 	queues.Object, queues.Untracked = "QCLUSTER", []string{"CLUSDATE", "CLUSQMGR", "CLUSQT", "CLUSTIME", "QMID"}
-	topics := about("DISPLAY", attr.Topic, CodeDisplayClustered, "AMQ8633I: Display topic details.", all, cluster)
-	topics.Object, topics.Untracked = "TCLUSTER", []string{"CLSTATE", "CLUSDATE", "CLUSQMGR", "CLUSTIME", "QMID"}
+	topics := about("DISPLAY", attr.ClusterTopic, CodeDisplayClustered, "AMQ8633I: Display topic details.", all, cluster)
 
 	return []*Form{
 		members, queues, topics,
 		{
 			Verb: "REFRESH", Object: "CLUSTER", Code: mq.MQCMD_REFRESH_CLUSTER, Name: cluster, Done: "AMQ8558I: IBM MQ Refresh Cluster accepted.",
 			Options: []*attr.Definition{choice(mq.MQIACF_REFRESH_REPOSITORY, "REPOS", no, yes)},
+		},
+		{
+			Verb: "RESET", Object: "CLUSTER", Code: mq.MQCMD_RESET_CLUSTER, Name: cluster, Done: "AMQ8559I: IBM MQ Reset Cluster accepted.",
+			Options: []*attr.Definition{
+				choice(mq.MQIACF_ACTION, "ACTION", attr.Word{Text: "FORCEREMOVE", Value: mq.MQACT_FORCE_REMOVE}),
+				genericName(mq.MQCA_Q_MGR_NAME, "QMNAME"), genericName(mq.MQCA_Q_MGR_IDENTIFIER, "QMID"), choice(mq.MQIACF_REMOVE_QUEUES, "QUEUES", no, yes),
+			},
 		},
 		{
 			Verb: "SUSPEND", Object: "QMGR", Code: mq.MQCMD_SUSPEND_Q_MGR_CLUSTER, Done: "AMQ8557I: SUSPEND QUEUE MANAGER accepted.",

@@ -137,13 +137,15 @@ func topicForms() []*Form {
 	const topic = attr.Topic
 	clearType := choice(mq.MQIACF_CLEAR_TYPE, "CLRTYPE", attr.Word{Text: "RETAINED", Value: mq.MQCLRT_RETAINED})
 	clearType.Synonyms = []string{"CLTRTYPE"}
+	display := about("DISPLAY", topic, mq.MQCMD_INQUIRE_TOPIC, "AMQ8633I: Display topic details.", all,
+		widened(topic, mq.MQIA_TOPIC_TYPE, attr.Word{Text: "ALL", Value: mq.MQTOPT_ALL}), genericName(mq.MQCA_CLUSTER_NAME, "CLUSTER"), flag(mq.MQIACF_CLUSTER_INFO, "CLUSINFO"))
+	display.Kinds = append(display.Kinds, attr.ClusterTopic)
 	return []*Form{
 		about("DEFINE", topic, mq.MQCMD_CREATE_TOPIC, "AMQ8690I: IBM MQ topic created.",
 			like(mq.MQCACF_FROM_TOPIC_NAME, topic), replace, choice(mq.MQIA_TOPIC_TYPE, "TYPE", attr.Word{Text: "LOCAL", Value: mq.MQTOPT_LOCAL})),
 		about("ALTER", topic, mq.MQCMD_CHANGE_TOPIC, "AMQ8691I: IBM MQ topic changed.", choice(mq.MQIA_TOPIC_TYPE, "TYPE", attr.Word{Text: "LOCAL", Value: mq.MQTOPT_LOCAL})),
 		about("DELETE", topic, mq.MQCMD_DELETE_TOPIC, "AMQ8692I: IBM MQ topic deleted.", ignoreState, authRecords),
-		about("DISPLAY", topic, mq.MQCMD_INQUIRE_TOPIC, "AMQ8633I: Display topic details.", all,
-			widened(topic, mq.MQIA_TOPIC_TYPE, attr.Word{Text: "ALL", Value: mq.MQTOPT_ALL}), genericName(mq.MQCA_CLUSTER_NAME, "CLUSTER"), flag(mq.MQIACF_CLUSTER_INFO, "CLUSINFO")),
+		display,
 		{
 			Verb: "CLEAR", Object: "TOPICSTR", Code: mq.MQCMD_CLEAR_TOPIC_STRING, Name: topic.Attribute(mq.MQCA_TOPIC_STRING),
 			Options: []*attr.Definition{

@@ -47,6 +47,13 @@ func TakeExtension(md *mq.MD, data []byte, ccsid int32) ([]byte, mq.Result) {
 	return data[len(h.Bytes):], mq.OK
 }
 
+// TransmittedTo returns the names in an MQXQH that Transmitted has found.
+func TransmittedTo(data []byte) (qName, qmgrName string) {
+	const namesAt = 8
+	names := data[namesAt:]
+	return mq.Trim(names[:mq.MQ_Q_NAME_LENGTH]), mq.Trim(names[mq.MQ_Q_NAME_LENGTH:][:mq.MQ_Q_MGR_NAME_LENGTH])
+}
+
 // Transmitted returns the descriptor and data of the message inside one on a transmission queue, if it is in the native encoding.
 func Transmitted(md *mq.MD, data []byte) (inner mq.MD, rest []byte, found bool) {
 	l := layouts[mq.MQFMT_XMIT_Q_HEADER]

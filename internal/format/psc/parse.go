@@ -11,6 +11,9 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
+// PublishLocal is the option that keeps a publication from the cluster. No MQPUBO_ value stands for it.
+const PublishLocal = 1 << 30
+
 const (
 	// Folder names the folder that holds a command.
 	Folder = "psc"
@@ -80,7 +83,7 @@ var grammars = map[string]grammar{
 		map[string]int32{
 			"CorrelAsId": mq.MQPUBO_CORREL_ID_AS_IDENTITY, "NoReg": mq.MQPUBO_NO_REGISTRATION,
 			"OtherSubsOnly": mq.MQPUBO_OTHER_SUBSCRIBERS_ONLY, "RetainPub": mq.MQPUBO_RETAIN_PUBLICATION,
-			"Local": mq.MQPUBO_NONE, // no publication leaves its queue manager
+			"Local": PublishLocal,
 		}, nil,
 	},
 	DeletePub: {nil, "DelOpt", mq.MQRCCF_DEL_OPTIONS_ERROR, map[string]int32{"Local": mq.MQDELO_LOCAL}, nil},

@@ -1,0 +1,46 @@
+package cluster
+
+import (
+	"strings"
+
+	"github.com/emcue-mq/emcue/engine/internal/guard"
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/internal/format/grant"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// memberSeparator makes the user alice of the member QM1 into QM1:alice, which is no user of any operating system.
+// A message from another member carries only that identity, so whatever acts on it has only what has been granted to it by that name.
+const memberSeparator = ":"
+
+// authorize checks an arriving put as its user's own would be checked here, except that a queue which
+// makes the queue manager act must have been granted to that user of that member by name.
+func (d *delivery) authorize(r *route.Route, m *message.Message, user string) mq.Result {
+	// An alias must not be a way round, so the grant is needed on the queue at its end.
+	if r.Local != nil && !r.Remote && d.acts(r.Local.Definition().Name(), m) {
+		return d.require(d.sender.User, guard.OnObject(grant.Put, mq.MQOT_Q, r.Local.Definition().Name()))
+	}
+	return d.requireOfEither(user, guard.OnObject(grant.Put, mq.MQOT_Q, r.Guarded().Definition().Name()))
+}
+
+func (d *delivery) authorizeTopic(text, user string) mq.Result {
+	return d.requireOfEither(user, guard.ToPublish(0, text))
+}
+
+// acts reports whether a message on a local queue could run a command, start a program, or pass for the queue manager's own.
+func (d *delivery) acts(qName string, m *message.Message) bool {
+	ordinary := !strings.HasPrefix(qName, "SYSTEM.") || qName == "SYSTEM.DEFAULT.LOCAL.QUEUE" || strings.HasPrefix(qName, "SYSTEM.SAMPLE.")
+	return !ordinary || mq.IsFormat(&m.MD.Format, mq.MQFMT_TRIGGER) || d.Catalog.Initiated(qName) != nil
+}
+
+func (d *delivery) requireOfEither(user string, need guard.Need) mq.Result {
+	if user != "" && d.Guard.Decide(d.Guard.Directory.Principal(user), need).Allowed {
+		return mq.OK
+	}
+	return d.require(d.sender.User, need)
+}
+
+func (d *delivery) require(user string, need guard.Need) mq.Result {
+	return d.Guard.Require(&guard.Call{Qualifier: mq.MQRQ_OPEN_NOT_AUTHORIZED, User: user, Program: d.from, OpenOptions: mq.MQOO_OUTPUT}, need)
+}

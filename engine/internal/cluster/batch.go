@@ -1,0 +1,93 @@
+package cluster
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// batch is messages that have been taken from the transmission queue and numbered. Committing its unit removes them.
+type batch struct {
+	heading
+	unit  *uow.Unit
+	items []item
+	// strays were put on the queue by a program, and are not sent.
+	strays []*message.Message
+	bytes  int64
+}
+
+type item struct {
+	index int64
+	entry *queue.Entry
+}
+
+func (b *batch) add(index int64, e *queue.Entry) {
+	b.unit.Got(e)
+	b.bytes += int64(mq.MQMD_LENGTH_2 + len(e.Body.Data) + e.PropertiesLength())
+	if e.Reach < message.OutboundPut {
+		b.strays = append(b.strays, e.Message)
+	} else {
+		b.items = append(b.items, item{index, e})
+	}
+}
+
+// giveBack returns the messages to their queue. b may be nil.
+func (b *batch) giveBack() {
+	if b != nil {
+		b.unit.Cancel()
+	}
+}
+
+// A sender's stored state is the heading of the batch in doubt, or else of the next. These fields follow for each persistent message in doubt.
+const (
+	tagItemIndex record.Tag = iota + 32
+	tagItemToken
+)
+
+func (s *sender) encode() []byte {
+	if s.inDoubt == nil {
+		return s.next.appendTo(nil)
+	}
+	b := s.inDoubt.appendTo(nil)
+	for _, item := range s.inDoubt.items {
+		if token := item.entry.Token(); item.entry.Persistent() {
+			b = b.Int(tagItemIndex, item.index).Bytes(tagItemToken, token[:])
+		}
+	}
+	return b
+}
+
+// load takes the batch in doubt again, during start-up, so that it is sent under the same numbers.
+func (s *sender) load(stored []byte) error {
+	if stored == nil {
+		return nil
+	}
+	journal := s.cluster.Catalog.Journal
+	b, index := &batch{unit: journal.Immediate()}, int64(0)
+	wanted := b.fields()
+	wanted[tagItemIndex] = &index
+	wanted[tagItemToken] = func(token record.Field) error {
+		if len(token) != 16 {
+			return errors.New("a message's token is cut short")
+		}
+		// If the message has expired, no new one may get its token while this record names it.
+		journal.Sequence.Seen(binary.BigEndian.Uint64(token[8:]) << 8 >> 8)
+		e, err := s.take([16]byte(token))
+		if e != nil {
+			b.add(index, e)
+		}
+		return err
+	}
+	if err := wanted.read(stored); err != nil {
+		return err
+	}
+	if s.next = (heading{fromQMID: s.cluster.qmid, toQMID: b.toQMID, epoch: random(), first: b.end()}); b.count > 0 {
+		s.inDoubt = b
+	}
+	return nil
+}

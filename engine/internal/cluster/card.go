@@ -1,0 +1,158 @@
+package cluster
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+const (
+	// maxHostedBytes bounds the cluster topics of one member, as they stand on its card.
+	maxHostedBytes = 256 << 10
+	// maxInterests is how many topic strings a card names. A member that has more asks for everything.
+	maxInterests = 10_000
+)
+
+// card is what a member tells the others.
+type card struct {
+	qmid, release string
+	run           int64
+	// lasting says that the member has a store, and gone that it has left for good.
+	lasting, gone bool
+	topics        []*attr.Object
+	interests     []pubsub.Interest
+}
+
+const (
+	tagCardQMID record.Tag = iota + 1
+	tagCardRelease
+	tagCardReads // the highest protocolVersion
+	tagCardRun
+	tagCardLasting
+	tagCardGone
+	tagCardTopic // repeated, as are the next two
+	tagCardInterest
+	tagCardCharacterInterest
+)
+
+func (k *card) encode() []byte {
+	b := envelope(256).Text(tagCardQMID, k.qmid).Text(tagCardRelease, k.release).Int(tagCardReads, protocolVersion).
+		Int(tagCardRun, k.run).Int(tagCardLasting, oneIf(k.lasting)).Int(tagCardGone, oneIf(k.gone))
+	for _, d := range k.topics {
+		b = b.Bytes(tagCardTopic, encodeTopic(d))
+	}
+	for _, interest := range k.interests {
+		tag := tagCardInterest
+		if interest.ByCharacter {
+			tag = tagCardCharacterInterest
+		}
+		b = b.Text(tag, interest.Topic)
+	}
+	return b
+}
+
+func decodeCard(data []byte) (*card, error) {
+	k := &card{}
+	interest := func(byCharacter bool) func(record.Field) error {
+		return func(f record.Field) error {
+			if len(f) == 0 || len(f) > mq.MaxVarStringLength+len("/#") || len(k.interests) == maxInterests {
+				return errors.New("it has too many interests, or one that is no topic string")
+			}
+			k.interests = append(k.interests, pubsub.Interest{Topic: string(f), ByCharacter: byCharacter})
+			return nil
+		}
+	}
+	err := fields{
+		tagCardQMID: &k.qmid, tagCardRelease: &k.release, tagCardRun: &k.run, tagCardLasting: &k.lasting, tagCardGone: &k.gone,
+		tagCardInterest: interest(false), tagCardCharacterInterest: interest(true),
+		tagCardTopic: func(f record.Field) error {
+			d, err := decodeTopic(f)
+			k.topics = append(k.topics, d)
+			return err
+		},
+	}.open(data)
+	if err == nil && (k.qmid == "" || len(k.qmid) > mq.MQ_Q_MGR_IDENTIFIER_LENGTH || len(k.release) > mq.MQ_VERSION_LENGTH) {
+		err = errors.New("it has no proper QMID or version")
+	}
+	return k, err
+}
+
+// encodeTopic writes each attribute that differs from the table's default, with its PCF id as the tag.
+func encodeTopic(d *attr.Object) (b record.Builder) {
+	for _, row := range attr.Topic.Attributes() {
+		switch value := d.Get(row.ID); {
+		case value == row.Default || row.Access == attr.Live:
+		case row.Type != attr.Integer:
+			b = b.Text(record.Tag(row.ID), value.Text())
+		case value.Int() == 0: // Builder.Int would leave it out
+			b = b.Bytes(record.Tag(row.ID), nil)
+		default:
+			b = b.Int(record.Tag(row.ID), int64(value.Int()))
+		}
+	}
+	return b
+}
+
+// decodeTopic skips the attributes and values that only a later release knows.
+func decodeTopic(data []byte) (*attr.Object, error) {
+	var settings []attr.Setting
+	wanted := fields{}
+	for _, row := range attr.Topic.Attributes() {
+		wanted[record.Tag(row.ID)] = func(f record.Field) error {
+			value := attr.Text(row.ID, string(f))
+			if row.Type == attr.Integer {
+				value = attr.Int(row.ID, int32(f.Int()))
+			}
+			if row.Access != attr.Live && !row.Check(value).Failed() {
+				settings = append(settings, value)
+			}
+			return nil
+		}
+	}
+	err := wanted.read(data)
+	d := attr.New(attr.Topic, "").With(settings...)
+	if err == nil && (!mq.ValidName(d.Name()) || !catalog.IsClusterTopic(d)) {
+		err = fmt.Errorf("%q is no cluster topic", d.Name())
+	}
+	return d, err
+}
+
+// CheckHosted implements catalog.Cluster.
+func (c *Cluster) CheckHosted(topics []*attr.Object) mq.Result {
+	total := 0
+	for _, d := range topics {
+		total += len(encodeTopic(d))
+	}
+	if total > maxHostedBytes {
+		return mq.Failf(mq.MQRCCF_OBJECT_LIMIT_EXCEEDED,
+			"one member's cluster topics may take %d KB; share a higher branch instead, or define this one on another member", maxHostedBytes>>10)
+	}
+	return mq.OK
+}
+
+// ownCard describes this member as it is now.
+func (c *Cluster) ownCard() *card {
+	k := &card{qmid: c.qmid, release: c.Catalog.QMgr().Text(mq.MQCA_VERSION), run: c.run, lasting: c.Catalog.Journal.Durable()}
+	k.topics, _ = c.Catalog.ClusterTopics()
+	slices.SortFunc(k.topics, func(x, y *attr.Object) int { return strings.Compare(x.Name(), y.Name()) })
+	return k
+}
+
+// encodeOwnCard asks for every publication if the member's interests do not fit. It then picks for itself.
+func (c *Cluster) encodeOwnCard() []byte {
+	k := c.ownCard()
+	if k.interests = c.Broker.Interests(); len(k.interests) <= maxInterests {
+		if data := k.encode(); len(data) <= c.link.MaxFrame() {
+			return data
+		}
+	}
+	k.interests = []pubsub.Interest{{Topic: "#"}}
+	return k.encode()
+}

@@ -1,0 +1,212 @@
+// Package cluster makes a queue manager a member of a cluster, over a link that only stores and carries bytes.
+//
+// Each member keeps a card in the link's directory, with its cluster topics and what its subscribers want. The others store a copy, and make
+// proxy subscriptions from it. Messages leave by one transmission queue, in numbered batches, for the mailbox of their member,
+// which stores the last number in the commit that delivers them. docs/clustering.md says what is promised.
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
+	"github.com/emcue-mq/emcue/engine/internal/errorlog"
+	"github.com/emcue-mq/emcue/engine/internal/guard"
+	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// patience bounds each wait for the link while the queue manager starts or ends.
+const patience = 5 * time.Second
+
+// Parts are the parts of a queue manager that the cluster uses. Log may be nil.
+type Parts struct {
+	Catalog *catalog.Catalog
+	Broker  *pubsub.Broker
+	Guard   *guard.Guard
+	Log     *errorlog.Log
+}
+
+// Cluster is one queue manager's membership.
+type Cluster struct {
+	Parts
+	link  link.Link
+	xmitq *catalog.Object
+	qmid  string
+	// run tells this start of the queue manager from every other.
+	run int64
+
+	// members is replaced, under directory, and never changed.
+	members  atomic.Pointer[map[string]*member]
+	receiver *receiver
+	// joined is set while this queue manager holds its name and can reach the link.
+	joined atomic.Bool
+
+	// directory orders the reading and writing of cards. It comes before catalog.Changes.
+	directory sync.Mutex
+	announced []byte
+	position  atomic.Uint64 // of this member's card
+	warned    map[link.Warning]bool
+	branches  branches
+
+	changed, beatNow   signal
+	admitted, draining chan struct{}
+	// lifetime ends the senders, and stopLiving the goroutine that does all the rest.
+	lifetime         context.Context
+	stop, stopLiving context.CancelFunc
+	living, sending  sync.WaitGroup
+}
+
+// signal wakes one goroutine, and never blocks.
+type signal chan struct{}
+
+// Unpark implements queue.Waker.
+func (s signal) Unpark() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+func random() int64 { return rand.Int64N(1<<62) + 1 }
+
+// Open reads what the store knows of the cluster, before any message moves. With no backend it returns nil.
+func Open(parts Parts, backend *link.Backend) (*Cluster, error) {
+	if backend == nil {
+		return nil, warnIfMember(parts)
+	}
+	objects := parts.Catalog
+	c := &Cluster{
+		Parts: parts, qmid: objects.QMgr().Text(mq.MQCA_Q_MGR_IDENTIFIER), run: random(), warned: map[link.Warning]bool{},
+		changed: make(signal, 1), beatNow: make(signal, 1), admitted: make(chan struct{}), draining: make(chan struct{}),
+	}
+	// It is never released, so the queue cannot be deleted.
+	if c.xmitq = objects.Use(attr.ClassQueue, catalog.ClusterTransmitQueue); c.xmitq == nil || c.xmitq.Queue == nil {
+		return nil, fmt.Errorf("a member of a cluster needs %[1]s; start without the cluster, and run DEFINE QLOCAL(%[1]s) USAGE(XMITQ) MAXDEPTH(999999999)",
+			catalog.ClusterTransmitQueue)
+	}
+	c.receiver = newReceiver(c)
+	c.members.Store(&map[string]*member{})
+	objects.Cluster = c
+	err := c.load()
+	if err == nil {
+		c.link, err = link.Open(backend, objects.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.lifetime, c.stop = context.WithCancel(context.Background())
+	for _, m := range *c.members.Load() {
+		c.startSender(m)
+	}
+	return c, nil
+}
+
+func warnIfMember(parts Parts) error {
+	known := 0
+	err := parts.Catalog.Journal.Recover().Load(store.Cluster, func(key, _ []byte) error {
+		if len(key) > 0 && key[0] == cardKey {
+			known++
+		}
+		return nil
+	})
+	if known > 0 {
+		parts.Log.ClusterWarning("The queue manager has been in a cluster, and has been started without it. Other members will never get what is published now.",
+			"Start it with emcue serve --cluster, unless it has left for good.")
+	}
+	return err
+}
+
+// Join starts to take part, and waits a little for the first attempt, so that the first program finds the other members.
+// It fails only if another queue manager has this one's name. A nil Cluster does nothing.
+func (c *Cluster) Join() error {
+	if c == nil {
+		return nil
+	}
+	var ctx context.Context
+	ctx, c.stopLiving = context.WithCancel(c.lifetime)
+	first := make(chan error, 1)
+	c.living.Go(func() { c.live(ctx, first) })
+	select {
+	case err := <-first:
+		if taken := new(nameTaken); errors.As(err, &taken) && taken.byStranger {
+			return err
+		}
+	case <-time.After(patience):
+	}
+	return nil
+}
+
+// Admit lets messages in, once the queues that they are for have been defined. A nil Cluster does nothing.
+func (c *Cluster) Admit() {
+	if c == nil {
+		return
+	}
+	close(c.admitted)
+	if c.joined.Load() {
+		ctx, cancel := context.WithTimeout(c.lifetime, patience)
+		defer cancel()
+		_ = c.announce(ctx) // it is only made early here: the session does it again, and reports a failure
+	}
+}
+
+// Close ends the membership, once every connection has ended. If orderly, it first sends what is waiting, for a short while,
+// and withdraws the interest of the subscribers that have gone. A queue manager with no store then leaves for good.
+func (c *Cluster) Close(orderly bool) {
+	if c.stopLiving != nil {
+		c.stopLiving()
+	}
+	c.living.Wait()
+	if orderly && c.joined.Load() {
+		timer := time.AfterFunc(patience, c.stop)
+		close(c.draining)
+		c.sending.Wait()
+		timer.Stop()
+		c.sayFarewell()
+	}
+	c.stop()
+	c.sending.Wait()
+	c.link.Close()
+}
+
+// Knows implements catalog.Cluster.
+func (c *Cluster) Knows(name string) bool { return c.member(name) != nil }
+
+// Running implements catalog.Cluster.
+func (c *Cluster) Running(name string) bool {
+	m := c.member(name)
+	return m != nil && c.joined.Load() && time.Since(time.Unix(0, m.heard.Load())) < silentBeats*c.link.Beat()
+}
+
+// Changed implements catalog.Cluster.
+func (c *Cluster) Changed() { c.changed.Unpark() }
+
+func (c *Cluster) member(name string) *member { return (*c.members.Load())[name] }
+
+// rest waits for a time, and reports whether ctx is still alive.
+func rest(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+// retryPause is the wait before something that failed is tried again.
+func (c *Cluster) retryPause() time.Duration { return c.link.Beat() / 4 }
+
+func failure(result mq.Result) error {
+	if result.Failed() {
+		return errors.New(result.Why)
+	}
+	return nil
+}

@@ -1,0 +1,248 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/format/header"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// A backlog arrives faster than most programs read. So a queue that is being read, and is nearly full, is given a short while to lose half.
+// One that does not is then left to overflow, because everything else waits meanwhile.
+const (
+	drainPatience = 2 * time.Second
+	drainPoll     = 2 * time.Millisecond
+	slowFor       = time.Minute
+)
+
+// delivery puts the messages of one batch where they belong.
+type delivery struct {
+	*receiver
+	from    string
+	heading *heading
+	unit    *uow.Unit
+	// reached is the number after the last message that has been dealt with.
+	reached int64
+	// crowded is the queue that the last message must wait for.
+	crowded *catalog.Object
+	sender  *message.Identity
+}
+
+// address is where a put is going.
+type address struct{ qmgrName, qName string }
+
+func (d *delivery) run(ctx context.Context, messages []incoming) error {
+	for _, in := range messages {
+		number := d.heading.first + in.index
+		for d.reached <= number {
+			d.reached, d.crowded = number+1, nil
+			result := d.deliver(in)
+			if !result.Failed() && d.unit.Messages() < uow.BulkLength {
+				break
+			}
+			if result.Failed() {
+				d.reached = number
+			}
+			if committed := d.commit(); committed.Failed() {
+				return failure(committed)
+			}
+			if result.Failed() && !d.await(ctx, result) {
+				return ctx.Err()
+			}
+		}
+	}
+	d.reached = d.heading.end()
+	return failure(d.commit())
+}
+
+// await waits before a message is tried again, and reports whether to do so.
+func (d *delivery) await(ctx context.Context, refusal mq.Result) bool {
+	if d.crowded == nil {
+		d.Log.ClusterTrouble(fmt.Errorf("there is no room for a message from member %s: %s", d.from, refusal.Why))
+		return rest(ctx, d.retryPause())
+	}
+	half := int(d.crowded.Definition().Int(mq.MQIA_MAX_Q_DEPTH)) / 2
+	for began := time.Now(); d.crowded.Queue.Status().Depth > half; {
+		if time.Since(began) > drainPatience {
+			for o, since := range d.slow {
+				if time.Since(since) > slowFor {
+					delete(d.slow, o)
+				}
+			}
+			d.slow[d.crowded] = time.Now()
+			break
+		}
+		if !rest(ctx, drainPoll) {
+			return false
+		}
+	}
+	return ctx.Err() == nil
+}
+
+func (d *delivery) isCrowded(o *catalog.Object) bool {
+	status, most := o.Queue.Status(), int(o.Definition().Int(mq.MQIA_MAX_Q_DEPTH))
+	if status.Inputs == 0 || most == 0 || status.Depth < most-most/8 || time.Since(d.slow[o]) < slowFor {
+		return false
+	}
+	d.crowded = o
+	return true
+}
+
+// deliver fails, and then has done nothing, only if the message must be tried again.
+func (d *delivery) deliver(in incoming) mq.Result {
+	if name := d.from + memberSeparator + in.user; d.sender == nil || d.sender.User != name {
+		d.sender = &message.Identity{User: name, UID: message.ClusterUID}
+	}
+	m := new(message.Message)
+	m.CopyFrom(in.Message)
+	m.Sender = d.sender
+	fault := in.fault
+	switch {
+	case fault != nil:
+	case m.Reach == message.OutboundPut:
+		put, to, isPut := unwrap(m)
+		if fault = errors.New("a put has no proper MQXQH"); isPut && checkMessage(put) == nil {
+			return d.put(put, to, in.user)
+		}
+	case m.Reach >= message.OutboundPublication && m.Reach <= message.OutboundCatchUp:
+		if fault = errors.New("a publication has no proper topic"); pubsub.TopicOf(m) != "" && len(pubsub.TopicOf(m)) <= mq.MaxVarStringLength {
+			return d.publish(m)
+		}
+	default:
+		return d.deadLetter(d.unit, m, mq.Fail(mq.MQRC_MSG_TYPE_ERROR, "it is of a kind that only a later release knows"), d.from, address{})
+	}
+	d.Log.ClusterMalformed(d.from, fault)
+	return mq.OK
+}
+
+// unwrap returns the message inside an outbound put.
+func unwrap(outer *message.Message) (m *message.Message, to address, isPut bool) {
+	md, data, found := header.Transmitted(&outer.MD, outer.Body.Data)
+	if !found || outer.Reach != message.OutboundPut {
+		return nil, to, false
+	}
+	m = new(message.Message)
+	m.CopyFrom(outer)
+	m.MD, m.Reach, m.Body = md, message.Anywhere, &message.Body{Data: data}
+	to.qName, to.qmgrName = header.TransmittedTo(outer.Body.Data)
+	return m, to, true
+}
+
+func (d *delivery) publish(m *message.Message) mq.Result {
+	refusal := d.Broker.CheckEnabled()
+	if text := pubsub.TopicOf(m); d.Catalog.ClusterOf(text) == "" && (!d.Catalog.SharesTopics() || !d.branches.cover(text)) {
+		refusal = mq.Failf(mq.MQRC_NOT_AUTHORIZED, "it is a publication on %q, which is no cluster topic here", text)
+	}
+	if refusal.Failed() {
+		return d.deadLetter(d.unit, m, refusal, d.from, address{qName: "SYSTEM.INTER.QMGR.PUBS"})
+	}
+	return d.Broker.Arrive(d.unit, &pubsub.Arrival{
+		Message: m, Reach: m.Reach, Crowded: d.isCrowded, Commit: d.commit,
+		Keep: func(copied *message.Message, refusal mq.Result, to pubsub.Destination) mq.Result {
+			return d.keep(d.unit, copied, refusal, d.from, address{to.QMgrName, to.QName})
+		},
+	})
+}
+
+func (d *delivery) put(m *message.Message, to address, user string) mq.Result {
+	r, result := route.Resolve(d.Catalog, to.qmgrName, to.qName)
+	if !result.Failed() {
+		defer r.Release()
+		result = d.authorize(r, m, user)
+	}
+	switch {
+	case result.Failed():
+	case r.Topic != "":
+		result = d.putToTopic(r, m, user)
+	case r.Local != nil && d.isCrowded(r.Local):
+		return pubsub.ErrCrowded
+	default:
+		e := queue.NewEntry()
+		e.CopyFrom(m)
+		e.SetData(m.Body.Data)
+		if result = d.countHop(r, e); result.Failed() {
+			break
+		}
+		if result = r.Deliver(d.unit, e); !result.Failed() && !r.Remote {
+			route.Arrival.Report(d.Catalog, d.unit, e.Message)
+		}
+	}
+	if result.Failed() {
+		return d.deadLetter(d.unit, m, result, d.from, to)
+	}
+	return mq.OK
+}
+
+// maxHops is how often remote definitions may send a put on to another member.
+const maxHops = 8
+
+// countHop ends a loop of remote definitions. The count travels in BackoutCount, which is otherwise 0 until a message has been got.
+func (d *delivery) countHop(r *route.Route, e *queue.Entry) mq.Result {
+	switch hops := e.MD.BackoutCount; {
+	case !r.Clustered:
+		e.MD.BackoutCount = 0
+	case hops < 0 || hops >= maxHops:
+		return mq.Failf(mq.MQRC_CLUSTER_RESOLUTION_ERROR, "remote definitions have sent it on %d times; see that they do not lead in a circle", maxHops)
+	default:
+		e.MD.BackoutCount++
+	}
+	return mq.OK
+}
+
+// putToTopic publishes a put that names an alias of a topic.
+func (d *delivery) putToTopic(r *route.Route, put *message.Message, user string) mq.Result {
+	publisher, result := d.Broker.NewPublisher(mq.ID{}, r.Topic)
+	if !result.Failed() {
+		result = r.Check(mq.MQIA_INHIBIT_PUT)
+	}
+	if !result.Failed() {
+		result = d.authorizeTopic(r.Topic, user)
+	}
+	if result.Failed() {
+		return result
+	}
+	m := new(message.Message)
+	m.CopyFrom(put)
+	m.MD.BackoutCount = 0
+	publisher.Batched = true
+	return publisher.Publish(d.unit, m, &mq.PMO{PubLevel: pubsub.MaxLevel})
+}
+
+// deadLetter disposes of a message between members that cannot go where it should. It fails, and has then done nothing, if there is no room.
+func (c *Cluster) deadLetter(unit *uow.Unit, m *message.Message, refusal mq.Result, member string, to address) (result mq.Result) {
+	m.MD.BackoutCount = 0
+	switch {
+	case m.MD.Report&mq.MQRO_DISCARD_MSG != 0:
+		c.Log.ClusterUndelivered(member, to.qName, refusal, "has been discarded, as it asked")
+	case !route.DeadLetter(c.Catalog, unit, m, refusal.Reason, to.qmgrName, to.qName).Failed():
+		c.Log.ClusterUndelivered(member, to.qName, refusal, "is on the dead-letter queue")
+	default:
+		result = c.keep(unit, m, refusal, member, to)
+	}
+	if !result.Failed() {
+		route.Exception(refusal.Reason).Report(c.Catalog, unit, m)
+	}
+	return result
+}
+
+// keep is for a message that DEADQ has not taken. A non-persistent one never makes others wait.
+func (c *Cluster) keep(unit *uow.Unit, m *message.Message, refusal mq.Result, member string, to address) mq.Result {
+	result := route.Keep(c.Catalog, unit, m, refusal.Reason, to.qmgrName, to.qName)
+	switch {
+	case !result.Failed():
+		c.Log.ClusterUndelivered(member, to.qName, refusal, "is on SYSTEM.DEAD.LETTER.QUEUE")
+	case !m.Persistent():
+		c.Log.ClusterUndelivered(member, to.qName, refusal, "has been discarded, because it is not persistent and there is no room")
+		return mq.OK
+	}
+	return result
+}

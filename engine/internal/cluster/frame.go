@@ -1,0 +1,198 @@
+package cluster
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/internal/format/property"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+const (
+	// A batch closes once it has maxBatchMessages, or fullBatchBytes.
+	maxBatchMessages = 1000
+	fullBatchBytes   = 384 << 10
+	// maxBatchBytes has room for the longest message, were it all properties.
+	maxBatchBytes = 256 << 20
+	// frameOverhead is more than a frame needs besides its part of the batch.
+	frameOverhead = 256
+	maxNumber     = 1 << 62
+	maxUserLength = 2 * mq.MQ_MAX_USER_ID_LENGTH
+)
+
+var errNoName = errors.New("it is from no queue manager's name")
+
+// heading identifies a batch. It stays the same however often the batch is sent. One with no messages only says which number is next.
+type heading struct {
+	fromQMID, toQMID string
+	// Numbers run on from one start to the next, but a restored queue manager would use them again. An epoch is never used again.
+	epoch        int64
+	first, count int64
+}
+
+func (h *heading) end() int64 { return h.first + h.count }
+
+// frame is a part of a batch. A restart loses the non-persistent messages, so the parts of different attempts do not fit together.
+type frame struct {
+	heading
+	attempt, offset, total int64
+	data                   []byte
+}
+
+const (
+	tagFromQMID record.Tag = iota + 1
+	tagToQMID
+	tagEpoch
+	tagFirst
+	tagCount
+	tagAttempt
+	tagOffset
+	tagTotal
+	tagData
+)
+
+func (h *heading) appendTo(b record.Builder) record.Builder {
+	return b.Text(tagFromQMID, h.fromQMID).Text(tagToQMID, h.toQMID).Int(tagEpoch, h.epoch).Int(tagFirst, h.first).Int(tagCount, h.count)
+}
+
+func (h *heading) fields() fields {
+	return fields{tagFromQMID: &h.fromQMID, tagToQMID: &h.toQMID, tagEpoch: &h.epoch, tagFirst: &h.first, tagCount: &h.count}
+}
+
+func (f *frame) encode() []byte {
+	return f.appendTo(envelope(frameOverhead+len(f.data))).Int(tagAttempt, f.attempt).Int(tagOffset, f.offset).Int(tagTotal, f.total).Bytes(tagData, f.data)
+}
+
+func decodeFrame(data []byte) (*frame, error) {
+	f := &frame{}
+	wanted := f.fields()
+	wanted[tagAttempt], wanted[tagOffset], wanted[tagTotal], wanted[tagData] = &f.attempt, &f.offset, &f.total, &f.data
+	if err := wanted.open(data); err != nil {
+		return nil, err
+	}
+	if f.epoch == 0 || f.first < 1 || f.first > maxNumber || f.count < 0 || f.count > maxBatchMessages || len(f.fromQMID) > mq.MQ_Q_MGR_IDENTIFIER_LENGTH ||
+		f.total < 0 || f.total > maxBatchBytes || f.offset < 0 || f.offset > f.total-int64(len(f.data)) {
+		return nil, errors.New("its numbers are out of range")
+	}
+	return f, nil
+}
+
+// A batch is, for each message, a record and then the body, each behind its length as a uvarint. These are the record's fields.
+const (
+	tagIndex record.Tag = iota + 1 // within the batch's numbers
+	tagReach
+	tagMD
+	tagExpires
+	tagUser
+	tagOrigin
+	tagProperty // repeated
+)
+
+// appendMessage does not copy the body.
+func appendMessage(parts net.Buffers, index int64, m *message.Message) net.Buffers {
+	user := m.Sender.User
+	if m.Sender.UID == message.ClusterUID {
+		_, user, _ = strings.Cut(user, memberSeparator)
+	}
+	b := make(record.Builder, 0, 512).Int(tagIndex, index).Int(tagReach, int64(m.Reach)).Bytes(tagMD, m.MD.Bytes()).
+		Int(tagExpires, m.Expires).Text(tagUser, user).Int(tagOrigin, int64(m.Origin))
+	for i := range m.Properties {
+		b = b.Bytes(tagProperty, message.EncodeProperty(&m.Properties[i]))
+	}
+	return append(parts, binary.AppendUvarint(nil, uint64(len(b))), binary.AppendUvarint(b, uint64(len(m.Body.Data))), m.Body.Data)
+}
+
+// incoming is a message out of a batch.
+type incoming struct {
+	*message.Message
+	index int64
+	user  string
+	// fault is set if the message cannot be used.
+	fault error
+}
+
+func decodeBatch(data []byte, count int64) (messages []incoming, err error) {
+	whole := len(data)
+	for last := int64(-1); len(data) > 0; {
+		var description, body []byte
+		if description, data, err = cutPart(data); err == nil {
+			body, data, err = cutPart(data)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(body) < whole-whole/8 { // or one message that stays would keep the whole batch in memory
+			body = bytes.Clone(body)
+		}
+		in := decodeMessage(description, body)
+		if in.index <= last || in.index >= count {
+			return nil, errors.New("its messages are out of order")
+		}
+		last, messages = in.index, append(messages, in)
+	}
+	return messages, nil
+}
+
+func cutPart(data []byte) (part, rest []byte, err error) {
+	length, size := binary.Uvarint(data)
+	if size <= 0 || length > uint64(len(data)-size) {
+		return nil, nil, errors.New("it is cut short")
+	}
+	end := size + int(length)
+	return data[size:end:end], data[end:], nil
+}
+
+func decodeMessage(description, body []byte) incoming {
+	m := &message.Message{Body: &message.Body{Data: body}}
+	in := incoming{Message: m}
+	in.fault = record.Read(description, func(tag record.Tag, f record.Field) error {
+		switch tag {
+		case tagIndex:
+			in.index = f.Int()
+		case tagReach:
+			m.Reach = message.Reach(f.Int())
+		case tagMD:
+			m.DecodeMD(f)
+		case tagExpires:
+			m.Expires = f.Int()
+		case tagUser:
+			in.user = string(f)
+		case tagOrigin:
+			m.Origin = message.Origin(f.Int())
+		case tagProperty:
+			return m.DecodeProperty(f)
+		}
+		return nil
+	})
+	switch {
+	case in.fault != nil:
+		in.fault = errors.New("a message is cut short")
+	case len(in.user) > maxUserLength || m.Origin > message.Generated || len(body) > maxBodyLength:
+		in.fault = errors.New("a message's user, origin or length is out of range")
+	default:
+		in.fault = checkMessage(m)
+	}
+	return in
+}
+
+// maxBodyLength has room for the headers of a transmitted dead letter.
+const maxBodyLength = 100<<20 + 4096
+
+// checkMessage refuses what no put could have made, and the rest of the queue manager therefore trusts never to see.
+func checkMessage(m *message.Message) error {
+	if md := &m.MD; md.Bytes() == nil || md.Priority < 0 || md.Persistence != mq.MQPER_PERSISTENT && md.Persistence != mq.MQPER_NOT_PERSISTENT {
+		return errors.New("a message has no proper descriptor")
+	}
+	for _, p := range m.Properties {
+		if size, result := property.Size(p.Type); result.Failed() || size != property.AnyLength && size != len(p.Value) || p.Name == "" {
+			return fmt.Errorf("a message has a property of type %d and length %d, or with no name", p.Type, len(p.Value))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,282 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// window is how much may wait in a member's mailbox before no further batch is begun, so that one that is away cannot fill the link's storage.
+const window = 64 << 20
+
+// sender moves one member's messages from the transmission queue to its mailbox.
+// A batch's numbers are stored before it is posted, and its messages are removed only afterwards, so a restart posts the same again.
+type sender struct {
+	cluster *Cluster
+	to      *member
+	key     mq.ID
+	reader  *queue.Reader
+	wake    signal
+
+	// next heads the batch that will be numbered next, and inDoubt is the one that has been.
+	next    heading
+	inDoubt *batch
+	// unread are the batches that the member has not confirmed, and unreadBytes their size.
+	unread      []posted
+	unreadBytes int64
+	// expected is the number that the member last said it expects, and stuck for how many beats it has said so.
+	expected, stuck atomic.Int64
+
+	stop  context.CancelFunc
+	ended chan struct{}
+}
+
+type posted struct{ end, bytes int64 }
+
+func newSender(c *Cluster, to *member) *sender {
+	reader, _ := c.xmitq.Queue.Open(queue.Access{}) // only an open for input can be refused
+	return &sender{cluster: c, to: to, key: catalog.MemberKey(to.name), reader: reader, wake: make(signal, 1), ended: make(chan struct{})}
+}
+
+func (c *Cluster) startSender(m *member) {
+	var ctx context.Context
+	ctx, m.sender.stop = context.WithCancel(c.lifetime)
+	c.sending.Go(func() { m.sender.run(ctx) })
+}
+
+// Receive implements queue.Receiver.
+func (*sender) Receive(*queue.Entry, []*queue.Entry) int { return 1 }
+
+// take returns the member's first message, or the one with a token, or nil.
+func (s *sender) take(token [16]byte) (*queue.Entry, error) {
+	get := queue.Request{Match: queue.Match{CorrelID: s.key, Token: token}, Receiver: s}
+	if token != ([16]byte{}) {
+		get.Match.CorrelID = mq.ID{} // the index would be built, at start-up, for nothing
+	}
+	result := s.reader.Get(&get)
+	return get.Found, failure(result)
+}
+
+func (s *sender) hearExpected(number int64) {
+	if s.expected.Swap(number) == number {
+		s.stuck.Add(1)
+	} else {
+		s.stuck.Store(0)
+	}
+	s.wake.Unpark()
+}
+
+func (s *sender) run(ctx context.Context) {
+	defer close(s.ended)
+	defer func() { s.inDoubt.giveBack() }()
+	for ctx.Err() == nil {
+		gone := s.inDoubt
+		if gone != nil {
+			if !s.post(ctx, gone) {
+				return
+			}
+			s.unread, s.unreadBytes = append(s.unread, posted{gone.end(), gone.bytes}), s.unreadBytes+gone.bytes
+		}
+		// One commit removes the batch that has gone and numbers the next.
+		var err error
+		if s.inDoubt, err = s.gather(); gone != nil || s.inDoubt != nil {
+			err = errors.Join(err, s.settle(gone))
+		}
+		if err != nil || s.inDoubt == nil && !s.idle(ctx) { // an error is the store's, and ends the queue manager
+			return
+		}
+	}
+}
+
+func (s *sender) mayGather() bool {
+	for expected := s.expected.Load(); len(s.unread) > 0 && s.unread[0].end <= expected; s.unread = s.unread[1:] {
+		s.unreadBytes -= s.unread[0].bytes
+	}
+	return s.cluster.joined.Load() && s.unreadBytes < window && s.cluster.xmitq.Definition().Int(mq.MQIA_INHIBIT_GET) == 0
+}
+
+// gather numbers the messages that are waiting. It returns nil if there are none, or if they must wait longer.
+func (s *sender) gather() (*batch, error) {
+	if qmid := s.to.known.Load().qmid; qmid != s.next.toQMID { // the member is new, or has been created again
+		s.next, s.unread, s.unreadBytes = heading{fromQMID: s.cluster.qmid, toQMID: qmid, epoch: random(), first: 1}, nil, 0
+		s.expected.Store(0)
+	}
+	if !s.mayGather() {
+		return nil, nil
+	}
+	b := &batch{heading: s.next, unit: s.cluster.Catalog.Journal.Immediate()}
+	for b.count < maxBatchMessages && b.bytes < fullBatchBytes {
+		e, err := s.take([16]byte{})
+		if err != nil {
+			b.giveBack()
+			return nil, err
+		}
+		if e == nil {
+			break
+		}
+		b.add(b.count, e)
+		b.count++
+	}
+	if b.count == 0 {
+		return nil, nil
+	}
+	s.next.first = b.end()
+	return b, nil
+}
+
+func (s *sender) settle(gone *batch) error {
+	unit := s.cluster.Catalog.Journal.Immediate()
+	if gone != nil {
+		unit = gone.unit
+		for _, stray := range gone.strays {
+			if result := s.cluster.deadLetter(unit, stray, errStray, s.to.name, address{"", catalog.ClusterTransmitQueue}); result.Failed() {
+				s.cluster.Log.ClusterUndelivered(s.to.name, catalog.ClusterTransmitQueue, result, "has been discarded")
+			}
+		}
+	}
+	unit.Write(func(changes *store.Batch) { changes.Set(store.Cluster, storeKey(sendingKey, s.to.name), s.encode()) })
+	return failure(unit.Commit())
+}
+
+var errStray = mq.Fail(mq.MQRC_XQH_ERROR, "it was put straight to the cluster's transmission queue; name the member as ObjectQMgrName instead")
+
+// idle waits for something to do, and reports whether to go on.
+func (s *sender) idle(ctx context.Context) bool {
+	c := s.cluster
+	// The member would learn of a gap only from the next batch, and there may never be one.
+	if s.stuck.Load() >= 2 && max(s.expected.Load(), 1) < s.next.first && c.joined.Load() {
+		s.stuck.Store(0)
+		_ = c.link.Post(ctx, s.to.name, (&frame{heading: s.next}).encode()) // it is sent again while it is needed
+	}
+	if s.mayGather() {
+		look := queue.Request{Match: queue.Match{CorrelID: s.key}, Waker: s.wake}
+		result := s.reader.Get(&look)
+		if result.Failed() || !look.Waiting() {
+			return !result.Failed()
+		}
+		defer look.StopWaiting()
+		if s.isDraining() {
+			return false
+		}
+		select {
+		case <-c.draining: // look once more
+			return true
+		case <-ctx.Done():
+		case <-s.wake:
+		}
+		return true
+	}
+	select {
+	case <-c.draining:
+		return false
+	case <-ctx.Done():
+	case <-s.wake:
+	case <-time.After(c.link.Beat()):
+	}
+	return true
+}
+
+func (s *sender) isDraining() bool {
+	select {
+	case <-s.cluster.draining:
+		return true
+	default:
+		return false
+	}
+}
+
+// post reports whether the whole batch is in the member's mailbox.
+func (s *sender) post(ctx context.Context, b *batch) bool {
+	var parts net.Buffers
+	for _, item := range b.items {
+		m := item.entry.Message
+		if m.Reach != message.OutboundPut {
+			m = new(message.Message)
+			pubsub.Outbound(m, item.entry.Message)
+		}
+		parts = appendMessage(parts, item.index, m)
+	}
+	f := frame{heading: b.heading, attempt: random()}
+	for _, part := range parts {
+		f.total += int64(len(part))
+	}
+	for s.awaitJoined(ctx) {
+		f.data = make([]byte, min(f.total-f.offset, int64(s.cluster.link.MaxFrame()-frameOverhead)))
+		_, _ = io.ReadFull(&parts, f.data) // they hold that much
+		if !s.postFrame(ctx, f.encode()) {
+			break
+		}
+		if f.offset += int64(len(f.data)); f.offset == f.total {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *sender) awaitJoined(ctx context.Context) bool {
+	for !s.cluster.joined.Load() {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-s.wake:
+		}
+	}
+	return true
+}
+
+func (s *sender) postFrame(ctx context.Context, data []byte) bool {
+	c := s.cluster
+	for failures := 0; s.awaitJoined(ctx); failures++ {
+		err := c.link.Post(ctx, s.to.name, data)
+		if err == nil {
+			return true
+		}
+		if failures == 1 && ctx.Err() == nil { // one failure is usual while servers choose a leader
+			c.Log.ClusterTrouble(fmt.Errorf("messages for member %s wait: %w", s.to.name, err))
+		}
+		if s.isDraining() || !rest(ctx, c.retryPause()) {
+			break
+		}
+	}
+	return false
+}
+
+var errForgotten = mq.Fail(mq.MQRC_UNKNOWN_REMOTE_Q_MGR, "the member has left the cluster")
+
+// abandon ends the sender for good. The puts that wait become dead letters, and the publications have no subscriber any more.
+func (s *sender) abandon() mq.Result {
+	s.stop()
+	<-s.ended
+	defer s.reader.Close()
+	unit := s.cluster.Catalog.Journal.Immediate()
+	for bytes := 0; ; {
+		e, err := s.take([16]byte{})
+		if err != nil || e == nil {
+			return unit.Commit()
+		}
+		start := unit.Savepoint()
+		if put, to, isPut := unwrap(e.Message); isPut && s.cluster.deadLetter(unit, put, errForgotten, s.to.name, to).Failed() {
+			unit.UndoPuts(start)
+			queue.Settle(nil, []*queue.Entry{e}, false) // it stays on the transmission queue, with those behind it
+			return unit.Commit()
+		}
+		unit.Got(e)
+		if bytes += len(e.Body.Data); bytes > window || unit.Messages() >= maxBatchMessages {
+			if result := unit.Commit(); result.Failed() {
+				return result
+			}
+			bytes = 0
+		}
+	}
+}

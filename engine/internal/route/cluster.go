@@ -1,0 +1,50 @@
+package route
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// lastResortQueue takes what comes from the cluster and can go nowhere else, since its sender has long been told that it was accepted.
+const lastResortQueue = "SYSTEM.DEAD.LETTER.QUEUE"
+
+func (r *Route) putForMember(unit *uow.Unit, e *queue.Entry) mq.Result {
+	if result := CheckLength(r.catalog, r, len(e.Body.Data)); result.Failed() {
+		return result
+	}
+	e = r.forTransmission(e)
+	e.Reach = message.OutboundPut
+	return Transmit(r.catalog, unit, r.Local, e, r.QMgrName, catalog.MemberKey(r.QMgrName))
+}
+
+// Transmit puts an outbound message on the cluster's transmission queue, where priority plays no part so that order is kept.
+func Transmit(c *catalog.Catalog, unit *uow.Unit, xmitq *catalog.Object, e *queue.Entry, member string, key mq.ID) mq.Result {
+	definition := xmitq.Definition()
+	if definition.Int(mq.MQIA_INHIBIT_PUT) != 0 {
+		return mq.Failf(mq.MQRC_PUT_INHIBITED, "%s has PUT(DISABLED); alter it to PUT(ENABLED)", definition.Name())
+	}
+	// What waits for a member that is away must leave memory for everything else.
+	if memory := c.Memory(); (!e.Persistent() || !c.Journal.Durable()) && memory.Limit > 0 && memory.Total() > memory.Limit/2 && !c.Cluster.Running(member) {
+		return mq.Failf(mq.MQRC_Q_SPACE_NOT_AVAILABLE, "member %s is away, and half of the memory budget is in use; "+
+			"start it, forget it with RESET CLUSTER, or make the messages persistent", member)
+	}
+	e.MD.CorrelID = key
+	return unit.Put(xmitq.Queue, e, 0, int(definition.Int(mq.MQIA_MAX_Q_DEPTH)))
+}
+
+// Keep puts a dead letter on SYSTEM.DEAD.LETTER.QUEUE, whatever that queue's limits.
+func Keep(c *catalog.Catalog, unit *uow.Unit, original *message.Message, reason int32, qmgrName, qName string) mq.Result {
+	o := c.Find(attr.ClassQueue, lastResortQueue)
+	if o == nil || o.Queue == nil {
+		return mq.Failf(mq.MQRC_UNKNOWN_OBJECT_NAME, "DEADQ cannot take it, and there is no local queue %s; define one", lastResortQueue)
+	}
+	e := asDeadLetter(c, original, reason, cmp.Or(qmgrName, c.Name), qName)
+	return unit.Put(o.Queue, e, uint8(min(e.MD.Priority, queue.MaxRank)), math.MaxInt32)
+}

@@ -1,0 +1,164 @@
+package natstest
+
+import (
+	"bytes"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+)
+
+const (
+	deadline = 2 * time.Minute
+	// serverVariable makes this program a NATS server with that configuration file.
+	serverVariable = "EMCUE_TEST_NATS_CONFIG"
+)
+
+func TestMain(m *testing.M) {
+	if path := os.Getenv(serverVariable); path != "" {
+		fmt.Println(serveNATS(path))
+		os.Exit(1)
+	}
+	os.Exit(m.Run())
+}
+
+func serveNATS(path string) error {
+	options, err := server.ProcessConfigFile(path)
+	if err != nil {
+		return err
+	}
+	s, err := server.NewServer(options)
+	if err != nil {
+		return err
+	}
+	s.ConfigureLogger()
+	s.Start()
+	s.WaitForShutdown()
+	return nil
+}
+
+// process is a program that can be started again, with everything that it has printed.
+type process struct {
+	t         testing.TB
+	argv, env []string
+	command   *exec.Cmd
+	ended     chan struct{}
+
+	mu     sync.Mutex
+	output bytes.Buffer
+}
+
+func (p *process) Write(data []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.Write(data)
+}
+
+func (p *process) printed() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.String()
+}
+
+// launch starts the program, and waits until it has printed ready once more.
+func (p *process) launch(ready string) {
+	p.t.Helper()
+	before := strings.Count(p.printed(), ready)
+	command, ended := exec.Command(p.argv[0], p.argv[1:]...), make(chan struct{})
+	command.Env, command.Stdout, command.Stderr = append(os.Environ(), p.env...), p, p
+	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	check(p.t, command.Start())
+	go func() { _ = command.Wait(); close(ended) }()
+	if p.command == nil {
+		p.t.Cleanup(func() {
+			if p.end(syscall.SIGKILL); p.t.Failed() {
+				p.t.Logf("%s printed:\n%s", p.argv, p.printed())
+			}
+		})
+	}
+	p.command, p.ended = command, ended
+	await(p.t, ready, func() bool { return strings.Count(p.printed(), ready) > before })
+}
+
+func (p *process) end(signal syscall.Signal) {
+	_ = p.command.Process.Signal(signal) // it may have ended
+	<-p.ended
+}
+
+func (p *process) kill() { p.end(syscall.SIGKILL) }
+
+func (p *process) awaitPrinted(text string) {
+	p.t.Helper()
+	await(p.t, text, func() bool { return strings.Contains(p.printed(), text) })
+}
+
+func await(t testing.TB, what string, met func() bool) {
+	t.Helper()
+	for began := time.Now(); !met(); time.Sleep(10 * time.Millisecond) {
+		if time.Since(began) > deadline {
+			t.Fatalf("never saw %s", what)
+		}
+	}
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T { t.Helper(); check(t, err); return value }
+}
+
+// node is a NATS server.
+type node struct {
+	process
+	name, address, store string
+}
+
+func (n *node) start() { n.t.Helper(); n.launch("Server is ready") }
+
+func freeAddresses(t testing.TB, count int) (addresses []string) {
+	for range count {
+		listener := must(net.Listen("tcp", "127.0.0.1:0"))(t)
+		defer listener.Close()
+		addresses = append(addresses, listener.Addr().String())
+	}
+	return addresses
+}
+
+// configure returns servers that have not been started. Each has more in its configuration.
+func configure(t testing.TB, count int, more string) (nodes []*node, urls string) {
+	addresses := freeAddresses(t, 2*count)
+	for i, address := range addresses[:count] {
+		folder := t.TempDir()
+		n := &node{name: fmt.Sprint("n", i), address: address, store: filepath.Join(folder, "store")}
+		config := fmt.Sprintf("server_name: %s\nlisten: %s\njetstream { store_dir: %q, sync_interval: always }\n%s\n", n.name, address, n.store, more)
+		if count > 1 {
+			config += fmt.Sprintf("cluster { name: test, listen: %s, routes: [\"nats://%s\"] }\n", addresses[count+i], strings.Join(addresses[count:], `", "nats://`))
+		}
+		path := filepath.Join(folder, "nats.conf")
+		check(t, os.WriteFile(path, []byte(config), 0o600))
+		n.t, n.argv, n.env = t, []string{must(os.Executable())(t)}, []string{serverVariable + "=" + path}
+		nodes, urls = append(nodes, n), urls+",nats://"+address
+	}
+	return nodes, urls[1:]
+}
+
+func startNATS(t testing.TB, count int) ([]*node, string) {
+	nodes, urls := configure(t, count, "")
+	for _, n := range nodes {
+		n.start()
+	}
+	return nodes, urls
+}
