@@ -35,7 +35,8 @@ func (d *delivery) acts(qName string, m *message.Message) bool {
 }
 
 func (d *delivery) requireOfEither(user string, need guard.Need) mq.Result {
-	if user != "" && d.Guard.Decide(d.Guard.Directory.Principal(user), need).Allowed {
+	// A name with the separator would pass for a user of a third member.
+	if user != "" && !strings.Contains(user, memberSeparator) && d.Guard.Decide(d.Guard.Directory.Principal(user), need).Allowed {
 		return mq.OK
 	}
 	return d.require(d.sender.User, need)

@@ -43,7 +43,8 @@ func (b *batch) giveBack() {
 	}
 }
 
-// A sender's stored state is the heading of the batch in doubt, or else of the next. These fields follow for each persistent message in doubt.
+// A sender's stored state is the heading of the batch in doubt, or else of the next. These fields follow for each message in doubt,
+// since with NPMCLASS(HIGH) a non-persistent one outlasts a restart too.
 const (
 	tagItemIndex record.Tag = iota + 32
 	tagItemToken
@@ -55,9 +56,8 @@ func (s *sender) encode() []byte {
 	}
 	b := s.inDoubt.appendTo(nil)
 	for _, item := range s.inDoubt.items {
-		if token := item.entry.Token(); item.entry.Persistent() {
-			b = b.Int(tagItemIndex, item.index).Bytes(tagItemToken, token[:])
-		}
+		token := item.entry.Token()
+		b = b.Int(tagItemIndex, item.index).Bytes(tagItemToken, token[:])
 	}
 	return b
 }
@@ -75,7 +75,7 @@ func (s *sender) load(stored []byte) error {
 		if len(token) != 16 {
 			return errors.New("a message's token is cut short")
 		}
-		// If the message has expired, no new one may get its token while this record names it.
+		// If the message has gone, no new one may get its token while this record names it.
 		journal.Sequence.Seen(binary.BigEndian.Uint64(token[8:]) << 8 >> 8)
 		e, err := s.take([16]byte(token))
 		if e != nil {

@@ -55,7 +55,6 @@ type Cluster struct {
 	announced []byte
 	position  atomic.Uint64 // of this member's card
 	warned    map[link.Warning]bool
-	branches  branches
 
 	changed, beatNow   signal
 	admitted, draining chan struct{}

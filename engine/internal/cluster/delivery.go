@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -99,7 +101,7 @@ func (d *delivery) isCrowded(o *catalog.Object) bool {
 
 // deliver fails, and then has done nothing, only if the message must be tried again.
 func (d *delivery) deliver(in incoming) mq.Result {
-	if name := d.from + memberSeparator + in.user; d.sender == nil || d.sender.User != name {
+	if name := cmp.Or(in.home, d.from) + memberSeparator + in.user; d.sender == nil || d.sender.User != name {
 		d.sender = &message.Identity{User: name, UID: message.ClusterUID}
 	}
 	m := new(message.Message)
@@ -137,9 +139,10 @@ func unwrap(outer *message.Message) (m *message.Message, to address, isPut bool)
 	return m, to, true
 }
 
+// publish takes the sender's word that the topic was shared, since a publication can overtake the card that says so, or outlast it.
 func (d *delivery) publish(m *message.Message) mq.Result {
 	refusal := d.Broker.CheckEnabled()
-	if text := pubsub.TopicOf(m); d.Catalog.ClusterOf(text) == "" && (!d.Catalog.SharesTopics() || !d.branches.cover(text)) {
+	if text := pubsub.TopicOf(m); !d.Catalog.SharesTopics() || topic.Within(text, catalog.AdminBranch) {
 		refusal = mq.Failf(mq.MQRC_NOT_AUTHORIZED, "it is a publication on %q, which is no cluster topic here", text)
 	}
 	if refusal.Failed() {
@@ -161,7 +164,7 @@ func (d *delivery) put(m *message.Message, to address, user string) mq.Result {
 	}
 	switch {
 	case result.Failed():
-	case r.Topic != "":
+	case r.Topic != "" && m.Origin == message.Put: // a subscriber's copy could be published again for ever
 		result = d.putToTopic(r, m, user)
 	case r.Local != nil && d.isCrowded(r.Local):
 		return pubsub.ErrCrowded

@@ -85,6 +85,19 @@ func TestABatchInDoubtIsSentAgainUnderItsNumbers(t *testing.T) {
 	b.expectNoSequenceError()
 }
 
+func TestANonPersistentMessageInDoubtThatOutlastsARestartComesOnce(t *testing.T) {
+	a, b := pair(t)
+	a.mqsc("ALTER QLOCAL(" + xmitq + ") NPMCLASS(HIGH)")
+	a.network.SetFate(always(linktest.Unconfirmed))
+	a.publish("price", "in doubt", notPersistent)
+	b.expect("OUT", "in doubt")
+	a.stop()
+	a.network.SetFate(nil)
+	a.start("")
+	a.publish("price", "end")
+	b.expect("OUT", "end")
+}
+
 func TestInterestOutlastsEveryOutage(t *testing.T) {
 	network := linktest.New(frameBytes)
 	a, b := join(t, network, "A", ""), join(t, network, "B", sharePrice+subscriber("OUT", "price/#", "")+"DEFINE QLOCAL(Q)")

@@ -92,16 +92,20 @@ const (
 	tagUser
 	tagOrigin
 	tagProperty // repeated
+	tagHome     // the user's member, unless that is the sender
 )
 
 // appendMessage does not copy the body.
 func appendMessage(parts net.Buffers, index int64, m *message.Message) net.Buffers {
-	user := m.Sender.User
-	if m.Sender.UID == message.ClusterUID {
-		_, user, _ = strings.Cut(user, memberSeparator)
+	home, user := "", m.Sender.User
+	if m.Sender.UID == message.ClusterUID { // or it would get what the next member has granted to this one's user of that name
+		home, user, _ = strings.Cut(user, memberSeparator)
 	}
 	b := make(record.Builder, 0, 512).Int(tagIndex, index).Int(tagReach, int64(m.Reach)).Bytes(tagMD, m.MD.Bytes()).
 		Int(tagExpires, m.Expires).Text(tagUser, user).Int(tagOrigin, int64(m.Origin))
+	if home != "" {
+		b = b.Text(tagHome, home)
+	}
 	for i := range m.Properties {
 		b = b.Bytes(tagProperty, message.EncodeProperty(&m.Properties[i]))
 	}
@@ -111,8 +115,8 @@ func appendMessage(parts net.Buffers, index int64, m *message.Message) net.Buffe
 // incoming is a message out of a batch.
 type incoming struct {
 	*message.Message
-	index int64
-	user  string
+	index      int64
+	home, user string
 	// fault is set if the message cannot be used.
 	fault error
 }
@@ -163,6 +167,8 @@ func decodeMessage(description, body []byte) incoming {
 			m.Expires = f.Int()
 		case tagUser:
 			in.user = string(f)
+		case tagHome:
+			in.home = string(f)
 		case tagOrigin:
 			m.Origin = message.Origin(f.Int())
 		case tagProperty:
@@ -173,7 +179,7 @@ func decodeMessage(description, body []byte) incoming {
 	switch {
 	case in.fault != nil:
 		in.fault = errors.New("a message is cut short")
-	case len(in.user) > maxUserLength || m.Origin > message.Generated || len(body) > maxBodyLength:
+	case len(in.user) > maxUserLength || in.home != "" && !mq.ValidName(in.home) || m.Origin > message.Generated || len(body) > maxBodyLength:
 		in.fault = errors.New("a message's user, origin or length is out of range")
 	default:
 		in.fault = checkMessage(m)

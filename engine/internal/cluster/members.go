@@ -7,15 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
-	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -114,7 +111,6 @@ func (c *Cluster) setMembers(members map[string]*member) {
 	altered := func(d *attr.Object) string { return d.Text(mq.MQCA_ALTERATION_DATE) + d.Text(mq.MQCA_ALTERATION_TIME) }
 	slices.SortStableFunc(topics, func(x, y *attr.Object) int { return cmp.Compare(altered(x), altered(y)) })
 	c.Catalog.ShareTopics(topics)
-	c.branches.note(c.Catalog)
 }
 
 // readDirectory learns every other member's card, and returns the one in this member's name.
@@ -245,36 +241,4 @@ func (c *Cluster) Forget(name, qmid string) mq.Result {
 		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "the other members cannot be told: %v; try again", err)
 	}
 	return mq.OK
-}
-
-// maxBranches bounds the branches that are remembered.
-const maxBranches = 100_000
-
-// branches are those that have been shared since the start. A publication may arrive after its topic has been withdrawn.
-type branches struct {
-	mu    sync.Mutex
-	texts map[string]bool
-}
-
-func (b *branches) note(objects *catalog.Catalog) {
-	topics := slices.Concat(objects.ClusterTopics())
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.texts == nil || len(b.texts) > maxBranches {
-		b.texts = map[string]bool{}
-	}
-	for _, d := range topics {
-		b.texts[d.Text(mq.MQCA_TOPIC_STRING)] = true
-	}
-}
-
-func (b *branches) cover(text string) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for branch := range b.texts {
-		if branch == "" || topic.Within(text, branch) {
-			return !topic.Within(text, catalog.AdminBranch)
-		}
-	}
-	return false
 }

@@ -157,3 +157,54 @@ func TestAPutStraightToTheTransmissionQueueIsNotSent(t *testing.T) {
 	a.put("", xmitq, "forged", func(md *mqi.MQMD, _ *mqi.MQPMO) { md.CorrelId = key[:] })
 	a.expectDead(lastResort, mqi.MQRC_XQH_ERROR, "forged")
 }
+
+func TestAPutThatIsSentOnKeepsItsFirstMembersName(t *testing.T) {
+	a, b := pair(t)
+	const guarded = "SYSTEM.GUARDED"
+	owner := authority.NewDirectory(nil).Owner.User
+	allow := func(member string) string {
+		return fmt.Sprintf("SET AUTHREC PROFILE(%s) OBJTYPE(QUEUE) PRINCIPAL('%s:%s') AUTHADD(PUT)\n", guarded, member, owner)
+	}
+	c := join(t, a.network, "C", deadLetters+"DEFINE QLOCAL("+guarded+")\n"+allow("B"))
+	b.awaitShown("DISPLAY CLUSQMGR(C)", "STATUS(RUNNING)", 1)
+	b.mqsc("DEFINE QREMOTE(ONWARD) RNAME(" + guarded + ") RQMNAME(C)")
+	a.put("B", "ONWARD", "by a remote definition")
+	a.put("B", "OUT", "by a report", func(md *mqi.MQMD, _ *mqi.MQPMO) {
+		md.Report, md.ReplyToQ, md.ReplyToQMgr = mqi.MQRO_COA_WITH_FULL_DATA, guarded, "C"
+	})
+	b.expect("OUT", "by a report")
+	b.put("", "ONWARD", "from B itself")
+	c.expect(guarded, "from B itself")
+	c.expectDead("DLQ", mqi.MQRC_NOT_AUTHORIZED, "by a remote definition")
+	c.expectDead("DLQ", mqi.MQRC_NOT_AUTHORIZED, "by a report")
+	c.mqsc(allow("A"))
+	a.put("B", "ONWARD", "granted")
+	c.expect(guarded, "granted")
+}
+
+func TestASubscriptionsCopyTravelsAsItsUser(t *testing.T) {
+	a, b := pair(t)
+	c := join(t, a.network, "C", deadLetters+"DEFINE QLOCAL(Q)\nSET AUTHREC PROFILE(Q) OBJTYPE(QUEUE) PRINCIPAL('B:alice','A:bob') AUTHADD(PUT)")
+	b.awaitShown("DISPLAY CLUSQMGR(C)", "STATUS(RUNNING)", 1)
+	b.mqsc("DEFINE SUB(ALICE) TOPICSTR('price/alice') DEST(Q) DESTQMGR(C) SUBUSER('alice')\n" +
+		"DEFINE SUB(POSING) TOPICSTR('price/bob') DEST(Q) DESTQMGR(C) SUBUSER('A:bob')")
+	for _, publisher := range []*member{a, b} {
+		publisher.publish("price/bob", "B cannot be A's bob")
+		publisher.publish("price/alice", "for alice")
+		c.awaitDepth("DLQ", 1)
+		c.expect("Q", "for alice")
+		c.expectDead("DLQ", mqi.MQRC_NOT_AUTHORIZED, "B cannot be A's bob")
+	}
+}
+
+func TestASubscriptionsCopyIsNotPublishedAgainByAnAlias(t *testing.T) {
+	a, b := pair(t)
+	a.mqsc("DEFINE QALIAS(AGAIN) TARGTYPE(TOPIC) TARGET(PRICES)")
+	b.mqsc("DEFINE SUB(CIRCLE) TOPICSTR('price') DEST(AGAIN) DESTQMGR(A)")
+	a.publish("price", "once")
+	b.expect("OUT", "once")
+	b.awaitSent()
+	b.put("A", "AGAIN", "end")
+	b.expect("OUT", "end")
+	a.expectDead(lastResort, mqi.MQRC_Q_TYPE_ERROR, "once")
+}

@@ -200,6 +200,7 @@ func (m *member) put(qmgr, queue, text string, tweaks ...tweak) {
 func getFrom(t *testing.T, queue mqi.MQObject) (*mqi.MQMD, string) {
 	t.Helper()
 	md, gmo, buffer := mqi.NewMQMD(), mqi.NewMQGMO(), make([]byte, 256<<10)
+	md.Version = mqi.MQMD_VERSION_2 // or a report would start with an MQMDE
 	gmo.Options, gmo.WaitInterval = mqi.MQGMO_WAIT|mqi.MQGMO_NO_SYNCPOINT|mqi.MQGMO_NO_PROPERTIES, int32(deadline.Milliseconds())
 	return md, string(buffer[:must(queue.Get(md, gmo, buffer))(t)])
 }

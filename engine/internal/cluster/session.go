@@ -152,7 +152,6 @@ func (c *Cluster) keepAnnouncing(ctx context.Context) error {
 func (c *Cluster) announce(ctx context.Context) error {
 	c.directory.Lock()
 	defer c.directory.Unlock()
-	c.branches.note(c.Catalog)
 	data := c.encodeOwnCard()
 	if bytes.Equal(data, c.announced) {
 		return nil

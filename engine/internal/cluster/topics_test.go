@@ -109,8 +109,12 @@ func TestScopes(t *testing.T) {
 
 func TestAMemberCanStayOutOfPublishSubscribe(t *testing.T) {
 	a, b := pair(t)
+	a.mqsc("ALTER QLOCAL(" + xmitq + ") GET(DISABLED)")
+	a.publish("price", "too late")
 	b.mqsc("ALTER QMGR PSCLUS(DISABLED)")
 	a.awaitProxies(0)
+	a.mqsc("ALTER QLOCAL(" + xmitq + ") GET(ENABLED)")
+	b.expectDead(lastResort, mqi.MQRC_NOT_AUTHORIZED, "too late")
 	b.refuses("DEFINE TOPIC(X) TOPICSTR(X) CLUSTER(SHOP)", "PSCLUS")
 }
 
@@ -286,4 +290,18 @@ func TestOneMemberHostsOnlySoManyTopics(t *testing.T) {
 		a.mqsc(define(i))
 	}
 	a.refuses(define(26), "256 KB")
+}
+
+func TestAPublicationMayArriveWithoutItsTopic(t *testing.T) {
+	network := linktest.New(frameBytes)
+	a, b := join(t, network, "A", sharePrice), join(t, network, "B", subscriber("OUT", "#", ""))
+	a.awaitProxies(1)
+	b.stop()
+	a.mqsc("DEFINE TOPIC(NEWS) TOPICSTR('news') CLUSTER(SHOP)")
+	a.publish("news", "B never hears of this topic")
+	a.mqsc("DELETE TOPIC(NEWS)")
+	a.publish("price", "end")
+	a.stop()
+	b.start("")
+	b.expect("OUT", "B never hears of this topic", "end")
 }

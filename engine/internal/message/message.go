@@ -15,8 +15,12 @@ type Identity struct {
 	UID  int
 }
 
-// ClusterUID is the UID of a user of another member of the cluster.
-const ClusterUID = -1 << 31
+const (
+	// NoUID is the UID of a user who is nobody on this machine, such as a client on the network.
+	NoUID = -1
+	// ClusterUID is the UID of a user of another member of the cluster.
+	ClusterUID = -1 << 31
+)
 
 // Origin says how a message came to be on its queue. The values are part of the stored format.
 type Origin uint8

@@ -231,7 +231,7 @@ func (b *Broker) deliver(unit *uow.Unit, s *Subscription, copies *copier, govern
 	if r != nil {
 		if r.Clustered { // the far end checks the user who chose the queue
 			e.Own()
-			e.Sender = &message.Identity{User: s.definition.Text(mq.MQCACF_SUB_USER_ID), UID: e.Sender.UID}
+			e.Sender = &message.Identity{User: s.definition.Text(mq.MQCACF_SUB_USER_ID), UID: message.NoUID}
 		}
 		result = r.Deliver(unit, e)
 	}

@@ -11,16 +11,13 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// noUID is the UID of a client on the network, which is nobody's on this machine.
-const noUID = -1
-
 // identify decides whether a client gets in, and as whom. channel is nil for a local one.
 func (v *Service) identify(call *wire.ConnectCall, peer wire.Peer, channel *attr.Object) (*message.Identity, mq.Result) {
 	if peer.Web != nil {
 		return v.identifyWeb(call, peer)
 	}
 	applicant := admission.Applicant{Definition: channel, Credentials: call.Credentials, ApplName: call.ApplName, Control: call.Control}
-	identity := &message.Identity{UID: noUID}
+	identity := &message.Identity{UID: message.NoUID}
 	if channel == nil {
 		identity = v.manager.Guard.Directory.Identify(peer.UID)
 		applicant.Asserted = identity.User
@@ -57,7 +54,7 @@ func (v *Service) identifyWeb(call *wire.ConnectCall, peer wire.Peer) (_ *messag
 		holdBack(peer.Parker, delay)
 		return nil, result
 	}
-	return &message.Identity{User: cmp.Or(web.RunAs, web.User), UID: noUID}, mq.OK
+	return &message.Identity{User: cmp.Or(web.RunAs, web.User), UID: message.NoUID}, mq.OK
 }
 
 // holdBack waits for FAILDLAY, or until the client has gone.
