@@ -104,6 +104,11 @@ func (s *Server) Start() error {
 	if listener = limitConnections(listener); s.options.TLS != nil {
 		listener = tls.NewListener(listener, s.options.TLS)
 	}
+	s.serveOn(listener)
+	return nil
+}
+
+func (s *Server) serveOn(listener net.Listener) {
 	s.http = &http.Server{
 		Handler: http.HandlerFunc(s.serve), ErrorLog: log.New(serverLog(s.options.Report), "", 0),
 		ReadHeaderTimeout: headerTime, ReadTimeout: requestTime, WriteTimeout: writeTime, IdleTimeout: idleTime, MaxHeaderBytes: maxHeaderBytes,
@@ -111,7 +116,6 @@ func (s *Server) Start() error {
 	}
 	s.http.Protocols.SetHTTP1(true)            // only there does a connection carry one request at a time, as the limits assume
 	go func() { _ = s.http.Serve(listener) }() // it returns only at Close
-	return nil
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
