@@ -166,9 +166,13 @@ func TestBadInputIsNamed(t *testing.T) {
 		s.Do("GET", api+path, "").Want(400, want)
 	}
 	s.Do("GET", api+"display?what=queue&name="+url.QueryEscape("Q') ALL *"), "").Want(400, "a name that cannot exist")
-	s.Do("GET", api+"display?what=queue&name=ABSENT", "").Want(200, `"objects":[]`)
-	s.Do("POST", api+"mqsc", `{"script":"EMCUE SHOW COMMAND('DELETE QLOCAL(Q)')"}`).Want(200, "must be a DISPLAY")
-	s.Do("GET", api+"display?what=queue&name=Q", "").Want(200, `"value":"x) MAXDEPTH(1"`, `{"keyword":"CURDEPTH","value":"0"}`)
+	for _, absent := range []string{
+		"queue&name=ABSENT", "handles&name=Q", "subscription&name=" + strings.Repeat("01", 24), "delivery&name=" + strings.Repeat("01", 24),
+		"connection&name=" + strings.Repeat("01", 8),
+	} {
+		s.Do("GET", api+"display?what="+absent, "").Want(200, `"objects":[]`)
+	}
+	s.Do("GET", api+"display?what=queue&name=Q", "").Want(200, `"value":"x) MAXDEPTH(1"`, `{"keyword":"CURDEPTH","value":"0"}`, `"value":"4194304"`)
 }
 
 func TestScriptsStopWhenAskedAndAreCutShort(t *testing.T) {

@@ -35,9 +35,6 @@ func wellFormed(form *admin.Form) (commands []string) {
 		word, _ := selector.WordFor(selector.Default.Int())
 		suffix = " " + selector.Keyword + "(" + word + ")"
 	}
-	if form.Code == admin.CodeShow {
-		suffix = " COMMAND('DISPLAY QMGR')"
-	}
 	for _, name := range names {
 		commands = append(commands, form.String()+name+suffix)
 	}

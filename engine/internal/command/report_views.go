@@ -8,15 +8,11 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/guard"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 	"github.com/emcue-mq/emcue/internal/format/grant"
 	"github.com/emcue-mq/emcue/internal/format/mqsc"
 	"github.com/emcue-mq/emcue/internal/format/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
-
-// EMCUE SHOW runs other commands, so the table of handlers cannot name it as it is initialised.
-func init() { handlers[admin.CodeShow] = answering(reportObjects) }
 
 func reportDepths(r *request) (any, mq.Result) {
 	objects, principal := r.manager.Catalog.List(attr.ClassQueue), r.principal()
@@ -48,35 +44,6 @@ func describeDepth(o *catalog.Object) report.QueueDepth {
 	q.Depth, q.MaxDepth, q.Inputs, q.Outputs = status.Depth, int(d.Int(mq.MQIA_MAX_Q_DEPTH)), status.Inputs, o.Outputs()
 	q.Puts, q.Gets = o.Queue.Totals()
 	return q
-}
-
-// nothingMatched are the reasons of a DISPLAY that found nothing.
-var nothingMatched = []int32{
-	mq.MQRC_UNKNOWN_OBJECT_NAME, mq.MQRC_NO_SUBSCRIPTION, mq.MQRCCF_Q_STATUS_NOT_FOUND, mq.MQRCCF_TOPIC_STRING_NOT_FOUND,
-	mq.MQRCCF_CONNECTION_ID_ERROR, mq.MQRCCF_CHL_STATUS_NOT_FOUND, mq.MQRCCF_NONE_FOUND,
-}
-
-// reportObjects runs a DISPLAY, with its own checks, for a program that must not mistake a description for an attribute.
-func reportObjects(r *request) (any, mq.Result) {
-	command, fault := mqsc.Parse(r.Options["COMMAND"].Text())
-	if fault != nil {
-		return nil, mq.Fail(fault.Reason, "COMMAND has a name that cannot exist, or another syntax error; run it by itself to see which")
-	}
-	if command.Form.Verb != "DISPLAY" {
-		return nil, mq.Fail(mq.MQRCCF_PARM_SYNTAX_ERROR, "COMMAND must be a DISPLAY, as in COMMAND('DISPLAY QMGR')")
-	}
-	display := request{Command: command, manager: r.manager, sender: r.sender, via: r.via}
-	objects, result := display.execute()
-	if result.Failed() && !slices.Contains(nothingMatched, result.Reason) {
-		return nil, result
-	}
-	answer := report.Objects{Objects: make([][]report.Attribute, len(objects))}
-	for i, o := range objects {
-		for _, row := range command.Shown(o.Kind()) {
-			answer.Objects[i] = append(answer.Objects[i], report.Attribute{Keyword: row.Keyword, Value: mqsc.Value(row, o.Get(row.ID))})
-		}
-	}
-	return answer, mq.OK
 }
 
 func reportNode(r *request) (any, mq.Result) {

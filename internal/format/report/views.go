@@ -38,11 +38,6 @@ type Attribute struct {
 	From string `json:"from,omitempty"`
 }
 
-// Objects answers EMCUE SHOW. It is empty if nothing matched.
-type Objects struct {
-	Objects [][]Attribute `json:"objects"`
-}
-
 // NodeDetails answers EMCUE NODE.
 type NodeDetails struct {
 	Topic string `json:"topic"`
