@@ -28,7 +28,9 @@ func TestRunCommandGivesEachObjectsText(t *testing.T) {
 	s.Do("POST", mqscPath, `{"type": "runCommand", "parameters": {"command": "`+strings.Repeat("x", 200<<10)+`"}}`).Want(413)
 	s.Do("POST", mqscPath, `{"type": "runCommand"}`).Want(400)
 	s.Do("POST", mqscPath, `{"type": "other"}`).Want(400, "runCommandJSON")
-	s.Do("GET", "/ibmmq/rest/v2/admin/qmgr/{qm}", "").Want(200, `"state":"running"`)
+	for _, ending := range []string{"", "/", "/{qm}"} {
+		s.Do("GET", "/ibmmq/rest/v2/admin/qmgr"+ending, "").Want(200, `"state":"running"`)
+	}
 }
 
 func TestRunCommandJSONKeepsValuesApart(t *testing.T) {

@@ -36,6 +36,7 @@ func Register(s *web.Server) {
 		route("POST", "/messaging/qmgr/{qmgr}/topic/{topic...}", publish)
 		route("POST", "/admin/action/qmgr/{qmgr}/mqsc", runMQSC)
 		route("GET", "/admin/qmgr", describeQMgr)
+		route("GET", "/admin/qmgr/{$}", describeQMgr)
 		route("GET", "/admin/qmgr/{qmgr}", describeQMgr)
 	}
 	s.Handle("GET /metrics", handling(0, scrape, "queues"))
