@@ -39,6 +39,8 @@ func traceCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "trace [PROGRAM]",
 		Short: "Print each MQI call of a program, with its options and result, until interrupted",
+		Long: "Print each MQI call of a program, with its options and result, until interrupted.\n" +
+			"MQCB, MQCTL and the message handle verbs stay in the library, and are not shown. A callback's consumer appears as MQGET calls.",
 		Example: "  emcue trace amqssub\n  emcue trace 'orders*' | grep MQSO_SET_CORREL_ID\n" +
 			"  emcue trace --pid 4242 --json\n  emcue trace --channel DEV.APP.SVRCONN --count 100",
 		Args:    cobra.MaximumNArgs(1),
