@@ -16,6 +16,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/cli/control"
 	"github.com/emcue-mq/emcue/internal/cli/dmpmqcfg"
 	"github.com/emcue-mq/emcue/internal/cli/everyday"
+	"github.com/emcue-mq/emcue/internal/cli/layout"
 	"github.com/emcue-mq/emcue/internal/cli/mqrc"
 	"github.com/emcue-mq/emcue/internal/cli/runmqsc"
 	"github.com/emcue-mq/emcue/internal/cli/runmqtrm"
@@ -102,9 +103,9 @@ func Main(argv []string) int {
 	return ending.status
 }
 
-// report writes one message to standard error, under the command's name.
+// report writes one message to standard error, under the command's name. It may quote an argument or a file's name.
 func report(command *cobra.Command, message any) {
-	command.PrintErrf("%s: %v\n", command.CommandPath(), message)
+	command.PrintErrf("%s: %s\n", command.CommandPath(), layout.Lines(fmt.Sprint(message)))
 }
 
 const firstSteps = `  emcue run -- ./app                  # your program, with a throwaway queue manager

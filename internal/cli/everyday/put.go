@@ -109,8 +109,11 @@ func (p *sender) addFlags(command *cobra.Command) {
 	set.Var(numberFlag(&p.given.CodedCharSetID, 1, math.MaxUint16), "ccsid", "say that the data is in the character set `N`; it is not converted")
 	command.MarkFlagsMutuallyExclusive("persistent", "non-persistent")
 	command.MarkFlagsMutuallyExclusive("lines", "json")
-	command.PreRunE = func(_ *cobra.Command, args []string) error {
-		if len(args) > 1 && (p.lines || p.json) {
+	command.PreRunE = func(command *cobra.Command, args []string) error {
+		if len(args) == 1 {
+			return reach.CheckInputIsFree(command)
+		}
+		if p.lines || p.json {
 			return errors.New("--lines and --json read standard input; to send an argument, JSON or not, leave them out")
 		}
 		return nil

@@ -37,7 +37,7 @@ func queuesCommand() *cobra.Command {
 	command := connect(&cobra.Command{
 		Use:     "queues [NAME]",
 		Short:   "List queues, with their depths, readers and writers",
-		Long:    "List queues, with their depths, readers and writers. NAME may end in *.\nWith no NAME, the SYSTEM queues are left out.",
+		Long:    "List queues, with their depths, readers and writers. NAME may end in *.\nWith no NAME, the SYSTEM queues are left out. So are any on which you lack dsp.",
 		Example: "  emcue queues\n  emcue queues 'ORDERS.*' --non-empty\n  emcue queues --json | jq -r 'select(.depth > 100) | .name'",
 		Args: cobra.MatchAll(cobra.MaximumNArgs(1), func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -52,14 +52,14 @@ func queuesCommand() *cobra.Command {
 			return err
 		}
 		if len(queues) == 0 && len(args) == 1 {
-			s.note("no queue matches %s; names are case-sensitive, and may end in *", args[0])
+			s.note("no queue on which you have dsp matches %s; names are case-sensitive, and may end in *", args[0])
 			return ErrFellShort
 		}
 		queues = slices.DeleteFunc(queues, func(q queueRecord) bool {
 			return !all && len(args) == 0 && strings.HasPrefix(q.Name, systemPrefix) || nonEmpty && (q.Depth == nil || *q.Depth == 0)
 		})
 		if len(queues) == 0 {
-			s.chat("no queues to show; --all includes the SYSTEM ones")
+			s.chat("no queues to show; each needs dsp, and --all includes the SYSTEM ones")
 			return nil
 		}
 		return printQueues(s, queues, asJSON)

@@ -71,10 +71,15 @@ func Escape(w io.Writer, text []byte, newline string) error {
 }
 
 // Line is Escape for text that must stay on one line.
-func Line(text string) string {
-	var line strings.Builder
-	_ = Escape(&line, []byte(text), `\n`) // a Builder never fails
-	return line.String()
+func Line(text string) string { return escaped(text, `\n`) }
+
+// Lines is Escape for text that keeps its line breaks.
+func Lines(text string) string { return escaped(text, "\n") }
+
+func escaped(text, newline string) string {
+	var out strings.Builder
+	_ = Escape(&out, []byte(text), newline) // a Builder never fails
+	return out.String()
 }
 
 // Counted returns a number with its noun.
