@@ -56,6 +56,10 @@ func (d *Database) AwaitTurn(ctx context.Context, qmgr string) error {
 // Delete removes the queue manager with all its messages, if it is there.
 func (d *Database) Delete(qmgr string) error { return d.db.Delete(qmgr) }
 
+// UndoCreate clears up after a first start that failed. It is Delete if that start, through d, created the queue manager
+// and no instance has been active since. Otherwise it does nothing.
+func (d *Database) UndoCreate(qmgr string) error { return d.db.UndoCreate(qmgr) }
+
 // Restore is engine.Restore, except that nothing changes unless the whole backup is sound.
 // A queue manager of that name is discarded if replace is set, and is otherwise an error.
 func (d *Database) Restore(qmgr string, replace bool, from io.Reader) (contents string, err error) {

@@ -88,7 +88,11 @@ func create(call *invocation) error {
 		err = root.SetDefault(q.Name)
 	}
 	if err != nil {
-		if leftBehind := errors.Join(deleteFromDatabase(q), root.Delete(q)); leftBehind != nil {
+		leftBehind := root.Delete(q)
+		if db != nil {
+			leftBehind = errors.Join(leftBehind, db.UndoCreate(q.Name))
+		}
+		if leftBehind != nil {
 			call.note("%v", leftBehind)
 		}
 		return err
@@ -140,13 +144,15 @@ func attributeScripts(call *invocation) ([]engine.Script, error) {
 
 // populate starts the queue manager once, which creates its store and default objects, and counts those.
 func populate(root home.Root, q home.QMgr, db *postgres.Database, setup []engine.Script, afterStart string) (objects int, err error) {
+	var refused error
+	options := engine.Options{Setup: setup, OnSetupError: func(err error) { refused = errors.Join(refused, err) }}
 	if db != nil {
 		if err := q.SetPlacement(home.Placement{URL: db.String()}); err != nil {
 			return 0, err
 		}
+		options.Store = db.Store(q.Name)
 	}
-	var refused error
-	qmgr, err := lasting.Start(root, q, engine.Options{Setup: setup, OnSetupError: func(err error) { refused = errors.Join(refused, err) }})
+	qmgr, err := lasting.Start(root, q, options)
 	if err != nil {
 		return 0, err
 	}

@@ -97,7 +97,7 @@ func (i *Instance) serve() (ended bool, err error) {
 	qmgr, err := engine.Start(i.Options)
 	if err != nil {
 		if !i.filled && !mayPass(err) {
-			_ = i.Database.Delete(i.QMgr.Name) // it is new, and half set up. If this fails, so does the next start, with the cause
+			_ = i.Database.UndoCreate(i.QMgr.Name) // it is half set up. If this fails, so does the next start, with the cause
 		}
 		return false, err
 	}

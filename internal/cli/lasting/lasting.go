@@ -12,10 +12,12 @@ import (
 	"github.com/emcue-mq/emcue/internal/home"
 )
 
-// Start starts q in this process, on the store that its folder holds or names. It does not stand by.
+// Start starts q in this process, by default on the store that its folder holds or names. It does not stand by.
 func Start(root home.Root, q home.QMgr, options engine.Options) (_ *engine.QueueManager, err error) {
-	if options.Store, err = Store(q); err != nil {
-		return nil, err
+	if options.Store == nil {
+		if options.Store, err = Store(q); err != nil {
+			return nil, err
+		}
 	}
 	options.Name, options.DataDir = q.Name, string(root)
 	return engine.Start(options)

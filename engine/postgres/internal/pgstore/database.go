@@ -5,6 +5,7 @@ package pgstore
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -20,6 +21,8 @@ type Database struct {
 	mu sync.Mutex
 	// released has the token of each queue manager's last lease that this process held and has finished with.
 	released map[string]int64
+	// creators has the token of each queue manager's last lease under which this process found its store empty.
+	creators map[string]int64
 }
 
 // New checks a URL, and connects to nothing.
@@ -28,7 +31,7 @@ func New(url string) (*Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Database{address: a, released: map[string]int64{}}, nil
+	return &Database{address: a, released: map[string]int64{}, creators: map[string]int64{}}, nil
 }
 
 // String is the URL without its secrets.
@@ -63,7 +66,20 @@ func (d *Database) open(qmgr string) (store.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return openTable(l, l.table(), l.release)
+	s, err := openTable(l, l.table(), l.release)
+	if err != nil {
+		return nil, err
+	}
+	filled, err := hasRows(s.committer.writer, s.table)
+	if err != nil {
+		return nil, cmp.Or(s.Close(), err)
+	}
+	if !filled {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.creators[qmgr] = l.token
+	}
+	return s, nil
 }
 
 func (d *Database) read(qmgr string) (store.Snapshot, error) {
@@ -85,9 +101,13 @@ func (d *Database) read(qmgr string) (store.Snapshot, error) {
 // lookUpFilled passes over the entry that a failed first start or restore has left.
 func lookUpFilled(c *conn, qmgr string) (e entry, found bool, err error) {
 	if e, found, err = lookUp(c, qmgr); found && err == nil {
-		found, err = c.row("SELECT true FROM "+e.table()+" ORDER BY key DESC LIMIT 1", nil)
+		found, err = hasRows(c, e.table())
 	}
 	return e, found, tableLost(err, e.table())
+}
+
+func hasRows(c *conn, table string) (bool, error) {
+	return c.row("SELECT true FROM "+table+" ORDER BY key DESC LIMIT 1", nil)
 }
 
 // Holds reports whether the database has a queue manager's data.
@@ -131,11 +151,33 @@ func (d *Database) Delete(qmgr string) error {
 	if err != nil {
 		return err
 	}
-	err = l.alter(func(c *conn) error {
+	return l.deleteQMgr()
+}
+
+// UndoCreate is Delete, but only if the latest lease was the one under which this process found the store empty.
+func (d *Database) UndoCreate(qmgr string) error {
+	d.mu.Lock()
+	token, created := d.creators[qmgr]
+	d.mu.Unlock()
+	if !created {
+		return nil
+	}
+	l, err := d.takeLeaseAfter(qmgr, token)
+	if errors.Is(err, store.ErrHeld) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return l.deleteQMgr()
+}
+
+// deleteQMgr also releases the lease.
+func (l *lease) deleteQMgr() error {
+	err := l.alter(func(c *conn) error {
 		if err := c.exec("DROP TABLE IF EXISTS " + l.table() + ", " + l.stagingTable()); err != nil {
 			return err
 		}
-		return c.rows(`WITH lease AS (DELETE FROM emcue_leases WHERE name = $1) DELETE FROM emcue_qmgrs WHERE name = $1`, [][]byte{[]byte(qmgr)}, nil)
+		return c.rows(`WITH lease AS (DELETE FROM emcue_leases WHERE name = $1) DELETE FROM emcue_qmgrs WHERE name = $1`, [][]byte{[]byte(l.qmgr)}, nil)
 	})
 	_ = l.release() // with its row gone, a renewal may have failed
 	return err

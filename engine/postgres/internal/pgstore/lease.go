@@ -46,11 +46,17 @@ func uptime() time.Duration {
 	return time.Duration(t.Nano())
 }
 
+// anyHolder is no lease's token.
+const anyHolder = -1
+
 // takeLease creates the queue manager's entry if need be.
-func (d *Database) takeLease(qmgr string) (*lease, error) {
+func (d *Database) takeLease(qmgr string) (*lease, error) { return d.takeLeaseAfter(qmgr, anyHolder) }
+
+// takeLeaseAfter fails with store.ErrHeld unless the latest lease had that token.
+func (d *Database) takeLeaseAfter(qmgr string, token int64) (*lease, error) {
 	l := &lease{db: d, qmgr: qmgr, closing: make(chan struct{})}
 	l.life, l.end = context.WithCancelCause(context.Background())
-	if err := l.take(); err != nil {
+	if err := l.take(token); err != nil {
 		l.renewer.close()
 		l.end(err)
 		return nil, err
@@ -61,8 +67,10 @@ func (d *Database) takeLease(qmgr string) (*lease, error) {
 }
 
 // evict ends the sessions of a former holder, which may have been paused with rows locked.
+// It spares other programs, which may well lock a new entry's token of 0, and the holder in a database of which this is a copy.
 const evict = `SELECT pg_terminate_backend(pid) FROM pg_locks
-	WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = $1`
+	WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = $1 AND $1 <> 0
+		AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`
 
 // takeOver raises the epoch, for which it waits until each commit under the old one has ended.
 const takeOver = `WITH lease AS (
@@ -70,7 +78,7 @@ const takeOver = `WITH lease AS (
 	WHERE name = $1 AND token = $2 AND (expires <= clock_timestamp() OR token = $3) RETURNING name)
 UPDATE emcue_qmgrs SET epoch = nextval('emcue_numbers'), format = $7 WHERE name = (SELECT name FROM lease) RETURNING epoch`
 
-func (l *lease) take() (err error) {
+func (l *lease) take(after int64) (err error) {
 	token := 1 + rand.Int64N(1<<62)
 	if l.renewer, err = l.connectAs(token); err != nil {
 		return err
@@ -79,7 +87,7 @@ func (l *lease) take() (err error) {
 	if l.entry, err = lookUpOrCreate(l.renewer, l.qmgr); err != nil {
 		return err
 	}
-	if !l.db.mayTake(l.qmgr, l.entry) {
+	if !l.db.mayTake(l.qmgr, l.entry) || after != anyHolder && after != l.token {
 		return fmt.Errorf("%w (%s)", store.ErrHeld, l.holder)
 	}
 	if l.warnings, err = riskySettings(l.renewer); err != nil {

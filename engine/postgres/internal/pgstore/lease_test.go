@@ -109,3 +109,41 @@ func checkOwnLease(r rig) {
 	r.want(err, store.ErrHeld)
 	r.must(r.open(backend).Close())
 }
+
+// checkBystanders takes leases beside sessions that hold the same advisory locks as a former holder would.
+func checkBystanders(r rig) {
+	program, err := r.instance(r.server.Address, "1m").connect(r.Context())
+	r.must(err)
+	defer program.close()
+	r.must(program.exec("SELECT pg_advisory_lock_shared(0)"))
+	original := r.openDirect()
+	r.must(program.exec("SELECT"))
+
+	copied := r
+	copied.database = r.server.NewDatabase(r)
+	r.must(copied.openDirect().Close())
+	copied.sql("UPDATE emcue_leases SET token = %d", original.token)
+	r.must(copied.openDirect().Close())
+	r.must(errors.Join(original.Apply(setting("a", "1")), original.Close()))
+}
+
+// checkUndoCreate stands for an instance that is paused before or after its failed first start, while another does work.
+func checkUndoCreate(r rig) {
+	slow, other := r.instance(r.server.Address, "1m"), r.instance(r.server.Address, "1m")
+	undoAfter := func(turns ...*Database) (kept bool) {
+		for _, instance := range turns {
+			s := r.open(instance.Backend(r.qmgr))
+			r.must(errors.Join(s.Apply(setting("a", "1")), s.Close()))
+		}
+		r.must(slow.UndoCreate(r.qmgr))
+		kept, err := other.Holds(r.Context(), r.qmgr)
+		r.must(errors.Join(err, other.Delete(r.qmgr)))
+		return kept
+	}
+	if undoAfter(slow) {
+		r.Error("a queue manager that nobody else had used is still there")
+	}
+	if !undoAfter(slow, other) || !undoAfter(other, slow) {
+		r.Error("another instance's work was deleted")
+	}
+}

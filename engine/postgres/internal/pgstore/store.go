@@ -27,7 +27,7 @@ type pgStore struct {
 }
 
 // openTable calls lastStep when the store is closed, or if it cannot be opened.
-func openTable(l *lease, table string, lastStep func() error) (store.Store, error) {
+func openTable(l *lease, table string, lastStep func() error) (*pgStore, error) {
 	s := &pgStore{lease: l, table: table, lastStep: lastStep, pool: make(chan *conn, maxPooled), chunkCounts: map[uint64]uint32{}}
 	for range maxPooled {
 		s.pool <- nil

@@ -43,6 +43,7 @@ func TestPostgresStore(t *testing.T) {
 	for name, check := range map[string]func(rig){
 		"settings": checkSettings, "newer format": checkNewerFormat, "damage": checkDamage, "grouping": checkGrouping, "scale": checkScale,
 		"the fence": checkFence, "cut off in a transaction": checkCutOff, "own lease": checkOwnLease,
+		"bystanders": checkBystanders, "undoing a creation": checkUndoCreate,
 	} {
 		t.Run(name, func(t *testing.T) { check(newRig(t)) })
 	}
@@ -64,9 +65,13 @@ func (r rig) want(err, want error) {
 
 // backend stands for another instance each time.
 func (r rig) backend(address, lease string) *store.Backend {
+	return r.instance(address, lease).Backend(r.qmgr)
+}
+
+func (r rig) instance(address, lease string) *Database {
 	db, err := New(r.server.URL(address, r.database) + "?emcue_lease=" + lease)
 	r.must(err)
-	return db.Backend(r.qmgr)
+	return db
 }
 
 func (r rig) open(backend *store.Backend) *pgStore {
