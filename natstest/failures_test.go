@@ -28,6 +28,24 @@ func openJetStream(t testing.TB, urls string) jetstream.JetStream {
 	return must(jetstream.New(conn))(t)
 }
 
+// awaitReplicas waits until some streams could each do without any one of three servers, and returns their leaders.
+func awaitReplicas(t testing.TB, urls string, streams ...string) map[string]string {
+	t.Helper()
+	js, leaders := openJetStream(t, urls), map[string]string{}
+	for _, name := range streams {
+		await(t, "three replicas of "+name, func() bool {
+			stream, err := js.Stream(t.Context(), name)
+			if err != nil || stream.CachedInfo().Cluster == nil {
+				return false
+			}
+			group := stream.CachedInfo().Cluster
+			leaders[name] = group.Leader
+			return group.Leader != "" && len(group.Replicas) == 2 && group.Replicas[0].Current && group.Replicas[1].Current
+		})
+	}
+	return leaders
+}
+
 var depthShown = regexp.MustCompile(`CURDEPTH\((\d+)\)`)
 
 func (m *member) depth() (depth int) {
@@ -42,14 +60,7 @@ func TestOnceEachAndInOrderWhileNodesAndMembersAreKilled(t *testing.T) {
 	nodes, urls := startNATS(t, 3)
 	a, b, c := serve(t, "A", urls, sharePrice), serve(t, "B", urls, subscribe), serve(t, "C", urls, subscribe)
 	a.awaitProxies(2)
-	var mailbox *jetstream.StreamInfo
-	js := openJetStream(t, urls)
-	await(t, "three replicas", func() bool {
-		if stream, err := js.Stream(t.Context(), "EMCUE_INBOX_B"); err == nil {
-			mailbox = stream.CachedInfo()
-		}
-		return mailbox != nil && mailbox.Config.Replicas == 3 && mailbox.Cluster.Leader != ""
-	})
+	leaders := awaitReplicas(t, urls, "EMCUE_CARDS", "EMCUE_INBOX_C", "EMCUE_INBOX_A", "EMCUE_INBOX_B")
 
 	// The publisher goes on until its queue manager is killed. Only the call that is cut then is in doubt.
 	var published atomic.Int64
@@ -68,7 +79,7 @@ func TestOnceEachAndInOrderWhileNodesAndMembersAreKilled(t *testing.T) {
 		}
 	}
 	awaitProgress(b, c)
-	leader := nodes[slices.IndexFunc(nodes, func(n *node) bool { return n.name == mailbox.Cluster.Leader })]
+	leader := nodes[slices.IndexFunc(nodes, func(n *node) bool { return n.name == leaders["EMCUE_INBOX_B"] })]
 	leader.kill()
 	c.kill()
 	awaitProgress(b)
@@ -101,6 +112,23 @@ func TestOnceEachAndInOrderWhileNodesAndMembersAreKilled(t *testing.T) {
 		t.Errorf("%d were published, and %v delivered", published.Load(), counts)
 	}
 	t.Logf("%d publications", counts[0])
+}
+
+func TestAThirdServerThatIsAddedGetsItsReplicas(t *testing.T) {
+	t.Parallel()
+	nodes, urls := configure(t, 3, "")
+	lastRoute := regexp.MustCompile(`, "[^"]+"]`)
+	for _, n := range nodes[:2] { // a new cluster waits for every server that its routes name
+		check(t, os.WriteFile(n.configPath, lastRoute.ReplaceAll(must(os.ReadFile(n.configPath))(t), []byte("]")), 0o600))
+		n.start()
+	}
+	a := serve(t, "A", urls, "")
+	a.awaitPrinted(joined)
+	nodes[2].start()
+	awaitReplicas(t, urls, "EMCUE_CARDS", "EMCUE_INBOX_A")
+	if !strings.Contains(a.printed(), "cannot do without any of its servers") {
+		t.Error("there was no warning while a replica was missing")
+	}
 }
 
 func TestOneServerThatIsLateAndThenLosesItsData(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	sharePrice = "DEFINE TOPIC(PRICES) TOPICSTR('price') CLUSTER(SHOP)\n"
+	sharePrice = "DEFINE TOPIC(PRICES) TOPICSTR('price') CLUSTER(SHOP) REPLACE\n"
 	subscribe  = "DEFINE QLOCAL(OUT) MAXDEPTH(999999) MAXMSGL(104857600) REPLACE\nDEFINE SUB(OUT) TOPICSTR('price/#') DEST(OUT) REPLACE\n"
 	joined     = "has joined the cluster"
 )

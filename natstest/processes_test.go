@@ -85,7 +85,14 @@ func (p *process) launch(ready string) {
 		})
 	}
 	p.command, p.ended = command, ended
-	await(p.t, ready, func() bool { return strings.Count(p.printed(), ready) > before })
+	await(p.t, ready, func() bool {
+		select {
+		case <-ended:
+			p.t.Fatalf("%s ended at its start", p.argv)
+		default:
+		}
+		return strings.Count(p.printed(), ready) > before
+	})
 }
 
 func (p *process) end(signal syscall.Signal) {
@@ -123,7 +130,7 @@ func must[T any](value T, err error) func(testing.TB) T {
 // node is a NATS server.
 type node struct {
 	process
-	name, address, store string
+	name, address, store, configPath string
 }
 
 func (n *node) start() { n.t.Helper(); n.launch("Server is ready") }
@@ -147,9 +154,9 @@ func configure(t testing.TB, count int, more string) (nodes []*node, urls string
 		if count > 1 {
 			config += fmt.Sprintf("cluster { name: test, listen: %s, routes: [\"nats://%s\"] }\n", addresses[count+i], strings.Join(addresses[count:], `", "nats://`))
 		}
-		path := filepath.Join(folder, "nats.conf")
-		check(t, os.WriteFile(path, []byte(config), 0o600))
-		n.t, n.argv, n.env = t, []string{must(os.Executable())(t)}, []string{serverVariable + "=" + path}
+		n.configPath = filepath.Join(folder, "nats.conf")
+		check(t, os.WriteFile(n.configPath, []byte(config), 0o600))
+		n.t, n.argv, n.env = t, []string{must(os.Executable())(t)}, []string{serverVariable + "=" + n.configPath}
 		nodes, urls = append(nodes, n), urls+",nats://"+address
 	}
 	return nodes, urls[1:]

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -17,6 +19,8 @@ const (
 	directoryStream = "EMCUE_CARDS"
 	mailboxStream   = "EMCUE_INBOX_"
 	wantedReplicas  = 3
+	// replicatePause is how often a stream that has fewer is offered to the servers again.
+	replicatePause = 5 * time.Second
 	// maxCards bounds a reading of the directory, which also has a card for each member that has left.
 	maxCards = 100_000
 
@@ -28,6 +32,8 @@ const (
 type stream struct {
 	jetstream.Stream
 	reconnects uint64
+	// replicateAt is when to ask for the missing replicas, or nil if none is missing.
+	replicateAt atomic.Pointer[time.Time]
 }
 
 func (c *connection) OpenDirectory(ctx context.Context) ([]link.Warning, error) {
@@ -73,17 +79,32 @@ func (c *connection) open(ctx context.Context, config jetstream.StreamConfig) (s
 	if err != nil {
 		return nil, nil, err
 	}
-	if config = s.CachedInfo().Config; config.Replicas < wantedReplicas && c.conn.ConnectedClusterName() != "" {
-		had := config.Replicas
-		config.Replicas = wantedReplicas
-		if c.call(ctx, func(ctx context.Context) error { _, err := c.js.UpdateStream(ctx, config); return err }) != nil {
-			warnings = append(warnings, link.Warning{
-				Text:   fmt.Sprintf("The NATS stream %s has %d replicas, so it cannot do without any of its servers.", config.Name, had),
-				Action: "Run three servers, and then restart this queue manager.",
-			})
-		}
+	if had := s.CachedInfo().Config.Replicas; had < wantedReplicas && c.conn.ConnectedClusterName() != "" && !c.replicate(ctx, s) {
+		warnings = append(warnings, link.Warning{
+			Text:   fmt.Sprintf("The NATS stream %s has %d replicas, so it cannot do without any of its servers.", config.Name, had),
+			Action: "Run three servers. The stream then gets its replicas by itself.",
+		})
 	}
 	return s, warnings, nil
+}
+
+// replicate reports whether a stream now has the wanted replicas. If not, a later read tries again, since a server may be added.
+func (c *connection) replicate(ctx context.Context, s *stream) bool {
+	err := c.call(ctx, func(ctx context.Context) error {
+		current, err := c.js.Stream(ctx, s.CachedInfo().Config.Name)
+		if err != nil {
+			return err
+		}
+		if config := current.CachedInfo().Config; config.Replicas < wantedReplicas {
+			config.Replicas = wantedReplicas
+			_, err = c.js.UpdateStream(ctx, config)
+		}
+		return err
+	})
+	if s.replicateAt.Store(nil); err != nil {
+		s.replicateAt.Store(new(time.Now().Add(replicatePause)))
+	}
+	return err == nil
 }
 
 var (
@@ -115,7 +136,13 @@ func (c *connection) next(ctx context.Context, s *stream, subjects string, after
 		}
 		return nil
 	})
-	return item, err
+	if err != nil {
+		return item, err
+	}
+	if due := s.replicateAt.Load(); due != nil && time.Now().After(*due) {
+		c.replicate(ctx, s)
+	}
+	return item, nil
 }
 
 func (c *connection) Cards(ctx context.Context) (cards []link.Item, err error) {
