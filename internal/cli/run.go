@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/cli/child"
 	"github.com/emcue-mq/emcue/internal/cli/install"
+	"github.com/emcue-mq/emcue/internal/cli/lasting"
 	"github.com/emcue-mq/emcue/internal/home"
 )
 
@@ -18,7 +19,7 @@ import (
 const statusRunFailed = 125
 
 // divertingVariables would send a program to some other queue manager.
-var divertingVariables = []string{"EMCUE_EMBEDDED", "MQSERVER", "MQ_CONNECT_TYPE", "MQCCDTURL", "MQCHLLIB", "MQCHLTAB"}
+var divertingVariables = []string{"EMCUE_EMBEDDED", "MQSERVER", "MQ_CONNECT_TYPE", "MQCCDTURL", "MQCHLLIB", "MQCHLTAB", lasting.StoreVariable}
 
 func runCommand() *cobra.Command {
 	var setup setupFlags

@@ -44,7 +44,7 @@ func explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	text := strings.Join(strings.Fields(err.Error()), " ") // pgx gives each attempt a line
+	text := oneLine(err.Error())
 	if hasCode(err, "XX001") || hasCode(err, "XX002") {
 		return fmt.Errorf("%w: %s", store.ErrDamaged, text)
 	}
@@ -52,6 +52,20 @@ func explain(err error) error {
 		return &refusal{err, text + "; " + fix}
 	}
 	return fmt.Errorf("%w: %s", store.ErrUnavailable, text)
+}
+
+// oneLine joins the lines that pgx gives its attempts. By default it tries each host with TLS and then without,
+// so a repeat is left out, and so is a refusal of TLS that was not that host's last word.
+func oneLine(text string) string {
+	lines := slices.Compact(strings.Split(text, "\n"))
+	var kept []string
+	for i, line := range lines {
+		host, refusedTLS := strings.CutSuffix(line, "tls error: server refused TLS connection")
+		if !refusedTLS || i+1 == len(lines) || !strings.HasPrefix(lines[i+1], host) {
+			kept = append(kept, strings.Fields(line)...)
+		}
+	}
+	return strings.Join(kept, " ")
 }
 
 type refusal struct {

@@ -43,7 +43,7 @@ func TestPostgresStore(t *testing.T) {
 	for name, check := range map[string]func(rig){
 		"settings": checkSettings, "newer format": checkNewerFormat, "damage": checkDamage, "grouping": checkGrouping, "scale": checkScale,
 		"the fence": checkFence, "cut off in a transaction": checkCutOff, "own lease": checkOwnLease,
-		"bystanders": checkBystanders, "undoing a creation": checkUndoCreate,
+		"connect errors": checkConnectErrors, "bystanders": checkBystanders, "undoing a creation": checkUndoCreate,
 	} {
 		t.Run(name, func(t *testing.T) { check(newRig(t)) })
 	}
@@ -100,6 +100,24 @@ func checkSettings(r rig) {
 	}
 	if warnings := s.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "full_page_writes=off") {
 		r.Errorf("the warnings are %q", warnings)
+	}
+}
+
+// checkConnectErrors uses a server without TLS, which is the cause only if the URL requires it.
+func checkConnectErrors(r rig) {
+	for _, c := range []struct {
+		url, phrase string
+		want        int
+	}{
+		{r.server.URL(r.server.Address, "absent"), "refused TLS", 0},
+		{r.server.URL(r.server.Address, r.database) + "?sslmode=require", "refused TLS", 1},
+		{r.server.URL(postgrestest.FreeAddress(r), r.database), "connection refused", 1},
+	} {
+		db, err := New(c.url)
+		r.must(err)
+		if _, err = db.Holds(r.Context(), r.qmgr); err == nil || strings.Count(err.Error(), c.phrase) != c.want {
+			r.Errorf("got %v, want %q %d times", err, c.phrase, c.want)
+		}
 	}
 }
 
