@@ -13,6 +13,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/web"
 	"github.com/emcue-mq/emcue/internal/web/webtest"
+	"github.com/emcue-mq/emcue/mqi"
 )
 
 const api = "/console/api/"
@@ -182,4 +183,18 @@ func TestScriptsStopWhenAskedAndAreCutShort(t *testing.T) {
 	if got := s.Do("POST", api+"mqsc", `{"script":"`+strings.Repeat(`DISPLAY QUEUE(*) ALL\n`, 40)+`"}`).Want(200, `"omitted"`); len(got.Text) > 2*maxResponseBytes {
 		t.Errorf("the answer has %d bytes", len(got.Text))
 	}
+}
+
+// The page browses a queue again only when its entry changes.
+func TestACommitChangesTheQueuesEntry(t *testing.T) {
+	s := start(t, "DEFINE QLOCAL(Q)")
+	qmgr, err := mqi.Conn(s.QMgr.Name())
+	s.Check(err)
+	defer func() { s.Check(qmgr.Disc()) }()
+	od, pmo := mqi.NewMQOD(), mqi.NewMQPMO()
+	od.ObjectName, pmo.Options = "Q", mqi.MQPMO_SYNCPOINT
+	s.Check(qmgr.Put1(od, mqi.NewMQMD(), pmo, []byte("late")))
+	s.Do("GET", api+"queues", "").Want(200, `{"name":"Q","depth":1,"maxDepth":5000,"uncommitted":1,"puts":1}`)
+	s.Check(qmgr.Cmit())
+	s.Do("GET", api+"queues", "").Want(200, `{"name":"Q","depth":1,"maxDepth":5000,"puts":1}`)
 }

@@ -63,7 +63,7 @@ func attributesOf(parameters map[string]any) (attributes []report.Attribute) {
 		for i, item := range items {
 			texts[i] = fmt.Sprint(item)
 		}
-		attributes = append(attributes, report.Attribute{Keyword: strings.ToUpper(name), Value: strings.Join(texts, ",")})
+		attributes = append(attributes, report.Attribute{Keyword: strings.ToUpper(name), Value: strings.Join(texts, ", ")})
 	}
 	return attributes
 }

@@ -42,6 +42,7 @@ func describeDepth(o *catalog.Object) report.QueueDepth {
 	}
 	status := o.Queue.Status()
 	q.Depth, q.MaxDepth, q.Inputs, q.Outputs = status.Depth, int(d.Int(mq.MQIA_MAX_Q_DEPTH)), status.Inputs, o.Outputs()
+	q.Uncommitted = status.Uncommitted
 	q.Puts, q.Gets = o.Queue.Totals()
 	return q
 }

@@ -64,6 +64,7 @@ test("a publication is seen to arrive, at a listener and on a subscriber's queue
   await watcher.waitForFunction(() => !document.querySelector(".rows").textContent.includes("price/+"));
   await goTo(watcher, "Connections");
   await shows(watcher.getByLabel("Details"), "SYSTEM.ADMIN.COMMAND.QUEUE");
+  await shows(watcher.getByLabel("Details"), /^INPUT_\w+$/);
 });
 
 test("a refusal shows its walk, and its fix lets the call succeed", async (t) => {
@@ -109,6 +110,19 @@ test("a refusal shows its walk, and its fix lets the call succeed", async (t) =>
 
   await button(alice, "Sign out").click();
   await button(alice, "Sign in").waitFor();
+});
+
+test("a message that has gone is said to have, with nothing left to choose", async (t) => {
+  await qm.mqsc("DEFINE QLOCAL(BRIEF)");
+  await qm.api("send", { to: "BRIEF", body: "soon gone" });
+  const page = await visit(t, browser, qm.link);
+  await row(page, "Queues", "BRIEF").click();
+  await row(page, "Messages", "soon gone").click();
+  await shows(page.getByRole("dialog"), "MQMT_DATAGRAM");
+  await qm.mqsc("CLEAR QLOCAL(BRIEF)");
+  await page.getByLabel("in an MQRFH2").click();
+  await shows(page.getByRole("dialog"), "no longer on the queue");
+  assert.equal(await page.getByLabel("in an MQRFH2").count(), 0);
 });
 
 test("markup, escapes and bidi controls stay text", async (t) => {

@@ -20,6 +20,8 @@ type QueueDepth struct {
 	Target   string `json:"target,omitempty"`
 	Depth    int    `json:"depth,omitempty"`
 	MaxDepth int    `json:"maxDepth,omitempty"`
+	// Uncommitted counts puts and gets. It is all that a commit changes.
+	Uncommitted int `json:"uncommitted,omitempty"`
 	// Inputs and Outputs count open handles.
 	Inputs  int `json:"inputs,omitempty"`
 	Outputs int `json:"outputs,omitempty"`

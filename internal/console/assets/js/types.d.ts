@@ -6,6 +6,7 @@ export interface Queue {
   target?: string;
   depth?: number;
   maxDepth?: number;
+  uncommitted?: number;
   inputs?: number;
   outputs?: number;
   puts?: number;

@@ -15,12 +15,18 @@ const PAGE_LENGTH = 100;
 function openMessage(queue, token) {
   const content = h("div");
   const asHeader = h("input", { type: "checkbox", change: load });
+  const choice = h("label", { class: "check" }, asHeader, "Show properties in an MQRFH2, as an older program gets them");
+  /** @type {typeof failure} */
+  const fail = (problem) => {
+    choice.remove();
+    return failure(problem);
+  };
   async function load() {
     const query = { queue, token, properties: asHeader.checked ? "rfh2" : "" };
     const download = h("a", { class: "button", href: address("data", query), download: "message.bin" }, "Download");
-    fill(content, await get("message", query).then((/** @type {Message} */ message) => messageView(message, download), failure));
+    fill(content, await get("message", query).then((/** @type {Message} */ message) => messageView(message, download), fail));
   }
-  drawer(`Message on ${queue}`, content, h("label", { class: "check" }, asHeader, "Show properties in an MQRFH2, as an older program gets them"));
+  drawer(`Message on ${queue}`, content, choice);
   load();
 }
 

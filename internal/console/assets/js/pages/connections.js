@@ -18,7 +18,7 @@ function handleCells({ OBJTYPE = "", OBJNAME = "", TOPICSTR = "", SUBID = "", SU
   const subscribed = /[^0]/.test(SUBID);
   let name = OBJTYPE === "QUEUE" ? link("queues", OBJNAME) : TOPICSTR ? link("topics", TOPICSTR) : code(OBJNAME);
   if (subscribed) name = link("subscriptions", SUBID, SUBNAME || TOPICSTR);
-  const options = OPENOPTS.split(",").map((option) => option && badge(option.replace("MQOO_", "")));
+  const options = OPENOPTS.split(", ").map((option) => option && badge(option.replace("MQOO_", "")));
   return [subscribed ? "subscription" : OBJTYPE.toLowerCase(), [name, " ", HSTATE === "ACTIVE" && badge("waiting", "good")], options];
 }
 

@@ -119,12 +119,13 @@ export function queueDetails(name, signal) {
     const queue = current();
     refresh(element, queue ? (queue.type ?? "") : null, () => build(queue));
     if (!queue) return;
-    const { type, target = "" } = queue;
+    const { type, target = "", uncommitted = 0 } = queue;
     refresh(figures, queue, () => tiles(figuresOf(queue)));
     refresh(facts, queue, () => [
       badge(type ? (TYPE_NAMES[type] ?? type) : "local"),
       target && muted(["leads to ", type === "QALIAS" && depths.byName.has(target) ? link("queues", target) : code(target)]),
       queueState(queue),
+      uncommitted > 0 && badge(`${number(uncommitted)} uncommitted`, "warn"),
     ]);
   });
   return element;
