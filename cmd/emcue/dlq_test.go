@@ -96,7 +96,7 @@ func TestReplayLeavesFailuresInPlace(t *testing.T) {
 // rawData gets a message as a program with no message handle would.
 func (s *site) rawData(queue string) string {
 	s.Helper()
-	s.TB.Setenv("EMCUE_DATA", string(s.root))
+	s.Setenv("EMCUE_DATA", string(s.root))
 	connection, err := mqi.Conn("QM1")
 	s.check(err)
 	defer func() { s.check(connection.Disc()) }()
