@@ -1,6 +1,7 @@
 package natstest
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"sync"
@@ -13,10 +14,12 @@ import (
 )
 
 const (
-	benchBytes    = 2400
-	benchMessages = 1600
-	benchRounds   = 3
+	benchBytes     = 2400
+	benchRounds    = 3
+	mostPublishers = 16
 )
+
+var eachPublisher = flag.Int("messages", 100, "a round has 16 times so many messages, and twice so many for latency")
 
 // flow is one way to carry persistent messages from publishers to subscribers.
 type flow struct{ publishers, subscribers []func() error }
@@ -24,7 +27,7 @@ type flow struct{ publishers, subscribers []func() error }
 // run returns the messages a second that reach every subscriber.
 func (f *flow) run(b *testing.B, publishers int) float64 {
 	var running sync.WaitGroup
-	began := time.Now()
+	messages, began := mostPublishers**eachPublisher, time.Now()
 	repeat := func(step func() error, times int) {
 		running.Go(func() {
 			for range times {
@@ -36,19 +39,19 @@ func (f *flow) run(b *testing.B, publishers int) float64 {
 		})
 	}
 	for _, publish := range f.publishers[:publishers] {
-		repeat(publish, benchMessages/publishers)
+		repeat(publish, messages/publishers)
 	}
 	for _, receive := range f.subscribers {
-		repeat(receive, benchMessages)
+		repeat(receive, messages)
 	}
 	running.Wait()
-	return benchMessages / time.Since(began).Seconds()
+	return float64(messages) / time.Since(began).Seconds()
 }
 
 // latency returns the median time, in ms, from a publish until every subscriber has it.
 func (f *flow) latency(b *testing.B) float64 {
 	var times []float64
-	for range 200 {
+	for range 2 * *eachPublisher {
 		began := time.Now()
 		check(b, f.publishers[0]())
 		for _, receive := range f.subscribers {
@@ -68,7 +71,7 @@ func throughEmcue(b *testing.B, urls string, subscribers int) (f flow) {
 		f.subscribers = append(f.subscribers, func() error { _, err := get(out, buffer); return err })
 	}
 	a.awaitProxies(subscribers)
-	for range 16 {
+	for range mostPublishers {
 		topic, data := a.openTopic("price/tea"), make([]byte, benchBytes)
 		f.publishers = append(f.publishers, func() error { return put(topic, data) })
 	}
@@ -90,7 +93,7 @@ func throughBareNATS(b *testing.B, urls string, replicas, subscribers int) (f fl
 			return m.Ack()
 		})
 	}
-	for range 16 {
+	for range mostPublishers {
 		js, data := openJetStream(b, urls), make([]byte, benchBytes)
 		f.publishers = append(f.publishers, func() error { _, err := js.Publish(b.Context(), "bare", data); return err })
 	}
@@ -113,7 +116,7 @@ func BenchmarkDelivery(b *testing.B) {
 				b.ReportMetric(median(ratios), unit+":bare")
 			}
 			compare("1pub-msg/s", func(f *flow) float64 { return f.run(b, 1) })
-			compare("16pub-msg/s", func(f *flow) float64 { return f.run(b, 16) })
+			compare("16pub-msg/s", func(f *flow) float64 { return f.run(b, mostPublishers) })
 			compare("latency-ms", func(f *flow) float64 { return f.latency(b) })
 			b.ReportMetric(0, "ns/op")
 		})

@@ -10,4 +10,4 @@ test-nats: commands
 	$(NATS_TEST) $(GOTESTFLAGS) .
 
 bench-nats: commands
-	$(NATS_TEST) -run '^$$' -bench . -benchtime 1x .
+	$(NATS_TEST) -run '^$$' -bench . -benchtime 1x . $(NATS_BENCH_FLAGS)
