@@ -36,10 +36,11 @@ func (h testHost) NewParker() wire.Parker {
 
 // fixture is a mock default queue manager, QM1, in this process. A call that it does not expect fails the test.
 type fixture struct {
-	t      *testing.T
-	host   testHost
-	mocks  *gomock.Controller
-	engine *wiretest.MockEngine
+	unregister func()
+	t          *testing.T
+	host       testHost
+	mocks      *gomock.Controller
+	engine     *wiretest.MockEngine
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -50,6 +51,7 @@ func newFixture(t *testing.T) *fixture {
 	if err != nil {
 		t.Fatal(err)
 	}
+	f.unregister = unregister
 	t.Cleanup(unregister)
 	return f
 }

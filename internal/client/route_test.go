@@ -38,6 +38,7 @@ func TestAStoppedLocalQueueManagerGivesWayToAChannel(t *testing.T) {
 
 func TestAProgramWithNoDescriptorsLeftIsToldSo(t *testing.T) {
 	f, _ := withStoppedQM2(t)
+	f.unregister() // or a blank name would find the engine in this process
 	var limit syscall.Rlimit
 	if err := errors.Join(home.Root(f.host.env["EMCUE_DATA"]).SetDefault("QM2"), syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit)); err != nil {
 		t.Fatal(err)
