@@ -15,7 +15,7 @@ func TestFunctionsHaveCLinkageInCXX(t *testing.T) {
 	source := output(includeAllHeaders())
 	for _, f := range loadTables(t).Functions {
 		if f.Name != "MQCB_FUNCTION" {
-			source.line(`extern "C" void %s(%s);`, f.Name, parameterList(f))
+			source.line(`extern "C" void %s(%s`, f.Name, parameterList(f))
 		}
 	}
 	cxx.compile(t, []string{"-fsyntax-only"}, string(source))
