@@ -33,7 +33,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/attr
             - github.com/emcue-mq/emcue/internal/format
         wire:
-          files: ["**/internal/wire/*.go", "**/internal/wire/{shared,spin,turns}/**", "!$test"]
+          files: ["**/internal/wire/*.go", "**/internal/wire/{ordering,shared,spin,turns}/**", "!$test"]
           list-mode: strict
           allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/, github.com/emcue-mq/emcue/internal/capacity]
         keys:

@@ -18,6 +18,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/emcue-mq/emcue/internal/wire/ordering"
 )
 
 const (
@@ -137,6 +139,7 @@ func (m *Memory) Put(p []byte) (int, error) {
 	p = p[:min(len(p), int(ringLength-used))]
 	copy(m.out, p[copy(m.out[m.written%ringLength:], p):])
 	m.written += uint32(len(p))
+	ordering.Sending()
 	m.mine.written.Store(m.written)
 	return len(p), nil
 }
@@ -147,6 +150,7 @@ func (m *Memory) Take(p []byte) (int, error) {
 	if waiting > ringLength {
 		return 0, ErrScribbled
 	}
+	ordering.Received()
 	p = p[:min(len(p), int(waiting))]
 	copy(p[copy(p, m.in[m.read%ringLength:]):], m.in)
 	m.read += uint32(len(p))

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/internal/wire/ordering"
 	"github.com/emcue-mq/emcue/internal/wire/shared"
 	"github.com/emcue-mq/emcue/internal/wire/spin"
 )
@@ -69,10 +70,12 @@ func (c *Conn) receive(p []byte, hungUp bool) (int, error) {
 
 // transfer sends or receives without waiting, so Go's scheduler need not know.
 func transfer(call uintptr, fd int, p []byte) (int, syscall.Errno) {
+	ordering.Sending()
 	n, _, errno := unix.RawSyscall6(call, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)), unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL, 0, 0)
 	if errno != 0 {
 		return 0, errno
 	}
+	ordering.Received()
 	return int(n), 0
 }
 

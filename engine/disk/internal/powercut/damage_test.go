@@ -53,7 +53,7 @@ func replaceFile(t *testing.T, disk vfs.FS, path string, content []byte) {
 	}
 	file, err := disk.Create(path, vfs.WriteCategoryUnspecified)
 	must(t, err)
-	_, err = file.Write(content)
+	_, err = file.Write(slices.Clone(content)) // under the race detector, Pebble's disk spoils what it is given
 	must(t, errors.Join(err, file.Close()))
 }
 
