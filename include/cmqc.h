@@ -483,7 +483,9 @@ extern "C" {
 #define MQCC_WARNING 1
 #define MQCC_FAILED 2
 #define MQCCSI_AS_PUBLISHED (-4)
+#ifndef MQCCSI_APPL
 #define MQCCSI_APPL (-3)
+#endif
 #define MQCCSI_INHERIT (-2)
 #define MQCCSI_EMBEDDED (-1)
 #define MQCCSI_DEFAULT 0
@@ -3055,7 +3057,7 @@ struct tagMQCHARV {
   /* VSOffset */ 0, \
   /* VSBufSize */ 0, \
   /* VSLength */ 0, \
-  /* VSCCSID */ -3
+  /* VSCCSID */ MQCCSI_APPL
 
 /****/
 /* MQCIH Structure -- 64-bit layout */
@@ -3921,7 +3923,7 @@ struct tagMQSMPO {
   /* Version */ 1, \
   /* Options */ 0, \
   /* ValueEncoding */ 546, \
-  /* ValueCCSID */ -3
+  /* ValueCCSID */ MQCCSI_APPL
 
 /****/
 /* MQSRO Structure -- 64-bit layout */
@@ -4040,7 +4042,7 @@ struct tagMQIMPO {
   /* Version */ 1, \
   /* Options */ 0, \
   /* RequestedEncoding */ 546, \
-  /* RequestedCCSID */ -3, \
+  /* RequestedCCSID */ MQCCSI_APPL, \
   /* ReturnedEncoding */ 546, \
   /* ReturnedCCSID */ 0, \
   /* Reserved1 */ 0, \

@@ -82,3 +82,20 @@ MQCB_FUNCTION *callback = consumer;
 MQ_PUT_CALL *put = MQPUT;
 `)
 }
+
+func TestAProgramCanChooseItsOwnCCSID(t *testing.T) {
+	got := c99.run(t, `#define MQCCSI_APPL 819
+#include <cmqc.h>
+#include <stdio.h>
+int main(void) {
+  MQSD sd = {MQSD_DEFAULT};
+  MQSMPO set = {MQSMPO_DEFAULT};
+  MQIMPO inquire = {MQIMPO_DEFAULT};
+  printf("%d %d %d %d", sd.ObjectString.VSCCSID, set.ValueCCSID, inquire.RequestedCCSID, sd.PubPriority);
+  return 0;
+}
+`)
+	if want := "819 819 819 -3"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

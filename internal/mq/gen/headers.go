@@ -66,7 +66,11 @@ func (h header) writeConstants(o *output, abi *tables.ABI) {
 		if c.Header != h.name {
 			continue
 		}
-		o.line("#define %s %s", c.Name, constantLiteral(c))
+		definition := fmt.Sprintf("#define %s %s", c.Name, constantLiteral(c))
+		if c.Name == programsCCSID {
+			definition = fmt.Sprintf("#ifndef %s\n%s\n#endif", c.Name, definition)
+		}
+		o.line("%s", definition)
 		if c.CharList != "" {
 			o.line("#define %s %s", c.CharList, charList(c.Text))
 		}

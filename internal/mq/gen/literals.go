@@ -8,6 +8,9 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq/tables"
 )
 
+// programsCCSID is the one constant that a program may define for itself, which changes the structures' defaults too.
+const programsCCSID = "MQCCSI_APPL"
+
 // constantLiteral spells a constant in C. Integers have no cast or suffix, because programs use them in #if.
 func constantLiteral(c tables.Constant) string {
 	switch {
@@ -35,6 +38,8 @@ func fieldLiteral(f tables.Field, value string) string {
 		return "{0}"
 	case isText:
 		return "{" + charList(text) + "}"
+	case value == "-3" && strings.HasSuffix(f.Name, "CCSID"):
+		return programsCCSID
 	case value == "NULL":
 		return "0" // NULL would need <stddef.h>.
 	case f.Count > 0 || strings.Contains(value, ",") || strings.HasSuffix(value, "_DEFAULT"):
