@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/internal/wire/ordering"
 	"github.com/emcue-mq/emcue/internal/wire/shared"
 )
 
@@ -21,6 +22,7 @@ func offerMemory(host Host, socket int) *shared.Memory {
 		return nil
 	}
 	defer func() { _ = unix.Close(fd) }() // the mapping keeps the memory
+	ordering.Sending()
 	if err := unix.Sendmsg(socket, ourVersions.greeting(), unix.UnixRights(fd), nil, unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL); err != nil {
 		memory.Release()
 		return nil
@@ -35,6 +37,7 @@ func (s *session) receiveOffer(conn *net.UnixConn) error {
 	if err != nil {
 		return err
 	}
+	ordering.Received()
 	s.reader.buf = first[:n]
 	messages, _ := unix.ParseSocketControlMessage(control[:controlLength]) // the kernel wrote them
 	for _, message := range messages {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/wire/ordering"
 )
 
 const memoryLength = 256 + 64<<10
@@ -42,6 +43,7 @@ func (f *fixture) offer(length int64, seals int) (conn *net.UnixConn, memory []b
 	must(t, err)
 	t.Cleanup(func() { _, _ = conn.Close(), unix.Munmap(memory) })
 	end = f.expectConnection()
+	ordering.Sending()
 	_, _, err = conn.WriteMsgUnix(append([]byte(greeting), rawHeader(0, call, connect)...), unix.UnixRights(fd), nil)
 	must(t, err)
 	start := make([]byte, len(greeting)+12)
