@@ -231,21 +231,6 @@ func (m *Manager) fail(err error) {
 	m.RequestEnd(EndFailed)
 }
 
-// SweepInterval is how often Sweep should run.
-const SweepInterval = 300 * time.Second
-
-// Sweep removes the expired messages, publications and subscriptions that nobody has come across, and stores queues' event switches.
-func (m *Manager) Sweep() {
-	for _, o := range m.Catalog.Unsorted(attr.ClassQueue) {
-		if o.Queue != nil {
-			o.Queue.DiscardExpired()
-		}
-	}
-	m.Broker.RemoveExpired()
-	m.Broker.DiscardExpiredRetained()
-	m.Catalog.SaveSwitches()
-}
-
 // Close closes the store, once every connection has ended. It returns the failure that ended the queue manager, if any.
 func (m *Manager) Close(mode EndMode) error {
 	m.Trace.Close()

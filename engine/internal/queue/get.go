@@ -138,11 +138,6 @@ func (r *Reader) underCursor() *Entry {
 	return e
 }
 
-// expired is false for a locked message, which its browser has been promised.
-func (q *Queue) expired(e *Entry) bool {
-	return e.Expired() && (e.browsing == nil || e.browsing.lockedBy == nil)
-}
-
 // find returns the first message for a request, among the committed ones and its own uncommitted ones.
 func (q *Queue) find(request *Request) *Entry {
 	var start position

@@ -176,19 +176,6 @@ func (q *Queue) Purge() {
 	q.shareTraffic()
 }
 
-// DiscardExpired removes the messages whose time is up.
-func (q *Queue) DiscardExpired() {
-	q.mu.Lock()
-	defer q.unlock()
-	for e := q.available.all.first; e != nil; {
-		next := neighbour(byPosition, e, right)
-		if q.expired(e) {
-			q.discard(e)
-		}
-		e = next
-	}
-}
-
 // take moves an entry that a get can see out of sight.
 func (q *Queue) take(e *Entry) {
 	q.count(e, -1)
@@ -201,17 +188,6 @@ func (q *Queue) take(e *Entry) {
 	q.available.remove(e)
 	e.state = taken
 	q.inFlight++
-}
-
-func (q *Queue) discard(e *Entry) {
-	if !q.deleted {
-		q.traffic.Expired++
-	}
-	q.available.remove(e)
-	q.count(e, -1)
-	e.state = gone
-	e.hold(-1)
-	q.discarded = append(q.discarded, e)
 }
 
 // unlock leaves the work that could be slow, or could lock another queue, until the lock is free.

@@ -5,10 +5,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/route"
-	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -290,22 +287,4 @@ func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
 		}
 	}
 	return cmp.Or(s.receiver.result, warning)
-}
-
-// remove adds a message that was got, and its report of delivery, to a unit of work. Joined segments share the first one's report.
-func (s *Session) remove(unit *uow.Unit, e *queue.Entry, joined []*queue.Entry) {
-	unit.Got(e)
-	asked, delivered := route.Delivery.Asked(e.Message), e.Message
-	if asked && len(joined) > 0 {
-		delivered = &message.Message{}
-		delivered.CopyFrom(e.Message)
-		data, _, _ := join(&delivered.MD, e.Body.Data, joined)
-		delivered.SetData(data)
-	}
-	route.Delivery.Report(s.catalog, unit, delivered)
-	for _, segment := range joined {
-		if unit.Got(segment); !asked {
-			route.Delivery.Report(s.catalog, unit, segment.Message)
-		}
-	}
 }

@@ -1,7 +1,10 @@
 package session
 
 import (
+	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -137,4 +140,22 @@ func startOf(segment *queue.Entry, length int) int {
 		return length
 	}
 	return max(length, int(segment.MD.Offset))
+}
+
+// remove adds a message that was got, and its report of delivery, to a unit of work. Joined segments share the first one's report.
+func (s *Session) remove(unit *uow.Unit, e *queue.Entry, joined []*queue.Entry) {
+	unit.Got(e)
+	asked, delivered := route.Delivery.Asked(e.Message), e.Message
+	if asked && len(joined) > 0 {
+		delivered = &message.Message{}
+		delivered.CopyFrom(e.Message)
+		data, _, _ := join(&delivered.MD, e.Body.Data, joined)
+		delivered.SetData(data)
+	}
+	route.Delivery.Report(s.catalog, unit, delivered)
+	for _, segment := range joined {
+		if unit.Got(segment); !asked {
+			route.Delivery.Report(s.catalog, unit, segment.Message)
+		}
+	}
 }

@@ -132,14 +132,6 @@ func (u *Unit) apply() mq.Result {
 
 func mustStore(e *queue.Entry) bool { return e.Persistent() && e.Queue().Lasting() && !e.Withdrawn() }
 
-// promised tries to hand a unit's only message to a get that is waiting, whose removal of it then shares this commit.
-func (u *Unit) promised(e *queue.Entry) (made bool) {
-	if len(u.puts) == 1 {
-		u.promise, made = e.Promise()
-	}
-	return made
-}
-
 func (u *Unit) addMessages() {
 	for _, e := range u.puts {
 		if mustStore(e) && !u.promised(e) {
@@ -155,18 +147,6 @@ func (u *Unit) addMessages() {
 			u.batch.DroppedBodies = append(u.batch.DroppedBodies, e.Record.ID)
 		}
 	}
-}
-
-// Cancel undoes work that no program has seen, so backout counts stay as they are.
-func (u *Unit) Cancel() {
-	u.batch = store.Batch{}
-	for _, e := range u.gets {
-		if u.journal.Durable() && mustStore(e) && e.Record == nil { // it was promised to this get
-			u.journal.Write(&u.batch, e)
-		}
-	}
-	u.apply() // a failure ends the queue manager
-	u.finish(false)
 }
 
 func (u *Unit) unstage() {
