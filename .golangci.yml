@@ -35,7 +35,7 @@ linters:
         wire:
           files: ["**/internal/wire/*.go", "**/internal/wire/{ordering,shared,spin,turns}/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/, github.com/emcue-mq/emcue/internal/capacity]
+          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/, github.com/emcue-mq/emcue/internal/capacity, github.com/emcue-mq/emcue/internal/panics]
         keys:
           files: ["**/internal/keys/*.go", "!$test"]
           list-mode: strict
@@ -50,6 +50,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/home
             - github.com/emcue-mq/emcue/internal/keys
+            - github.com/emcue-mq/emcue/internal/panics
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/internal/client
         web:
@@ -85,6 +86,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/internal/capacity
             - github.com/emcue-mq/emcue/internal/heap
+            - github.com/emcue-mq/emcue/internal/panics
             - github.com/emcue-mq/emcue/engine$
             - github.com/emcue-mq/emcue/mqi$
         engine:
@@ -98,6 +100,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/home
             - github.com/emcue-mq/emcue/internal/keys
+            - github.com/emcue-mq/emcue/internal/panics
             - github.com/emcue-mq/emcue/internal/capacity
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/engine/internal
