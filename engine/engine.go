@@ -21,6 +21,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -96,7 +97,7 @@ func Start(options Options) (*QueueManager, error) {
 	if err := q.start(place, &options); err != nil {
 		return nil, errors.Join(err, q.end(qmgr.EndImmediate, err))
 	}
-	go q.run()
+	go panics.GuardEngine(q.run)()
 	return q, nil
 }
 

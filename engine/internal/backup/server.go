@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -37,18 +38,18 @@ func Serve(socketPath string, s store.Store) (*Server, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	server := &Server{listener: listener, stop: stop}
-	server.serving.Go(func() {
+	server.serving.Go(panics.GuardEngine(func() {
 		for conn := listener.Accept(); conn != nil; conn = listener.Accept() {
-			server.serving.Go(func() { server.send(ctx, conn, s) })
+			server.serving.Go(panics.GuardEngine(func() { server.send(ctx, conn, s) }))
 		}
-	})
+	}))
 	return server, nil
 }
 
 func (s *Server) send(ctx context.Context, conn net.Conn, from store.Store) {
 	hangUp := func() { _ = conn.Close() } // the reader knows a whole backup by its end
 	defer hangUp()
-	defer context.AfterFunc(ctx, hangUp)()
+	defer context.AfterFunc(ctx, panics.GuardEngine(hangUp))()
 	take := from.Snapshot
 	if s.active.Add(1) > maxAtOnce {
 		take = func() (store.Snapshot, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/errorlog"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -141,7 +142,7 @@ func (i *Instance) watchIdleness() {
 	period, calls, quiet := time.Duration(seconds)*time.Second/idleLooks, int64(0), 0
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	i.idle = time.AfterFunc(period, func() {
+	i.idle = time.AfterFunc(period, panics.GuardEngine(func() {
 		i.mu.Lock()
 		defer i.mu.Unlock()
 		if i.ended {
@@ -160,5 +161,5 @@ func (i *Instance) watchIdleness() {
 		}
 		i.network.manager.Log.ChannelIdle(i.definition.Name(), i.peer.Address.Addr(), seconds)
 		i.connection.Break(wire.NoticeReconnect)
-	})
+	}))
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -167,7 +168,7 @@ func (n *Network) StopListener(name string) mq.Result {
 	switch {
 	case l != nil:
 		n.stop(l)
-		go n.forgetOnceIdle(l.server)
+		go panics.GuardEngine(func() { n.forgetOnceIdle(l.server) })()
 		return mq.OK
 	case n.manager.Lookup(attr.ClassListener, name) == nil:
 		return catalog.Unknown("LISTENER", name)

@@ -6,6 +6,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -64,7 +65,7 @@ func (i *Instance) quiesce() {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	if !i.ended && i.grace == nil {
-		i.grace = time.AfterFunc(quiesceGrace, func() { i.connection.Break(wire.NoticeEnded) })
+		i.grace = time.AfterFunc(quiesceGrace, panics.GuardEngine(func() { i.connection.Break(wire.NoticeEnded) }))
 		i.connection.AskToEnd()
 	}
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // patience bounds each wait for the link while the queue manager starts or ends.
@@ -133,7 +134,7 @@ func (c *Cluster) Join() error {
 	var ctx context.Context
 	ctx, c.stopLiving = context.WithCancel(c.lifetime)
 	first := make(chan error, 1)
-	c.living.Go(func() { c.live(ctx, first) })
+	c.living.Go(panics.GuardEngine(func() { c.live(ctx, first) }))
 	select {
 	case err := <-first:
 		if taken := new(nameTaken); errors.As(err, &taken) && taken.byStranger {
@@ -165,7 +166,7 @@ func (c *Cluster) Close(orderly bool) {
 	}
 	c.living.Wait()
 	if orderly && c.joined.Load() {
-		timer := time.AfterFunc(patience, c.stop)
+		timer := time.AfterFunc(patience, panics.GuardEngine(c.stop))
 		close(c.draining)
 		c.sending.Wait()
 		timer.Stop()

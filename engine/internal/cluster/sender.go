@@ -15,6 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // window is how much may wait in a member's mailbox before no further batch is begun, so that one that is away cannot fill the link's storage.
@@ -52,7 +53,7 @@ func newSender(c *Cluster, to *member) *sender {
 func (c *Cluster) startSender(m *member) {
 	var ctx context.Context
 	ctx, m.sender.stop = context.WithCancel(c.lifetime)
-	c.sending.Go(func() { m.sender.run(ctx) })
+	c.sending.Go(panics.GuardEngine(func() { m.sender.run(ctx) }))
 }
 
 // Receive implements queue.Receiver.

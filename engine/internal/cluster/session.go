@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // These count beats.
@@ -125,7 +126,7 @@ func (c *Cluster) serve(ctx context.Context) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	var running sync.WaitGroup
 	for _, job := range []func(context.Context) error{c.receiver.run, c.keepAnnouncing, c.keepBeating} {
-		running.Go(func() { fail(job(ctx)) })
+		running.Go(panics.GuardEngine(func() { fail(job(ctx)) }))
 	}
 	fail(c.listen(ctx))
 	running.Wait()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 const (
@@ -34,14 +35,14 @@ func newForwarder(handler slog.Handler, s source) *forwarder {
 		slog.String("ibm_version", mq.LevelName), slog.String("ibm_installationName", mq.InstallationName),
 		slog.String("ibm_processName", s.program), slog.String("ibm_processId", strconv.Itoa(s.pid)), slog.String("ibm_userName", s.user),
 	})
-	go func() {
+	go panics.GuardEngine(func() {
 		defer close(f.done)
 		for record := range f.backlog {
 			if f.handler.Enabled(context.Background(), record.Level) {
 				_ = f.handler.Handle(context.Background(), record) // there is nowhere else to say it
 			}
 		}
-	}()
+	})()
 	return f
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // Switch is the variable that lets services run when it is 1. No command can set it,
@@ -129,7 +130,7 @@ func (r *Runner) launch(service *attr.Object, program, arguments int32, limit in
 	}
 	r.programs++
 	started := &run{process: command.Process, ended: make(chan struct{})}
-	go func() {
+	go panics.GuardEngine(func() {
 		_ = command.Wait() // a service's exit status means nothing to the queue manager
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -138,7 +139,7 @@ func (r *Runner) launch(service *attr.Object, program, arguments int32, limit in
 			delete(r.servers, service.Name())
 		}
 		close(started.ended)
-	}()
+	})()
 	return started, mq.OK
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -57,10 +58,10 @@ func (s *Session) AskToEnd() {
 // Break implements channel.Connection.
 func (s *Session) Break(notice wire.Notice) <-chan struct{} {
 	s.broken.Store(true)
-	go func() {
+	go panics.GuardEngine(func() {
 		s.Abandon()
 		s.notify(notice)
-	}()
+	})()
 	// A connection that is running a command may be running the one that would wait for it.
 	if s.commanding.Load() {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/queued"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -52,7 +53,7 @@ func (v *Service) StartQueuedPubSub() {
 	q := &queuedServer{Session: s, runner: queued.Runner{Catalog: s.catalog, Broker: s.broker, Guard: s.guard, AuthorizeSubscriber: s.authorizeSubscriber}}
 	s.catalog.OnVersion.Store(new(peer.Parker.Unpark))
 	q.chooseStreams() // now, so that no program can take a queue first
-	v.running.Go(func() {
+	v.running.Go(panics.GuardEngine(func() {
 		defer s.mu.Unlock()
 		for !s.broken.Load() {
 			q.serve()
@@ -60,7 +61,7 @@ func (v *Service) StartQueuedPubSub() {
 		for _, st := range q.streams {
 			q.leave(st)
 		}
-	})
+	}))
 }
 
 // serve gives each stream a turn, and sleeps if none had work.

@@ -8,6 +8,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/tap"
 	"github.com/emcue-mq/emcue/internal/format/fault"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -60,7 +61,7 @@ func (s *Session) delay(c *mqiCall, length time.Duration) mq.Result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if c.ctx != nil {
-		defer context.AfterFunc(c.ctx, s.peer.Parker.Unpark)()
+		defer context.AfterFunc(c.ctx, panics.GuardEngine(s.peer.Parker.Unpark))()
 	}
 	for deadline := time.Now().Add(length); !reached(deadline) && !s.check(c.options).Failed(); {
 		if c.ctx != nil && c.ctx.Err() != nil {
