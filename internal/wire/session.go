@@ -69,7 +69,7 @@ func (s *session) run(engine Engine, peer Peer, introduced func()) {
 		return
 	}
 	s.readUntil(time.Time{})
-	peer.Parker, peer.Notify, peer.Blocking, peer.Buffered = s, s.notify, s.conn.blocking, true
+	peer.Parker, peer.Notify, peer.Blocking, peer.HungUp, peer.Buffered = s, s.notify, s.conn.blocking, s.conn.hungUp, true
 	s.dispatcher.inMemory = s.offered != nil
 	reply, channel, err := s.dispatcher.connect(engine, peer, h, payload, s.hangUp)
 	if err != nil && s.network != nil {
@@ -200,6 +200,9 @@ func (s *session) Park(deadline time.Time) bool {
 	}
 	if !s.gone && !s.stopping.Load() && !s.unparked.Load() {
 		s.gone = !s.awaitCancel()
+	}
+	if conn := s.conn.inTurns.Load(); conn != nil && conn.KnownHungUp() { // an Unpark ends a read before it looks
+		s.gone = true
 	}
 	s.parked.Store(false)
 	s.unparked.Store(false)

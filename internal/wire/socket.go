@@ -70,6 +70,18 @@ func (s *serverSocket) hangUp() {
 	}
 }
 
+// hungUp reports whether either end has closed the connection, even if no read has met that yet.
+func (s *serverSocket) hungUp() bool {
+	if conn := s.inTurns.Load(); conn != nil {
+		return conn.HungUp()
+	}
+	hungUp := true // if it is closed
+	if raw, err := s.Conn.(syscall.Conn).SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { hungUp = turns.PeerHungUp(int(fd)) })
+	}
+	return hungUp
+}
+
 // quick reports whether a call is over within microseconds, unless the engine says that it is blocking.
 func quick(call header) bool {
 	const longFrame = 256 << 10

@@ -14,6 +14,13 @@ type Promise struct {
 	request *Request
 }
 
+// Getter is the Waker of a request that may be promised a message.
+type Getter interface {
+	Waker
+	// Gone reports whether the getter's connection is known to be broken. It never blocks, and any goroutine may call it.
+	Gone() bool
+}
+
 // Promise looks for such a get. If it finds one, the promise's Settle must follow soon.
 func (e *Entry) Promise() (_ Promise, made bool) {
 	if e.form != own || e.MD.MsgFlags != 0 || e.MD.Report&mq.MQRO_COD_WITH_FULL_DATA != 0 || e.Expired() || len(e.Body.Data) > wire.ShortFrame {
@@ -27,7 +34,8 @@ func (e *Entry) Promise() (_ Promise, made bool) {
 		return Promise{}, false
 	}
 	request := q.waiters[i]
-	if len(e.Body.Data) >= request.FinalBelow || request.Receiver == nil || request.Receiver.Receive(e, nil) == 0 {
+	getter, isGetter := request.Waker.(Getter)
+	if !isGetter || len(e.Body.Data) >= request.FinalBelow || getter.Gone() || request.Receiver.Receive(e, nil) == 0 {
 		return Promise{}, false
 	}
 	q.waiters = slices.Delete(q.waiters, i, i+1)
@@ -35,6 +43,9 @@ func (e *Entry) Promise() (_ Promise, made bool) {
 	request.keeping.Lock()
 	return Promise{e, request}, true
 }
+
+// GetterLeft reports whether a promise was made and its getter has gone, so that the message must be stored after all.
+func (p Promise) GetterLeft() bool { return p.request != nil && p.request.Waker.(Getter).Gone() }
 
 // keep follows the entry's settlement, with its queue still locked.
 func (p Promise) keep() {

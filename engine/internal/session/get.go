@@ -160,7 +160,7 @@ func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
 	request := &s.request
 	var deadline, shortSince time.Time
 	if gmo.Options&mq.MQGMO_WAIT != 0 && gmo.WaitInterval != 0 {
-		request.Waker = s.peer.Parker
+		request.Waker = getter{s}
 		if gmo.WaitInterval != mq.MQWI_UNLIMITED {
 			deadline = time.Now().Add(time.Duration(gmo.WaitInterval) * time.Millisecond)
 		}
@@ -178,6 +178,10 @@ func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
 		}
 		if request.Waiting() {
 			result = s.await(ctx, h, deadline)
+			// The client may have died just before the message came. Only a persistent one is worth a system call.
+			if request.Found != nil && request.Found.Persistent() && (getter{s}).Gone() {
+				s.broken.Store(true)
+			}
 		}
 		switch {
 		case request.Found != nil && s.broken.Load():
@@ -194,6 +198,13 @@ func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
 		}
 	}
 }
+
+// getter is a session whose get is waiting. It implements queue.Getter.
+type getter struct{ *Session }
+
+func (g getter) Unpark() { g.peer.Parker.Unpark() }
+
+func (g getter) Gone() bool { return g.broken.Load() || g.peer.HungUp != nil && g.peer.HungUp() }
 
 // markPoll is how often a wait looks for co-operative marks that have worn off, which wakes nobody.
 const markPoll = 100 * time.Millisecond

@@ -103,6 +103,19 @@ func (c *Conn) HangUp() {
 	}
 }
 
+// KnownHungUp reports whether the end of the connection has been noticed.
+func (c *Conn) KnownHungUp() bool { return c.hungUp.Load() }
+
+// HungUp also asks the kernel, since the poller may be busy or asleep.
+func (c *Conn) HungUp() bool {
+	if c.KnownHungUp() {
+		return true
+	}
+	c.open.RLock()
+	defer c.open.RUnlock()
+	return c.closed || PeerHungUp(c.fd)
+}
+
 // SetReadDeadline is as net.Conn's, except that a deadline which has not passed takes effect at the next Read.
 func (c *Conn) SetReadDeadline(t time.Time) {
 	deadline := onClock(t)

@@ -29,6 +29,16 @@ const (
 	hangUps       = unix.EPOLLRDHUP | unix.EPOLLHUP | unix.EPOLLERR
 )
 
+// PeerHungUp reports, without waiting, whether the other end has closed a socket.
+func PeerHungUp(fd int) bool {
+	socket := [1]unix.PollFd{{Fd: int32(fd), Events: unix.POLLRDHUP}}
+	for {
+		if n, err := unix.Poll(socket[:], 0); !errors.Is(err, unix.EINTR) {
+			return n > 0
+		}
+	}
+}
+
 func newEvents() (*events, error) {
 	set, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
 	if err != nil {
