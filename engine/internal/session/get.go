@@ -179,7 +179,7 @@ func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
 		if request.Waiting() {
 			result = s.await(ctx, h, deadline)
 			// The client may have died just before the message came. Only a persistent one is worth a system call.
-			if request.Found != nil && request.Found.Persistent() && (getter{s}).Gone() {
+			if request.Taken && request.Found.Persistent() && (getter{s}).Gone() {
 				s.broken.Store(true)
 			}
 		}

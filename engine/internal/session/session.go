@@ -63,12 +63,13 @@ type Session struct {
 	// unit is the program's unit of work, and immediate serves each call outside it.
 	unit, immediate *uow.Unit
 	// doomed is set once the unit of work lacks a persistent message that the program was not told about.
-	doomed   bool
-	async    mq.STS
-	listed   int // handles that distribution lists use besides their own
-	rewind   map[*sequence]sequence
-	request  queue.Request
-	receiver receiver
+	doomed      bool
+	async       mq.STS
+	listed      int   // handles that distribution lists use besides their own
+	handleBytes int64 // what its handles count for in memory
+	rewind      map[*sequence]sequence
+	request     queue.Request
+	receiver    receiver
 }
 
 func (s *Session) isProgram() bool { return !s.control && !s.internal }
