@@ -3,6 +3,8 @@ package wire
 import (
 	"context"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // Fate is what became of the call that was in progress when a connection broke. The values are part of the protocol.
@@ -37,7 +39,7 @@ func AfterBreak(link Link) *Break {
 	l := link.(*remoteLink)
 	stream := l.carrier.(*streamCarrier)
 	if l.ended.Load() == nil {
-		watchdog := time.AfterFunc(finalNoticeTimeout, l.Abandon)
+		watchdog := time.AfterFunc(finalNoticeTimeout, panics.Guard(l.Abandon, nil))
 		stream.drain()
 		watchdog.Stop()
 		l.Abandon()

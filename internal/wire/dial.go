@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire/shared"
 )
 
@@ -33,7 +34,7 @@ func dialWithin(timeout time.Duration, host Host, socketPath, qmgrName string, c
 	stream := newStreamCarrier(socket, socket)
 	link := &remoteLink{carrier: stream, qmgrName: qmgrName}
 	// A Host's socket has no deadlines, but closing it ends a read.
-	watchdog := time.AfterFunc(timeout, link.Abandon)
+	watchdog := time.AfterFunc(timeout, panics.Guard(link.Abandon, nil))
 	var result mq.Result
 	if err := stream.greet(memory != nil); err != nil {
 		result = explainDial(err, socketPath, qmgrName)

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // Endpoint is one listener, and how to reach it.
@@ -43,7 +44,7 @@ func DialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall) (Li
 	defer cancel()
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	impatient := time.AfterFunc(cmp.Or(to.Patience, timeout), func() { giveUp(errSilent) })
+	impatient := time.AfterFunc(cmp.Or(to.Patience, timeout), panics.Guard(func() { giveUp(errSilent) }, nil))
 	defer impatient.Stop()
 	link, result := dialTCP(ctx, host, to, call, impatient)
 	silent := errors.Is(context.Cause(ctx), errSilent)
@@ -56,7 +57,10 @@ func DialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall) (Li
 	return link, result
 }
 
-var errSilent = errors.New("no answer")
+var (
+	errSilent   = errors.New("no answer")
+	errPanicked = errors.New("the library panicked; EMCUE_LOG shows where")
+)
 
 // dialTCP stops the timer at the first answer.
 func dialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall, impatient *time.Timer) (Link, mq.Result) {
@@ -65,7 +69,7 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *ConnectCall, imp
 		return nil, explainTCP(err, to.Address)
 	}
 	// A Host's socket has no deadlines, but closing it ends a read.
-	stopWatching := context.AfterFunc(ctx, func() { _ = socket.Close() })
+	stopWatching := context.AfterFunc(ctx, panics.Guard(func() { _ = socket.Close() }, nil))
 	meter := newMeter(socket, new(Traffic))
 	var layered io.ReadWriter = meter
 	if to.TLS != nil {
@@ -108,11 +112,17 @@ func openTCP(ctx context.Context, host Host, to Endpoint) (io.ReadWriteCloser, e
 		done   atomic.Bool
 		parker = host.NewParker()
 	)
-	go func() {
-		fd, err = connectTCP(ctx, to)
+	finish := func() {
 		done.Store(true)
 		parker.Unpark()
-	}()
+	}
+	go panics.Guard(func() {
+		fd, err = connectTCP(ctx, to)
+		finish()
+	}, func() {
+		err = errPanicked
+		finish()
+	})()
 	for !done.Load() {
 		parker.Park(time.Time{})
 	}

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // meteredWrite is the most that one write moves, so that a long message shows progress.
@@ -105,7 +107,7 @@ func startPulse(m *meter, r rhythm, beat, dead func()) *pulse {
 	p := &pulse{meter: m, rhythm: r, beat: beat, dead: dead}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.timer = time.AfterFunc(p.period, p.tick)
+	p.timer = time.AfterFunc(p.period, panics.Guard(p.tick, dead))
 	return p
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // What is remembered of ended connections. Past a limit the oldest is forgotten, and its last call's fate is unknown.
@@ -76,7 +77,7 @@ func (t *resumableTable) keep(r *resumable) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	r.hangUp, r.place, r.expiry = nil, t.ended.PushBack(r), time.AfterFunc(rememberFor, func() { t.remove(r) })
+	r.hangUp, r.place, r.expiry = nil, t.ended.PushBack(r), time.AfterFunc(rememberFor, panics.GuardEngine(func() { t.remove(r) }))
 	for t.bytes += len(r.reply); t.ended.Len() > maxRemembered || t.bytes > maxRememberedBytes; {
 		t.forget(t.ended.Front().Value.(*resumable))
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // acceptPause is the wait after a failed accept, which usually means that descriptors have run out.
@@ -65,7 +67,7 @@ func listenWith(patience patience, socketPath string, engine Engine) (*Server, e
 
 func (s *Server) start() *Server {
 	s.sessions = map[*session]struct{}{}
-	s.accepting.Go(s.accept)
+	s.accepting.Go(panics.GuardEngine(s.accept))
 	return s
 }
 
@@ -129,12 +131,12 @@ func (s *Server) admit(conn net.Conn) {
 		defer s.mu.Unlock()
 		s.strangers.Remove(stranger)
 	}
-	s.serving.Go(func() {
+	s.serving.Go(panics.GuardEngine(func() {
 		session.run(s.engine, peer, introduced)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.sessions, session)
-	})
+	}))
 }
 
 // meet returns a nil session for a peer that is not to be served.

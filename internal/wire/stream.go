@@ -7,6 +7,8 @@ import (
 	"io"
 	"sync/atomic"
 	"syscall"
+
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 var errHungUp = errors.New("the queue manager closed it")
@@ -101,11 +103,11 @@ func (s *streamCarrier) drain() {
 // cancelWith sends a cancel frame when ctx ends. Once stop returns, no such write can mix with the next call's.
 func (s *streamCarrier) cancelWith(ctx context.Context, call header) (stop func()) {
 	written := make(chan struct{})
-	prevent := context.AfterFunc(ctx, func() {
+	prevent := context.AfterFunc(ctx, panics.Guard(func() {
 		defer close(written)
 		// If the stream is broken, the read of the reply says so.
 		_ = s.writer.write(header{kind: kindCancel, verb: call.verb, id: call.id}.appendTo(nil))
-	})
+	}, s.close))
 	return func() {
 		if !prevent() {
 			<-written

@@ -7,6 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -18,7 +19,7 @@ func (s *Session) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
 	if call.WaitInterval != mq.MQWI_UNLIMITED {
 		deadline = time.Now().Add(time.Duration(call.WaitInterval) * time.Millisecond)
 	}
-	defer context.AfterFunc(ctx, s.peer.Parker.Unpark)()
+	defer context.AfterFunc(ctx, panics.GuardEngine(s.peer.Parker.Unpark))()
 	for {
 		if result, over := s.lookAtAll(ctx, call, deadline); over {
 			return result

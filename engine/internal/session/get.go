@@ -7,6 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -226,7 +227,7 @@ func (s *Session) await(ctx context.Context, h *handle, deadline time.Time) mq.R
 	s.waitingOn.Store(h)
 	defer s.waitingOn.Store(nil)
 	if ctx.Done() != nil {
-		defer context.AfterFunc(ctx, s.peer.Parker.Unpark)()
+		defer context.AfterFunc(ctx, panics.GuardEngine(s.peer.Parker.Unpark))()
 	}
 	wakeBy := h.nextLook(request.Options, deadline)
 	for request.Waiting() {

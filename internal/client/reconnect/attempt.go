@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -31,13 +32,16 @@ func (l *Link) startAttempt() {
 	o, a, dial := l.outage, &attempt{}, l.dial
 	o.attempt = a
 	l.attempts++
-	go func() {
-		a.result = l.try(dial, o, a)
+	finish := func(result mq.Result) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
+		a.result = result
 		a.done.Store(true)
 		l.wakeWaiter()
-	}()
+	}
+	go panics.Guard(func() { finish(l.try(dial, o, a)) }, func() {
+		finish(l.end(mq.Fail(mq.MQRC_CONNECTION_BROKEN, "the library panicked while reconnecting; EMCUE_LOG shows where")))
+	})()
 }
 
 func (l *Link) try(dial dialer, o *outage, a *attempt) (result mq.Result) {
@@ -45,7 +49,7 @@ func (l *Link) try(dial dialer, o *outage, a *attempt) (result mq.Result) {
 		return result
 	}
 	// Until a call adopts the connection, this is all that closes it when the link ends.
-	a.release = context.AfterFunc(l.life, a.link.Abandon)
+	a.release = context.AfterFunc(l.life, panics.Guard(a.link.Abandon, nil))
 	// The fate is used at once, because the queue manager forgets it at the first call that restores a handle.
 	if settle := o.settle; settle != nil {
 		o.settle = nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -80,7 +81,7 @@ func (l *Link) connected(ctx context.Context) mq.Result {
 	parker := l.host.NewParker()
 	l.setWaiter(parker)
 	defer l.setWaiter(nil)
-	defer context.AfterFunc(ctx, parker.Unpark)()
+	defer context.AfterFunc(ctx, panics.Guard(parker.Unpark, nil))()
 	for {
 		ended, leaving := l.state()
 		if leaving && o.partBy.IsZero() {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire/shared"
 	"github.com/emcue-mq/emcue/internal/wire/spin"
 )
@@ -188,7 +189,7 @@ func (c *Conn) rest() bool {
 	}
 	switch {
 	case deadline > none && c.alarm == nil:
-		c.alarm = time.AfterFunc(time.Duration(deadline)-spin.Now(), c.poke)
+		c.alarm = time.AfterFunc(time.Duration(deadline)-spin.Now(), panics.GuardEngine(c.poke))
 	case deadline > none:
 		c.alarm.Reset(time.Duration(deadline) - spin.Now())
 	case c.alarm != nil:

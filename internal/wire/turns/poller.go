@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire/spin"
 )
 
@@ -82,7 +83,7 @@ func (p *poller) join(c *Conn) (err error) {
 			return err
 		}
 		p.conns = map[int32]*Conn{}
-		go p.run()
+		go panics.GuardEngine(p.run)()
 	}
 	for p.lastID++; p.conns[p.lastID] != nil; { // it has wrapped round
 		p.lastID++
@@ -138,7 +139,7 @@ func (p *poller) sleep() bool {
 	}
 	if !p.guarding {
 		if p.guarding = true; p.guard == nil {
-			p.guard = time.AfterFunc(longTurn, p.check)
+			p.guard = time.AfterFunc(longTurn, panics.GuardEngine(p.check))
 		} else {
 			p.guard.Reset(longTurn)
 		}
@@ -164,7 +165,7 @@ func (p *poller) check() {
 func (p *poller) leaveBehind(c *Conn) {
 	if p.turn.CompareAndSwap(c, nil) {
 		p.drop(c)
-		go p.work()
+		go panics.GuardEngine(p.work)()
 	}
 }
 
