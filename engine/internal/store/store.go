@@ -30,7 +30,7 @@ const (
 type Store interface {
 	// Apply makes the whole batch durable, or none of it, and returns once it is. Batches applied at
 	// the same time should share a sync. The store keeps no reference to the batch.
-	// After an error nothing is known about the batch, and the queue manager stops.
+	// After an error other than ErrFull nothing is known about the batch, and the queue manager stops.
 	Apply(batch *Batch) error
 	// Load visits a table's records in key order. The slices are valid only during the visit.
 	Load(table Table, visit func(key, value []byte) error) error

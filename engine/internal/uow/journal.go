@@ -2,7 +2,6 @@ package uow
 
 import (
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
@@ -10,6 +9,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // garbageDelay is how long records that nothing needs wait to be deleted together.
@@ -22,15 +22,15 @@ const BulkLength = 20_000
 type Journal struct {
 	// Sequence numbers what the journal stores.
 	Sequence message.Sequence
+	// OnRefusal, if set, is told of each write that is refused for want of disk space. No queue is locked.
+	OnRefusal func()
 
 	store  store.Store
 	failed func(error)
 	// lease is nil unless instances take turns at the store.
 	lease store.Leased
 
-	// gauge may be nil. credit is how many bytes may be put before it is read again.
-	gauge  store.Gauge
-	credit atomic.Int64
+	ledger ledger
 
 	// Garbage can be deleted late because, if a crash comes first, the next start finds it again.
 	mu       sync.Mutex
@@ -41,29 +41,18 @@ type Journal struct {
 }
 
 // NewJournal returns a journal on s, or one that keeps nothing if s is nil.
-// failed is told of every store error, and must stop the queue manager without waiting for it.
+// failed is told of every failure of the store, and must stop the queue manager without waiting for it.
 func NewJournal(s store.Store, failed func(error)) *Journal {
 	gauge, _ := s.(store.Gauge)
 	lease, _ := s.(store.Leased)
 	if lease != nil {
 		lease.OnLoss(failed)
 	}
-	return &Journal{store: s, failed: failed, gauge: gauge, lease: lease}
+	return &Journal{store: s, failed: failed, ledger: ledger{gauge: gauge}, lease: lease}
 }
 
 // Durable reports whether there is a store.
 func (j *Journal) Durable() bool { return j.store != nil }
-
-// Apply makes a batch durable. An empty one may stand for a put that was promised to a get, so it too needs the lease.
-func (j *Journal) Apply(batch *store.Batch) mq.Result {
-	if j.store == nil || batch.Empty() {
-		return j.CheckLease()
-	}
-	if err := j.store.Apply(batch); err != nil {
-		return j.stop(err)
-	}
-	return mq.OK
-}
 
 func (j *Journal) stop(err error) mq.Result {
 	j.failed(err)
@@ -78,6 +67,12 @@ func (j *Journal) Write(batch *store.Batch, e *queue.Entry) {
 	batch.Set(store.Messages, record.Key(e.ID()), e.Encode())
 }
 
+// unwrite undoes Write, for a batch that was not applied.
+func (j *Journal) unwrite(e *queue.Entry) {
+	j.Release(e.Record)
+	e.Record, e.SoleRecord = nil, false
+}
+
 // Hold counts one more record that names body, and adds the body to the batch if it is the first.
 func (j *Journal) Hold(batch *store.Batch, body *message.Body) {
 	if body.Stored == nil || body.Stored.Records.Add(1) == 1 {
@@ -87,14 +82,15 @@ func (j *Journal) Hold(batch *store.Batch, body *message.Body) {
 	}
 }
 
-// Release undoes a Hold, once the record's deletion is durable. The last one drops the body.
-func (j *Journal) Release(body *message.StoredBody) {
-	if body.Records.Add(-1) == 0 {
+// Release undoes a Hold, once the record's deletion is durable or its batch has been refused. The last one drops the body.
+func (j *Journal) Release(body *message.StoredBody) (dropped bool) {
+	if dropped = body.Records.Add(-1) == 0; dropped {
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, body.ID)
 		j.scheduleSweep()
 	}
+	return dropped
 }
 
 // Discard forgets messages that have expired, or whose queue has been deleted.
@@ -106,16 +102,18 @@ func (j *Journal) Discard(entries []*queue.Entry) {
 			continue
 		}
 		j.garbage.Delete(store.Messages, record.Key(e.ID()))
-		if e.Record.Records.Add(-1) == 0 {
+		dropped := e.Record.Records.Add(-1) == 0
+		if dropped {
 			j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, e.Record.ID)
 		}
+		j.ledger.repay(removalCost(e, dropped))
 		j.scheduleSweep()
 	}
 }
 
 func (j *Journal) scheduleSweep() {
 	if j.timer == nil && !j.closed {
-		j.timer = time.AfterFunc(garbageDelay, j.sweep)
+		j.timer = time.AfterFunc(garbageDelay, panics.GuardEngine(j.sweep))
 	}
 }
 

@@ -133,5 +133,5 @@ func (r *Recovery) Finish() error {
 	if r.Changes.Empty() {
 		return nil
 	}
-	return s.Apply(&r.Changes)
+	return s.Apply(&r.Changes) // never refused, since nothing can be drained until the queue manager has started
 }

@@ -1,5 +1,9 @@
 // Package uow makes changes atomic and durable. Every put and get goes through a Unit, even outside
 // syncpoint, so there is one rule: write one batch, wait for its sync, and only then let anyone see the change.
+//
+// Every write is charged to one ledger of disk space, and ends in one of three ways. It is durable. Or it is refused,
+// and then nothing has changed and the queue manager goes on. Or the store has failed, and the queue manager stops.
+// A batch that only deletes is never refused, and a put is refused when it is made, if that can be known.
 package uow
 
 import (
@@ -15,7 +19,8 @@ type Participant interface {
 	Messages() int
 	// Prepare adds the change to the batch.
 	Prepare(batch *store.Batch)
-	// Finish follows every commit or backout. A backout does not call Prepare.
+	// Finish follows every commit or backout. A backout does not call Prepare, but a refused commit does,
+	// and Finish must then Release what Prepare has held.
 	Finish(committed bool)
 }
 
@@ -23,6 +28,8 @@ type Participant interface {
 type Unit struct {
 	// BeforeSync, if set, is called before each wait for the store.
 	BeforeSync func()
+	// Retry, if set, is called when a commit has been refused. It may wait, and reports whether to try again.
+	Retry func(refusal mq.Result) bool
 
 	journal      *Journal
 	owner        *queue.Owner
@@ -30,8 +37,10 @@ type Unit struct {
 	participants []Participant
 	sequels      []sequel
 	batch        store.Batch
-	unwritten    unwritten
 	promise      queue.Promise
+	claims       []claim
+	// draining is set from the get of a stored message until the end of a unit of work with no get.
+	draining bool
 	// staged is what memory has set aside for the commit.
 	staged int64
 	memory *queue.Memory
@@ -60,23 +69,26 @@ func (u *Unit) Active() bool { return u.Messages()+len(u.participants) > 0 }
 
 // Put reserves a place for e, to be seen once the unit commits.
 func (u *Unit) Put(q *queue.Queue, e *queue.Entry, rank uint8, maxDepth int) mq.Result {
-	claimed, result := u.claimSpace(q, e)
-	if !result.Failed() {
-		result = q.Reserve(e, rank, maxDepth, u.owner)
-	}
-	if !result.Failed() {
-		u.unwritten = claimed
-		if u.puts = append(u.puts, e); e.Persistent() && u.journal.Durable() {
-			u.staged, u.memory = u.staged+e.Stage(), q.Memory()
+	stored, claims := e.Persistent() && u.journal.Durable(), len(u.claims)
+	if stored && q.Lasting() {
+		if result := u.claimToPut(q, e.Message); result.Failed() {
+			return result
 		}
 	}
-	return result
+	if result := q.Reserve(e, rank, maxDepth, u.owner); result.Failed() {
+		u.dropClaims(claims, false)
+		return result
+	}
+	if u.puts = append(u.puts, e); stored {
+		u.staged, u.memory = u.staged+e.Stage(), q.Memory()
+	}
+	return mq.OK
 }
 
 // Got adds an entry that has been taken from its queue.
 func (u *Unit) Got(e *queue.Entry) {
 	if !e.Withdrawn() { // else it is among the puts, and the two cancel out
-		u.gets = append(u.gets, e)
+		u.gets, u.draining = append(u.gets, e), u.draining || e.Record != nil
 	}
 }
 
@@ -98,12 +110,12 @@ func (u *Unit) UndoPuts(since Savepoint) {
 	clear(u.puts[since:])
 	if u.puts = u.puts[:since]; since == 0 {
 		u.unstage()
-		u.unwritten = unwritten{}
 	}
+	u.undoClaims(since)
 	u.runSequels(since, false)
 }
 
-// Commit makes the work durable and then visible. It fails only if the store does, which ends the queue manager.
+// Commit makes the work durable and then visible. If it is Refused the work is undone, but no backout count is raised.
 func (u *Unit) Commit() mq.Result {
 	for _, p := range u.participants {
 		p.Prepare(&u.batch)
@@ -111,23 +123,33 @@ func (u *Unit) Commit() mq.Result {
 	if u.journal.Durable() {
 		u.addMessages()
 	}
-	result := u.apply()
-	if !result.Failed() {
-		for _, e := range u.gets {
-			if e.Record != nil && !e.SoleRecord {
-				u.journal.Release(e.Record)
-			}
-		}
+	result := u.writeCommit()
+	for Refused(result) && u.Retry != nil && u.Retry(result) {
+		result = u.writeCommit()
+	}
+	if result.Failed() {
+		u.unwritePuts()
+	} else {
+		u.releaseGets()
 	}
 	u.finish(!result.Failed())
 	return result
 }
 
-func (u *Unit) apply() mq.Result {
-	if u.BeforeSync != nil && u.journal.Durable() && !u.batch.Empty() {
-		u.BeforeSync()
+func (u *Unit) unwritePuts() {
+	for _, e := range u.puts {
+		if e.Record != nil {
+			u.journal.unwrite(e)
+		}
 	}
-	return u.journal.Apply(&u.batch)
+}
+
+func (u *Unit) releaseGets() {
+	for _, e := range u.gets {
+		if e.Record != nil {
+			u.journal.ledger.repay(removalCost(e, e.SoleRecord || u.journal.Release(e.Record)))
+		}
+	}
 }
 
 func mustStore(e *queue.Entry) bool { return e.Persistent() && e.Queue().Lasting() && !e.Withdrawn() }
@@ -158,20 +180,21 @@ func (u *Unit) unstage() {
 
 func (u *Unit) finish(committed bool) {
 	u.unstage()
+	u.dropClaims(0, committed)
+	u.draining = u.draining && len(u.gets) > 0
 	u.promise.Settle(u.puts, u.gets, committed)
 	u.promise = queue.Promise{}
 	for _, p := range u.participants {
 		p.Finish(committed)
 	}
 	u.runSequels(0, committed)
-	u.unwritten = unwritten{}
-	u.puts, u.gets, u.participants = emptied(u.puts), emptied(u.gets), emptied(u.participants)
+	u.puts, u.gets, u.participants, u.claims = emptied(u.puts), emptied(u.gets), emptied(u.participants), emptied(u.claims)
 	u.batch = store.Batch{Records: emptied(u.batch.Records), Bodies: emptied(u.batch.Bodies), DroppedBodies: emptied(u.batch.DroppedBodies)}
 }
 
 // emptied keeps a small slice for reuse, and lets go of what it pointed to.
 func emptied[T any](s []T) []T {
-	const worthKeeping = 1024
+	const worthKeeping = 128
 	if cap(s) > worthKeeping {
 		return nil
 	}

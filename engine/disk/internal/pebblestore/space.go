@@ -23,5 +23,5 @@ func (s *pebbleStore) Space() (space store.Space, known bool) {
 		return space, false // the commit reports it
 	}
 	reserve := min(logReserve, usage.TotalBytes/4) + min(compactionReserve, tables)
-	return store.Space{Free: int64(min(usage.AvailBytes, 1<<62)), Reserve: int64(reserve)}, true
+	return store.Space{Free: int64(min(usage.AvailBytes, 1<<62)), Reserve: int64(reserve), Floor: int64(min(logReserve, usage.TotalBytes/4) * 3 / 4)}, true
 }

@@ -1,0 +1,97 @@
+package uow
+
+import (
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+const (
+	// recordBytes is more than a message's record takes, besides its properties and its sender's name.
+	recordBytes = 576
+	// A write is on disk twice for a while: in the log and a table, or in two tables.
+	diskCopies = 2
+	// shortMessage is the most that a message may take to go in by an overdraft.
+	shortMessage = 64 << 10
+)
+
+// claim is the disk space that a unit holds for a message, so that its commit will not be refused.
+type claim struct {
+	grant
+	put  Savepoint
+	body *message.Body
+}
+
+func (u *Unit) claimToPut(q *queue.Queue, m *message.Message) mq.Result {
+	return u.claim(m, 0, mq.MQRC_Q_SPACE_NOT_AVAILABLE, func() purpose {
+		switch {
+		case int64(len(m.Body.Data))+m.PropertiesBytes() > shortMessage:
+		case u.draining:
+			return forReply
+		case q.Status().Depth == 0:
+			return forEmptyQueue
+		}
+		return forBacklog
+	})
+}
+
+// ClaimToRetain sets disk space aside for a publication that a participant will store. UndoPuts to the present savepoint gives it up.
+func (u *Unit) ClaimToRetain(topic string, m *message.Message) mq.Result {
+	if !m.Persistent() || !u.journal.Durable() {
+		return mq.OK
+	}
+	return u.claim(m, len(topic), mq.MQRC_PUT_NOT_RETAINED, func() purpose { return forBacklog })
+}
+
+func (u *Unit) claim(m *message.Message, keyBytes int, reason int32, purposeOf func() purpose) mq.Result {
+	// The copies of a publication follow each other, and share one body.
+	shared := len(u.claims) > 0 && u.claims[len(u.claims)-1].body == m.Body
+	g, err := u.journal.ledger.ask(messageCost(m, !shared)+diskCopies*int64(keyBytes), purposeOf)
+	if err != nil {
+		return u.journal.refuse(reason, err)
+	}
+	u.claims = append(u.claims, claim{g, u.Savepoint(), m.Body})
+	return mq.OK
+}
+
+func messageCost(m *message.Message, withBody bool) int64 {
+	bytes := recordBytes + m.PropertiesBytes()
+	if m.Sender != nil {
+		bytes += int64(len(m.Sender.User))
+	}
+	if withBody {
+		bytes += int64(len(m.Body.Data))
+	}
+	return diskCopies * bytes
+}
+
+// removalCost is messageCost for a stored message, as far as that is known without reading it.
+func removalCost(e *queue.Entry, withBody bool) int64 {
+	if withBody {
+		return diskCopies * (recordBytes + int64(e.Record.Length))
+	}
+	return diskCopies * recordBytes
+}
+
+func (u *Unit) claimed() (bytes int64) {
+	for _, c := range u.claims {
+		bytes += c.bytes
+	}
+	return bytes
+}
+
+func (u *Unit) undoClaims(since Savepoint) {
+	kept := len(u.claims)
+	for kept > 0 && u.claims[kept-1].put >= since {
+		kept--
+	}
+	u.dropClaims(kept, false)
+}
+
+func (u *Unit) dropClaims(kept int, written bool) {
+	for _, c := range u.claims[kept:] {
+		u.journal.ledger.end(c.grant, written)
+	}
+	clear(u.claims[kept:])
+	u.claims = u.claims[:kept]
+}
