@@ -1,142 +1,159 @@
 package topic
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// Index finds the subscriptions whose patterns match a topic, without looking at the others.
-// The zero value is empty. Match may run on many goroutines at once, but not during Add or Remove.
-type Index[T comparable] struct{ root node[T] }
-
-type node[T comparable] struct {
-	children map[string]*node[T]
-	// The edges of the wildcard levels.
-	one, any *node[T]
-	// ending holds the patterns that end here, and byCharacter those whose first wildcard is in the next level.
-	ending      members[T]
-	byCharacter map[T]*Pattern
-}
-
-// members is a set that can be walked as a slice.
-type members[T comparable] struct {
-	list []T
-	at   map[T]int
-}
-
-func (m *members[T]) add(value T) {
-	if m.at == nil {
-		m.at = map[T]int{}
-	}
-	m.at[value] = len(m.list)
-	m.list = append(m.list, value)
-}
-
-func (m *members[T]) remove(value T) {
-	i, last := m.at[value], len(m.list)-1
-	m.list[i] = m.list[last]
-	m.at[m.list[i]] = i
-	delete(m.at, value)
-	clear(m.list[last:])
-	m.list = m.list[:last]
-}
-
-// child returns the node along level i of a pattern, or nil.
-func (n *node[T]) child(p *Pattern, i int) *node[T] {
-	switch {
-	case i >= p.literal && p.levels[i] == oneLevel:
-		return n.one
-	case i >= p.literal && p.levels[i] == anyLevels:
-		return n.any
-	}
-	return n.children[p.levels[i]]
-}
-
-func (n *node[T]) setChild(p *Pattern, i int, child *node[T]) {
-	switch {
-	case i >= p.literal && p.levels[i] == oneLevel:
-		n.one = child
-	case i >= p.literal && p.levels[i] == anyLevels:
-		n.any = child
-	case child == nil:
-		delete(n.children, p.levels[i])
-	case n.children == nil:
-		n.children = map[string]*node[T]{p.levels[i]: child}
-	default:
-		n.children[p.levels[i]] = child
-	}
-}
-
-func (n *node[T]) empty() bool {
-	return n.one == nil && n.any == nil && len(n.children)+len(n.ending.list)+len(n.byCharacter) == 0
+// Index finds the values whose patterns match a topic, without looking at the others.
+// The zero value is empty. Match and Visit may run on many goroutines at once, but not during Add or Remove.
+type Index[T comparable] struct {
+	byLevel     node[string, T]
+	byCharacter node[rune, T]
 }
 
 // Add files a value, which must not be in the index, under a pattern.
 func (x *Index[T]) Add(p *Pattern, value T) {
-	n := &x.root
-	for i := range p.levels {
-		if n.child(p, i) == nil {
-			n.setChild(p, i, &node[T]{})
-		}
-		n = n.child(p, i)
-	}
-	switch {
-	case p.characters == nil:
-		n.ending.add(value)
-	case n.byCharacter == nil:
-		n.byCharacter = map[T]*Pattern{value: p}
-	default:
-		n.byCharacter[value] = p
+	if p.characters != nil {
+		x.byCharacter.add(p.characterPath(), value)
+	} else {
+		x.byLevel.add(p.levelPath(), value)
 	}
 }
 
 // Remove undoes an Add, and frees the nodes that only it needed.
 func (x *Index[T]) Remove(p *Pattern, value T) {
-	path := []*node[T]{&x.root}
-	for i := range p.levels {
-		path = append(path, path[i].child(p, i))
-	}
-	if n := path[len(p.levels)]; p.characters == nil {
-		n.ending.remove(value)
+	if p.characters != nil {
+		x.byCharacter.remove(p.characterPath(), value)
 	} else {
-		delete(n.byCharacter, value)
-	}
-	for i := len(p.levels) - 1; i >= 0 && path[i+1].empty(); i-- {
-		path[i].setChild(p, i, nil)
+		x.byLevel.remove(p.levelPath(), value)
 	}
 }
 
 // Empty reports whether the index holds nothing, not even a node.
-func (x *Index[T]) Empty() bool { return x.root.empty() }
+func (x *Index[T]) Empty() bool { return x.byLevel.empty() && x.byCharacter.empty() }
 
 // Match appends to found each value whose pattern matches topic, once.
 func (x *Index[T]) Match(found []T, topic string) []T {
-	// All paths are followed side by side, so the work is bounded by levels times nodes.
-	var rooms [3][8]*node[T]
-	current, next := append(rooms[0][:0], &x.root), rooms[1][:0]
-	// A node reached by # stays active for every later level.
+	x.Visit(topic, func(values []T) { found = append(found, values...) })
+	return found
+}
+
+// Visit is Match without the copy. Each call of visit has all the values of one pattern, which it must not keep or change.
+func (x *Index[T]) Visit(topic string, visit func(values []T)) {
+	if !x.byLevel.empty() {
+		levels := make([]string, 0, 16)
+		for level := range strings.SplitSeq(topic, "/") {
+			levels = append(levels, level)
+		}
+		x.byLevel.match(levels, visit)
+	}
+	if !x.byCharacter.empty() {
+		x.byCharacter.match([]rune(topic), visit)
+	}
+}
+
+// node is a place in a tree of patterns, whose edges are levels or characters.
+type node[K, T comparable] struct {
+	// Most nodes have one literal edge, which spares them a map.
+	firstKey K
+	first    *node[K, T]
+	others   map[K]*node[K, T]
+	// The edges of the wildcards.
+	one, many *node[K, T]
+	ending    members[T]
+}
+
+func (n *node[K, T]) empty() bool {
+	return n.first == nil && n.one == nil && n.many == nil && len(n.others)+len(n.ending.list) == 0
+}
+
+func (n *node[K, T]) literalChild(key K) *node[K, T] {
+	if n.first != nil && n.firstKey == key {
+		return n.first
+	}
+	return n.others[key]
+}
+
+// child returns the node along item i of a path, or nil.
+func (n *node[K, T]) child(p path[K], i int) *node[K, T] {
+	switch {
+	case p.isOne(i):
+		return n.one
+	case p.isMany(i):
+		return n.many
+	}
+	return n.literalChild(p.items[i])
+}
+
+// setChild makes an edge that is missing or, with nil, cuts one that exists.
+func (n *node[K, T]) setChild(p path[K], i int, child *node[K, T]) {
+	switch key := p.items[i]; {
+	case p.isOne(i):
+		n.one = child
+	case p.isMany(i):
+		n.many = child
+	case n.first == nil && child != nil:
+		n.firstKey, n.first = key, child
+	case n.first != nil && n.firstKey == key:
+		n.firstKey, n.first = *new(K), nil
+	case child == nil:
+		delete(n.others, key)
+	case n.others == nil:
+		n.others = map[K]*node[K, T]{key: child}
+	default:
+		n.others[key] = child
+	}
+}
+
+func (n *node[K, T]) add(p path[K], value T) {
+	for i := range p.items {
+		child := n.child(p, i)
+		if child == nil {
+			child = &node[K, T]{}
+			n.setChild(p, i, child)
+		}
+		n = child
+	}
+	n.ending.add(value)
+}
+
+func (n *node[K, T]) remove(p path[K], value T) {
+	nodes := append(make([]*node[K, T], 0, 16), n)
+	for i := range p.items {
+		nodes = append(nodes, nodes[i].child(p, i))
+	}
+	nodes[len(p.items)].ending.remove(value)
+	for i := len(p.items) - 1; i >= 0 && nodes[i+1].empty(); i-- {
+		nodes[i].setChild(p, i, nil)
+	}
+}
+
+// match follows all paths side by side, so the work is bounded by the text's length times the nodes that it reaches.
+func (n *node[K, T]) match(text []K, visit func(values []T)) {
+	var rooms [3][8]*node[K, T]
+	current, next := append(rooms[0][:0], n), rooms[1][:0]
+	// A node reached by a wildcard for many stays active for the rest of the text.
 	loops := rooms[2][:0]
-	var looping map[*node[T]]bool
+	var looping map[*node[K, T]]bool
 	enterLoops := func() {
 		for _, n := range current {
-			if n.any == nil || looping[n.any] {
+			if n.many == nil || looping[n.many] {
 				continue
 			}
 			if looping == nil {
-				looping = map[*node[T]]bool{}
+				looping = map[*node[K, T]]bool{}
 			}
-			looping[n.any] = true
-			loops = append(loops, n.any)
+			looping[n.many] = true
+			loops = append(loops, n.many)
 		}
 	}
-	for level := range strings.SplitSeq(topic, "/") {
+	for _, key := range text {
 		enterLoops()
 		next = next[:0]
-		for _, nodes := range [...][]*node[T]{current, loops} {
+		for _, nodes := range [...][]*node[K, T]{current, loops} {
 			for _, n := range nodes {
-				for value, p := range n.byCharacter {
-					if p.Matches(topic) {
-						found = append(found, value)
-					}
-				}
-				if child := n.children[level]; child != nil {
+				if child := n.literalChild(key); child != nil {
 					next = append(next, child)
 				}
 				if n.one != nil {
@@ -147,10 +164,45 @@ func (x *Index[T]) Match(found []T, topic string) []T {
 		current, next = next, current
 	}
 	enterLoops()
-	for _, nodes := range [...][]*node[T]{current, loops} {
+	for _, nodes := range [...][]*node[K, T]{current, loops} {
 		for _, n := range nodes {
-			found = append(found, n.ending.list...)
+			if len(n.ending.list) > 0 {
+				visit(n.ending.list)
+			}
 		}
 	}
-	return found
+}
+
+// members is a set that can be walked as a slice.
+type members[T comparable] struct {
+	list []T
+	// at is nil until the list has been too long to search.
+	at map[T]int
+}
+
+func (m *members[T]) add(value T) {
+	const searchable = 8
+	if m.at == nil && len(m.list) == searchable {
+		m.at = map[T]int{}
+		for i, earlier := range m.list {
+			m.at[earlier] = i
+		}
+	}
+	if m.at != nil {
+		m.at[value] = len(m.list)
+	}
+	m.list = append(m.list, value)
+}
+
+func (m *members[T]) remove(value T) {
+	last := len(m.list) - 1
+	if m.at == nil {
+		m.list[slices.Index(m.list, value)] = m.list[last]
+	} else {
+		i := m.at[value]
+		m.list[i], m.at[m.list[last]] = m.list[last], i
+		delete(m.at, value)
+	}
+	clear(m.list[last:])
+	m.list = m.list[:last]
 }

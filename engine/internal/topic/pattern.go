@@ -1,7 +1,9 @@
 // Package topic matches topic strings with subscribers' patterns.
+// An Index finds the patterns of a topic, and a Set finds the topics of a pattern.
 package topic
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -22,12 +24,32 @@ const (
 
 // Pattern is a subscriber's topic string.
 type Pattern struct {
-	// levels are the edges that lead to the pattern's node in an Index.
 	levels []string
 	// literal is how many of them come before the first wildcard.
 	literal int
-	// characters is set for a character-scheme pattern that has a wildcard. levels are then all literal.
+	// characters is set for a character-scheme pattern that has a wildcard. levels are then only those before it.
 	characters []rune
+}
+
+// path is a pattern under either scheme. It never has two wildcards for many in a row.
+type path[K comparable] struct {
+	items []K
+	// literal is how many items at the start are no wildcards, even if they look like one.
+	literal   int
+	one, many K
+}
+
+func (p *Pattern) levelPath() path[string] {
+	return path[string]{p.levels, p.literal, oneLevel, anyLevels}
+}
+
+func (p *Pattern) characterPath() path[rune] {
+	return path[rune]{p.characters, 0, oneCharacter, anyCharacters}
+}
+
+func (p path[K]) isOne(i int) bool { return i >= p.literal && i < len(p.items) && p.items[i] == p.one }
+func (p path[K]) isMany(i int) bool {
+	return i >= p.literal && i < len(p.items) && p.items[i] == p.many
 }
 
 // Parse reads a topic string under the topic scheme or, if byCharacter, the character scheme.
@@ -35,7 +57,7 @@ func Parse(text string, byCharacter bool) (*Pattern, mq.Result) {
 	if byCharacter {
 		return parseCharacters(text)
 	}
-	p := &Pattern{}
+	p := &Pattern{levels: make([]string, 0, 1+strings.Count(text, "/"))}
 	for level := range strings.SplitSeq(text, "/") {
 		if level == anyLevels && len(p.levels) > 0 && p.levels[len(p.levels)-1] == anyLevels {
 			continue
@@ -68,7 +90,9 @@ func parseCharacters(text string) (*Pattern, mq.Result) {
 		if !wild {
 			prefix.WriteString(rest[:size])
 		}
-		characters = append(characters, c)
+		if c != anyCharacters || len(characters) == 0 || characters[len(characters)-1] != c {
+			characters = append(characters, c)
+		}
 		rest = rest[size:]
 	}
 	p := &Pattern{levels: strings.Split(prefix.String(), "/")}
@@ -88,36 +112,54 @@ func (p *Pattern) Stem() string { return strings.Join(p.levels[:p.literal], "/")
 // StemLength ranks the members of a subscription group: the longest is the most significant.
 func (p *Pattern) StemLength() int { return p.literal }
 
+// AtOrBelow returns the pattern for the topics that p matches and all those below them. p is of the topic scheme.
+func (p *Pattern) AtOrBelow() *Pattern {
+	if p.levelPath().isMany(len(p.levels) - 1) {
+		return p
+	}
+	return &Pattern{levels: append(slices.Clip(p.levels), anyLevels), literal: p.literal}
+}
+
+// Branch returns the pattern for p's stem and all that is below it.
+func (p *Pattern) Branch() *Pattern {
+	return (&Pattern{levels: p.levels[:p.literal], literal: p.literal}).AtOrBelow()
+}
+
+// Bytes returns the most memory that the pattern and its nodes in an Index take.
+func (p *Pattern) Bytes() int64 {
+	const perLevel, perCharacter = 112, 84
+	return int64(perLevel*len(p.levels) + perCharacter*len(p.characters))
+}
+
 // Matches reports whether the pattern covers a topic.
 func (p *Pattern) Matches(topic string) bool {
 	if p.characters != nil {
-		return glob(p.characters, []rune(topic), 0, oneCharacter, anyCharacters)
+		return p.characterPath().matches([]rune(topic))
 	}
-	return glob(p.levels, strings.Split(topic, "/"), p.literal, oneLevel, anyLevels)
+	return p.levelPath().matches(strings.Split(topic, "/"))
 }
 
-// glob matches in O(len(pattern) * len(text)) time, by only ever returning to the latest many-wildcard.
-// The first literal items of the pattern are never wildcards.
-func glob[T comparable](pattern, text []T, literal int, one, many T) bool {
-	p, t, retryP, retryT := 0, 0, -1, 0
+// matches takes O(len(items) * len(text)) time, by only ever returning to the latest wildcard for many.
+func (p path[K]) matches(text []K) bool {
+	i, t, retryI, retryT := 0, 0, -1, 0
 	for t < len(text) {
-		switch wild := p >= literal && p < len(pattern); {
-		case wild && pattern[p] == many:
-			p++
-			retryP, retryT = p, t
-		case p < len(pattern) && pattern[p] == text[t], wild && pattern[p] == one:
-			p, t = p+1, t+1
-		case retryP >= 0:
+		switch {
+		case p.isMany(i):
+			i++
+			retryI, retryT = i, t
+		case i < len(p.items) && p.items[i] == text[t], p.isOne(i):
+			i, t = i+1, t+1
+		case retryI >= 0:
 			retryT++
-			p, t = retryP, retryT
+			i, t = retryI, retryT
 		default:
 			return false
 		}
 	}
-	for p >= literal && p < len(pattern) && pattern[p] == many {
-		p++
+	if p.isMany(i) {
+		i++
 	}
-	return p == len(pattern)
+	return i == len(p.items)
 }
 
 // Within reports whether topic is branch, or lies below it.
