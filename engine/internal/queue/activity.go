@@ -1,6 +1,11 @@
 package queue
 
-import "time"
+import (
+	"time"
+
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
 
 // activity is what a queue remembers of its traffic.
 type activity struct {
@@ -55,30 +60,40 @@ type Timing struct {
 
 // Timing returns what monitoring has seen.
 func (q *Queue) Timing() Timing {
+	t, stored := q.timingInMemory()
+	if len(stored) > 0 { // a failure ends the queue manager
+		q.peek(stored, nil, func(_ Stored, m *message.Message) { t.OldestAge = max(t.OldestAge, q.age(&m.MD)) })
+	}
+	return t
+}
+
+// timingInMemory also returns the entries that may be the oldest, and whose ages only the store knows.
+func (q *Queue) timingInMemory() (t Timing, stored []Stored) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	a := &q.activity
-	t := Timing{LastPut: a.lastPut, LastGet: a.lastGet, Recent: a.recent, LongerRun: a.longerRun}
-	now := q.env.Now()
+	t = Timing{LastPut: a.lastPut, LastGet: a.lastGet, Recent: a.recent, LongerRun: a.longerRun}
 	for rank := range uint8(MaxRank + 1) {
-		e := q.available.all.after(byPosition, newPosition(rank, 0))
-		if e == nil {
-			continue
+		switch e := q.available.all.after(byPosition, newPosition(rank, 0)); {
+		case e == nil || e.position.rank() != rank:
+		case e.arrived != 0:
+			t.OldestAge = max(t.OldestAge, q.env.Now().Sub(time.Unix(0, e.arrived)))
+		case e.form == paged:
+			stored = append(stored, e.Stored())
+		default:
+			t.OldestAge = max(t.OldestAge, q.age(&e.MD))
 		}
-		arrived := time.Unix(0, e.arrived)
-		if e.arrived == 0 { // before monitoring began, or before a restart
-			m, result := e.read(never)
-			if result.Failed() {
-				continue
-			}
-			var err error
-			if arrived, err = time.Parse("20060102150405", string(m.MD.PutDate[:])+string(m.MD.PutTime[:6])); err != nil {
-				continue
-			}
-		}
-		t.OldestAge = max(t.OldestAge, now.Sub(arrived))
 	}
-	return t
+	return t, stored
+}
+
+// age is for a message that came before monitoring began, or before a restart. It is 0 if the context does not say.
+func (q *Queue) age(md *mq.MD) time.Duration {
+	put, err := time.Parse("20060102150405", string(md.PutDate[:])+string(md.PutTime[:6]))
+	if err != nil {
+		return 0
+	}
+	return q.env.Now().Sub(put)
 }
 
 // Statistics counts a queue's traffic over an interval. Uncommitted work is included.

@@ -7,15 +7,18 @@ import (
 
 // Buffers counts the long frames of one connection from another process. It implements wire.Budget.
 type Buffers struct {
-	memory  *Memory
-	held    int64
-	sending bool
+	memory *Memory
+	held   int64
+	// outgoing is the part of held that is for a reply which has not been made yet.
+	outgoing int64
+	sending  bool
 }
 
 // NewBuffers returns a count for one connection.
 func (m *Memory) NewBuffers() *Buffers { return &Buffers{memory: m} }
 
 func (b *Buffers) set(bytes int64) {
+	b.outgoing = 0
 	if bytes != b.held {
 		b.memory.other.Add(bytes - b.held)
 		b.held = bytes
@@ -49,36 +52,37 @@ func (b *Buffers) Idle(bytes int) (spare bool) {
 	return bytes == 0 || b.memory.fits(0, forBacklogs/2)
 }
 
-// send makes room to read a message from the store and copy it into a reply. b may be nil.
-// One connection at a time always may, so that consumers can free memory however short it is.
-func (b *Buffers) send(first *Entry, later []*Entry) mq.Result {
+// send makes room to read a message from the store and copy it into a reply, in place of any room that the get made earlier.
+// One connection at a time always may, so that consumers can free memory however short it is. b may be nil.
+func (b *Buffers) send(first *Entry, later []*Entry, joined bool) mq.Result {
 	if b == nil {
 		return mq.OK
 	}
-	length := first.length()
+	b.cancelSend()
+	length := int64(first.Length())
 	for _, e := range later {
-		length += e.length()
+		length += int64(e.Length())
 	}
 	if length <= wire.ShortFrame {
 		return mq.OK
 	}
-	before, m := b.held, b.memory
-	if first.form == paged || len(first.Properties) > 0 || later != nil { // the data is copied once more
+	if first.form == paged || len(first.Properties) > 0 || joined { // the data is copied once more
 		length *= 2
 	}
-	b.stopSending()
-	b.set(before + length)
-	if b.sending = true; m.senders.Add(1) == 1 || m.fits(0, forGets) {
+	m := b.memory
+	b.set(b.held + length)
+	b.outgoing, b.sending = length, true
+	if m.senders.Add(1) == 1 || m.fits(0, forGets) {
 		return mq.OK
 	}
-	b.stopSending()
-	b.set(before)
+	b.cancelSend()
 	return m.Refusal(mq.MQRC_STORAGE_NOT_AVAILABLE, "the message is still on the queue; get it once other programs have received theirs")
 }
 
-func (e *Entry) length() int64 {
-	if e.form == paged {
-		return int64(e.Record.Length)
+// cancelSend undoes send. b may be nil.
+func (b *Buffers) cancelSend() {
+	if b != nil && b.sending {
+		b.stopSending()
+		b.set(b.held - b.outgoing)
 	}
-	return int64(len(e.Body.Data))
 }

@@ -13,7 +13,7 @@ const MaxRank = 9
 // Entry is a message's place on a queue. It is small, because a deep queue is little else.
 //
 // Message is the entry's own from NewEntry until the put is settled, and again once a get has found it.
-// At other times, and in entries from NewCopy, TakeAll and Env.Discard, only Read gives the true message.
+// At other times, and in entries from NewCopy, TakeAll, Request.Joined and Env.Discard, only Read gives the true message.
 type Entry struct {
 	*message.Message
 	// Record is set while the store has a record of the message. It belongs to whoever holds the entry.
@@ -31,10 +31,14 @@ type Entry struct {
 	links           [orderings]links
 
 	ranksBefore rankSet // those on the queue when it was put
-	state       state
-	form        form
+	// shows counts the times that the entry has become available, and may wrap around.
+	shows uint16
+	state state
+	form  form
 	// SoleRecord is set if no other record can ever name the stored body.
 	SoleRecord bool
+	// bulk says what is long in a message that has been paged.
+	bulk bulk
 }
 
 // NewEntry returns an entry with an empty message.

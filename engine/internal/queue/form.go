@@ -2,6 +2,7 @@ package queue
 
 import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/selector"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -28,11 +29,13 @@ func NewCopy(template *message.Message, msgID, correlID *mq.ID) *Entry {
 // Own gives an entry that is not on a queue a message that its holder may change.
 func (e *Entry) Own() {
 	if e.form == shared {
-		e.Message, e.form = e.unshared(new(message.Message)), own
+		e.Message, e.form = e.copyOfMessage(), own
 	}
 }
 
-func (e *Entry) unshared(m *message.Message) *message.Message {
+// copyOfMessage is for an entry that is not paged.
+func (e *Entry) copyOfMessage() *message.Message {
+	m := new(message.Message)
 	m.CopyFrom(e.Message)
 	m.MD.MsgID, m.MD.CorrelID = e.msgID, e.correlID
 	return m
@@ -41,26 +44,40 @@ func (e *Entry) unshared(m *message.Message) *message.Message {
 // Encode returns the stored form of an entry that has a Record, and has not been paged.
 func (e *Entry) Encode() []byte {
 	if e.form == shared {
-		return e.unshared(new(message.Message)).Encode(e.Place(), e.Record)
+		return e.copyOfMessage().Encode(e.Place(), e.Record)
 	}
 	return e.Message.Encode(e.Place(), e.Record)
 }
 
-// Read returns the entry's message, from the store if need be. It fails only if the store does, which ends the queue manager.
-func (e *Entry) Read() (*message.Message, mq.Result) { return e.read(always) }
+// Read returns the message of an entry that the caller holds, from the store if need be.
+// It fails only if the store does, which ends the queue manager.
+func (e *Entry) Read() (m *message.Message, result mq.Result) {
+	if e.form != paged {
+		return e.resident(), mq.OK
+	}
+	result = e.queue.env.Read(Reading{Messages: []Stored{e.Stored()}, NeedsBody: always, Visit: func(_ Stored, read *message.Message) { m = read }})
+	return m, result
+}
 
 func always(*mq.MD) bool { return true }
-func never(*mq.MD) bool  { return false }
 
-// read may leave out the body unless needsBody says otherwise.
-func (e *Entry) read(needsBody func(*mq.MD) bool) (*message.Message, mq.Result) {
-	switch e.form {
-	case shared:
-		return e.unshared(new(message.Message)), mq.OK
-	case paged:
-		return e.queue.env.Read(e, needsBody)
+// resident returns the message of an entry that is not paged.
+func (e *Entry) resident() *message.Message {
+	if e.form == shared {
+		return e.copyOfMessage()
 	}
-	return e.Message, mq.OK
+	return e.Message
+}
+
+// Length returns the length of the message's data, in any form.
+func (e *Entry) Length() int {
+	switch {
+	case e.form == paged:
+		return int(e.Record.Length)
+	case e.Body == nil:
+		return 0
+	}
+	return len(e.Body.Data)
 }
 
 // Expired reports whether the message's time is up.
@@ -80,7 +97,7 @@ func (e *Entry) Paged() bool { return e.form == paged }
 // m is used only for a paged entry, and is then what its record holds.
 func (e *Entry) CountBackout(m *message.Message) (record []byte) {
 	if e.form == shared {
-		e.become(e.unshared(new(message.Message)), own)
+		e.become(e.copyOfMessage(), own)
 	}
 	if e.form == own {
 		m = e.Message
@@ -102,12 +119,30 @@ func (e *Entry) Shed() { e.shed(e.queue.env.Memory.Roomy) }
 
 func (e *Entry) shed(roomy int64) {
 	if e.Record != nil && e.form != paged && e.queue.env.Memory.Used() > roomy {
-		e.become(standIn(e.Message), paged)
+		e.become(e.standIn(), paged)
 	}
 }
 
-func standIn(m *message.Message) *message.Message {
-	md := &m.MD
+// bulk has a bit for each part of a paged message that takes much memory to read.
+type bulk uint8
+
+const (
+	longRecord bulk = 1 << iota
+	// longHeaded is a long body that starts with headers, which a selector reads.
+	longHeaded
+
+	longBytes = 16 << 10
+)
+
+// standIn notes what must be known of a message once it is paged, and returns what takes its place.
+func (e *Entry) standIn() *message.Message {
+	md := &e.MD
+	if e.PropertiesBytes() > longBytes {
+		e.bulk |= longRecord
+	}
+	if e.Record.Length > longBytes && selector.NeedsBody(md) {
+		e.bulk |= longHeaded
+	}
 	if md.MsgFlags == 0 && md.GroupID == (mq.ID{}) && md.MsgSeqNumber == 1 && md.Offset == 0 && md.Report&mq.MQRO_EXPIRATION == 0 {
 		return ordinary
 	}

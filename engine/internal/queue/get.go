@@ -26,23 +26,14 @@ type Match struct {
 	Selector          *selector.Selector
 }
 
-// Matches reports whether e is among the messages selected.
+// Matches reports whether e has the fields that are asked for. It does not apply the selector.
 func (m *Match) Matches(e *Entry) bool {
 	matchesID := func(want, have *mq.ID) bool { return *want == mq.ID{} || *want == *have }
 	return matchesID(&m.CorrelID, &e.correlID) && matchesID(&m.MsgID, &e.msgID) &&
 		matchesID(&m.GroupID, &e.MD.GroupID) &&
 		(m.Token == [16]byte{} || m.Token == e.Token()) &&
 		(m.Options&mq.MQMO_MATCH_MSG_SEQ_NUMBER == 0 || m.SeqNumber == e.MD.MsgSeqNumber) &&
-		(m.Options&mq.MQMO_MATCH_OFFSET == 0 || m.Offset == e.MD.Offset) &&
-		e.selectedBy(m.Selector)
-}
-
-func (e *Entry) selectedBy(s *selector.Selector) bool {
-	if s == nil {
-		return true
-	}
-	m, result := e.read(selector.NeedsBody)
-	return !result.Failed() && s.Selects(&selector.View{Message: m})
+		(m.Options&mq.MQMO_MATCH_OFFSET == 0 || m.Offset == e.MD.Offset)
 }
 
 // Receiver is the caller of a get.
@@ -81,6 +72,7 @@ type Request struct {
 	Joined []*Entry
 
 	reader  *Reader
+	search  search
 	waiting atomic.Bool
 	// keeping is held while a Promise has the request.
 	promised bool
@@ -92,11 +84,39 @@ var errNothingUnderCursor = mq.Fail(mq.MQRC_NO_MSG_UNDER_CURSOR,
 
 // Get looks for a message. If it succeeds with none found and the request has a Waker, the request is
 // left waiting, and its outputs must not be read until Waiting returns false or StopWaiting returns.
+// A wait can end with nothing found, and the caller then looks again.
 func (r *Reader) Get(request *Request) mq.Result {
-	q := r.queue
+	q, s := r.queue, &request.search
 	request.reader, request.Found, request.Taken, request.Joined = r, nil, false, nil
 	q.mu.Lock()
 	defer q.unlock()
+	r.searching = true
+	defer r.endSearch(s)
+	for {
+		s.beginPass()
+		result := r.look(request)
+		switch {
+		case result.Failed() || s.concluded():
+			return result
+		case len(s.unjudged) > 0:
+			result = q.judge(request)
+		default:
+			result = q.fetch(s)
+		}
+		if result.Failed() {
+			return result
+		}
+	}
+}
+
+func (r *Reader) endSearch(s *search) {
+	r.queue.stopPaging(s)
+	r.searching, *s = false, search{}
+}
+
+// look is one pass of a get.
+func (r *Reader) look(request *Request) mq.Result {
+	q := r.queue
 	if q.deleted {
 		return errDeleted
 	}
@@ -113,6 +133,10 @@ func (r *Reader) Get(request *Request) mq.Result {
 	if e := q.find(request); e != nil {
 		return q.offer(request, e)
 	}
+	request.Buffers.cancelSend() // an earlier pass may have found a message that has gone
+	if !request.search.concluded() {
+		return mq.OK
+	}
 	if request.Options&BrowseOptions != 0 && r.unlockEntry() {
 		q.serveWaiters(nil)
 	}
@@ -127,8 +151,8 @@ func (r *Reader) underCursor() *Entry {
 		return nil
 	}
 	q := r.queue
-	e := q.available.all.after(byPosition, r.cursor-1)
-	if e == nil || e.position != r.cursor || !r.canSee(e, 0) {
+	e := q.available.all.at(r.cursor)
+	if e == nil || !r.canSee(e, 0) {
 		return nil
 	}
 	if q.expired(e) {
@@ -139,49 +163,65 @@ func (r *Reader) underCursor() *Entry {
 }
 
 // find returns the first message for a request, among the committed ones and its own uncommitted ones.
+// It returns nil, and lists them in the request's search, if that depends on entries that it cannot judge.
 func (q *Queue) find(request *Request) *Entry {
 	var start position
 	if request.Options&mq.MQGMO_BROWSE_NEXT != 0 && request.WithinGroup {
 		// The next part is nearly always behind the last, so a long group is not searched from its start each time.
-		if e := q.findIn(&q.available, request, request.reader.cursor); e != nil {
+		if e := q.findIn(&q.available, request, request.reader.cursor); e != nil || !request.search.concluded() {
 			return e
 		}
 	} else if request.Options&mq.MQGMO_BROWSE_NEXT != 0 {
 		start = request.reader.scan
 	}
 	found := q.findIn(&q.available, request, start)
-	if request.Owner == nil {
+	if request.Owner == nil || !request.search.concluded() {
 		return found
 	}
 	if own := q.unsettled[request.Owner]; own != nil {
-		if e := q.findIn(own, request, start); e != nil && (found == nil || e.position < found.position) {
+		e := q.findIn(own, request, start)
+		if !request.search.concluded() || e != nil && (found == nil || e.position < found.position) {
 			return e
 		}
 	}
 	return found
 }
 
-func (q *Queue) findIn(s *set, request *Request, start position) *Entry {
+func (q *Queue) findIn(in *set, request *Request, start position) *Entry {
 	token := position(binary.BigEndian.Uint64(request.Match.Token[8:]))
 	if token != 0 {
 		start = max(start, token-1)
 	}
 	var whole wholeness
-	candidates, o := s.candidates(&request.Match)
+	candidates, o := in.candidates(&request.Match)
 	var known *rejected
-	if s == &q.available && o == byPosition {
+	if in == &q.available && o == byPosition {
 		known = request.reader.rejectedFor(request)
 	}
-	for e := known.skip(&s.all, candidates.after(o, start)); e != nil && (token == 0 || e.position == token); {
-		next := neighbour(o, e, right)
-		if request.Match.Matches(e) && request.reader.canSee(e, request.Options) {
-			if expired := q.expired(e); !expired && whole.allows(q, e, request) {
-				return e
-			} else if expired && e.state == available {
+	s := &request.search
+	var next *Entry
+	for e := known.skip(&in.all, candidates.after(o, start), s); e != nil && (token == 0 || e.position == token); e = known.skip(&in.all, next, s) {
+		next = neighbour(o, e, right)
+		wanted := request.Match.Matches(e) && request.reader.canSee(e, request.Options)
+		// A record of refusals needs the verdict on an entry that this get does not want, too.
+		if !wanted && known == nil || s.beyondHorizon(e) {
+			continue
+		}
+		switch v := s.verdict(e, request.Match.Selector); {
+		case v == unknown:
+			if !s.postpone(e) {
+				return nil
+			}
+		case v == refused || !wanted:
+		case !s.concluded():
+			return nil
+		case q.expired(e):
+			if e.state == available {
 				q.discard(e)
 			}
+		case whole.allows(q, e, request):
+			return e
 		}
-		e = known.skip(&s.all, next)
 	}
 	return nil
 }

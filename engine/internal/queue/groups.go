@@ -48,7 +48,8 @@ func (q *Queue) mayServe(e *Entry, request *Request) bool {
 	if flag := neededEnding(e, request.Options); flag != 0 {
 		return q.endings[ending{e.MD.GroupID, flag}] > 0
 	}
-	return request.Match.Matches(e)
+	by := request.Match.Selector
+	return request.Match.Matches(e) && (by == nil || e.form == paged || verdictOn(e.resident(), by) == selected)
 }
 
 func (q *Queue) isMember(m, of *Entry, request *Request) bool {

@@ -6,19 +6,26 @@ import (
 )
 
 // offer shows e to the request's caller, and takes or browses it if it fits.
+// If a part of it must first be read from the store, it only lists that in the request's search.
 func (q *Queue) offer(request *Request, e *Entry) mq.Result {
 	if request.Receiver == nil {
 		request.Found = e
 		return mq.OK
 	}
-	later := q.laterSegments(e, request)
-	if result := request.Buffers.send(e, later); result.Failed() {
-		return result
+	s, later := &request.search, q.laterSegments(e, request)
+	if e.form == paged && s.fetched(e) == nil {
+		clear(s.messages) // they are of a message that another get has taken
 	}
 	var few [1]loan
-	loans, result := lend(few[:0], e, later)
-	freed := false
-	if !result.Failed() {
+	loans, needed := s.lend(few[:0], e), later[:0]
+	if later != nil && s.concluded() {
+		needed = later
+		for _, segment := range needed {
+			loans = s.lend(loans, segment)
+		}
+	}
+	result, freed := request.Buffers.send(e, needed, later != nil), false
+	if !result.Failed() && s.concluded() {
 		request.Found = e
 		freed = q.accept(request, e, later, request.Receiver.Receive(e, later))
 	}
@@ -35,23 +42,23 @@ type loan struct {
 	form    form
 }
 
-func lend(loans []loan, first *Entry, later []*Entry) ([]loan, mq.Result) {
-	for i := range 1 + len(later) {
-		e := first
-		if i > 0 {
-			e = later[i-1]
-		}
-		if e.form == own {
-			continue
-		}
-		m, result := e.Read()
-		if result.Failed() {
-			return loans, result
-		}
-		loans = append(loans, loan{e, e.Message, e.form})
-		e.become(m, own)
+func (s *search) lend(loans []loan, e *Entry) []loan {
+	var m *message.Message
+	switch e.form {
+	case own:
+		return loans
+	case shared:
+		m = e.resident()
+	case paged:
+		m = s.fetched(e)
 	}
-	return loans, mq.OK
+	if m == nil {
+		s.unread = append(s.unread, e)
+		return loans
+	}
+	loans = append(loans, loan{e, e.Message, e.form})
+	e.become(m, own)
+	return loans
 }
 
 // endLoans makes small again the entries that stay on their queue.

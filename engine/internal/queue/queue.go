@@ -17,8 +17,8 @@ type Env struct {
 	// Discard receives entries that left a queue without being got: expired, or on a deleted queue.
 	// It is called with no queue locked.
 	Discard func(entries []*Entry)
-	// Read fetches a paged message, perhaps with its queue locked. It leaves out the body unless needsBody asks for it.
-	Read   func(e *Entry, needsBody func(*mq.MD) bool) (*message.Message, mq.Result)
+	// Read fetches paged messages. It is called with no queue locked, and its failure ends the queue manager.
+	Read   func(Reading) mq.Result
 	Memory Memory
 
 	traffic trafficSum
@@ -30,6 +30,9 @@ type Queue struct {
 	id  uint64
 	// lasting is false for a queue that will not exist after a restart.
 	lasting bool
+
+	// paging is held by a get that reads a whole message from the store. It comes before mu.
+	paging sync.Mutex
 
 	mu        sync.Mutex
 	available set
@@ -106,7 +109,7 @@ func (q *Queue) unsettledOf(owner *Owner) *set {
 func (q *Queue) Restore(m *message.Message, record *message.StoredBody, sole bool, id uint64, rank uint8) {
 	e := &Entry{Message: m, Record: record, SoleRecord: sole, queue: q, position: newPosition(rank, id), state: available}
 	if e.noteFields(); record != nil {
-		e.Message, e.form = standIn(m), paged
+		e.Message, e.form = e.standIn(), paged
 	}
 	e.hold(1)
 	q.available.add(e)

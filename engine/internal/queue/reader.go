@@ -26,6 +26,8 @@ type Reader struct {
 	// locked is the message that the reader has locked, with the segments that were joined to it.
 	locked []*Entry
 	closed bool
+	// searching is set during a get, which may unlock the queue.
+	searching bool
 	// What gets have passed over, without and with MQGMO_UNMARKED_BROWSE_MSG.
 	unselected, marked *rejected
 }
@@ -73,7 +75,7 @@ func (r *Reader) Close() {
 	q := r.queue
 	q.mu.Lock()
 	defer q.unlock()
-	r.closed = true
+	r.closed, r.unselected, r.marked = true, nil, nil // marks on messages can outlast it
 	q.readers.rejected = slices.DeleteFunc(q.readers.rejected, func(known *rejected) bool { return known.reader == r })
 	if r.access.Input {
 		q.readers.inputs--

@@ -46,7 +46,7 @@ func TestASelectorMissesNothingBehindWhatItRefused(t *testing.T) {
 		default:
 			options := [...]int32{0, 0, mq.MQGMO_BROWSE_FIRST, mq.MQGMO_BROWSE_NEXT}[r.IntN(4)]
 			want := f.available.all.first
-			for want != nil && (!match.Matches(want) || options == mq.MQGMO_BROWSE_NEXT && want.position <= reader.scan) {
+			for want != nil && (verdictOn(want.Message, match.Selector) == refused || options == mq.MQGMO_BROWSE_NEXT && want.position <= reader.scan) {
 				want = neighbour(byPosition, want, right)
 			}
 			request := &Request{Options: options, Match: match, Receiver: accepting(true)}
@@ -106,5 +106,29 @@ func TestASelectorTestsABacklogOnce(t *testing.T) {
 	refused.MD.Feedback = 1 // no real message changes, so only a second test could notice
 	if reader.Get(request); request.Found != nil {
 		t.Error("the selector tested a message again")
+	}
+}
+
+func TestAReaderWithTooManyHolesMissesNothing(t *testing.T) {
+	f := newFixture(t)
+	request := &Request{Match: Match{Selector: f.compile("Root.MQMD.BackoutCount = 1")}, Receiver: accepting(true)}
+	reader, _ := f.Open(Access{Input: true})
+	var held []*Entry
+	for n := range 3 * maxHoles {
+		f.put(uint8(n%2), 0)
+	}
+	reader.Get(request)
+	for range 2 * maxHoles {
+		held = append(held, f.get(&Request{}).Found)
+		held[len(held)-1].CountBackout(nil)
+	}
+	Settle(nil, held, false)
+	if holes := len(reader.unselected.holes); holes > maxHoles {
+		t.Errorf("the reader keeps %d holes", holes)
+	}
+	for n, want := range append(held, nil) {
+		if reader.Get(request); request.Found != want {
+			t.Fatalf("get %d found %p, want %p", n, request.Found, want)
+		}
 	}
 }

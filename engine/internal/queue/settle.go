@@ -30,6 +30,7 @@ func (p Promise) Settle(puts, gets []*Entry, commit bool) {
 	for _, q := range queues {
 		q.mu.Lock()
 	}
+	defer unlockAll(queues)
 	var shown arrivals
 	for _, e := range puts {
 		e.queue.settlePut(e, commit, &shown)
@@ -46,8 +47,6 @@ func (p Promise) Settle(puts, gets []*Entry, commit bool) {
 	if p.request != nil {
 		p.keep()
 	}
-	var after afterwards
-	woken := after.few[:0]
 	for _, q := range queues {
 		if shown.count > 0 {
 			q.serveWaiters(shown.only())
@@ -61,6 +60,11 @@ func (p Promise) Settle(puts, gets []*Entry, commit bool) {
 			}
 		}
 	}
+}
+
+func unlockAll(queues []*Queue) {
+	var after afterwards
+	woken := after.few[:0]
 	for _, q := range queues {
 		woken = q.release(woken, &after)
 	}
@@ -109,6 +113,7 @@ func (q *Queue) show(e *Entry, shown *arrivals) {
 		return
 	}
 	e.state = available
+	e.shows++
 	q.available.add(e)
 	q.count(e, 1)
 	q.reconsider(e)

@@ -24,9 +24,8 @@ func countIn(flows *metrics.Flows, e *Entry) {
 	if e.MD.Persistence == mq.MQPER_PERSISTENT {
 		flow = &flows.Persistent
 	}
-	if flow.Messages++; e.Body != nil {
-		flow.Bytes += int64(len(e.Body.Data))
-	}
+	flow.Messages++
+	flow.Bytes += int64(e.Length())
 }
 
 // Traffic returns the queue's counts, and brings those of Env.Traffic up to date with them.

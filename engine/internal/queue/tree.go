@@ -95,6 +95,14 @@ func (t *tree) after(o ordering, p position) *Entry {
 	return found
 }
 
+// at returns the entry at a position of a tree that is byPosition, or nil.
+func (t *tree) at(p position) *Entry {
+	if e := t.after(byPosition, p-1); e != nil && e.position == p {
+		return e
+	}
+	return nil
+}
+
 // neighbour returns the entry just to one side of e, or nil.
 func neighbour(o ordering, e *Entry, direction int) *Entry {
 	if next := e.links[o].child[direction]; next != nil {

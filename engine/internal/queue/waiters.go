@@ -30,19 +30,23 @@ func (q *Queue) addWaiter(request *Request) {
 }
 
 // serveWaiters hands messages to waiting requests. only, if not nil, is the one entry that is new to them.
+// A request that needs more than one pass is woken with nothing, to make them on its own thread.
 func (q *Queue) serveWaiters(only *Entry) {
 	for i := 0; i < len(q.waiters) && q.available.all.first != nil; {
 		request := q.waiters[i]
 		var e *Entry
 		if only == nil || q.mayServe(only, request) {
+			request.search.beginPass()
 			e = q.find(request)
 		}
-		if e == nil {
+		if e == nil && request.search.concluded() {
 			i++
 			continue
 		}
 		q.waiters = slices.Delete(q.waiters, i, i+1)
-		q.offer(request, e) // if this fails, the request finds out when it looks again
+		if e != nil {
+			q.offer(request, e) // if this fails, the request finds out when it looks again
+		}
 		taken := request.Taken
 		q.wake(request)
 		if taken && e == only {

@@ -2,7 +2,6 @@ package uow
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
@@ -11,53 +10,38 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// readTogether is how many records of messages that have left memory a backout reads at a time.
-const readTogether = 256
+// backoutBatchBytes is how many bytes of records a backout writes at a time. The counts need not be raised atomically,
+// and one batch of them all could take more memory than there is.
+const backoutBatchBytes = 1 << 20
 
 // Backout undoes the work. Messages that were got go back to their places, with their backout counts raised.
-func (u *Unit) Backout() mq.Result {
-	var paged []*queue.Entry
+func (u *Unit) Backout() (result mq.Result) {
+	bytes := 0
+	write := func() {
+		if !result.Failed() {
+			result = u.apply()
+		}
+		u.batch.Records, bytes = emptied(u.batch.Records), 0
+	}
+	count := func(e *queue.Entry, read *message.Message) {
+		if stored := e.CountBackout(read); stored != nil {
+			u.batch.Set(store.Messages, record.Key(e.ID()), stored)
+			bytes += len(stored)
+		}
+		if bytes >= backoutBatchBytes {
+			write()
+		}
+	}
+	var paged []queue.Stored
 	for _, e := range u.gets {
 		if e.Paged() {
-			paged = append(paged, e)
+			paged = append(paged, e.Stored())
 		} else {
-			u.countBackout(e, nil)
+			count(e, nil)
 		}
 	}
-	var result mq.Result
-	for entries := range slices.Chunk(paged, readTogether) {
-		if err := u.countPagedBackouts(entries); err != nil {
-			result = u.journal.stop(err)
-			break
-		}
-	}
-	result = cmp.Or(result, u.apply())
+	read := u.journal.Read(queue.Reading{Messages: paged, Visit: func(at queue.Stored, m *message.Message) { count(at.Entry, m) }})
+	write()
 	u.finish(false)
-	return result
-}
-
-func (u *Unit) countBackout(e *queue.Entry, decoded *message.Message) {
-	if stored := e.CountBackout(decoded); stored != nil {
-		u.batch.Set(store.Messages, record.Key(e.ID()), stored)
-	}
-}
-
-func (u *Unit) countPagedBackouts(entries []*queue.Entry) error {
-	keys := make([][]byte, len(entries))
-	for i, e := range entries {
-		keys[i] = record.Key(e.ID())
-	}
-	values, err := store.ReadRecords(u.journal.store, store.Messages, keys)
-	if err != nil {
-		return err
-	}
-	m := new(message.Message)
-	for i, e := range entries {
-		*m = message.Message{Sender: m.Sender}
-		if _, _, err := m.Decode(values[i]); err != nil {
-			return err
-		}
-		u.countBackout(e, m)
-	}
-	return nil
+	return cmp.Or(read, result)
 }
