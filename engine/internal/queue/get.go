@@ -44,6 +44,13 @@ type Receiver interface {
 	Receive(e *Entry, later []*Entry) int
 }
 
+// Joiner is the caller of a get with MQGMO_COMPLETE_MSG.
+type Joiner interface {
+	// Needs returns how many of the later segments Receive must be shown whole. Of the rest it may use only
+	// the descriptors and lengths.
+	Needs(first *Entry, later []*Entry) int
+}
+
 // Request is one get or browse. A connection can reuse it once the last one has ended.
 type Request struct {
 	// Options are MQGMO_ bits that have been checked.
@@ -55,7 +62,7 @@ type Request struct {
 	WithinGroup bool
 	// MarkInterval is how long a co-operative mark lasts.
 	MarkInterval time.Duration
-	// Receiver is nil for a request that only looks.
+	// Receiver is nil for a request that only looks. With MQGMO_COMPLETE_MSG it must be a Joiner too.
 	Receiver Receiver
 	// Buffers is set if the message will be copied to another process.
 	Buffers *Buffers

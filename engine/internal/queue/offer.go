@@ -19,7 +19,7 @@ func (q *Queue) offer(request *Request, e *Entry) mq.Result {
 	var few [1]loan
 	loans, needed := s.lend(few[:0], e), later[:0]
 	if later != nil && s.concluded() {
-		needed = later
+		needed = later[:request.Receiver.(Joiner).Needs(e, later)]
 		for _, segment := range needed {
 			loans = s.lend(loans, segment)
 		}

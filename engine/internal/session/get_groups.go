@@ -100,48 +100,6 @@ func (r *receiver) checkParts(e *queue.Entry, later []*queue.Entry) mq.Result {
 	return mq.OK
 }
 
-// join returns the data of a message and its later segments, and makes md describe the whole. It stops, with a
-// warning, at a segment that is encoded differently or would make the message too long, and returns those that it joined.
-func join(md *mq.MD, first []byte, later []*queue.Entry) (data []byte, joined int, warning mq.Result) {
-	length := len(first)
-	for _, e := range later {
-		end := startOf(e, length) + len(e.Body.Data)
-		switch {
-		case e.MD.CodedCharSetID != md.CodedCharSetID:
-			warning = mq.Warn(mq.MQRC_INCONSISTENT_CCSIDS, "the next segment has another CodedCharSetId; get the rest without MQGMO_COMPLETE_MSG")
-		case e.MD.Encoding != md.Encoding:
-			warning = mq.Warn(mq.MQRC_INCONSISTENT_ENCODINGS, "the next segment has another Encoding; get the rest without MQGMO_COMPLETE_MSG")
-		case end > mq.MaxMessageLength:
-			warning = mq.Warn(mq.MQRC_INCOMPLETE_MSG, "at most 100 MiB are joined at a time; get the rest without MQGMO_COMPLETE_MSG")
-		}
-		if warning != mq.OK {
-			break
-		}
-		joined, length = joined+1, end
-	}
-	data = append(make([]byte, 0, length), first...)
-	for _, e := range later[:joined] {
-		data, md.MsgFlags = append(data[:startOf(e, len(data))], e.Body.Data...), e.MD.MsgFlags
-		md.OriginalLength += e.MD.OriginalLength
-	}
-	if !mq.MoreSegments(md.MsgFlags) {
-		md.MsgFlags &^= segmentFlags
-		if md.MsgType != mq.MQMT_REPORT {
-			md.OriginalLength = mq.MQOL_UNDEFINED
-		}
-	}
-	return data, joined, warning
-}
-
-// startOf returns where a segment's data goes in a message joined as far as length.
-// A report may hold only the start of each segment, so zeros fill the gaps.
-func startOf(segment *queue.Entry, length int) int {
-	if len(segment.Body.Data) == 0 {
-		return length
-	}
-	return max(length, int(segment.MD.Offset))
-}
-
 // remove adds a message that was got, and its report of delivery, to a unit of work. Joined segments share the first one's report.
 func (s *Session) remove(unit *uow.Unit, e *queue.Entry, joined []*queue.Entry) {
 	unit.Got(e)
@@ -149,13 +107,17 @@ func (s *Session) remove(unit *uow.Unit, e *queue.Entry, joined []*queue.Entry) 
 	if asked && len(joined) > 0 {
 		delivered = &message.Message{}
 		delivered.CopyFrom(e.Message)
-		data, _, _ := join(&delivered.MD, e.Body.Data, joined)
-		delivered.SetData(data)
+		j := planJoin(e, joined)
+		delivered.SetData(j.join(&delivered.MD, e, j.length))
 	}
 	route.Delivery.Report(s.catalog, unit, delivered)
 	for _, segment := range joined {
-		if unit.Got(segment); !asked {
+		unit.Got(segment)
+		if !asked {
 			route.Delivery.Report(s.catalog, unit, segment.Message)
+		}
+		if unit == s.unit {
+			segment.Shed()
 		}
 	}
 }

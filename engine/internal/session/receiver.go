@@ -21,6 +21,8 @@ type receiver struct {
 	// expected, if set, is what the caller asked for when logical order chose for it.
 	expected       *queue.Match
 	unitInProgress bool
+	// keepsWhole is set if a message that is removed must be in memory, whole, even if the caller takes only its start.
+	keepsWhole bool
 	// maxLength is the most that the connection's channel carries, if it has one.
 	onChannel bool
 	maxLength int32
@@ -45,16 +47,18 @@ func (r *receiver) Receive(e *queue.Entry, later []*queue.Entry) int {
 	version := md.Version
 	*md = e.MD
 	md.Version, md.Expiry = version, message.Remaining(e.Expires, r.catalog.Now)
-	data, joined := e.Body.Data, 0
+	data, joined, leftOut := e.Body.Data, 0, 0
 	if later != nil {
-		data, joined, r.result = join(md, data, later)
+		j := planJoin(e, later)
+		data = j.join(md, e, r.bytesNeeded(e, &j))
+		joined, leftOut, r.result = len(j.segments), j.length-len(data), j.warning
 	}
 	data = r.present(data, e.Properties)
 	if version < mq.MQMD_VERSION_2 {
 		data = header.PrependExtension(md, data, r.catalog.QMgr().Int(mq.MQIA_CODED_CHAR_SET_ID))
 	}
 
-	call.DataLength, call.Data = int32(len(data)), data[:min(len(data), int(call.Room))]
+	call.DataLength, call.Data = int32(len(data)+leftOut), data[:min(len(data), int(call.Room))]
 	gmo.ReturnedLength, gmo.MsgToken = int32(len(call.Data)), e.Token()
 	gmo.GroupStatus = status(md.MsgFlags, mq.MQMF_MSG_IN_GROUP, mq.MQMF_LAST_MSG_IN_GROUP, mq.MQGS_MSG_IN_GROUP)
 	gmo.SegmentStatus = status(md.MsgFlags, mq.MQMF_SEGMENT, mq.MQMF_LAST_SEGMENT, mq.MQSS_SEGMENT)
@@ -70,7 +74,7 @@ func (r *receiver) Receive(e *queue.Entry, later []*queue.Entry) int {
 			return 0
 		}
 	}
-	r.fits = len(data) == len(call.Data) || gmo.Options&mq.MQGMO_ACCEPT_TRUNCATED_MSG != 0
+	r.fits = int(call.DataLength) == len(call.Data) || gmo.Options&mq.MQGMO_ACCEPT_TRUNCATED_MSG != 0
 	if r.result = cmp.Or(r.truncation(), r.result); !r.fits {
 		return 0
 	}
