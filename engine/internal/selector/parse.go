@@ -12,6 +12,13 @@ import (
 // MaxDepth is how deeply brackets, NOT and signs may nest.
 const MaxDepth = 100
 
+// About what each part keeps in memory once it is compiled.
+const (
+	tokenBytes = 80
+	// A LIKE pattern is a regular expression, with an instruction or two for each character.
+	patternBytes, patternCharacterBytes = 1500, 200
+)
+
 // expression is a compiled part of a selector, with its type if that is known before there is a message.
 type expression struct {
 	evaluator
@@ -23,19 +30,20 @@ type parser struct {
 	tokens []token
 	depth  int
 	err    error
+	bytes  int
 }
 
-func parse(text string) (evaluator, error) {
+func parse(text string) (*Selector, error) {
 	tokens, err := scan(text)
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{tokens: tokens}
+	p := &parser{tokens: tokens, bytes: 2*len(text) + tokenBytes*len(tokens)}
 	whole := p.need(p.disjunction(), boolean)
 	if len(p.tokens) > 0 {
 		p.expected("AND, OR or the end")
 	}
-	return whole, p.err
+	return &Selector{whole, int64(p.bytes)}, p.err
 }
 
 func (p *parser) fail(err error) { p.err, p.tokens = cmp.Or(p.err, err), nil }
@@ -182,6 +190,7 @@ func (p *parser) pattern() func(string) bool {
 			return nil
 		}
 	}
+	p.bytes += patternBytes + patternCharacterBytes*len(pattern)
 	var expression strings.Builder
 	escaped := false
 	for _, c := range pattern {

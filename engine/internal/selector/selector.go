@@ -14,18 +14,29 @@ import (
 )
 
 // Selector is a compiled selection string. It is safe for concurrent use, and nil selects every message.
-type Selector struct{ evaluate evaluator }
+type Selector struct {
+	evaluate evaluator
+	bytes    int64
+}
 
 // Compile reads a selection string. A blank one gives nil.
 func Compile(text string) (*Selector, mq.Result) {
 	if text, _, _ = strings.Cut(text, "\x00"); strings.TrimSpace(text) == "" {
 		return nil, mq.OK
 	}
-	evaluate, err := parse(text)
+	compiled, err := parse(text)
 	if err != nil {
 		return nil, mq.Failf(mq.MQRC_SELECTOR_SYNTAX_ERROR, "the selector is not valid: %v", err)
 	}
-	return &Selector{evaluate}, mq.OK
+	return compiled, mq.OK
+}
+
+// Bytes returns about how much memory the selector keeps, which can be hundreds of times its text.
+func (s *Selector) Bytes() int64 {
+	if s == nil {
+		return 0
+	}
+	return s.bytes
 }
 
 // Selects reports whether the selector is true of a message. Unknown is not true.
