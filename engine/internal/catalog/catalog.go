@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/authority"
+	"github.com/emcue-mq/emcue/engine/internal/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
@@ -23,6 +24,8 @@ type Catalog struct {
 	IDs     *message.IDs
 	Journal *uow.Journal
 	Limits  Limits
+	// Log may be nil. It is set before any message moves.
+	Log *errorlog.Log
 	// Authority is changed through Grant.
 	Authority authority.Table
 	// Watcher, if any, is set before the first connection.
@@ -35,9 +38,9 @@ type Catalog struct {
 	OnVersion atomic.Pointer[func()]
 
 	// These are set before any message moves. MayPut is the authority check for replies and reports.
-	// Discarded is told of messages that leave a queue without being got.
+	// Discarded is told of the messages that leave a queue without being got and need expiry reports, a batch at a time.
 	MayPut    func(sender *message.Identity, qName string) mq.Result
-	Discarded func(entries []*queue.Entry)
+	Discarded func(expired []queue.Expired)
 
 	// Changes is held for the whole of any change to objects or subscriptions, its sync included.
 	// Opens, puts and gets never take it. It comes before every other lock.
@@ -45,9 +48,10 @@ type Catalog struct {
 	// storing orders the writes of stored definitions, since SaveSwitch does without Changes. It comes just before mu.
 	storing sync.Mutex
 
-	env     queue.Env
-	qmgr    *Object
-	version atomic.Uint64
+	env      queue.Env
+	qmgr     *Object
+	version  atomic.Uint64
+	discards discardCounts
 
 	mu      sync.RWMutex
 	objects map[key]*Object
@@ -136,8 +140,12 @@ func New(name string, journal *uow.Journal, now func() time.Time) *Catalog {
 		objects: make(map[key]*Object, 128), topics: map[string]*Object{}, initiated: map[string]map[*Object]bool{},
 	}
 	c.env = queue.Env{Now: now, Sequence: &journal.Sequence, Read: journal.Read, Discard: func(entries []*queue.Entry) {
-		c.Discarded(entries)
-		journal.Discard(entries)
+		c.Memory().Pace(entries, func(batch []*queue.Entry, expired []queue.Expired) {
+			if expired != nil {
+				c.Discarded(expired)
+			}
+			journal.Discard(batch)
+		})
 	}}
 	c.env.Memory.Roomy = roomyBytes
 	return c

@@ -32,6 +32,7 @@ type measuring struct {
 func reportMetrics(r *request) mq.Result {
 	m := measuring{r, r.now(), r.principal().Administrator, r.manager.Connections.List()}
 	snapshot := metrics.Snapshot{Queues: m.queues(), Topics: m.topics(), Subscriptions: m.subscriptionFigures(), Channels: m.channels()}
+	snapshot.Discards = r.manager.Catalog.Discards()
 	snapshot.QMgr = m.qmgr() // last, since asking the queues brings its sums up to date
 	text, fits := snapshot.Text(maxDumpLength)
 	if !fits {
@@ -54,6 +55,7 @@ func (m measuring) qmgr() metrics.QMgr {
 		Uptime: metrics.Since(manager.Started, m.now), Connections: int64(len(m.connections)),
 		Listeners: int64(len(manager.Network.Listeners())), Services: int64(len(manager.Services.Statuses())), Traffic: manager.Catalog.Traffic(),
 	}
+	figures.MemoryBudget, figures.MemoryUsed = manager.Catalog.Memory().Limit, manager.Catalog.Memory().Total()
 	figures.Publications, figures.Copies = manager.Broker.Published()
 	return figures
 }

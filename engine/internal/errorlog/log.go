@@ -26,7 +26,9 @@ type Log struct {
 	mu      sync.Mutex
 	closed  bool
 	repeats map[identity]*repeats
-	expiry  *time.Timer
+	// discards is another way to some of repeats.
+	discards map[discard]*repeats
+	expiry   *time.Timer
 }
 
 // identity is what the repeats of an entry have in common.
@@ -42,7 +44,7 @@ func New(place home.QMgr, inFolder bool, logger *slog.Logger) *Log {
 	if !inFolder && logger == nil {
 		return nil
 	}
-	l := &Log{source: thisProcess(place.Name), interval: suppressInterval, repeats: map[identity]*repeats{}}
+	l := &Log{source: thisProcess(place.Name), interval: suppressInterval, repeats: map[identity]*repeats{}, discards: map[discard]*repeats{}}
 	if inFolder {
 		l.file = &file{place: place, limit: maxFileSize}
 	}
@@ -69,15 +71,21 @@ func (l *Log) add(e entry, suppressRepeats bool) {
 			seen.count++
 			return
 		}
-		if len(l.repeats) == maxWatched {
-			l.reportRepeats()
-		}
-		if len(l.repeats) == 0 {
-			l.expiry = time.AfterFunc(l.interval, l.endInterval)
-		}
-		l.repeats[key] = &repeats{id: e.id, text: cut(e.text, maxRepeatedText)}
+		l.watch(key, e)
 	}
 	l.write(e)
+}
+
+// watch begins to count an entry's repeats.
+func (l *Log) watch(key identity, e entry) *repeats {
+	if len(l.repeats) == maxWatched {
+		l.reportRepeats()
+	}
+	if len(l.repeats) == 0 {
+		l.expiry = time.AfterFunc(l.interval, l.endInterval)
+	}
+	l.repeats[key] = &repeats{id: e.id, text: cut(e.text, maxRepeatedText)}
+	return l.repeats[key]
 }
 
 func (l *Log) endInterval() {
@@ -99,6 +107,7 @@ func (l *Log) reportRepeats() {
 		}
 	}
 	clear(l.repeats)
+	clear(l.discards)
 }
 
 func (l *Log) write(e entry) {

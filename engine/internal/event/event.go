@@ -1,5 +1,5 @@
 // Package event puts the queue manager's event messages, as its attributes ask.
-// An event that its queue will not take is dropped, so raising one never fails or waits for room.
+// An event that its queue will not take is discarded, so raising one never fails or waits for room.
 package event
 
 import (
@@ -47,9 +47,18 @@ func (r *Raiser) raise(command, reason int32, parameters ...pcf.Parameter) {
 
 // put delivers all the messages of one event, or none.
 func (r *Raiser) put(correlID mq.ID, parts ...pcf.Message) {
-	way, result := route.Resolve(r.catalog, "", queues[parts[0].Command])
+	qName := queues[parts[0].Command]
+	if result := r.deliver(qName, correlID, parts); result.Failed() {
+		for range parts {
+			r.catalog.NoteDiscard(catalog.Event, qName, result)
+		}
+	}
+}
+
+func (r *Raiser) deliver(qName string, correlID mq.ID, parts []pcf.Message) mq.Result {
+	way, result := route.Resolve(r.catalog, "", qName)
 	if result.Failed() {
-		return
+		return result
 	}
 	defer way.Release()
 	defaults, unit := way.First().Definition(), r.catalog.Journal.Immediate()
@@ -63,12 +72,12 @@ func (r *Raiser) put(correlID mq.ID, parts ...pcf.Message) {
 		e.MD.Priority, e.MD.Persistence = defaults.Int(mq.MQIA_DEF_PRIORITY), defaults.Int(mq.MQIA_DEF_PERSISTENCE)
 		mq.Pad(e.MD.Format[:], mq.MQFMT_EVENT)
 		e.SetData(part.Encode(e.MD.Encoding))
-		if way.Deliver(unit, e).Failed() {
+		if result := way.Deliver(unit, e); result.Failed() {
 			unit.Cancel()
-			return
+			return result
 		}
 	}
-	unit.Commit() // a failure of the store ends the queue manager by itself
+	return unit.Commit()
 }
 
 // Started raises the start event.

@@ -63,6 +63,8 @@ type Message struct {
 	own    Body // saves an allocation when the body is not shared
 	Origin Origin
 	Reach  Reach
+	// Prepaid lets in, however short memory is, a message that takes the place of one which kept as much. Its put clears it.
+	Prepaid bool
 	// holders counts the places on queues that keep the message in memory.
 	holders atomic.Int32
 }
@@ -100,7 +102,11 @@ func (m *Message) Hold(delta int32) (bytes int64) {
 
 // Bytes returns what the message would keep in memory if it shared nothing.
 func (m *Message) Bytes() int64 {
-	return int64(unsafe.Sizeof(*m)) + m.PropertiesBytes() + int64(cap(m.Body.Data))
+	bytes := int64(unsafe.Sizeof(*m)) + m.PropertiesBytes()
+	if m.Body != nil {
+		bytes += int64(cap(m.Body.Data))
+	}
+	return bytes
 }
 
 // PropertiesBytes returns the part of that which is properties.
@@ -121,6 +127,7 @@ func (m *Message) OwnsBody() bool { return m.Body == &m.own }
 func (m *Message) CopyFrom(original *Message) {
 	m.MD, m.Body, m.Properties = original.MD, original.Body, original.Properties
 	m.Sender, m.Origin, m.Reach, m.Expires = original.Sender, original.Origin, original.Reach, original.Expires
+	m.Prepaid = original.Prepaid
 }
 
 // Persistent reports whether the message should survive a restart.

@@ -1,6 +1,7 @@
 package qmgr
 
 import (
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/guard"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
@@ -17,22 +18,37 @@ func (m *Manager) mayPut(sender *message.Identity, qName string) mq.Result {
 	return m.Guard.Require(&call, guard.OnObject(grant.Put, mq.MQOT_Q, qName))
 }
 
-// reportExpired puts the expiry reports of discarded messages, in one commit with their removal.
-func (m *Manager) reportExpired(entries []*queue.Entry) {
+// batchProperties ends a commit of expiry reports early, since a batch is measured by its bodies alone.
+const batchProperties = 1 << 20
+
+// reportExpired puts the expiry reports of discarded messages, each in one commit with its message's removal.
+func (m *Manager) reportExpired(batch []queue.Expired) {
 	c := m.Catalog
 	unit := c.Journal.Immediate()
-	for _, e := range entries {
-		if !route.Expiry.Asked(e.Message) || !e.Expired() {
-			continue
+	var replyQueues []string // of the reports in the unit
+	var properties int64
+	commit := func() {
+		if result := unit.Commit(); result.Reason == mq.MQRC_Q_SPACE_NOT_AVAILABLE {
+			for _, qName := range replyQueues {
+				c.NoteDiscard(catalog.Report, qName, result)
+			}
 		}
+		replyQueues, properties = nil, 0
+	}
+	for _, e := range batch {
 		expired, result := e.Read()
-		if result.Failed() {
+		if result.Failed() { // the store has failed, so the next start finds the rest
 			break
 		}
-		route.Expiry.Report(c, unit, expired)
+		if route.ReportExpired(c, unit, expired, e.Prepaid) {
+			replyQueues = append(replyQueues, expired.MD.ReplyToQ.String())
+		}
 		if e.Record != nil {
 			unit.Write(func(batch *store.Batch) { batch.Delete(store.Messages, record.Key(e.ID())) })
 		}
+		if properties += expired.PropertiesBytes(); properties > batchProperties {
+			commit()
+		}
 	}
-	unit.Commit()
+	commit()
 }

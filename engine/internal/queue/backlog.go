@@ -1,5 +1,7 @@
 package queue
 
+import "sync/atomic"
+
 // rankSet has a bit for each rank.
 type rankSet uint16
 
@@ -7,6 +9,9 @@ type rankSet uint16
 type backlog struct {
 	counts   [MaxRank + 1]int
 	occupied rankSet
+	// bytes is the memory that the queue would keep if it shared no message. It changes without the queue's lock.
+	bytes atomic.Int64
+	overhead
 }
 
 // count adds an entry to the depth, or with -1 takes it out.

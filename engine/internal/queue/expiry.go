@@ -1,5 +1,11 @@
 package queue
 
+import (
+	"time"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
 // DiscardExpired removes the messages whose time is up.
 func (q *Queue) DiscardExpired() {
 	q.mu.Lock()
@@ -19,7 +25,8 @@ func (q *Queue) discard(e *Entry) {
 	}
 	q.available.remove(e)
 	q.count(e, -1)
-	e.state = gone
+	e.countMarks(-1)
+	e.state, e.browsing = gone, nil
 	e.hold(-1)
 	q.discarded = append(q.discarded, e)
 }
@@ -27,4 +34,84 @@ func (q *Queue) discard(e *Entry) {
 // expired is false for a locked message, which its browser has been promised.
 func (q *Queue) expired(e *Entry) bool {
 	return e.Expired() && (e.browsing == nil || e.browsing.lockedBy == nil)
+}
+
+// Expired is a discarded message that asked for an expiry report.
+type Expired struct {
+	*Entry
+	// Prepaid is set if the report will keep no more memory than the message did.
+	Prepaid bool
+}
+
+const (
+	// A batch of expired messages ends at either of these, or at a share of a small budget.
+	batchLength = 1000
+	batchBytes  = 8 << 20
+	batchShare  = 32
+	// A batch that has no room looks again every batchPoll. It then goes on regardless, since it may be waiting for its own caller.
+	batchPoll     = 5 * time.Millisecond
+	batchPatience = 5 * time.Second
+)
+
+// Pace hands discarded entries to finish a few megabytes at a time, each batch with those of it that need an expiry report.
+// So the reports of one batch have been stored and have left memory before the next is read. It takes over entries.
+func (m *Memory) Pace(entries []*Entry, finish func(batch []*Entry, expired []Expired)) {
+	// Those that need reports count until their turn, so that no put can take the memory which the reports inherit.
+	due := make([]bool, len(entries))
+	for i, e := range entries {
+		if due[i] = e.MD.Report&mq.MQRO_EXPIRATION != 0 && e.Expired(); due[i] {
+			m.used.Add(e.Hold(1))
+		}
+	}
+	for len(entries) > 0 {
+		count, bytes := m.nextBatch(entries, due)
+		working := 2 * bytes // as read, and as written
+		m.beginBatch(working)
+		var expired []Expired
+		for i, e := range entries[:count] {
+			if due[i] {
+				freed := -e.Hold(-1)
+				m.used.Add(-freed)
+				expired = append(expired, Expired{e, e.Paged() || freed > e.length()})
+			}
+		}
+		finish(entries[:count], expired)
+		m.endBatch(working)
+		clear(entries[:count])
+		entries, due = entries[count:], due[count:]
+	}
+}
+
+func (m *Memory) nextBatch(entries []*Entry, due []bool) (count int, bytes int64) {
+	most := int64(batchBytes)
+	if m.Limit > 0 {
+		most = min(most, m.Limit/batchShare)
+	}
+	for ; count < min(len(entries), batchLength) && bytes < most; count++ {
+		if due[count] {
+			bytes += entries[count].length()
+		}
+	}
+	return count, bytes
+}
+
+// beginBatch counts the memory that a batch works in. One batch at a time always has room.
+func (m *Memory) beginBatch(bytes int64) {
+	if bytes == 0 {
+		return
+	}
+	for began := time.Now(); ; time.Sleep(batchPoll) {
+		m.other.Add(bytes)
+		if m.batches.Add(1) == 1 || m.fits(0, forShallow) || time.Since(began) > batchPatience {
+			return
+		}
+		m.endBatch(bytes)
+	}
+}
+
+func (m *Memory) endBatch(bytes int64) {
+	if bytes != 0 {
+		m.other.Add(-bytes)
+		m.batches.Add(-1)
+	}
 }

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"fmt"
+	"math"
 	"sync/atomic"
 	"unsafe"
 
@@ -10,8 +11,10 @@ import (
 )
 
 // Memory counts the bytes that programs make a queue manager keep, and says when there is no room for more.
+//
+// No one holder may take it all: each must leave its headroom free, which grows with what it holds.
 type Memory struct {
-	// Limit is the total past which puts are refused, or 0 for none.
+	// Limit is the budget, of which each tier is a multiple, or 0 for none.
 	Limit int64
 	// Source says where the limit comes from, for refusals.
 	Source string
@@ -21,8 +24,10 @@ type Memory struct {
 
 	// used counts messages, and other all the rest, which includes fixed.
 	used, other, fixed atomic.Int64
-	// senders counts the connections with a long message on its way out.
-	senders atomic.Int32
+	// retained is what retained publications would keep if they shared nothing.
+	retained atomic.Int64
+	// senders counts the connections with a long message on its way out, and batches those of Pace that are under way.
+	senders, batches atomic.Int32
 }
 
 // Used returns the bytes of messages: on queues, in units of work, and retained.
@@ -36,7 +41,7 @@ type tier int64
 
 const (
 	forBacklogs tier = 32
-	// forShallow is for a queue that is keeping up, so that one backlog neither slows nor stops the others.
+	// forShallow is for puts, though only a queue that is keeping up has so little headroom as to reach it.
 	forShallow  tier = 40
 	forCommands tier = 41
 	forFixed    tier = 42
@@ -54,19 +59,24 @@ func (m *Memory) fits(bytes int64, t tier) bool {
 	return m.Limit == 0 || m.Total()+bytes <= t.of(m.Limit)
 }
 
-func (q *Queue) tier() tier {
-	if q.depth <= shallowDepth {
-		return forShallow
-	}
-	return forBacklogs
+// headroom is what a holder of so many bytes must leave free for others. With a square root, a lone backlog can take
+// 80% of the budget, and yet the room that several leave falls slowly with their number, where a ratio would halve it for each.
+func (m *Memory) headroom(held int64) int64 {
+	return int64(math.Sqrt(float64(max(held, 0))*float64(m.Limit)) / 2)
 }
 
-func (q *Queue) allowance(limit int64) int64 { return q.tier().of(limit) }
+// allowance lets a queue that is keeping up stay in memory when backlogs have been paged.
+func (q *Queue) allowance(roomy int64) int64 {
+	if q.depth <= shallowDepth {
+		return forShallow.of(roomy)
+	}
+	return roomy
+}
 
 // Refusal says that the memory is used up, and what to do.
 func (m *Memory) Refusal(reason int32, advice string) mq.Result {
-	return mq.Fail(reason, fmt.Sprintf("the queue manager's memory budget of %d MB is used up: messages take %d MB, "+
-		"objects, subscriptions and connections %d MB, and calls in progress %d MB; %s, or raise %s",
+	return mq.Fail(reason, fmt.Sprintf("the queue manager's memory budget of %d MB is used up, but for what is kept for others: messages take %d MB, "+
+		"objects, subscriptions, connections and handles %d MB, and calls, indexes and marks %d MB; %s, or raise %s",
 		m.Limit>>20, m.Used()>>20, m.fixed.Load()>>20, (m.other.Load()-m.fixed.Load())>>20, advice, m.Source))
 }
 
@@ -76,21 +86,28 @@ func (m *Memory) noSpace() mq.Result {
 
 // hold counts an entry's memory, or with -1 stops.
 func (e *Entry) hold(delta int32) {
-	bytes := entryBytes * int64(delta)
+	bytes, unshared := entryBytes*int64(delta), entryBytes
 	if e.Message != ordinary {
-		bytes += e.Hold(delta)
+		bytes, unshared = bytes+e.Hold(delta), unshared+e.Bytes()
 	}
+	e.queue.backlog.bytes.Add(unshared * int64(delta))
 	e.queue.env.Memory.used.Add(bytes)
 }
 
 // admit counts a new entry's memory, if there is room.
 func (q *Queue) admit(e *Entry) mq.Result {
-	memory := &q.env.Memory
-	if e.hold(1); memory.fits(0, q.tier()) || administrative(e.Message) && memory.fits(0, forCommands) {
+	memory, held := &q.env.Memory, q.backlog.bytes.Load()
+	e.hold(1)
+	if e.Prepaid {
+		e.Prepaid = false // its duplicate must find room of its own
+		return mq.OK
+	}
+	if headroom := memory.headroom(held); memory.fits(headroom, forShallow) || administrative(e.Message) && memory.fits(headroom, forCommands) {
 		return mq.OK
 	}
 	e.hold(-1)
-	return memory.noSpace()
+	return memory.Refusal(mq.MQRC_Q_SPACE_NOT_AVAILABLE,
+		fmt.Sprintf("this queue holds %d KB; get or commit some messages, make them persistent", held>>10))
 }
 
 // administrative is true of PCF commands and their replies, with which an administrator makes room.
@@ -115,15 +132,19 @@ func (q *Queue) Memory() *Memory { return &q.env.Memory }
 func (m *Memory) Retain(kept *message.Message, delta int32) {
 	if kept != nil {
 		m.used.Add(kept.Hold(delta))
+		m.retained.Add(kept.Bytes() * int64(delta))
 	}
 }
 
-// RoomToRetain reports whether retained publications may grow by so many bytes.
+// RoomToRetain reports whether retained publications may grow by so many bytes. Together they have the share of one queue.
 func (m *Memory) RoomToRetain(bytes int64) bool {
-	return m.fits(max(bytes, 0), forBacklogs) || bytes <= 0 && m.fits(0, forShallow)
+	if bytes <= 0 {
+		return m.fits(0, forShallow)
+	}
+	return m.fits(bytes+m.headroom(m.retained.Load()+bytes), forShallow)
 }
 
-// Fix counts an object, subscription or connection, or with a negative count stops.
+// Fix counts an object, subscription, connection or handle, or with a negative count stops.
 func (m *Memory) Fix(bytes int64) {
 	m.fixed.Add(bytes)
 	m.other.Add(bytes)
@@ -135,3 +156,12 @@ func (m *Memory) RoomToFix(bytes int64) bool {
 	fixed := m.fixed.Load() + bytes
 	return m.Limit == 0 || fixed <= m.Limit/alwaysShare || fixed <= m.Limit && m.fits(bytes, forFixed)
 }
+
+// RoomForHandles reports whether a connection whose handles take held bytes may have more. Its first few always have room.
+func (m *Memory) RoomForHandles(held, bytes int64) bool {
+	const always = 8 << 10
+	return held+bytes <= always || m.RoomToFix(bytes+m.headroom(held+bytes))
+}
+
+// Work counts what the queue manager's own work keeps outside any queue, or with a negative count stops.
+func (m *Memory) Work(bytes int64) { m.other.Add(bytes) }

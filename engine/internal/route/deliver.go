@@ -47,9 +47,14 @@ func (r *Route) Deliver(unit *uow.Unit, e *queue.Entry) mq.Result {
 	}
 	result := r.put(unit, e)
 	if !result.Failed() && streamQueue != "" {
-		if copied := r.stream(unit, e, streamQueue); copied.Failed() && definition.Int(mq.MQIA_STREAM_QUEUE_QOS) == mq.MQST_MUST_DUP {
+		switch copied := r.stream(unit, e, streamQueue); {
+		case !copied.Failed():
+		case definition.Int(mq.MQIA_STREAM_QUEUE_QOS) == mq.MQST_MUST_DUP:
 			unit.UndoPuts(start)
 			result = copied
+			result.Why = "STRMQOS(MUSTDUP) needs a duplicate on " + streamQueue + ": " + copied.Why
+		default:
+			r.catalog.NoteDiscard(catalog.Duplicate, streamQueue, copied)
 		}
 	}
 	if result.Failed() {
@@ -137,7 +142,7 @@ func (r *Route) forTransmission(original *queue.Entry) *queue.Entry {
 func DeadLetter(c *catalog.Catalog, unit *uow.Unit, original *message.Message, reason int32, qmgrName, qName string) mq.Result {
 	name := c.QMgr().Text(mq.MQCA_DEAD_LETTER_Q_NAME)
 	if name == "" {
-		return mq.Fail(mq.MQRC_UNKNOWN_OBJECT_NAME, "the queue manager has no DEADQ")
+		return mq.Fail(mq.MQRC_UNKNOWN_OBJECT_NAME, "the queue manager has no DEADQ; name one with ALTER QMGR DEADQ")
 	}
 	r, result := Resolve(c, "", name)
 	if result.Failed() {
@@ -161,15 +166,27 @@ func asDeadLetter(c *catalog.Catalog, original *message.Message, reason int32, q
 	return e
 }
 
-// Send delivers a message from the queue manager to a named queue or, failing that, to the dead-letter queue.
-func Send(c *catalog.Catalog, unit *uow.Unit, e *queue.Entry, qmgrName, qName string) mq.Result {
+// Send delivers a message from the queue manager to a named queue or, failing that, treats it as Undelivered.
+// It reports whether either queue took it.
+func Send(c *catalog.Catalog, unit *uow.Unit, kind catalog.DiscardKind, e *queue.Entry, qmgrName, qName string) bool {
 	r, result := Resolve(c, qmgrName, qName)
 	if !result.Failed() {
 		result = r.Deliver(unit, e)
 		r.Release()
 	}
-	if result.Failed() && e.MD.Report&mq.MQRO_DISCARD_MSG == 0 && !DeadLetter(c, unit, e.Message, result.Reason, qmgrName, qName).Failed() {
-		return mq.OK
+	return !result.Failed() || Undelivered(c, unit, kind, e.Message, result, qmgrName, qName)
+}
+
+// Undelivered puts a message that qName has refused on the dead-letter queue, and reports whether it could.
+// If not, or if the message asks to be discarded, that is counted and logged.
+func Undelivered(c *catalog.Catalog, unit *uow.Unit, kind catalog.DiscardKind, m *message.Message, refusal mq.Result, qmgrName, qName string) bool {
+	if m.MD.Report&mq.MQRO_DISCARD_MSG != 0 {
+		refusal.Why += ". It has MQRO_DISCARD_MSG, so it is not a dead letter"
+	} else if result := DeadLetter(c, unit, m, refusal.Reason, qmgrName, qName); result.Failed() {
+		refusal.Why += ". It cannot be a dead letter either: " + result.Why
+	} else {
+		return true
 	}
-	return result
+	c.NoteDiscard(kind, qName, refusal)
+	return false
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -18,7 +17,7 @@ type Occasion struct{ feedback, asked, withData, withFullData int32 }
 var (
 	Arrival  = Occasion{mq.MQFB_COA, mq.MQRO_COA, mq.MQRO_COA_WITH_DATA, mq.MQRO_COA_WITH_FULL_DATA}
 	Delivery = Occasion{mq.MQFB_COD, mq.MQRO_COD, mq.MQRO_COD_WITH_DATA, mq.MQRO_COD_WITH_FULL_DATA}
-	Expiry   = Occasion{mq.MQFB_EXPIRATION, mq.MQRO_EXPIRATION, mq.MQRO_EXPIRATION_WITH_DATA, mq.MQRO_EXPIRATION_WITH_FULL_DATA}
+	expiry   = Occasion{mq.MQFB_EXPIRATION, mq.MQRO_EXPIRATION, mq.MQRO_EXPIRATION_WITH_DATA, mq.MQRO_EXPIRATION_WITH_FULL_DATA}
 )
 
 // Exception is the occasion of a message that was accepted and then could not be dealt with.
@@ -33,11 +32,19 @@ const reportDataLength = 100
 func (o *Occasion) Asked(m *message.Message) bool { return m.MD.Report&o.asked != 0 }
 
 // Report adds the report on a message to a unit of work, if the message asks for it. One that can reach neither
-// its queue nor the dead-letter queue is dropped, as in IBM MQ.
+// its queue nor the dead-letter queue is discarded, as in IBM MQ.
 func (o *Occasion) Report(c *catalog.Catalog, unit *uow.Unit, m *message.Message) {
-	if !o.Asked(m) {
-		return
+	if o.Asked(m) {
+		o.report(c, unit, m, false)
 	}
+}
+
+// ReportExpired is Report for an expired message that asked for one. It reports whether a queue took it.
+func ReportExpired(c *catalog.Catalog, unit *uow.Unit, m *message.Message, prepaid bool) bool {
+	return expiry.report(c, unit, m, prepaid)
+}
+
+func (o *Occasion) report(c *catalog.Catalog, unit *uow.Unit, m *message.Message, prepaid bool) bool {
 	original, data := m.MD, m.Body.Data
 	if inner, rest, found := header.Transmitted(&original, data); found {
 		original, data = inner, rest
@@ -50,7 +57,7 @@ func (o *Occasion) Report(c *catalog.Catalog, unit *uow.Unit, m *message.Message
 		original.Expiry = expiryReportLife
 	}
 	e := Answer(c, &original, mq.MQMT_REPORT)
-	e.Sender, e.MD.Feedback = m.Sender, o.feedback
+	e.Sender, e.MD.Feedback, e.Prepaid = m.Sender, o.feedback, prepaid
 	header.Of(&original).Apply(&e.MD)
 	e.MD.SetExtension(original.Extension())
 	if e.MD.OriginalLength == mq.MQOL_UNDEFINED {
@@ -62,7 +69,12 @@ func (o *Occasion) Report(c *catalog.Catalog, unit *uow.Unit, m *message.Message
 			return !p.CopiedFor(mq.MQCOPY_REPORT)
 		})
 	}
-	Reply(c, unit, e, original.ReplyToQMgr.String(), original.ReplyToQ.String())
+	qmgrName, qName := original.ReplyToQMgr.String(), original.ReplyToQ.String()
+	// The sender's authority applies, so that ReplyToQ cannot reach a queue that the sender could not.
+	if result := CheckReply(c, e.Sender, qmgrName, qName); result.Failed() {
+		return Undelivered(c, unit, catalog.Report, e.Message, result, qmgrName, qName)
+	}
+	return Send(c, unit, catalog.Report, e, qmgrName, qName)
 }
 
 // expiryReportLife is the Expiry, one minute, that MQRO_PASS_DISCARD_AND_EXPIRY gives the report on an expired message.
@@ -77,17 +89,6 @@ func (o *Occasion) excerpt(md *mq.MD, data []byte) []byte {
 		return slices.Clone(data[:len(data)-max(0, len(chain.Rest)-reportDataLength)])
 	}
 	return nil
-}
-
-// Reply is Send with the authority of e's sender, so that ReplyToQ cannot reach a queue that the sender could not.
-func Reply(c *catalog.Catalog, unit *uow.Unit, e *queue.Entry, qmgrName, qName string) mq.Result {
-	if result := CheckReply(c, e.Sender, qmgrName, qName); result.Failed() {
-		if e.MD.Report&mq.MQRO_DISCARD_MSG != 0 {
-			return result
-		}
-		return DeadLetter(c, unit, e.Message, result.Reason, qmgrName, qName)
-	}
-	return Send(c, unit, e, qmgrName, qName)
 }
 
 // CheckReply refuses an answer to a queue that the sender may not put to. It does not mind if there is no such queue.

@@ -23,8 +23,5 @@ func (r *Route) stream(unit *uow.Unit, original *queue.Entry, name string) mq.Re
 		e.MD.Report &^= unstreamedReports
 		result = target.put(unit, e)
 	}
-	if result.Failed() {
-		result.Why = "STRMQOS(MUSTDUP) needs a duplicate on " + name + ": " + result.Why
-	}
 	return result
 }

@@ -52,12 +52,12 @@ func (w *Watcher) describe(definition *attr.Object) (content header.Trigger, ok 
 	return content, true
 }
 
-// send drops a message that neither the initiation queue nor the dead-letter queue will take.
+// send discards a message that neither the initiation queue nor the dead-letter queue will take.
 func (w *Watcher) send(t *trigger) {
 	if t.kind == mq.MQTT_DEPTH {
 		w.catalog.SaveSwitch(t.queue)
 	}
 	unit := w.catalog.Journal.Immediate()
-	route.Send(w.catalog, unit, t.message, "", t.initQ)
+	route.Send(w.catalog, unit, catalog.TriggerMessage, t.message, "", t.initQ)
 	unit.Commit() // a failure of the store ends the queue manager by itself
 }

@@ -48,13 +48,19 @@ func canInitiate(definition *attr.Object) bool {
 		definition.Int(mq.MQIA_USAGE) == mq.MQUS_NORMAL
 }
 
+// triggerBytes is about what a trigger that waits for its unit of work takes, besides its message.
+const triggerBytes = 400
+
 // Arrived implements catalog.Triggers.
 func (w *Watcher) Arrived(o *catalog.Object, unit *uow.Unit, e *queue.Entry) {
 	if !enabled(o.Definition()) || e.Sender == &w.lastSender {
 		return
 	}
 	if t := w.decide(o, cause{put: e}); t != nil {
+		memory, bytes := w.catalog.Memory(), t.message.Bytes()+triggerBytes
+		memory.Work(bytes)
 		unit.AfterPut(func(committed bool) {
+			memory.Work(-bytes)
 			// Other puts may have counted on a FIRST or DEPTH trigger, so it outlives a backout.
 			if committed || t.kind != mq.MQTT_EVERY {
 				w.send(t)

@@ -48,6 +48,7 @@ func Since(then, now time.Time) int64 {
 // Snapshot is a queue manager at about one moment. Times are in seconds, unless they say otherwise.
 type Snapshot struct {
 	QMgr          QMgr
+	Discards      []Discards
 	Queues        []Queue
 	Topics        []Topic
 	Subscriptions []Subscription
@@ -59,7 +60,15 @@ type QMgr struct {
 	Name, Description, Host                                         string
 	Status, CommandServer, Uptime, Connections, Listeners, Services int64
 	Publications, Copies                                            int64
+	// MemoryBudget and MemoryUsed are in bytes.
+	MemoryBudget, MemoryUsed int64
 	Traffic
+}
+
+// Discards counts the messages of one kind that no queue would take.
+type Discards struct {
+	Kind  string
+	Count int64
 }
 
 // Queue is a local queue's.

@@ -39,7 +39,19 @@ var qmgrs = class[QMgr]{
 		{"expired_message_count", counter, "Messages that expired", func(m *QMgr) int64 { return m.Expired }},
 		{"topic_mqput_mqput1_interval_total", counter, "Publications", func(m *QMgr) int64 { return m.Publications }},
 		{"published_to_subscribers_message_count", counter, "Copies put for subscribers", func(m *QMgr) int64 { return m.Copies }},
+		{"memory_budget_bytes", gauge, "The memory budget", func(m *QMgr) int64 { return m.MemoryBudget }},
+		{"memory_counted_bytes", gauge, "What counts towards the memory budget", func(m *QMgr) int64 { return m.MemoryUsed }},
 	},
+}
+
+func discards(of *QMgr) class[Discards] {
+	return class[Discards]{
+		name:   "qmgr",
+		labels: func(d *Discards) []string { return append(qmgrs.labels(of), "kind", d.Kind) },
+		metrics: []metric[Discards]{
+			{"discarded_message_count", counter, "Messages that the queue manager discarded because no queue would take them", func(d *Discards) int64 { return d.Count }},
+		},
+	}
 }
 
 var queues = class[Queue]{

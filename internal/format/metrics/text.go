@@ -31,6 +31,7 @@ type page struct {
 func (s *Snapshot) Text(limit int) (text string, fits bool) {
 	p := &page{qmgr: s.QMgr.Name, limit: limit}
 	qmgrs.write(p, []QMgr{s.QMgr})
+	discards(&s.QMgr).write(p, s.Discards)
 	queues.write(p, s.Queues)
 	for _, c := range topicClasses {
 		c.write(p, s.Topics)
