@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 const (
@@ -82,7 +83,7 @@ func (l *Log) watch(key identity, e entry) *repeats {
 		l.reportRepeats()
 	}
 	if len(l.repeats) == 0 {
-		l.expiry = time.AfterFunc(l.interval, l.endInterval)
+		l.expiry = time.AfterFunc(l.interval, panics.GuardEngine(l.endInterval))
 	}
 	l.repeats[key] = &repeats{id: e.id, text: cut(e.text, maxRepeatedText)}
 	return l.repeats[key]

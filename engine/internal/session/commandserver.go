@@ -10,6 +10,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -32,7 +33,7 @@ func (v *Service) StartCommandServer() {
 	// The first open is made now, so that no program can take the queue first.
 	open := wire.OpenCall{OD: mq.OD{ObjectType: mq.MQOT_Q, ObjectName: commandQueue}, Options: mq.MQOO_INPUT_EXCLUSIVE}
 	result := s.Open(&open)
-	v.running.Go(func() {
+	v.running.Go(panics.GuardEngine(func() {
 		out := &outbox{catalog: s.catalog}
 		for !s.broken.Load() {
 			for !result.Failed() {
@@ -44,7 +45,7 @@ func (v *Service) StartCommandServer() {
 			}
 			result = s.Open(&open)
 		}
-	})
+	}))
 }
 
 // serveCommand takes one request and puts the replies that have room, in one unit of work.

@@ -7,6 +7,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/tap"
 	"github.com/emcue-mq/emcue/internal/format/activity"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 const (
@@ -84,7 +85,7 @@ func (h *Hub) Start(f Filter) (id int32, result mq.Result) {
 		}
 		h.lastID++
 		id = h.lastID
-		r.expiry, d.readers[id] = time.AfterFunc(lease, func() { h.Stop(id) }), r
+		r.expiry, d.readers[id] = time.AfterFunc(lease, panics.GuardEngine(func() { h.Stop(id) })), r
 	})
 	return id, result
 }

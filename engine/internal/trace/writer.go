@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/format/activity"
 	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 const (
@@ -53,7 +54,7 @@ func (w *writer) add(p pending) {
 		return
 	}
 	if w.waiting == nil {
-		time.AfterFunc(gatherTime, w.flush)
+		time.AfterFunc(gatherTime, panics.GuardEngine(w.flush))
 	}
 	w.waiting, w.bytes = append(w.waiting, p), w.bytes+p.call.Size()
 }
