@@ -12,6 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -42,8 +43,8 @@ type Catalog struct {
 	MayPut    func(sender *message.Identity, qName string) mq.Result
 	Discarded func(expired []queue.Expired)
 
-	// Changes is held for the whole of any change to objects or subscriptions, its sync included.
-	// Opens, puts and gets never take it. It comes before every other lock.
+	// Changes is held for the whole of any change to objects, its sync included, except for making and dropping a managed queue.
+	// Opens, puts, gets and subscriptions never take it. It comes before every other lock.
 	Changes sync.Mutex
 	// storing orders the writes of stored definitions, since SaveSwitch does without Changes. It comes just before mu.
 	storing sync.Mutex
@@ -57,6 +58,10 @@ type Catalog struct {
 	objects map[key]*Object
 	topics  map[string]*Object // by topic string
 	shared  sharedTopics
+	// blocking holds the strings of the topics, local or shared, that have WILDCARD(BLOCK).
+	blocking topic.Set
+	// coming counts the objects that have been given room, and are not yet added.
+	coming atomic.Int64
 	// initiated holds the local queues by INITQ, so that an open need not search them all.
 	initiated map[string]map[*Object]bool
 }
@@ -78,7 +83,7 @@ type Object struct {
 
 	id         uint64
 	definition atomic.Pointer[attr.Object]
-	// stored is set while the store has the definition. Clearing it needs both Changes and storing.
+	// stored is set while the store has the definition. Clearing it needs storing and, unless the queue is managed, Changes.
 	stored bool
 	// initQ is its key in Catalog.initiated.
 	initQ string
@@ -249,6 +254,7 @@ func (c *Catalog) Add(o *Object) {
 	}
 	if text, inTree := treePosition(definition); inTree {
 		c.topics[text] = o
+		c.indexBlocking(text)
 	}
 	if o.stored {
 		c.raiseVersion()
@@ -263,6 +269,7 @@ func (c *Catalog) remove(o *Object) {
 	c.indexInitQ(o)
 	if text, inTree := treePosition(o.Definition()); inTree {
 		delete(c.topics, text)
+		c.indexBlocking(text)
 	}
 	if o.Queue == nil || o.Queue.Lasting() {
 		c.raiseVersion()

@@ -60,9 +60,10 @@ func (c *Catalog) Update(class attr.Class, name string, how Manner, change Chang
 }
 
 func (c *Catalog) create(o *Object, creator *authority.Principal) mq.Result {
-	if result := c.CheckRoom(o); result.Failed() {
+	if result := c.Reserve(o); result.Failed() {
 		return result
 	}
+	defer c.Unreserve()
 	var batch store.Batch
 	c.Write(&batch, o)
 	result := c.commit(&batch, c.creatorsGrant(o, creator))
@@ -81,6 +82,7 @@ func (c *Catalog) replace(o *Object, definition *attr.Object, force bool) mq.Res
 	if result := c.redefine(o, definition); result.Failed() {
 		return result
 	}
+	c.topicAltered(definition)
 	c.raiseVersion()
 	if breaks {
 		o.generation.Add(1)

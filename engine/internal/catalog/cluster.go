@@ -41,7 +41,13 @@ func (c *Catalog) ShareTopics(definitions []*attr.Object) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	old := c.shared
 	c.shared = shared
+	for _, topics := range [...]sharedTopics{old, shared} {
+		for text := range topics.byText {
+			c.indexBlocking(text)
+		}
+	}
 	c.raiseVersion()
 }
 
@@ -64,18 +70,12 @@ func (c *Catalog) sharedAt(text string) *attr.Object {
 	return nil
 }
 
-// tree visits the definition in force at each topic string that has one. It needs c.mu.
-func (c *Catalog) tree(visit func(string, *attr.Object) bool) {
-	for text, o := range c.topics {
-		if !visit(text, o.Definition()) {
-			return
-		}
+// topicAt returns the definition in force at a topic string, or nil. It needs c.mu.
+func (c *Catalog) topicAt(text string) *attr.Object {
+	if o := c.topics[text]; o != nil {
+		return o.Definition()
 	}
-	for text := range c.shared.byText {
-		if d := c.sharedAt(text); d != nil && c.topics[text] == nil && !visit(text, d) {
-			return
-		}
-	}
+	return c.sharedAt(text)
 }
 
 // FindTopic returns the local topic object of that name, or else another member's, or nil.

@@ -33,7 +33,7 @@ func (c *Catalog) CreateDynamic(model *attr.Object, pattern string, creator *aut
 	return o, c.create(o, creator)
 }
 
-// NewManaged returns the queue for a managed subscription, for the caller to Write and Add while it holds Changes.
+// NewManaged returns the queue for a managed subscription, for the caller to Reserve, Write and Add.
 func (c *Catalog) NewManaged(model *attr.Object, durable bool) *Object {
 	prefix := "SYSTEM.MANAGED.NDURABLE."
 	if durable {

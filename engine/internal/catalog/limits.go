@@ -40,11 +40,23 @@ func (c *Catalog) ReadLimits() error {
 
 func bytesOf(definition *attr.Object) int64 { return objectBytes + int64(definition.TextLength()) }
 
-// CheckRoom refuses a new object if there are too many. The caller holds Changes.
-func (c *Catalog) CheckRoom(o *Object) mq.Result {
-	c.mu.RLock()
-	count := len(c.objects)
-	c.mu.RUnlock()
+// Reserve refuses a new object if there are too many. Otherwise it counts the object until Unreserve, which follows its Add or its failure.
+func (c *Catalog) Reserve(o *Object) mq.Result {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	result := c.checkRoom(o)
+	if !result.Failed() {
+		c.coming.Add(1)
+	}
+	return result
+}
+
+// Unreserve undoes a Reserve that succeeded.
+func (c *Catalog) Unreserve() { c.coming.Add(-1) }
+
+// checkRoom needs mu.
+func (c *Catalog) checkRoom(o *Object) mq.Result {
+	count := len(c.objects) + int(c.coming.Load())
 	const advice = "delete some queues, or close temporary ones and managed subscriptions"
 	switch {
 	case count >= c.Limits.Objects:
@@ -53,4 +65,11 @@ func (c *Catalog) CheckRoom(o *Object) mq.Result {
 		return c.Memory().Refusal(mq.MQRC_STORAGE_NOT_AVAILABLE, advice)
 	}
 	return mq.OK
+}
+
+// CheckRoom is Reserve without the reservation. The caller holds Changes.
+func (c *Catalog) CheckRoom(o *Object) mq.Result {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.checkRoom(o)
 }

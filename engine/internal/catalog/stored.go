@@ -39,7 +39,7 @@ func (c *Catalog) write(batch *store.Batch, o *Object, definition *attr.Object) 
 	batch.Set(store.Objects, record.Key(o.id), value)
 }
 
-// Erase adds the deletion of an object's record to a batch. The caller holds Changes.
+// Erase adds the deletion of an object's record to a batch. The caller holds Changes, unless it is a managed queue.
 func (c *Catalog) Erase(batch *store.Batch, o *Object) {
 	c.storing.Lock()
 	defer c.storing.Unlock()

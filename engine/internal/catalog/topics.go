@@ -79,10 +79,8 @@ func (c *Catalog) TopicChain(text string) []*attr.Object {
 	defer c.mu.RUnlock()
 	var chain []*attr.Object
 	for {
-		if o := c.topics[text]; o != nil {
-			chain = append(chain, o.Definition())
-		} else if shared := c.sharedAt(text); shared != nil {
-			chain = append(chain, shared)
+		if definition := c.topicAt(text); definition != nil {
+			chain = append(chain, definition)
 		}
 		if text == "" {
 			return chain
@@ -130,15 +128,30 @@ func (c *Catalog) BlockedBranches(p *topic.Pattern) []string {
 	if !p.Wild() {
 		return nil
 	}
-	stem := p.Stem()
-	var blocked []string
+	stem, within := p.Stem(), c.blocking.Matching(p.Branch())
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	for text, definition := range c.tree {
-		below := text != stem && (p.StemLength() == 0 || topic.Within(text, stem))
-		if below && text != "" && definition.Int(mq.MQIA_WILDCARD_OPERATION) == mq.MQTA_BLOCK {
-			blocked = append(blocked, text)
-		}
+	return slices.DeleteFunc(within, func(text string) bool { return text == stem || text == "" || !blocks(c.topicAt(text)) })
+}
+
+func blocks(definition *attr.Object) bool {
+	return definition != nil && definition.Int(mq.MQIA_WILDCARD_OPERATION) == mq.MQTA_BLOCK
+}
+
+// indexBlocking brings a topic string's place in c.blocking up to date. It needs c.mu.
+func (c *Catalog) indexBlocking(text string) {
+	if o := c.topics[text]; o != nil && blocks(o.Definition()) || blocks(c.shared.byText[text]) {
+		c.blocking.Add(text)
+	} else {
+		c.blocking.Remove(text)
 	}
-	return blocked
+}
+
+// topicAltered follows a change to any definition.
+func (c *Catalog) topicAltered(definition *attr.Object) {
+	if text, inTree := treePosition(definition); inTree {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.indexBlocking(text)
+	}
 }
