@@ -72,7 +72,7 @@ func (m *Memory) Pace(entries []*Entry, finish func(batch []*Entry, expired []Ex
 			if due[i] {
 				freed := -e.Hold(-1)
 				m.used.Add(-freed)
-				expired = append(expired, Expired{e, e.Paged() || freed > e.length()})
+				expired = append(expired, Expired{e, e.Paged() || freed > int64(e.Length())})
 			}
 		}
 		finish(entries[:count], expired)
@@ -89,7 +89,7 @@ func (m *Memory) nextBatch(entries []*Entry, due []bool) (count int, bytes int64
 	}
 	for ; count < min(len(entries), batchLength) && bytes < most; count++ {
 		if due[count] {
-			bytes += entries[count].length()
+			bytes += int64(entries[count].Length())
 		}
 	}
 	return count, bytes
