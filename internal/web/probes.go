@@ -1,9 +1,13 @@
 package web
 
 import (
+	"fmt"
 	"net/http"
+	"os"
+	"sync"
 	"sync/atomic"
 
+	"github.com/emcue-mq/emcue/internal/client/liveness"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -19,23 +23,68 @@ func isProbe(r *http.Request) bool { return r.URL.Path == healthPath || r.URL.Pa
 
 func (s *Server) addProbes() {
 	s.SetAbsence("starting")
-	s.routes.HandleFunc("GET "+healthPath, func(w http.ResponseWriter, _ *http.Request) {
-		status, _ := s.status()
-		WriteJSON(w, http.StatusOK, map[string]string{"status": status})
-	})
-	s.routes.HandleFunc("GET "+readinessPath, func(w http.ResponseWriter, _ *http.Request) {
-		status, code := s.status()
-		WriteJSON(w, code, map[string]string{"status": status})
-	})
+	s.routes.HandleFunc("GET "+healthPath, s.probe(func(string) bool { return true }))
+	s.routes.HandleFunc("GET "+readinessPath, s.probe(func(status string) bool { return status == running }))
 }
 
-func (s *Server) status() (status string, readiness int) {
+const running = "running"
+
+// probe makes the handler of a probe, which no queue manager passes without answering.
+func (s *Server) probe(passes func(status string) bool) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		status, inTime := s.checkup.join(s.status)()
+		answer, code := map[string]string{"status": status}, http.StatusOK
+		if !inTime {
+			answer["status"] = "unresponsive"
+			answer["cause"] = fmt.Sprintf("the queue manager did not answer within %v; if that lasts, end it with endmqm -p and start it again", liveness.Patience)
+		}
+		if !inTime || !passes(status) {
+			code = http.StatusServiceUnavailable
+		}
+		WriteJSON(w, code, answer)
+	}
+}
+
+// status does not return while the queue manager is stuck.
+func (s *Server) status() string {
 	engine := wire.Lookup(s.options.QMgr)
 	if engine == nil {
-		return *s.absence.Load(), http.StatusServiceUnavailable
+		return *s.absence.Load()
+	}
+	peer := wire.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: wire.GoHost{}.NewParker()}
+	if link, result := engine.Connect(&wire.ConnectCall{ApplName: program, Control: true}, peer); !result.Failed() {
+		liveness.Exercise(link)
 	}
 	if known, can := engine.(wire.Ending); can && known.Ending() {
-		return "quiescing", http.StatusServiceUnavailable
+		return "quiescing"
 	}
-	return "running", http.StatusOK
+	return running
+}
+
+// checkup lets probes share the question that is under way. They need no sign-in, so they must not pile up behind a stuck queue manager.
+type checkup struct {
+	mu sync.Mutex
+	// answer is nil unless a question is under way.
+	answer func() (status string, inTime bool)
+}
+
+// join returns a function that waits for the answer, for no longer than the patience that the question began with.
+func (c *checkup) join(ask func() string) func() (status string, inTime bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.answer == nil {
+		c.answer = sync.OnceValues(func() (string, bool) {
+			return liveness.Within(func() string {
+				defer c.finish()
+				return ask()
+			})
+		})
+	}
+	return c.answer
+}
+
+func (c *checkup) finish() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.answer = nil
 }

@@ -57,6 +57,7 @@ type Server struct {
 	guesses  guesses
 	memory   budget
 	absence  absence
+	checkup  checkup
 }
 
 // New returns a server with the routes for signing in and the probes.

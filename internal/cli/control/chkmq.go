@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/emcue-mq/emcue/internal/client/liveness"
 	"github.com/emcue-mq/emcue/internal/home"
 )
 
@@ -19,7 +20,7 @@ func CheckStarted(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 	}).main(args, stdout, stderr)
 }
 
-// CheckHealthy is chkmqhealthy, which passes unless the queue manager has ended. A slow start or end is no reason to kill it.
+// CheckHealthy is chkmqhealthy, which passes unless the queue manager has ended or is frozen. A slow start or end is no reason to kill it.
 func CheckHealthy(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 	return probe("chkmqhealthy", func(q home.QMgr) error {
 		if status, _ := q.Status(); status.Active() {
@@ -31,25 +32,38 @@ func CheckHealthy(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 
 // CheckReady is chkmqready, which passes while a client could connect.
 func CheckReady(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return probe("chkmqready", isListening).main(args, stdout, stderr)
+	return probe("chkmqready", func(q home.QMgr) error {
+		if err, inTime := liveness.Within(func() error { return isListening(q) }); inTime {
+			return err
+		}
+		return fmt.Errorf("queue manager %s did not list its listeners within %v; if that lasts, end it with endmqm -p %[1]s and start it again", q.Name, liveness.Patience)
+	}).main(args, stdout, stderr)
 }
 
-// probe makes one of a container's probes, for which every failure is status 1.
+// probe makes one of a container's probes, for which every failure is status 1. None passes a frozen queue manager.
 func probe(name string, check func(home.QMgr) error) *command {
 	return &command{name: name, usage: name, misuse: badProbeOption, run: func(call *invocation) error {
-		root, err := findRoot()
-		if err == nil {
-			var q home.QMgr
-			call.names = []string{cmp.Or(os.Getenv("MQ_QMGR_NAME"), root.Default(), "QM1")}
-			if _, q, err = call.existing(); err == nil {
-				err = check(q)
-			}
-		}
-		if err != nil {
+		if err := runProbe(call, check); err != nil {
 			return probeFailed.because(classify(err).cause)
 		}
 		return nil
 	}}
+}
+
+func runProbe(call *invocation, check func(home.QMgr) error) error {
+	root, err := findRoot()
+	if err != nil {
+		return err
+	}
+	call.names = []string{cmp.Or(os.Getenv("MQ_QMGR_NAME"), root.Default(), "QM1")}
+	_, q, err := call.existing()
+	if err != nil {
+		return err
+	}
+	if frozen := liveness.Check(q, call.command.name); frozen != nil {
+		return frozen
+	}
+	return check(q)
 }
 
 func isRunning(q home.QMgr) error {

@@ -5,8 +5,10 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/emcue-mq/emcue/internal/cli/install"
+	"github.com/emcue-mq/emcue/internal/client/liveness"
 	"github.com/emcue-mq/emcue/internal/home"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -26,6 +28,9 @@ var dspmq = command{
 
 // displayColumns are the values of -o, in the order of the output.
 var displayColumns = []string{"status", "default", "standby", "installation"}
+
+// statusNotAvailable replaces the state that a frozen queue manager last recorded.
+const statusNotAvailable home.Status = "Status not available"
 
 func display(call *invocation) error {
 	columns, err := chosenColumns(call)
@@ -51,10 +56,22 @@ func display(call *invocation) error {
 		}
 		return text
 	}
-	for _, q := range qmgrs {
+	frozen := make([]*liveness.Frozen, len(qmgrs))
+	if slices.Contains(columns, "status") {
+		var checks sync.WaitGroup // all at once, so that the waits do not add up
+		for i, q := range qmgrs {
+			checks.Go(func() { frozen[i] = liveness.Check(q, call.command.name) })
+		}
+		checks.Wait()
+	}
+	for i, q := range qmgrs {
 		status, _ := q.Status()
 		if call.has("a") && !status.Active() {
 			continue
+		}
+		if frozen[i] != nil {
+			status = statusNotAvailable
+			call.note("%v", frozen[i])
 		}
 		isDefault := "no"
 		if q.Name == root.Default() {

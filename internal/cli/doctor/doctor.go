@@ -36,7 +36,7 @@ func Examine(target reach.Target, out io.Writer) (problems int, err error) {
 	if !target.Client {
 		d.checkData()
 	}
-	if d.checkRoutes(target) {
+	if routes := d.checkRoutes(target); len(routes) > 0 && d.checkLiveness(target, routes[0]) {
 		d.checkAnswer(target)
 	}
 	switch d.problems {
