@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/emcue-mq/emcue/internal/capacity"
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 const (
@@ -26,9 +27,9 @@ const (
 
 // Pace takes effect from the next collection, so a process that does little never grows. GOGC turns off all but the cap.
 var Pace = sync.OnceFunc(func() {
-	runtime.AddCleanup(new(*byte), func(struct{}) { confine() }, struct{}{})
+	afterCollection(confine)
 	if os.Getenv("GOGC") == "" {
-		afterNextCollection()
+		afterCollection(repace)
 	}
 })
 
@@ -39,14 +40,18 @@ func confine() {
 	}
 }
 
-func afterNextCollection() {
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		debug.SetGCPercent(percentFor(live[0].Value.Uint64()))
-		releaseWhenQuiet()
-		afterNextCollection()
-	}, struct{}{})
+// afterCollection runs work once, after the next collection.
+func afterCollection(work func()) {
+	runtime.AddCleanup(new(*byte), func(struct{}) { panics.Guard(work, nil)() }, struct{}{})
+}
+
+// repace sets the percentage for the heap's size, now and after every later collection.
+func repace() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(percentFor(live[0].Value.Uint64()))
+	releaseWhenQuiet()
+	afterCollection(repace)
 }
 
 func percentFor(live uint64) int {

@@ -6,6 +6,8 @@ import (
 	"runtime/metrics"
 	"sync/atomic"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // Go collects only as a program allocates, or every two minutes, and then returns memory slowly.
@@ -30,7 +32,7 @@ var watching atomic.Bool
 // releaseWhenQuiet starts the watch, if the heap is large enough. An idle process with a small heap has no timer.
 func releaseWhenQuiet() {
 	if heldBytes() >= worthReleasing && watching.CompareAndSwap(false, true) {
-		go watch()
+		go panics.Guard(watch, nil)()
 	}
 }
 
