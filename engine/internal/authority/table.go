@@ -37,7 +37,7 @@ type target struct {
 // holdings is one entity's records for one type of object.
 type holdings struct {
 	byProfile map[string]held
-	generic   []string // the most specific first
+	generic   grant.ProfileSet
 }
 
 type held struct {
@@ -94,11 +94,12 @@ func (t *Table) Covering(entity grant.Entity, objectType int32, name string) (re
 	if _, exact := h.byProfile[name]; exact && !grant.Generic(name) {
 		add(name)
 	}
-	for _, profile := range h.generic {
-		if name != grant.ClassProfile && grant.Covers(profile, name) {
+	if name != grant.ClassProfile {
+		for profile := range h.generic.Covering(name) {
 			add(profile)
 		}
 	}
+	slices.SortFunc(records, func(a, b grant.Record) int { return grant.MoreSpecific(a.Profile, b.Profile) })
 	return records
 }
 
@@ -187,8 +188,7 @@ func (t *Table) add(e Edit) {
 	t.count++
 	h.byProfile[e.Profile] = held{e.Rights, e.Temporary}
 	if grant.Generic(e.Profile) {
-		at, _ := slices.BinarySearchFunc(h.generic, e.Profile, grant.MoreSpecific)
-		h.generic = slices.Insert(h.generic, at, e.Profile)
+		h.generic.Add(e.Profile)
 	}
 	if t.byProfile[what] == nil {
 		t.byProfile[what] = map[grant.Entity]struct{}{}
@@ -207,9 +207,7 @@ func (t *Table) remove(key grant.Key) {
 	}
 	t.count--
 	delete(h.byProfile, key.Profile)
-	if grant.Generic(key.Profile) {
-		h.generic = slices.DeleteFunc(h.generic, func(profile string) bool { return profile == key.Profile })
-	}
+	h.generic.Remove(key.Profile)
 	if len(h.byProfile) == 0 {
 		delete(t.holders, who)
 	}

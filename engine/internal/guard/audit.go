@@ -14,14 +14,13 @@ import (
 
 // Audit returns the grants that apply to no object, and those that apply to the base topic.
 func (g *Guard) Audit() []report.Finding {
+	records := slices.DeleteFunc(g.catalog.Authority.Records(false), func(r grant.Record) bool {
+		return catalog.ClassOf(r.Type) == 0 || r.Type == mq.MQOT_Q_MGR || r.Profile == grant.ClassProfile || r.Rights == 0
+	})
 	findings, inventories := []report.Finding{}, map[int32]*inventory{}
-	for _, r := range g.catalog.Authority.Records(false) {
-		class := catalog.ClassOf(r.Type)
-		if class == 0 || r.Type == mq.MQOT_Q_MGR || r.Profile == grant.ClassProfile || r.Rights == 0 {
-			continue
-		}
+	for _, r := range records {
 		if inventories[r.Type] == nil {
-			inventories[r.Type] = inventoryOf(g.catalog.List(class))
+			inventories[r.Type] = inventoryOf(g.catalog.Unsorted(catalog.ClassOf(r.Type)), genericProfiles(records, r.Type))
 		}
 		if kind, text := g.judge(r, inventories[r.Type]); kind != "" {
 			findings = append(findings, report.Finding{Kind: kind, Record: report.RecordOf(r), Text: text})
@@ -30,41 +29,53 @@ func (g *Guard) Audit() []report.Finding {
 	return findings
 }
 
+func genericProfiles(records []grant.Record, objectType int32) *grant.ProfileSet {
+	var profiles grant.ProfileSet
+	for _, r := range records {
+		if r.Type == objectType && grant.Generic(r.Profile) {
+			profiles.Add(r.Profile)
+		}
+	}
+	return &profiles
+}
+
 func (g *Guard) judge(r grant.Record, objects *inventory) (kind, text string) {
 	switch {
 	case r.Type == mq.MQOT_TOPIC && grant.Covers(r.Profile, catalog.BaseTopic):
 		if applying := g.catalog.Authority.Covering(r.Entity, r.Type, catalog.BaseTopic); applying != nil && applying[0].Profile == r.Profile {
 			return report.BaseTopic, fmt.Sprintf("It covers %s, so it applies to every topic outside %s.", catalog.BaseTopic, catalog.AdminBranch)
 		}
+	case objects.covering[r.Profile]:
 	case grant.Generic(r.Profile):
-		if !slices.ContainsFunc(objects.names, func(name string) bool { return grant.Covers(r.Profile, name) }) {
-			return report.EmptyProfile, fmt.Sprintf("It covers no %s object.", grant.TypeOf(r.Type))
-		}
+		return report.EmptyProfile, fmt.Sprintf("It covers no %s object.", grant.TypeOf(r.Type))
 	default:
-		if _, exists := slices.BinarySearch(objects.names, r.Profile); !exists {
-			return report.MissingObject, fmt.Sprintf("There is no %s object of this name.%s", grant.TypeOf(r.Type), objects.hint(r))
-		}
+		return report.MissingObject, fmt.Sprintf("There is no %s object of this name.%s", grant.TypeOf(r.Type), objects.hint(r))
 	}
 	return "", ""
 }
 
 // inventory is the objects of one type.
 type inventory struct {
-	names []string // in order
+	// covering holds the objects' names, and the generic profiles that cover any.
+	covering map[string]bool
 	// These lead to a name: from its upper case, and from a topic object's string.
 	byUpper, byString map[string]string
 }
 
-func inventoryOf(objects []*catalog.Object) *inventory {
-	v := &inventory{byUpper: map[string]string{}, byString: map[string]string{}}
+func inventoryOf(objects []*catalog.Object, generic *grant.ProfileSet) *inventory {
+	v := &inventory{covering: make(map[string]bool, len(objects)), byUpper: make(map[string]string, len(objects)), byString: map[string]string{}}
 	for _, o := range objects {
 		d := o.Definition()
-		v.names, v.byUpper[strings.ToUpper(d.Name())] = append(v.names, d.Name()), d.Name()
+		name, upper := d.Name(), strings.ToUpper(d.Name())
+		v.covering[name], v.byUpper[upper] = true, max(v.byUpper[upper], name) // the same hint, whatever the order
+		for profile := range generic.Covering(name) {
+			v.covering[profile] = true
+		}
 		if d.Kind() == attr.Topic {
-			v.byString[d.Text(mq.MQCA_TOPIC_STRING)] = d.Name()
+			text := d.Text(mq.MQCA_TOPIC_STRING)
+			v.byString[text] = max(v.byString[text], name)
 		}
 	}
-	slices.Sort(v.names)
 	return v
 }
 

@@ -70,10 +70,11 @@ func MoreSpecific(a, b string) int {
 }
 
 func generality(profile string) []byte {
-	const literal, one, many, end, qualifiers = 0, 1, 2, 3, 4
-	ranks := []byte(strings.ReplaceAll(profile, "**", "\x00"))
+	// A byte's rank is its place here, and 0 for any other. NUL stands for **, and the blank for the profile's end.
+	const wildcards = "?* \x00"
+	ranks := []byte(strings.ReplaceAll(profile, "**", "\x00") + " ") // so that of two that start alike, the longer is the more specific
 	for i, c := range ranks {
-		ranks[i] = map[byte]byte{'?': one, '*': many, 0: qualifiers}[c] + literal
+		ranks[i] = byte(strings.IndexByte(wildcards, c) + 1)
 	}
-	return append(ranks, end) // so that of two that start alike, the longer is the more specific
+	return ranks
 }

@@ -1,0 +1,51 @@
+package grant
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestAProfileSetFindsWhatTryingEachProfileWould(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(parts ...string) (text string) {
+		for range 1 + random.IntN(7) {
+			text += parts[random.IntN(len(parts))]
+		}
+		return text
+	}
+	var set ProfileSet
+	held, covered := map[string]bool{}, 0
+	for range 2000 {
+		profile := draw("A", "B", "/", ".", ".", "?", "*", "**", ".**", "**.")
+		if CheckProfile(profile).Failed() {
+			continue
+		}
+		if held[profile] = random.IntN(4) > 0; held[profile] {
+			set.Add(profile)
+		} else {
+			set.Remove(profile)
+		}
+	}
+	names := []string{"", "*", strings.Repeat("A", longestWalked), strings.Repeat("A.", longestWalked/2) + "B"}
+	for range 500 {
+		names = append(names, draw("A", "B", "/", ".", "AB"))
+	}
+	for _, name := range names {
+		var want []string
+		for profile, in := range held {
+			if in && Covers(profile, name) {
+				want = append(want, profile)
+			}
+		}
+		slices.Sort(want)
+		if got := slices.Collect(set.Covering(name)); !slices.Equal(got, want) {
+			t.Fatalf("%q is covered by %q, want %q", name, got, want)
+		}
+		covered += len(want)
+	}
+	if covered < len(names) {
+		t.Errorf("only %d profiles covered a name, which shows too little", covered)
+	}
+}
