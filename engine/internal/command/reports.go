@@ -23,7 +23,3 @@ func answering(gather func(*request) (any, mq.Result)) handler {
 		return mq.OK
 	})
 }
-
-func reportAudit(r *request) (any, mq.Result) {
-	return report.Audit{QueueManager: r.manager.Name(), Findings: r.manager.Guard.Audit()}, mq.OK
-}

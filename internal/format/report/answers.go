@@ -42,8 +42,19 @@ type Obstacle struct {
 
 // Audit answers emcue audit.
 type Audit struct {
-	QueueManager string    `json:"queueManager"`
-	Findings     []Finding `json:"findings"`
+	QueueManager  string                `json:"queueManager"`
+	Findings      []Finding             `json:"findings"`
+	Subscriptions []ExposedSubscription `json:"subscriptions"`
+}
+
+// ExposedSubscription is an administrator's subscription with VARUSER(ANY), which other users can take over.
+type ExposedSubscription struct {
+	Name  string `json:"name"`
+	Topic string `json:"topic"`
+	Queue string `json:"queue"`
+	User  string `json:"user"`
+	// Fix is the MQSC that keeps it to User.
+	Fix string `json:"fix"`
 }
 
 // Finding is a record that probably does not do what was meant.
