@@ -14,7 +14,7 @@ type Fate int32
 const (
 	// FateUnknown is all that a queue manager can say once it has restarted, or if it is another one.
 	FateUnknown Fate = iota
-	// FateNotRun means that the call had no effect, and never will.
+	// FateNotRun means that the call had no effect, and never will, or was a get whose message has been restored.
 	FateNotRun
 	// FateRan means that the call finished, and only its reply was lost. What it did under syncpoint has been backed out.
 	FateRan

@@ -23,10 +23,10 @@ import (
 var update = flag.Bool("update", false, "rewrite testdata/frames.golden; what is there may only be added to")
 
 // channelOnly names the fields that a connection on a Unix socket leaves empty. channelSamples has them.
-var channelOnly = []string{"Channel", "OneWay", "Credit", "inMemory", "Tool"}
+var channelOnly = []string{"Channel", "OneWay", "Credit", "inMemory", "Tool", "acknowledge"}
 
 // serverOnly names the fields that never cross.
-var serverOnly = []string{"Budget", "Refusal", "frameLength"}
+var serverOnly = []string{"Budget", "Refusal", "frameLength", "Keep"}
 
 // fill gives every field that crosses a link a value of its own.
 func fill(v reflect.Value, next *int) {
@@ -157,9 +157,11 @@ func channelSamples() []verbSample {
 	put.Credit = sample[Credit]()
 	local := sample[ConnectCall]()
 	local.inMemory = true
+	get := sample[GetCall]()
+	get.acknowledge = true
 	return []verbSample{
 		sampleWith("connect-on-channel", verbConnect, connectFields, connect), sampleWith("put-with-credit", verbPut, putFields, put),
-		sampleWith("connect-in-memory", verbConnect, connectFields, local),
+		sampleWith("connect-in-memory", verbConnect, connectFields, local), sampleWith("get-acknowledged", verbGet, getFields, get),
 	}
 }
 
@@ -167,7 +169,7 @@ func channelSamples() []verbSample {
 func TestEveryFieldCrosses(t *testing.T) {
 	for _, s := range verbSamples() {
 		got, err := s.decodeBoth()
-		if diff := cmp.Diff(s.want, got, cmp.AllowUnexported(PutCall{}, ConnectCall{}, ChannelCall{}, Break{})); diff != "" || err != nil {
+		if diff := cmp.Diff(s.want, got, cmp.AllowUnexported(PutCall{}, GetCall{}, ConnectCall{}, ChannelCall{}, Break{})); diff != "" || err != nil {
 			t.Errorf("%s: %v\n%s", s.name, err, diff)
 		}
 	}
@@ -182,6 +184,7 @@ func TestTheProtocolsBytesStayTheSame(t *testing.T) {
 	for _, s := range verbSamples() {
 		got += fmt.Sprintf("%s call %x\n%[1]s reply %[3]x\n", s.name, s.call, s.reply)
 	}
+	got += fmt.Sprintf("acknowledgement %x\n", header{kind: kindAcknowledgement, verb: verbGet, id: 7}.appendTo(nil))
 	const path = "testdata/frames.golden"
 	if *update {
 		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {

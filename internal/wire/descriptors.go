@@ -14,8 +14,7 @@ const fewStrangers = 8
 
 // strangersAllowed keeps silent peers from taking the store's descriptors.
 // The kernel gives out the lowest free one, so a high one shows that those below it are in use.
-func strangersAllowed(conn net.Conn) int {
-	allowed := maxStrangers
+func strangersAllowed(conn net.Conn, allowed int) int {
 	if raw, err := conn.(syscall.Conn).SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) { // fails only once the connection is closed
 			if int(fd) >= capacity.Sockets() {

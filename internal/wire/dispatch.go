@@ -97,7 +97,7 @@ func (d *dispatcher) run(ctx context.Context, h header, payload []byte) ([]byte,
 		return answer(d, putFields, &d.put, d.link.Put)
 	case verbGet:
 		defer func() { d.get = GetCall{} }()
-		return answer(d, getFields, &d.get, func(call *GetCall) mq.Result { return d.link.Get(ctx, call) })
+		return answer(d, getFields, &d.get, func(call *GetCall) mq.Result { return d.runGet(ctx, call) })
 	case verbAwait:
 		return answer(d, awaitFields, new(AwaitCall), func(call *AwaitCall) mq.Result { return d.link.Await(ctx, call) })
 	case verbSubscribe:

@@ -118,10 +118,13 @@ func getFields(c *codec, call *GetCall) {
 		c.int32(&call.DataLength)
 		list(c, &call.Properties, maxProperties, propertyFields)
 		c.bytes(&call.Data)
-		return
+	} else {
+		c.int32((*int32)(&call.Handle))
+		c.size(&call.Room)
 	}
-	c.int32((*int32)(&call.Handle))
-	c.size(&call.Room)
+	if c.decoding || call.acknowledge {
+		c.bool(&call.acknowledge)
+	}
 }
 
 // FitsReply reports whether a frame can carry the outputs. A message that was taken and then did not fit would be lost.

@@ -58,6 +58,8 @@ const (
 	// kindNotice has a Notice in the place of its verb. A client skips those that it does not know,
 	// and sends only NoticeHeartbeat.
 	kindNotice
+	// kindAcknowledgement follows the reply to the get with its id, if that reply asks for it. It has no payload or reply.
+	kindAcknowledgement
 )
 
 // flagCancellable marks a call that a cancel frame may follow, so that other calls do not pay for one.

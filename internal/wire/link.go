@@ -89,6 +89,12 @@ type GetCall struct {
 	DataLength int32
 	// Properties receives those meant for a message handle. They are read-only too.
 	Properties []mq.Property
+
+	// Keep is set by the server's end of a transport, if the client will acknowledge a message. The engine may
+	// call it, once, with a message that it has removed outside syncpoint.
+	Keep func(Delivery)
+	// acknowledge offers an acknowledgement in a call, and asks for it in a reply.
+	acknowledge bool
 }
 
 // SubscribeCall is MQSUB. SD is also an output.

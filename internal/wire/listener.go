@@ -96,7 +96,7 @@ func (n *networkEnd) secure(s *session) error {
 
 func (n *networkEnd) reject(why error) {
 	if errors.Is(why, net.ErrClosed) {
-		why = fmt.Errorf("it was the oldest of %d peers that had not said who they are, or of fewer if ulimit -n is low", maxStrangers)
+		why = fmt.Errorf("it was the oldest of %d peers that had not said who they are, or of fewer if ulimit -n or the cap on memory is low", maxStrangers)
 	}
 	hungUp := errors.Is(why, io.EOF) || isReset(why)
 	if n.gate.Rejected != nil && (!hungUp || n.peer.Traffic.BytesReceived.Load() > 0) {

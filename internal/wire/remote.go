@@ -109,10 +109,6 @@ func (l *remoteLink) Put(call *PutCall) mq.Result {
 	return invoke(context.Background(), l, verbPut, putFields, call)
 }
 
-func (l *remoteLink) Get(ctx context.Context, call *GetCall) mq.Result {
-	return invoke(ctx, l, verbGet, getFields, call)
-}
-
 func (l *remoteLink) Subscribe(call *SubscribeCall) mq.Result {
 	return invoke(context.Background(), l, verbSubscribe, subscribeFields, call)
 }

@@ -11,11 +11,16 @@ import (
 )
 
 // What is remembered of ended connections. Past a limit the oldest is forgotten, and its last call's fate is unknown.
+// Replies and deliveries each have these limits, so that a run of ordinary disconnections cannot push out a message.
 const (
 	maxRemembered      = 10_000
 	maxRememberedBytes = 128 << 20
-	rememberFor        = 30 * time.Minute
+	// Each is also held to this part of the process's memory. The engine's budget counts deliveries, and not replies.
+	repliesShare, deliveriesShare = 16, 4
 )
+
+// rememberFor is a variable for tests.
+var rememberFor = 30 * time.Minute
 
 // resumeToken is a secret that only a connection's two ends know.
 type resumeToken [16]byte
@@ -31,7 +36,15 @@ type resumable struct {
 	last  header
 	reply []byte
 
+	// delivery is the last get's message, until it is settled. After the end, settling guards it and restored.
+	settling sync.Mutex
+	delivery Delivery
+	restored bool
+
+	// These belong to the table. among is nil unless the connection has ended and is remembered.
+	among  *remembered
 	place  *chain.Element
+	bytes  int
 	expiry *time.Timer
 }
 
@@ -39,10 +52,14 @@ type resumable struct {
 var resumables = resumableTable{byToken: map[resumeToken]*resumable{}}
 
 type resumableTable struct {
-	mu      sync.Mutex
-	byToken map[resumeToken]*resumable
-	// ended is in order of age, and bytes is the length of its replies.
-	ended chain.List
+	mu                  sync.Mutex
+	byToken             map[resumeToken]*resumable
+	replies, deliveries remembered
+}
+
+// remembered holds ended connections in order of age.
+type remembered struct {
+	chain.List
 	bytes int
 }
 
@@ -72,45 +89,75 @@ func (t *resumableTable) keep(r *resumable) {
 		return
 	}
 	defer close(r.ended)
-	if len(r.reply) >= headerLength {
+	among, share := &t.replies, repliesShare
+	if r.delivery != nil { // its reply is of no use: a client that lacks it makes the get again
+		among, share, r.bytes, r.reply = &t.deliveries, deliveriesShare, r.delivery.Bytes(), nil
+	} else if r.restored {
+		r.reply = nil
+	} else if len(r.reply) >= headerLength {
 		r.reply = append([]byte(nil), r.reply[headerLength:]...)
+		r.bytes = len(r.reply)
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	r.hangUp, r.place, r.expiry = nil, t.ended.PushBack(r), time.AfterFunc(rememberFor, panics.GuardEngine(func() { t.remove(r) }))
-	for t.bytes += len(r.reply); t.ended.Len() > maxRemembered || t.bytes > maxRememberedBytes; {
-		t.forget(t.ended.Front().Value.(*resumable))
+	t.remember(r, among)
+	limit := memoryShare(share, maxRememberedBytes)
+	for oldest := t.surplus(among, limit); oldest != nil; oldest = t.surplus(among, limit) {
+		t.remove(oldest)
 	}
 }
 
+func (t *resumableTable) remember(r *resumable, among *remembered) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r.hangUp, r.among, r.place = nil, among, among.PushBack(r)
+	r.expiry = time.AfterFunc(rememberFor, panics.GuardEngine(func() { t.remove(r) }))
+	among.bytes += r.bytes
+}
+
+// surplus returns the oldest connection if there are too many. The only one always stays, however long its message.
+func (t *resumableTable) surplus(among *remembered, maxBytes int) *resumable {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if among.Len() > maxRemembered || among.Len() > 1 && among.bytes > maxBytes {
+		return among.Front().Value.(*resumable)
+	}
+	return nil
+}
+
+// remove forgets a connection that has ended. It settles first, so that Forget can wait for that.
 func (t *resumableTable) remove(r *resumable) {
+	r.settle(Delivery.GiveUp)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.forget(r)
-}
-
-func (t *resumableTable) forget(r *resumable) {
-	if r.place != nil {
+	if r.among != nil {
 		delete(t.byToken, r.token)
-		t.ended.Remove(r.place)
+		r.among.Remove(r.place)
 		r.expiry.Stop()
-		r.place, t.bytes = nil, t.bytes-len(r.reply)
+		r.among.bytes -= r.bytes
+		r.among = nil
 	}
 }
 
 // Forget lets go of what is remembered of an engine's connections, once its servers have closed.
+// The engine hears nothing of them afterwards.
 func Forget(engine Engine) {
-	resumables.mu.Lock()
-	defer resumables.mu.Unlock()
-	for _, r := range resumables.byToken {
-		if r.engine == engine {
-			resumables.forget(r)
-		}
+	for _, r := range resumables.endedOf(engine) {
+		resumables.remove(r)
 	}
 }
 
+func (t *resumableTable) endedOf(engine Engine) (ended []*resumable) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, r := range t.byToken {
+		if r.engine == engine && r.among != nil {
+			ended = append(ended, r)
+		}
+	}
+	return ended
+}
+
 // takeOver ends the connection that a channel resumes, which may not have noticed that its client has gone.
-// Its exclusive handles, subscriptions and unit of work are released by the time that this returns.
+// Its exclusive handles, subscriptions and unit of work are released by the time that this returns, and its delivery is settled.
 func (t *resumableTable) takeOver(engine Engine, channel *ChannelCall) *resumable {
 	if channel == nil || channel.Resume == nil {
 		return nil
@@ -126,7 +173,11 @@ func (t *resumableTable) takeOver(engine Engine, channel *ChannelCall) *resumabl
 	if hangUp != nil {
 		hangUp()
 	}
-	<-r.ended
+	if <-r.ended; r.last.id == channel.Resume.callID {
+		r.restore()
+	} else {
+		r.confirm()
+	}
 	return r
 }
 
@@ -134,7 +185,7 @@ func (t *resumableTable) takeOver(engine Engine, channel *ChannelCall) *resumabl
 func (r *resumable) tell(b *Break) {
 	switch {
 	case r == nil:
-	case r.last.id != b.callID:
+	case r.last.id != b.callID, r.restored:
 		b.Fate = FateNotRun
 	case r.reply == nil:
 	case !isBroken(r.reply):

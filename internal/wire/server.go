@@ -24,6 +24,9 @@ const lastReplyTimeout = 5 * time.Second
 // Tests lower it.
 var maxStrangers = 4096
 
+// memoryPerStranger lowers that bound under a cap on memory. It is ten times what a TLS handshake takes.
+const memoryPerStranger = 1 << 20
+
 // patience is how long a server waits for its clients.
 type patience struct {
 	// connect bounds a new client's greeting and first frame.
@@ -48,7 +51,8 @@ type Server struct {
 	mu       sync.Mutex
 	sessions map[*session]struct{}
 	// strangers holds the sessions that have yet to say who they are, oldest first.
-	strangers chain.List
+	strangers    chain.List
+	maxStrangers int
 }
 
 // Listen serves engine at socketPath until Close. The caller holds the folder's lock, so a socket
@@ -66,7 +70,7 @@ func listenWith(patience patience, socketPath string, engine Engine) (*Server, e
 }
 
 func (s *Server) start() *Server {
-	s.sessions = map[*session]struct{}{}
+	s.sessions, s.maxStrangers = map[*session]struct{}{}, memoryShare(memoryPerStranger, maxStrangers)
 	s.accepting.Go(panics.GuardEngine(s.accept))
 	return s
 }
@@ -122,7 +126,7 @@ func (s *Server) admit(conn net.Conn) {
 	defer s.mu.Unlock()
 	s.sessions[session] = struct{}{}
 	// Turning the oldest away, and not the newest, keeps a flood of silent peers from locking anyone out.
-	if s.strangers.Len() >= strangersAllowed(conn) {
+	if s.strangers.Len() >= strangersAllowed(conn, s.maxStrangers) {
 		_ = s.strangers.Remove(s.strangers.Front()).(net.Conn).Close() // its session reports it
 	}
 	stranger := s.strangers.PushBack(conn)

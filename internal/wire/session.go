@@ -95,6 +95,7 @@ func (s *session) serveFrames() {
 	for s.dispatcher.link != nil && s.serveFrame() {
 	}
 	if !s.gone {
+		s.awaitLastAcknowledgement()
 		s.sendNotices(s.notices.Load() & finalNotices)
 	}
 	s.dispatcher.end()
@@ -156,6 +157,10 @@ func (s *session) serveFrame() bool {
 	if h.kind == kindCancel || h.kind == kindNotice {
 		return true // a cancel has crossed its call's reply
 	}
+	// A client sends no other frame until it has the last reply.
+	if s.dispatcher.resumable.confirm(); h.kind == kindAcknowledgement {
+		return true
+	}
 	if s.network != nil {
 		s.network.peer.Traffic.noteCall(h.kind == kindCall)
 		s.inCall.Store(true) // even if it is one-way, for a call may be waiting behind many such
@@ -171,7 +176,7 @@ func (s *session) serveFrame() bool {
 		reply, err = s.dispatcher.dispatch(s.contextFor(h), h, payload)
 	}
 	s.countReply(reply)
-	goesOn := err == nil && (reply == nil || s.write(reply))
+	goesOn := err == nil && (reply == nil || s.writeReply(reply))
 	s.countIdle()
 	return goesOn
 }

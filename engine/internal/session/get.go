@@ -186,7 +186,7 @@ func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
 		}
 		switch {
 		case request.Found != nil && s.broken.Load():
-			s.putBack()
+			s.putBack(h)
 			return errBroken
 		case request.Found != nil:
 			return mq.OK
@@ -258,13 +258,16 @@ func (s *Session) await(ctx context.Context, h *handle, deadline time.Time) mq.R
 func reached(deadline time.Time) bool { return !deadline.IsZero() && !time.Now().Before(deadline) }
 
 // putBack returns a message that was handed to a client that has gone.
-func (s *Session) putBack() {
+func (s *Session) putBack(h *handle) {
 	if s.request.Taken {
+		msgID := s.request.Found.MD.MsgID
 		s.immediate.Got(s.request.Found)
 		for _, segment := range s.request.Joined {
 			s.immediate.Got(segment)
 		}
-		s.immediate.Cancel()
+		if result := s.immediate.Cancel(); result.Failed() {
+			s.service.manager.Log.NotStoredAgain(h.route.Local.Definition().Name(), msgID, result)
+		}
 	}
 	s.request.Found = nil
 }
@@ -277,24 +280,21 @@ func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
 		return s.receiver.result
 	}
 	h.saveContext(e, s.request.Taken)
-	unit := s.immediate
-	if options&mq.MQGMO_SYNCPOINT != 0 || options&mq.MQGMO_SYNCPOINT_IF_PERSISTENT != 0 && e.Persistent() {
-		unit = s.unit
-	}
+	underSyncpoint := options&mq.MQGMO_SYNCPOINT != 0 || options&mq.MQGMO_SYNCPOINT_IF_PERSISTENT != 0 && e.Persistent()
 	warning := mq.OK
 	if options&mq.MQGMO_BROWSE_MSG_UNDER_CURSOR == 0 {
 		q, logical := h.sequenceOf(options), options&mq.MQGMO_LOGICAL_ORDER != 0
 		if !logical {
 			warning = q.abandoned()
 		}
-		s.move(q, &call.MD, call.MD.OriginalLength, logical, unit == s.unit)
+		s.move(q, &call.MD, call.MD.OriginalLength, logical, underSyncpoint)
 	}
-	if s.request.Taken {
-		s.remove(unit, e, joined)
-		if unit == s.unit {
-			s.noteUnit()
-			e.Shed()
-		} else if result := unit.Commit(); result.Failed() {
+	if s.request.Taken && underSyncpoint {
+		s.remove(s.unit, e, joined)
+		s.noteUnit()
+		e.Shed()
+	} else if s.request.Taken {
+		if result := s.removeNow(h, call, e, joined); result.Failed() {
 			return result
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -33,13 +34,35 @@ func (u *Unit) storeIfGetterLeft() mq.Result {
 }
 
 // Cancel undoes work that no program has seen, so backout counts stay as they are.
-func (u *Unit) Cancel() {
+// It fails if a message that was promised to its get cannot be stored. That message is then back in memory only.
+func (u *Unit) Cancel() mq.Result {
 	u.batch = store.Batch{}
+	var unstored []*queue.Entry
 	for _, e := range u.gets {
-		if u.journal.Durable() && mustStore(e) && e.Record == nil { // it was promised to this get
+		if e.Record == nil {
+			unstored = append(unstored, e)
+		}
+	}
+	result := u.storeAgain(unstored)
+	u.finish(false)
+	return result
+}
+
+// storeAgain applies the batch, with the records of messages that were got and are going back to their queues.
+func (u *Unit) storeAgain(entries []*queue.Entry) mq.Result {
+	for _, e := range entries {
+		if e.Record != nil { // its body is still stored
+			u.batch.Set(store.Messages, record.Key(e.ID()), e.Encode())
+		} else if u.journal.Durable() && mustStore(e) {
 			u.journal.Write(&u.batch, e)
 		}
 	}
-	u.apply() // a failure ends the queue manager
-	u.finish(false)
+	result := u.apply()
+	if result.Failed() {
+		u.releaseBodies(entries)
+		for _, e := range entries {
+			e.Record = nil // so that it stays in memory
+		}
+	}
+	return result
 }

@@ -48,13 +48,10 @@ func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
 		if result == errCancelled {
 			return result
 		}
-		if held := l.claim(&asked); held != nil {
-			*call = held.got
+		if replayed := l.claim(&asked); replayed != nil {
+			*call = replayed.got
 			call.GMO.Options, call.GMO.WaitInterval, call.GMO.MsgHandle = options, asked.GMO.WaitInterval, asked.GMO.MsgHandle
-			return held.result
-		}
-		if l.putBack(heldFor(asked.Handle)); !result.Failed() {
-			result, _ = l.state() // putting back may have met a break
+			return replayed.result
 		}
 		if result.Failed() {
 			return result
@@ -74,7 +71,7 @@ func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
 			}
 			return result
 		}
-		l.outage.settle = l.holdIfTaken(asked)
+		l.outage.settle = l.replayIfTaken(asked)
 	}
 }
 
@@ -91,7 +88,7 @@ func (l *Link) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
 		if result == errCancelled {
 			return result
 		}
-		if at := slices.IndexFunc(call.Gets, l.holdsFor); at >= 0 && !call.CheckOnly {
+		if at := slices.IndexFunc(call.Gets, l.hasReplayed); at >= 0 && !call.CheckOnly {
 			call.Ready = int32(at)
 			return mq.OK
 		}

@@ -22,7 +22,8 @@ type handle struct {
 	age    uint64
 	closed bool
 	// closing is the MQCLOSE in progress, which may already have deleted the object.
-	closing *wire.CloseCall
+	closing  *wire.CloseCall
+	replayed *replayedGet
 
 	object       *object
 	subscription *subscription
@@ -90,7 +91,6 @@ func (l *Link) Close(call *wire.CloseCall) mq.Result {
 	if result := l.connected(context.Background()); result.Failed() {
 		return result
 	}
-	l.putBack(heldFor(call.Handle))
 	h := l.handles.open[call.Handle]
 	if h != nil {
 		h.closing = call
@@ -99,6 +99,7 @@ func (l *Link) Close(call *wire.CloseCall) mq.Result {
 	closeOn := func(link wire.Link) mq.Result {
 		result := link.Close(&wire.CloseCall{Handle: l.handles.remote(call.Handle), Options: call.Options})
 		if h != nil && !result.Failed() {
+			l.dropReplayed(h)
 			l.handles.forgetClosed(h, call.Options)
 		}
 		return result

@@ -32,7 +32,6 @@ type Link struct {
 	// These belong to the call in progress or, while there is one, to the outage's attempt.
 	handles handleTable
 	unit    unitState
-	held    []*heldMessage
 
 	// outage is nil while connected.
 	outage *outage

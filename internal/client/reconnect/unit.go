@@ -66,10 +66,11 @@ func (l *Link) Disconnect() mq.Result {
 	defer l.Leaving()()
 	defer l.Abandon()
 	if l.outage != nil {
-		l.connected(context.Background()) // a cancelled get may have taken a message; a failure is met again below
+		l.connected(context.Background()) // so that a cancelled get's message is restored; a failure is met again below
 	}
-	l.putBack(func(*heldMessage) bool { return true })
-	l.reportHeld()
+	for _, h := range l.handles.open {
+		l.dropReplayed(h)
+	}
 	// The queue manager releases the handles, however the call ends.
 	l.handles.open = nil
 	result := l.commitBy(wire.Link.Disconnect)

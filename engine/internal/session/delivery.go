@@ -1,0 +1,65 @@
+package session
+
+import (
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// delivery is a message on its way to a client that can reconnect. It implements wire.Delivery.
+type delivery struct {
+	work    uow.Delivery
+	service *Service
+	queue   *catalog.Object
+	program string
+	msgID   mq.ID
+	bytes   int
+}
+
+// endsWithConnection reports whether a break deletes the handle's queue, and so leaves nowhere to restore a message.
+// The client is then given the lost reply instead.
+func (h *handle) endsWithConnection() bool {
+	return (h.created || h.fromSubscribe) && !h.route.Local.Queue.Lasting()
+}
+
+// removeNow ends a get outside syncpoint.
+func (s *Session) removeNow(h *handle, call *wire.GetCall, e *queue.Entry, joined []*queue.Entry) mq.Result {
+	if call.Keep == nil || h.endsWithConnection() {
+		s.remove(s.immediate, e, joined)
+		return s.immediate.Commit()
+	}
+	d := &delivery{service: s.service, queue: h.route.Local, program: s.program, msgID: e.MD.MsgID, bytes: len(e.Body.Data)}
+	for _, segment := range joined {
+		d.bytes += len(segment.Body.Data)
+	}
+	unit := s.catalog.Journal.Immediate()
+	unit.BeforeSync = s.peer.Blocking
+	s.remove(unit, e, joined)
+	var result mq.Result
+	if d.work, result = unit.Deliver(); !result.Failed() {
+		call.Keep(d)
+	}
+	return result
+}
+
+func (d *delivery) Bytes() int { return d.bytes }
+
+func (d *delivery) Confirm() { d.work.Confirm() }
+
+func (d *delivery) GiveUp() {
+	d.service.manager.Log.DeliveryInDoubt(d.queue.Definition().Name(), d.msgID, d.program)
+	d.work.Confirm()
+}
+
+func (d *delivery) Restore() {
+	m := d.service.manager
+	if result := d.work.Restore(); result.Failed() {
+		m.Log.NotStoredAgain(d.queue.Definition().Name(), d.msgID, result)
+	}
+	// The getter's handle may have closed on a queue that then looked empty.
+	if !d.service.Ending() {
+		m.Catalog.Triggers.Closed(d.queue)
+	}
+}

@@ -1,0 +1,78 @@
+package uow
+
+import (
+	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// Delivery is a get outside syncpoint that is durable, and can still be undone. It may outlive its connection.
+//
+// A crash leaves it committed, so a message that a program has received never comes back. Until Confirm, its puts,
+// which are its reports, are stored and unseen, and the store keeps its messages' bodies without their records.
+type Delivery struct{ unit *Unit }
+
+// Deliver is Commit for a unit that holds one get, except that it shows nothing. Unless it fails, the unit now belongs to the delivery.
+func (u *Unit) Deliver() (Delivery, mq.Result) {
+	for _, e := range u.puts {
+		if u.journal.Durable() && mustStore(e) {
+			u.journal.Write(&u.batch, e)
+		}
+	}
+	u.deleteRecords(u.gets)
+	if result := u.apply(); result.Failed() {
+		u.finish(false)
+		return Delivery{}, result
+	}
+	for _, e := range u.gets {
+		e.Detach()
+	}
+	u.batch = store.Batch{}
+	return Delivery{u}, mq.OK
+}
+
+// Confirm shows the reports, and lets the messages go. It does not wait for the store.
+func (d Delivery) Confirm() {
+	u := d.attach()
+	u.releaseBodies(u.gets)
+	u.finish(true)
+}
+
+// Restore returns the messages to their places and withdraws the reports, in one batch.
+// If that fails, the messages are back in memory only.
+func (d Delivery) Restore() mq.Result {
+	u := d.attach()
+	u.deleteRecords(u.puts)
+	result := u.storeAgain(u.gets)
+	if result.Failed() {
+		u.journal.Discard(u.puts)
+	} else {
+		u.releaseBodies(u.puts)
+	}
+	u.finish(false)
+	return result
+}
+
+func (d Delivery) attach() *Unit {
+	for _, e := range d.unit.gets {
+		e.Attach()
+	}
+	return d.unit
+}
+
+func (u *Unit) deleteRecords(entries []*queue.Entry) {
+	for _, e := range entries {
+		if e.Record != nil {
+			u.batch.Delete(store.Messages, record.Key(e.ID()))
+		}
+	}
+}
+
+func (u *Unit) releaseBodies(entries []*queue.Entry) {
+	for _, e := range entries {
+		if e.Record != nil {
+			u.journal.Release(e.Record)
+		}
+	}
+}
