@@ -26,19 +26,16 @@ func (h *handle) endsWithConnection() bool {
 
 // removeNow ends a get outside syncpoint.
 func (s *Session) removeNow(h *handle, call *wire.GetCall, e *queue.Entry, joined []*queue.Entry) mq.Result {
+	s.remove(s.immediate, e, joined)
 	if call.Keep == nil || h.endsWithConnection() {
-		s.remove(s.immediate, e, joined)
 		return s.immediate.Commit()
 	}
 	d := &delivery{service: s.service, queue: h.route.Local, program: s.program, msgID: e.MD.MsgID, bytes: len(e.Body.Data)}
 	for _, segment := range joined {
 		d.bytes += len(segment.Body.Data)
 	}
-	unit := s.catalog.Journal.Immediate()
-	unit.BeforeSync = s.peer.Blocking
-	s.remove(unit, e, joined)
 	var result mq.Result
-	if d.work, result = unit.Deliver(); !result.Failed() {
+	if d.work, result = s.immediate.Deliver(); !result.Failed() {
 		call.Keep(d)
 	}
 	return result

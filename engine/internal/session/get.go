@@ -84,6 +84,7 @@ func (s *Session) prepareRequest(h *handle, call *wire.GetCall) mq.Result {
 		call: call, catalog: s.catalog, control: h.route.First().Definition().Int(mq.MQIA_PROPERTY_CONTROL), unitInProgress: s.unit.Active(),
 	}
 	s.receiver.onChannel, s.receiver.maxLength = s.onChannel(), s.maxLength
+	s.receiver.keepsWhole = call.Keep != nil && options&mq.MQGMO_SYNCPOINT == 0
 	request := &s.request
 	request.Options, request.Match, request.Receiver, request.Owner, request.Waker = options, matchOf(call), &s.receiver, nil, nil
 	request.Match.Selector, request.FinalBelow = h.selector, 0

@@ -13,7 +13,7 @@ import (
 // which are its reports, are stored and unseen, and the store keeps its messages' bodies without their records.
 type Delivery struct{ unit *Unit }
 
-// Deliver is Commit for a unit that holds one get, except that it shows nothing. Unless it fails, the unit now belongs to the delivery.
+// Deliver is Commit for a unit that holds one get, except that it shows nothing, and leaves that to the delivery.
 func (u *Unit) Deliver() (Delivery, mq.Result) {
 	for _, e := range u.puts {
 		if u.journal.Durable() && mustStore(e) {
@@ -21,21 +21,28 @@ func (u *Unit) Deliver() (Delivery, mq.Result) {
 		}
 	}
 	u.deleteRecords(u.gets)
-	if result := u.apply(); result.Failed() {
+	if result := u.writeCommit(); result.Failed() {
+		u.unwritePuts()
 		u.finish(false)
 		return Delivery{}, result
 	}
 	for _, e := range u.gets {
 		e.Detach()
 	}
-	u.batch = store.Batch{}
-	return Delivery{u}, mq.OK
+	u.unstage()
+	u.dropClaims(0, true)
+	d := Delivery{&Unit{BeforeSync: u.BeforeSync, journal: u.journal, puts: u.puts, gets: u.gets, sequels: u.sequels}}
+	u.puts, u.gets, u.sequels, u.batch = nil, nil, nil, store.Batch{}
+	return d, mq.OK
 }
 
 // Confirm shows the reports, and lets the messages go. It does not wait for the store.
 func (d Delivery) Confirm() {
 	u := d.attach()
-	u.releaseBodies(u.gets)
+	for _, e := range u.gets {
+		e.SoleRecord = false // its body did not go with its record, and so must be released as a shared one is
+	}
+	u.releaseGets()
 	u.finish(true)
 }
 
@@ -48,7 +55,7 @@ func (d Delivery) Restore() mq.Result {
 	if result.Failed() {
 		u.journal.Discard(u.puts)
 	} else {
-		u.releaseBodies(u.puts)
+		u.unwritePuts()
 	}
 	u.finish(false)
 	return result
@@ -65,14 +72,6 @@ func (u *Unit) deleteRecords(entries []*queue.Entry) {
 	for _, e := range entries {
 		if e.Record != nil {
 			u.batch.Delete(store.Messages, record.Key(e.ID()))
-		}
-	}
-}
-
-func (u *Unit) releaseBodies(entries []*queue.Entry) {
-	for _, e := range entries {
-		if e.Record != nil {
-			u.journal.Release(e.Record)
 		}
 	}
 }

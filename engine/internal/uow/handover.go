@@ -26,7 +26,7 @@ func (u *Unit) storeIfGetterLeft() mq.Result {
 	u.batch = store.Batch{}
 	u.journal.Write(&u.batch, u.puts[0])
 	result := u.apply()
-	if result.Failed() && result.Reason != mq.MQRC_CONNECTION_BROKEN && restIsDurable {
+	if Refused(result) && restIsDurable {
 		// A refusal would say that the whole unit was backed out, and it is too late for that.
 		return u.journal.stop(errors.New(result.Why))
 	}
@@ -59,9 +59,10 @@ func (u *Unit) storeAgain(entries []*queue.Entry) mq.Result {
 	}
 	result := u.apply()
 	if result.Failed() {
-		u.releaseBodies(entries)
 		for _, e := range entries {
-			e.Record = nil // so that it stays in memory
+			if e.Record != nil {
+				u.journal.unwrite(e)
+			}
 		}
 	}
 	return result

@@ -72,6 +72,9 @@ func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
 			return result
 		}
 		l.outage.settle = l.replayIfTaken(asked)
+		if options&(leavingOptions|mq.MQGMO_SYNCPOINT) == 0 {
+			l.outage.cutGet = new(*l.outage.resume)
+		}
 	}
 }
 

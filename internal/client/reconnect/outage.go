@@ -32,6 +32,11 @@ type outage struct {
 	partingAttempts int
 	partBy          time.Time
 
+	// cutGet is a copy of the break, if that fell on a get outside syncpoint. It does not change.
+	cutGet *wire.Break
+	// stopReleasing, if not nil, ends releaseInBackground.
+	stopReleasing func()
+
 	// These belong to the attempt, while there is one. resume is the latest connection that held handles.
 	resume *wire.Break
 	// settle is called once, with the first fate that a queue manager gives.
@@ -77,6 +82,9 @@ func (l *Link) connected(ctx context.Context) mq.Result {
 		ended, _ := l.state()
 		return ended
 	}
+	if o.stopReleasing != nil {
+		o.stopReleasing()
+	}
 	// The wait goes through the host, so that a C program still gets its signals.
 	parker := l.host.NewParker()
 	l.setWaiter(parker)
@@ -100,6 +108,7 @@ func (l *Link) connected(ctx context.Context) mq.Result {
 		case leaving && (time.Now().After(o.partBy) || a == nil && o.partingAttempts == partingAttempts):
 			l.end(errParted)
 		case ctx.Err() != nil:
+			l.releaseInBackground(o)
 			return errCancelled
 		case a != nil:
 			parker.Park(o.partBy)
@@ -127,8 +136,12 @@ func (l *Link) delay() time.Duration {
 	if l.attempts == 0 {
 		return 0
 	}
-	delay := l.policy.Delays[min(l.attempts, len(l.policy.Delays))-1]
-	return max(0, min(delay.Base+rand.N(delay.Random+1), time.Until(l.outage.giveUpAt)))
+	return max(0, min(l.delayAfter(l.attempts), time.Until(l.outage.giveUpAt)))
+}
+
+func (l *Link) delayAfter(attempts int) time.Duration {
+	delay := l.policy.Delays[min(attempts, len(l.policy.Delays))-1]
+	return delay.Base + rand.N(delay.Random+1)
 }
 
 func (l *Link) schedule() {

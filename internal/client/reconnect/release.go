@@ -1,0 +1,43 @@
+package reconnect
+
+import (
+	"context"
+	"time"
+
+	"github.com/emcue-mq/emcue/internal/panics"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// releaseInBackground follows a call that was cancelled during an outage. Only calls reconnect, and the program may
+// make no other for hours. So if a get was cut, this connects just to have its message restored for other consumers.
+func (l *Link) releaseInBackground(o *outage) {
+	l.mu.Lock()
+	dial := l.dial
+	l.mu.Unlock()
+	if o.cutGet == nil || dial == nil {
+		return
+	}
+	ctx, stop := context.WithDeadline(l.life, o.giveUpAt)
+	o.stopReleasing = stop
+	go panics.Guard(func() {
+		defer stop()
+		l.release(ctx, dial, *o.cutGet)
+	}, nil)()
+}
+
+func (l *Link) release(ctx context.Context, dial dialer, cut wire.Break) {
+	for attempts := 1; ; attempts++ {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(l.delayAfter(attempts)):
+		}
+		link, _, result := dial(ctx, &cut)
+		if !result.Failed() {
+			link.Abandon() // any call would make the queue manager forget the fate, which the next attempt needs
+		}
+		if !mayPass(result.Reason) {
+			return
+		}
+	}
+}
