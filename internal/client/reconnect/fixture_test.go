@@ -3,6 +3,7 @@ package reconnect_test
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,7 @@ REFRESH SECURITY TYPE(CONNAUTH)
 DEFINE CHANNEL(APP) CHLTYPE(SVRCONN) MCAUSER('mqm') HBINT(300) REPLACE
 DEFINE QLOCAL(Q) DEFPSIST(YES) MAXDEPTH(999999) REPLACE
 DEFINE QLOCAL(OTHER) DEFPSIST(YES) MAXDEPTH(999999) REPLACE
+DEFINE QLOCAL(REPORTS) MAXDEPTH(999999) REPLACE
 DEFINE QALIAS(ALIAS) TARGET(Q) REPLACE
 DEFINE QMODEL(TEMPORARY) DEFTYPE(TEMPDYN) REPLACE
 DEFINE QMODEL(PERMANENT) DEFTYPE(PERMDYN) REPLACE
@@ -39,6 +41,7 @@ type world struct {
 	name string
 	// folder is blank for a queue manager in memory.
 	folder string
+	logger *slog.Logger
 	qm     *engine.QueueManager
 }
 
@@ -63,7 +66,7 @@ func configure(t *testing.T, lines string) {
 
 func (w *world) start() {
 	w.t.Helper()
-	options := engine.Options{Name: w.name, Listen: []string{"127.0.0.1:0"}, Setup: []engine.Script{{Name: "objects", Text: []byte(objects)}}}
+	options := engine.Options{Name: w.name, Logger: w.logger, Listen: []string{"127.0.0.1:0"}, Setup: []engine.Script{{Name: "objects", Text: []byte(objects)}}}
 	if w.folder != "" {
 		options.Store = disk.At(w.folder)
 	}

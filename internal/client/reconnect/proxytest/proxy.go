@@ -39,7 +39,9 @@ type pair struct {
 	allowed [2]int
 	// lingers leaves the server's side open after a cut, so that the server does not notice.
 	lingers, cut bool
-	then         func()
+	// afterReply turns the next bytes to the client into a cut of what the client sends next.
+	afterReply bool
+	then       func()
 }
 
 // Start forwards to target, a HOST:PORT on loopback.
@@ -91,10 +93,15 @@ func (p *Proxy) CutNext(direction Direction, then func()) {
 	p.each(func(c *pair) { c.allowed[direction], c.lingers, c.then = 0, true, then })
 }
 
+// CutAfterReply is CutNext towards the server, but only once some bytes have gone to the client.
+func (p *Proxy) CutAfterReply(then func()) {
+	p.each(func(c *pair) { c.afterReply, c.lingers, c.then = true, true, then })
+}
+
 // CutNow closes both sides of each open connection.
 func (p *Proxy) CutNow() { p.each((*pair).close) }
 
-// Cuts counts the cuts of CutAtRandom and CutNext.
+// Cuts counts the cuts that fell on a byte, which leaves out those of CutNow.
 func (p *Proxy) Cuts() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -161,6 +168,9 @@ func (p *Proxy) pass(c *pair, direction Direction, from, to net.Conn) (lingers b
 	for {
 		n, err := from.Read(buffer)
 		p.mu.Lock()
+		if c.afterReply && direction == ToClient {
+			c.afterReply, c.allowed[ToServer] = false, 0
+		}
 		allowed, then := c.allowed[direction], c.then
 		cutting := !c.cut && allowed >= 0 && n > allowed
 		if cutting {
