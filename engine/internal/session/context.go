@@ -46,6 +46,9 @@ func (s *Session) setContext(h *handle, call *wire.PutCall, now time.Time) mq.Re
 		}
 		given = *source.saved
 		if options&mq.MQPMO_PASS_ALL_CONTEXT != 0 {
+			if source.unsaved.Failed() {
+				return source.unsaved
+			}
 			call.Properties = mq.MergeProperties(source.savedProperties, call.Properties...)
 		}
 		context.Identity = given.Identity
@@ -63,10 +66,21 @@ func (h *handle) saveContext(e *queue.Entry, removed bool) {
 	if h.options&mq.MQOO_SAVE_ALL_CONTEXT == 0 {
 		return
 	}
-	h.saved, h.savedProperties = nil, nil
-	if removed {
-		m, _ := rfh2.Open(header.Of(&e.MD), e.Body.Data) // what cannot be read is not context
-		inHeaders, _ := m.Properties()
-		h.saved, h.savedProperties = new(message.ContextOf(&e.MD)), userContext(mq.MergeProperties(inHeaders, e.Properties...))
+	h.saved, h.savedProperties, h.unsaved = nil, nil, mq.OK
+	h.count(h.estimate())
+	if !removed {
+		return
+	}
+	h.saved = new(message.ContextOf(&e.MD))
+	m, _ := rfh2.Open(header.Of(&e.MD), e.Body.Data) // what cannot be read is not context
+	inHeaders, _ := m.Properties()
+	properties := userContext(mq.MergeProperties(inHeaders, e.Properties...))
+	if len(properties) == 0 {
+		return
+	}
+	// The message has been got, so it is the put that would pass them on which must be refused.
+	if h.unsaved = h.session.checkMemoryForHandles(propertiesBytes(properties)); !h.unsaved.Failed() {
+		h.savedProperties = message.CloneProperties(properties) // or they might keep the whole body
+		h.count(h.estimate())
 	}
 }

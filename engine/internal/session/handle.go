@@ -19,6 +19,10 @@ const maxHobj = 999_999_999
 
 // handle is an open object or subscription.
 type handle struct {
+	// session is set once the handle has been added to it, and bytes is what the handle then counts for in memory.
+	session *Session
+	bytes   int64
+
 	options int32
 	// objectType and objectName are as the program gave them.
 	objectType int32
@@ -48,6 +52,8 @@ type handle struct {
 	// saved is the context of the last message got, with MQOO_SAVE_ALL_CONTEXT.
 	saved           *message.Context
 	savedProperties []mq.Property
+	// unsaved says why savedProperties lacks those of the message, if it does.
+	unsaved mq.Result
 
 	putting, getting, browsing sequence
 	browsed, browsesLogically  bool
@@ -79,6 +85,8 @@ func (s *Session) checkRoomForHandles(count int) mq.Result {
 
 // add numbers handles in turn, so that a stale number does not name a newer handle.
 func (s *Session) add(h *handle) mq.Hobj {
+	h.session = s
+	h.count(h.estimate())
 	s.handlesMu.Lock()
 	defer s.handlesMu.Unlock()
 	for {
@@ -153,6 +161,10 @@ func (s *Session) deleteOnClose(h *handle, options int32) mq.Result {
 
 // release gives up everything that an open took.
 func (s *Session) release(h *handle) {
+	h.count(0)
+	if h.selector != nil { // the last get may have left it there
+		s.request.Match.Selector, s.receiver.expected = nil, nil
+	}
 	if h.members != nil {
 		s.releaseList(h)
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // openList opens each queue of a distribution list. One that cannot be opened is a nil member.
-func (s *Session) openList(od *mq.OD, options int32) (*handle, mq.Result) {
+func (s *Session) openList(od *mq.OD, options int32, by opener) (*handle, mq.Result) {
 	if len(od.Objects) != int(od.RecsPresent) {
 		return nil, mq.Fail(mq.MQRC_OBJECT_RECORDS_ERROR, "a distribution list needs exactly one of ObjectRecPtr and ObjectRecOffset")
 	}
@@ -17,6 +17,9 @@ func (s *Session) openList(od *mq.OD, options int32) (*handle, mq.Result) {
 		return nil, mq.Fail(mq.MQRC_OPTIONS_ERROR, "a distribution list can be opened only for MQOO_OUTPUT")
 	}
 	if result := s.checkRoomForHandles(len(od.Objects)); result.Failed() {
+		return nil, result
+	}
+	if result := s.checkMemoryForHandles(int64(len(od.Objects)) * plainHandleBytes); result.Failed() && by == byOpen {
 		return nil, result
 	}
 	list := &handle{options: options, objectType: mq.MQOT_Q, members: make([]*handle, len(od.Objects))}

@@ -73,7 +73,7 @@ func (s *Session) open(od *mq.OD, options int32, by opener) (*handle, mq.Result)
 		return nil, mq.Failf(mq.MQRC_RECS_PRESENT_ERROR, "RecsPresent must be 0, or the number of queues in a distribution list, at most %d", mq.MaxListLength)
 	}
 	if od.RecsPresent > 0 {
-		return s.openList(od, options)
+		return s.openList(od, options, by)
 	}
 	h := &handle{options: options, openedBy: by, caller: s.caller(mq.MQRQ_OPEN_NOT_AUTHORIZED)}
 	h.caller.OpenOptions, h.caller.QMgrName = options, od.ObjectQMgrName
@@ -82,16 +82,9 @@ func (s *Session) open(od *mq.OD, options int32, by opener) (*handle, mq.Result)
 	}
 	od.ResolvedQName, od.ResolvedQMgrName, od.ResObjectString.Text, od.ResolvedType = "", "", "", od.ObjectType
 	od.KnownDestCount, od.UnknownDestCount, od.InvalidDestCount = 0, 0, 0
-	var result mq.Result
-	switch od.ObjectType {
-	case mq.MQOT_Q:
-		result = s.openQueue(h, od)
-	case mq.MQOT_TOPIC:
-		result = s.openTopic(h, od)
-	case mq.MQOT_Q_MGR, mq.MQOT_NAMELIST, mq.MQOT_PROCESS:
-		result = s.openForInquiry(h, od)
-	default:
-		result = mq.Failf(mq.MQRC_OBJECT_TYPE_ERROR, "ObjectType %d cannot be opened", od.ObjectType)
+	result := s.prepareOpen(h, od)
+	if !result.Failed() {
+		result = s.openObject(h, od)
 	}
 	if result.Failed() {
 		s.release(h)
@@ -100,6 +93,29 @@ func (s *Session) open(od *mq.OD, options int32, by opener) (*handle, mq.Result)
 	}
 	h.objectType, h.objectName = od.ObjectType, od.ObjectName
 	return h, result
+}
+
+// prepareOpen compiles the selector and checks that there is memory for the handle, before a dynamic queue is made.
+func (s *Session) prepareOpen(h *handle, od *mq.OD) (result mq.Result) {
+	if od.ObjectType == mq.MQOT_Q && h.options&readOptions != 0 {
+		h.selector, result = selector.Compile(od.SelectionString.Text)
+	}
+	if result.Failed() || h.openedBy != byOpen {
+		return result
+	}
+	return s.checkMemoryForHandles(h.estimate() + int64(len(od.ObjectString.Text)))
+}
+
+func (s *Session) openObject(h *handle, od *mq.OD) mq.Result {
+	switch od.ObjectType {
+	case mq.MQOT_Q:
+		return s.openQueue(h, od)
+	case mq.MQOT_TOPIC:
+		return s.openTopic(h, od)
+	case mq.MQOT_Q_MGR, mq.MQOT_NAMELIST, mq.MQOT_PROCESS:
+		return s.openForInquiry(h, od)
+	}
+	return mq.Failf(mq.MQRC_OBJECT_TYPE_ERROR, "ObjectType %d cannot be opened", od.ObjectType)
 }
 
 // allowOnly refuses the kinds of access that a type of object does not have.
@@ -161,12 +177,6 @@ func (s *Session) openPublisher(h *handle, od *mq.OD, text string) (result mq.Re
 }
 
 func (s *Session) openQueue(h *handle, od *mq.OD) mq.Result {
-	if h.options&readOptions != 0 {
-		var result mq.Result
-		if h.selector, result = selector.Compile(od.SelectionString.Text); result.Failed() {
-			return result
-		}
-	}
 	r, result := route.Resolve(s.catalog, od.ObjectQMgrName, od.ObjectName)
 	if result.Failed() {
 		return result

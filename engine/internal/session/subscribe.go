@@ -50,6 +50,9 @@ func (s *Session) Subscribe(call *wire.SubscribeCall) mq.Result {
 	if result := s.checkRoomForHandles(newHandles); result.Failed() {
 		return result
 	}
+	if result := s.checkMemoryForHandles(int64(newHandles) * plainHandleBytes); result.Failed() {
+		return result
+	}
 	subscription, result := s.broker.Subscribe(&who, &call.SD)
 	if result.Failed() {
 		if opened != nil {
