@@ -37,6 +37,8 @@ type delivery struct {
 	// crowded is the queue that the last message must wait for.
 	crowded *catalog.Object
 	sender  *message.Identity
+	// refused is the result of the last commit that the broker made.
+	refused mq.Result
 }
 
 // address is where a put is going.
@@ -48,6 +50,9 @@ func (d *delivery) run(ctx context.Context, messages []incoming) error {
 		for d.reached <= number {
 			d.reached, d.crowded = number+1, nil
 			result := d.deliver(in)
+			if d.refused.Failed() { // the unit's earlier messages were undone too, so they must be read again
+				return failure(d.refused)
+			}
 			if !result.Failed() && d.unit.Messages() < uow.BulkLength {
 				break
 			}
@@ -149,7 +154,11 @@ func (d *delivery) publish(m *message.Message) mq.Result {
 		return d.deadLetter(d.unit, m, refusal, d.from, address{qName: "SYSTEM.INTER.QMGR.PUBS"})
 	}
 	return d.Broker.Arrive(d.unit, &pubsub.Arrival{
-		Message: m, Reach: m.Reach, Crowded: d.isCrowded, Commit: d.commit,
+		Message: m, Reach: m.Reach, Crowded: d.isCrowded,
+		Commit: func() mq.Result {
+			d.refused = d.commit()
+			return d.refused
+		},
 		Keep: func(copied *message.Message, refusal mq.Result, to pubsub.Destination) mq.Result {
 			return d.keep(d.unit, copied, refusal, d.from, address{to.QMgrName, to.QName})
 		},
@@ -225,7 +234,7 @@ func (c *Cluster) deadLetter(unit *uow.Unit, m *message.Message, refusal mq.Resu
 	m.MD.BackoutCount = 0
 	switch {
 	case m.MD.Report&mq.MQRO_DISCARD_MSG != 0:
-		c.Log.ClusterUndelivered(member, to.qName, refusal, "has been discarded, as it asked")
+		c.noteDiscard(member, to.qName, refusal, "it has MQRO_DISCARD_MSG")
 	case !route.DeadLetter(c.Catalog, unit, m, refusal.Reason, to.qmgrName, to.qName).Failed():
 		c.Log.ClusterUndelivered(member, to.qName, refusal, "is on the dead-letter queue")
 	default:
@@ -244,8 +253,12 @@ func (c *Cluster) keep(unit *uow.Unit, m *message.Message, refusal mq.Result, me
 	case !result.Failed():
 		c.Log.ClusterUndelivered(member, to.qName, refusal, "is on SYSTEM.DEAD.LETTER.QUEUE")
 	case !m.Persistent():
-		c.Log.ClusterUndelivered(member, to.qName, refusal, "has been discarded, because it is not persistent and there is no room")
+		c.noteDiscard(member, to.qName, refusal, "it is not persistent, and there is no room for a dead letter")
 		return mq.OK
 	}
 	return result
+}
+
+func (c *Cluster) noteDiscard(member, qName string, refusal mq.Result, because string) {
+	c.Catalog.NoteDiscard(catalog.Message, qName, mq.Failf(refusal.Reason, "%s. It was to or from member %s, and %s", refusal.Why, member, because))
 }
