@@ -8,6 +8,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/format/grant"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -28,7 +29,7 @@ func (m *Manager) reportExpired(batch []queue.Expired) {
 	var replyQueues []string // of the reports in the unit
 	var properties int64
 	commit := func() {
-		if result := unit.Commit(); result.Reason == mq.MQRC_Q_SPACE_NOT_AVAILABLE {
+		if result := unit.Commit(); uow.Refused(result) {
 			for _, qName := range replyQueues {
 				c.NoteDiscard(catalog.Report, qName, result)
 			}

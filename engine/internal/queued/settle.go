@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/route"
@@ -16,13 +17,21 @@ import (
 
 // settle adds a command's response and dead letter to the unit. It reports whether the command may leave its queue.
 func (r *Runner) settle(unit *uow.Unit, j *Job, outcome *psc.Response) bool {
-	told := false
-	if j.wantsResponse(outcome) {
-		var wait bool
-		if told, wait = r.respond(unit, j, outcome); wait {
-			return false
-		}
+	if !j.wantsResponse(outcome) {
+		return r.dispose(unit, j, outcome, false)
 	}
+	refusal, response := r.respond(unit, j, outcome)
+	if response == waits || !r.dispose(unit, j, outcome, response == delivered) {
+		return false
+	}
+	if response == discarded { // only now, since a command that stays is answered again
+		r.Catalog.NoteDiscard(catalog.Reply, j.Entry.MD.ReplyToQ.String(), refusal)
+	}
+	return true
+}
+
+// dispose deals with the message of a command that failed, and reports whether it may leave. told says that its sender has the response.
+func (r *Runner) dispose(unit *uow.Unit, j *Job, outcome *psc.Response, told bool) bool {
 	e := j.Entry
 	// A publication, or a message that is no command, holds data that the response does not give back.
 	holdsData := j.command.Name == psc.Publish || j.folder == nil
@@ -30,15 +39,18 @@ func (r *Runner) settle(unit *uow.Unit, j *Job, outcome *psc.Response) bool {
 	if outcome.Done && undelivered < 0 || told && !holdsData {
 		return true
 	}
-	reason := outcome.Failures[max(0, undelivered)].Reason
+	failure, asked := outcome.Failures[max(0, undelivered)], e.MD.Report&mq.MQRO_DISCARD_MSG != 0
 	// A dead letter that came back would go round for ever.
-	leaves := e.MD.Report&mq.MQRO_DISCARD_MSG != 0 ||
-		!header.Of(&e.MD).Is(mq.MQFMT_DEAD_LETTER_HEADER) && !route.DeadLetter(r.Catalog, unit, e.Message, reason, "", j.qName).Failed() ||
-		told || !e.Persistent() && r.Catalog.QMgr().Int(mq.MQIA_PUBSUB_NP_MSG) == mq.MQUNDELIVERED_DISCARD
-	if leaves && e.Origin == message.Put {
-		route.Exception(reason).Report(r.Catalog, unit, e.Message)
+	if asked || header.Of(&e.MD).Is(mq.MQFMT_DEAD_LETTER_HEADER) || route.DeadLetter(r.Catalog, unit, e.Message, failure.Reason, "", j.qName).Failed() {
+		if !asked && !told && (e.Persistent() || r.Catalog.QMgr().Int(mq.MQIA_PUBSUB_NP_MSG) != mq.MQUNDELIVERED_DISCARD) {
+			return false
+		}
+		r.Catalog.NoteDiscard(catalog.Message, j.qName, mq.Fail(failure.Reason, failure.Why))
 	}
-	return leaves
+	if e.Origin == message.Put {
+		route.Exception(failure.Reason).Report(r.Catalog, unit, e.Message)
+	}
+	return true
 }
 
 func (j *Job) wantsResponse(outcome *psc.Response) bool {
@@ -52,28 +64,42 @@ func (j *Job) wantsResponse(outcome *psc.Response) bool {
 	return outcome.Done && md.Report&mq.MQRO_PAN != 0 || outcome.Failures != nil && md.Report&mq.MQRO_NAN != 0
 }
 
-// respond reports whether the response reached its queue and, if not, whether the command must wait until it can.
-func (r *Runner) respond(unit *uow.Unit, j *Job, outcome *psc.Response) (delivered, wait bool) {
+// fate is what becomes of a response.
+type fate int
+
+const (
+	delivered fate = iota
+	deadLettered
+	discarded
+	// waits means that the command must wait until its response can be put.
+	waits
+)
+
+// respond puts the response if it can, and returns what its queue said.
+func (r *Runner) respond(unit *uow.Unit, j *Job, outcome *psc.Response) (mq.Result, fate) {
 	e := r.response(j, outcome)
 	qmgrName, qName := j.Entry.MD.ReplyToQMgr.String(), j.Entry.MD.ReplyToQ.String()
 	result := r.deliver(unit, e, qmgrName, qName)
 	if !result.Failed() {
-		return true, false
+		return result, delivered
 	}
 	policy := r.Catalog.QMgr().Int(mq.MQIA_PUBSUB_NP_RESP)
 	if e.Persistent() {
 		policy = mq.MQUNDELIVERED_SAFE
 	}
 	// Waiting for a queue that is missing or forbidden would stop everyone's commands for good.
-	mayClear := result.Reason == mq.MQRC_Q_FULL || result.Reason == mq.MQRC_PUT_INHIBITED
+	mayClear := result.Reason == mq.MQRC_Q_FULL || result.Reason == mq.MQRC_PUT_INHIBITED || result.Reason == mq.MQRC_Q_SPACE_NOT_AVAILABLE
 	switch {
 	case policy == mq.MQUNDELIVERED_DISCARD, e.MD.Report&mq.MQRO_DISCARD_MSG != 0:
-		return false, false
+		return result, discarded
 	case policy == mq.MQUNDELIVERED_KEEP && mayClear:
-		return false, true
+		return result, waits
+	case !route.DeadLetter(r.Catalog, unit, e.Message, result.Reason, qmgrName, qName).Failed():
+		return result, deadLettered
+	case policy == mq.MQUNDELIVERED_SAFE && mayClear:
+		return result, waits
 	}
-	lost := route.DeadLetter(r.Catalog, unit, e.Message, result.Reason, qmgrName, qName).Failed()
-	return false, lost && mayClear && policy == mq.MQUNDELIVERED_SAFE
+	return result, discarded
 }
 
 func (r *Runner) deliver(unit *uow.Unit, e *queue.Entry, qmgrName, qName string) mq.Result {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/route"
@@ -72,21 +73,29 @@ func (s *Session) serveCommand(number mq.Hobj, out *outbox) mq.Result {
 	return result
 }
 
+var errNotAddressed = mq.Fail(mq.MQRC_NOT_AUTHORIZED, "a publication or report cannot run as a command; send it to another queue")
+
 func (s *Session) answer(get *wire.GetCall, out *outbox) {
 	sender, request := s.receiver.sender, &get.MD
 	if s.receiver.origin != message.Put {
 		// Its sender did not address it to this queue, so it must not run with that sender's authority.
 		refused := message.Message{MD: *request, Body: &message.Body{Data: get.Data}, Sender: sender, Origin: s.receiver.origin}
-		route.DeadLetter(s.catalog, s.unit, &refused, mq.MQRC_NOT_AUTHORIZED, "", commandQueue)
+		route.Undelivered(s.catalog, s.unit, catalog.Message, &refused, errNotAddressed, "", commandQueue)
 		return
 	}
+	out.makeRoom(s.unit)
 	replies := s.service.commands.PCF(sender, request, get.Data)
 	qName, qmgrName := request.ReplyToQ.String(), request.ReplyToQMgr.String()
-	if qName == "" || route.CheckReply(s.catalog, sender, qmgrName, qName).Failed() {
+	if qName == "" {
 		return
 	}
+	refusal := route.CheckReply(s.catalog, sender, qmgrName, qName)
 	for _, reply := range replies {
-		out.add(qmgrName, qName, s.replyTo(request, sender, reply))
+		if refusal.Failed() {
+			s.catalog.NoteDiscard(catalog.Reply, qName, refusal)
+		} else {
+			out.add(qmgrName, qName, s.replyTo(request, sender, reply))
+		}
 	}
 }
 

@@ -14,16 +14,20 @@ import (
 const (
 	// replyPatience is how long replies wait for a full queue from which nothing is read.
 	replyPatience = 10 * time.Second
-	// maxHeldBytes and maxBacklogs bound what waits. Beyond them, the queue that has been stuck longest loses its replies.
+	// These bound what waits, as does half the memory budget. Beyond them, the queue that has been stuck longest loses its replies.
 	maxHeldBytes = 256 << 20
 	maxBacklogs  = 256
+	// replyBytes is about what a reply takes besides its body.
+	replyBytes = 700
 )
 
 // outbox holds the command server's replies while their queues are full, so that a slow reader delays nobody else.
 type outbox struct {
 	catalog  *catalog.Catalog
 	backlogs []*backlog
-	bytes    int
+	// bytes is the length of the replies' bodies, and counted is what the budget has been told of.
+	replies, bytes int
+	counted        int64
 }
 
 // backlog is the replies for one queue, in order.
@@ -31,6 +35,7 @@ type backlog struct {
 	qmgrName, qName string
 	replies         []*queue.Entry
 	moved           time.Time // when it began or last shrank
+	refusal         mq.Result
 }
 
 func (o *outbox) empty() bool { return len(o.backlogs) == 0 }
@@ -41,23 +46,45 @@ func (o *outbox) add(qmgrName, qName string, reply *queue.Entry) {
 		at, o.backlogs = len(o.backlogs), append(o.backlogs, &backlog{qmgrName: qmgrName, qName: qName, moved: o.catalog.Now()})
 	}
 	o.backlogs[at].replies = append(o.backlogs[at].replies, reply)
+	o.replies++
 	o.bytes += len(reply.Body.Data)
+}
+
+func (o *outbox) held() int64 { return int64(o.bytes + o.replies*replyBytes) }
+
+func (o *outbox) count(bytes int64) {
+	o.catalog.Memory().Work(bytes - o.counted)
+	o.counted = bytes
+}
+
+// makeRoom precedes a command, so that one command's replies can always wait, however many they are.
+func (o *outbox) makeRoom(unit *uow.Unit) {
+	for o.held() > min(maxHeldBytes, o.catalog.Memory().Limit/2) {
+		o.abandonOldest(unit)
+	}
+}
+
+func (o *outbox) abandonOldest(unit *uow.Unit) {
+	o.count(0) // their dead letters may have the room
+	for b := o.backlogs[0]; len(b.replies) > 0; {
+		o.giveUp(unit, b)
+	}
+	o.backlogs = slices.Delete(o.backlogs, 0, 1)
 }
 
 // flush puts every reply that has room, as part of a unit of work.
 func (o *outbox) flush(unit *uow.Unit) {
 	now := o.catalog.Now()
+	o.count(0) // or replies that wait could keep themselves off their queues
 	for _, b := range o.backlogs {
 		o.deliver(unit, b, now)
 	}
 	o.backlogs = slices.DeleteFunc(o.backlogs, func(b *backlog) bool { return len(b.replies) == 0 })
 	slices.SortStableFunc(o.backlogs, func(a, b *backlog) int { return a.moved.Compare(b.moved) })
-	for !o.empty() && (o.bytes > maxHeldBytes || len(o.backlogs) > maxBacklogs || now.Sub(o.backlogs[0].moved) >= replyPatience) {
-		for b := o.backlogs[0]; len(b.replies) > 0; {
-			o.giveUp(unit, b, mq.MQRC_Q_FULL)
-		}
-		o.backlogs = slices.Delete(o.backlogs, 0, 1)
+	for !o.empty() && (len(o.backlogs) > maxBacklogs || now.Sub(o.backlogs[0].moved) >= replyPatience) {
+		o.abandonOldest(unit)
 	}
+	o.count(o.held())
 }
 
 func (o *outbox) deliver(unit *uow.Unit, b *backlog, now time.Time) {
@@ -70,27 +97,27 @@ func (o *outbox) deliver(unit *uow.Unit, b *backlog, now time.Time) {
 		if !result.Failed() {
 			result = r.Deliver(unit, b.replies[0])
 		}
+		b.refusal = result
 		switch {
 		case result.Reason == mq.MQRC_Q_FULL, result.Reason == mq.MQRC_Q_SPACE_NOT_AVAILABLE:
 			return
 		case result.Failed():
-			o.giveUp(unit, b, result.Reason)
+			o.giveUp(unit, b)
 		default:
 			o.pop(b)
 		}
 	}
 }
 
-// giveUp sends the first reply to the dead-letter queue, unless its request asked for it to be discarded.
-func (o *outbox) giveUp(unit *uow.Unit, b *backlog, reason int32) {
-	if reply := o.pop(b); reply.MD.Report&mq.MQRO_DISCARD_MSG == 0 {
-		route.DeadLetter(o.catalog, unit, reply.Message, reason, b.qmgrName, b.qName)
-	}
+// giveUp ends the wait of the first reply.
+func (o *outbox) giveUp(unit *uow.Unit, b *backlog) {
+	route.Undelivered(o.catalog, unit, catalog.Reply, o.pop(b).Message, b.refusal, b.qmgrName, b.qName)
 }
 
 func (o *outbox) pop(b *backlog) *queue.Entry {
 	reply := b.replies[0]
 	b.replies[0], b.replies = nil, b.replies[1:]
+	o.replies--
 	o.bytes -= len(reply.Body.Data)
 	return reply
 }

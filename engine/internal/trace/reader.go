@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/tap"
 	"github.com/emcue-mq/emcue/internal/format/activity"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -13,8 +14,6 @@ import (
 const (
 	// MaxReaders is how many traces can run at once.
 	MaxReaders = 16
-	// bufferBytes bounds the records that wait for each reader, and those that wait to become PCF messages.
-	bufferBytes = 8 << 20
 	// batchBytes bounds the records in one answer or message.
 	batchBytes = 256 << 10
 	// lease is how long a trace outlasts its last read, since its reader may have died.
@@ -22,6 +21,12 @@ const (
 	// readPatience is how long a read waits for a call. It is short because a connection cannot end during a command.
 	readPatience = 200 * time.Millisecond
 )
+
+// bufferBytes bounds the records that wait for each reader, and those that wait to become PCF messages.
+// They are outside the memory budget, so under a small one all of them together get about a quarter as much.
+func bufferBytes(c *catalog.Catalog) int {
+	return int(min(8<<20, c.Memory().Limit/(4*MaxReaders)))
+}
 
 // Filter chooses connections. What is empty matches all.
 type Filter struct {
@@ -32,7 +37,7 @@ type Filter struct {
 // reader is one run of emcue trace.
 type reader struct {
 	programs, channels tap.Names
-	pid                int
+	pid, room          int
 	expiry             *time.Timer
 	arrived            chan struct{}
 
@@ -49,7 +54,7 @@ func (r *reader) add(c *activity.Call) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch last := len(r.entries) - 1; {
-	case r.bytes < bufferBytes:
+	case r.bytes < r.room:
 		r.entries, r.bytes = append(r.entries, activity.Entry{Call: c}), r.bytes+c.Size()
 	case r.entries[last].Call == nil:
 		r.entries[last].Dropped++
@@ -76,7 +81,10 @@ func (r *reader) take() (taken []activity.Entry, more bool) {
 
 // Start begins a trace, which lasts until Stop or until it has not been read for a while.
 func (h *Hub) Start(f Filter) (id int32, result mq.Result) {
-	r := &reader{programs: tap.Programs(f.Program), channels: tap.Channels(f.Channel), pid: f.PID, arrived: make(chan struct{}, 1)}
+	r := &reader{
+		programs: tap.Programs(f.Program), channels: tap.Channels(f.Channel),
+		pid: f.PID, room: bufferBytes(h.catalog), arrived: make(chan struct{}, 1),
+	}
 	h.change(func(d *demand) {
 		if len(d.readers) == MaxReaders {
 			result = mq.Failf(mq.MQRC_RESOURCE_PROBLEM,

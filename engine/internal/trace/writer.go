@@ -49,7 +49,7 @@ type pending struct {
 func (w *writer) add(p pending) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.bytes >= bufferBytes {
+	if w.bytes >= bufferBytes(w.catalog) {
 		w.dropped = true
 		return
 	}
@@ -89,6 +89,7 @@ func (w *writer) flush() {
 	for _, d := range drafts(waiting) {
 		if result := w.send(d); result.Failed() {
 			w.onLoss(result.Why)
+			w.catalog.NoteDiscard(catalog.TraceMessage, activityQueue, result)
 		}
 	}
 }
