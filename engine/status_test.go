@@ -3,7 +3,6 @@ package engine_test
 import (
 	"errors"
 	"regexp"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -81,9 +80,9 @@ func TestStoppingAConnection(t *testing.T) {
 		_, _, err := get(q, 0, mqi.MQWI_UNLIMITED)
 		waited <- err
 	}()
-	for !strings.Contains(r.mqsc("DISPLAY QSTATUS(Q) TYPE(HANDLE) HSTATE"), "HSTATE(ACTIVE)") {
-		runtime.Gosched()
-	}
+	awaitCondition(t, "the get waits", func() bool {
+		return strings.Contains(r.mqsc("DISPLAY QSTATUS(Q) TYPE(HANDLE) HSTATE"), "HSTATE(ACTIVE)")
+	})
 	r.shows("DISPLAY QMSTATUS ALL", "STATUS(RUNNING)", "CONNS(3)", "CMDSERV(RUNNING)")
 	r.shows("DISPLAY CONN(*) TYPE(HANDLE) WHERE(OBJNAME EQ Q) ALL", "OPENOPTS(MQOO_INPUT_SHARED,MQOO_OUTPUT", "!COMMAND.QUEUE")
 	shown := r.shows("DISPLAY CONN(*) WHERE(UOWSTATE EQ ACTIVE) APPLTAG", "APPLTAG(engine.test)", "!amqpcsea")
