@@ -106,10 +106,11 @@ func (t *Table) Covering(entity grant.Entity, objectType int32, name string) (re
 // Records returns every record in order. Those of temporary queues are left out unless asked for.
 func (t *Table) Records(temporary bool) (records []grant.Record) {
 	t.mu.RLock()
-	defer t.mu.RUnlock()
-	for who := range t.holders {
-		records = t.appendHeld(records, who, temporary)
+	records = slices.Grow(records, t.count)
+	for who, h := range t.holders {
+		records = h.appendRecords(records, who, temporary)
 	}
+	t.mu.RUnlock() // a change that waited for the sort would hold up every check behind it
 	slices.SortFunc(records, grant.Compare)
 	return records
 }
@@ -118,13 +119,14 @@ func (t *Table) Records(temporary bool) (records []grant.Record) {
 func (t *Table) Held(entity grant.Entity, objectType int32) []grant.Record {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	records := t.appendHeld(nil, holder{entity, objectType}, false)
+	who := holder{entity, objectType}
+	records := t.holders[who].appendRecords(nil, who, false)
 	slices.SortFunc(records, grant.Compare)
 	return records
 }
 
-func (t *Table) appendHeld(records []grant.Record, who holder, temporary bool) []grant.Record {
-	if h := t.holders[who]; h != nil {
+func (h *holdings) appendRecords(records []grant.Record, who holder, temporary bool) []grant.Record {
+	if h != nil {
 		for profile, found := range h.byProfile {
 			if temporary || !found.temporary {
 				records = append(records, grant.Record{Key: grant.Key{Type: who.objectType, Profile: profile, Entity: who.entity}, Rights: found.rights})

@@ -2,7 +2,9 @@ package command
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/admin"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -15,12 +17,38 @@ func (r *request) candidates() []*attr.Object { return r.candidatesIn(r.kind().C
 
 func (r *request) candidatesIn(class attr.Class) []*attr.Object {
 	if r.Generic() || r.Name == "" {
-		return r.manager.List(class)
+		named := r.named(class)
+		snapshots := make([]*attr.Object, len(named))
+		for i, o := range named {
+			snapshots[i] = o.Snapshot()
+		}
+		return snapshots
 	}
 	if o := r.manager.Lookup(class, r.Name); o != nil {
 		return []*attr.Object{o}
 	}
 	return nil
+}
+
+// named returns the objects that a generic or blank name covers, in name order.
+func (r *request) named(class attr.Class) []*catalog.Object {
+	// Each name is three pointers away from its object, and a sort that followed them would wait for memory at each step.
+	type entry struct {
+		name   string
+		object *catalog.Object
+	}
+	objects := r.manager.Catalog.Unsorted(class)
+	entries := make([]entry, 0, len(objects))
+	for _, o := range objects {
+		if name := o.Definition().Name(); r.Name == "" || admin.MatchName(r.Name, name) {
+			entries = append(entries, entry{name, o})
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
+	for i, e := range entries {
+		objects[i] = e.object
+	}
+	return objects[:len(entries)]
 }
 
 // chosen keeps the objects that a DISPLAY asks for. It fails if there are none.

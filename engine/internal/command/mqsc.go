@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/format/admin"
 	"github.com/emcue-mq/emcue/internal/format/mqsc"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
@@ -14,35 +16,47 @@ import (
 
 // MQSC runs one command, and returns what runmqsc prints for it.
 func (p *Processor) MQSC(sender *message.Identity, text string) (wire.Outcome, string) {
-	outcome, _, responses := p.runMQSC(sender, text)
-	return wire.Outcome(outcome), strings.Join(responses, "")
-}
-
-// runMQSC returns at least one response: a DISPLAY has one for each object.
-func (p *Processor) runMQSC(sender *message.Identity, text string) (outcome mqsc.Outcome, result mq.Result, responses []string) {
 	command, fault := mqsc.Parse(text)
 	if fault != nil {
-		return fault.Outcome(), mq.Fail(fault.Reason, ""), []string{fault.Response()}
+		return wire.Outcome(fault.Outcome()), fault.Response()
 	}
+	objects, result, response := p.runMQSC(sender, command)
+	switch {
+	case result.Failed():
+		return wire.Outcome(mqsc.Failed), response
+	case len(objects) > 0:
+		response = mqsc.DisplayAll(command, objects)
+	}
+	return wire.CommandDone, response
+}
+
+// runMQSC returns the objects that a command shows or, if there are none, its response.
+func (p *Processor) runMQSC(sender *message.Identity, command *admin.Command) (objects []*attr.Object, result mq.Result, response string) {
 	r := request{Command: command, manager: p.manager, sender: sender, via: p.via}
-	objects, result := r.execute()
-	if result.Failed() {
-		return mqsc.Failed, result, []string{mqsc.Refusal(result, cmp.Or(r.missing, r.Name))}
+	switch objects, result = r.execute(); {
+	case result.Failed():
+		return nil, result, mqsc.Refusal(result, cmp.Or(r.missing, r.Name))
+	case len(objects) > 0:
+		return objects, result, ""
 	}
-	for _, o := range objects {
-		responses = append(responses, mqsc.Display(command, o))
-	}
-	if responses == nil {
-		responses = []string{cmp.Or(r.response, mqsc.Success(command.Form, r.note))}
-	}
-	return mqsc.Done, result, responses
+	return nil, result, cmp.Or(r.response, mqsc.Success(command.Form, r.note))
+}
+
+// transcript collects a script's output. It keeps the pieces, so that a long response is copied only once.
+type transcript []string
+
+func (t *transcript) Write(p []byte) (int, error) { return t.WriteString(string(p)) }
+
+func (t *transcript) WriteString(text string) (int, error) {
+	*t = append(*t, text)
+	return len(text), nil
 }
 
 // RunScript runs a script and returns what runmqsc would print. The error of a command that fails gives its place,
 // under the script's name, and its response. With onFailure, each such error goes there; without, the first ends the script.
 func (p *Processor) RunScript(sender *message.Identity, name string, text []byte, onFailure func(error)) (output string, err error) {
 	var (
-		out     strings.Builder
+		out     transcript
 		stopped error
 	)
 	options := mqsc.ScriptOptions{StopOnFailure: onFailure == nil}
@@ -60,5 +74,5 @@ func (p *Processor) RunScript(sender *message.Identity, name string, text []byte
 	if err != nil {
 		stopped = fmt.Errorf("%s: %w", name, err)
 	}
-	return out.String() + summary.String(), stopped
+	return strings.Join(append(out, summary.String()), ""), stopped
 }

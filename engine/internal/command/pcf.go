@@ -23,17 +23,17 @@ func (p *Processor) PCF(sender *message.Identity, md *mq.MD, request []byte) (re
 	}
 	switch {
 	case result.Failed():
-		return numbered(responses(m.Command, result, nil))
+		return refusalReply(m.Command, result, nil)
 	case m.Command == mq.MQCMD_ESCAPE:
-		return numbered(p.escape(sender, m))
+		return p.escape(sender, m)
 	}
-	return numbered(p.runPCF(sender, m))
+	return p.runPCF(sender, m)
 }
 
-func (p *Processor) runPCF(sender *message.Identity, m *pcf.Message) []pcf.Message {
+func (p *Processor) runPCF(sender *message.Identity, m *pcf.Message) [][]byte {
 	command, fault := admin.ParsePCF(m, p.manager.Lookup)
 	if fault != nil {
-		return responses(m.Command, mq.Fail(fault.Reason, ""), fault.Details)
+		return refusalReply(m.Command, mq.Fail(fault.Reason, ""), fault.Details)
 	}
 	r := request{Command: command, manager: p.manager, sender: sender, via: p.via}
 	objects, result := r.execute()
@@ -43,53 +43,66 @@ func (p *Processor) runPCF(sender *message.Identity, m *pcf.Message) []pcf.Messa
 		result = mq.OK
 	case result.Reason == mq.MQRCCF_CHL_STATUS_NOT_FOUND:
 		// This is the one failure known to take two replies. Any client can cope with one, so the others have one.
-		return append(responses(m.Command, result, nil), responses(m.Command, mq.Fail(mq.MQRCCF_COMMAND_FAILED, ""), nil)...)
+		results := []mq.Result{result, mq.Fail(mq.MQRCCF_COMMAND_FAILED, "")}
+		return numbered(m.Command, len(results), func(i int) (mq.Result, []pcf.Parameter) { return results[i], nil })
 	default:
-		return responses(m.Command, result, nil)
+		return refusalReply(m.Command, result, nil)
 	}
-	bodies := command.PCFReplies(m.Command, objects)
-	for i, body := range bodies {
-		bodies[i] = append(command.PCFEcho(p.manager.Name()), body...)
-	}
-	return responses(m.Command, result, bodies...)
+	count, appendReply := command.PCFReplies(m.Command, objects)
+	body := command.PCFEcho(p.manager.Name())
+	echoed := len(body)
+	return numbered(m.Command, count, func(i int) (mq.Result, []pcf.Parameter) {
+		body = appendReply(body[:echoed], i)
+		return result, body
+	})
 }
 
 // escape runs the MQSC in a PCF command. Each reply has the text for one object, and the code of the command in the text.
-func (p *Processor) escape(sender *message.Identity, m *pcf.Message) []pcf.Message {
+func (p *Processor) escape(sender *message.Identity, m *pcf.Message) [][]byte {
 	text, fault := admin.ParseEscape(m)
 	if fault != nil {
-		return responses(m.Command, mq.Fail(fault.Reason, ""), fault.Details)
+		return refusalReply(m.Command, mq.Fail(fault.Reason, ""), fault.Details)
+	}
+	command, mistake := mqsc.Parse(text)
+	if mistake != nil {
+		return refusalReply(m.Command, mq.Fail(mistake.Reason, ""), escapeBody(mistake.Response()))
 	}
 	code := m.Command
-	if command, fault := mqsc.Parse(text); fault == nil && command.Form.InPCF() {
+	if command.Form.InPCF() {
 		code = command.Form.Code
 	}
-	_, result, texts := p.runMQSC(sender, text)
-	bodies := make([][]pcf.Parameter, len(texts))
-	for i, text := range texts {
-		bodies[i] = []pcf.Parameter{pcf.Int(mq.MQIACF_ESCAPE_TYPE, mq.MQET_MQSC), pcf.String(mq.MQCACF_ESCAPE_TEXT, text)}
-		bodies[i][1].CCSID = charset.UTF8
-	}
-	return responses(code, result, bodies...)
+	objects, result, response := p.runMQSC(sender, command)
+	return numbered(code, max(len(objects), 1), func(i int) (mq.Result, []pcf.Parameter) {
+		if len(objects) > 0 {
+			response = mqsc.Display(command, objects[i])
+		}
+		return result, escapeBody(response)
+	})
 }
 
-// responses returns one message for each body.
-func responses(code int32, result mq.Result, bodies ...[]pcf.Parameter) (messages []pcf.Message) {
-	for _, body := range bodies {
-		messages = append(messages, pcf.Message{
-			Type: mq.MQCFT_RESPONSE, Version: mq.MQCFH_VERSION_1, Command: code,
+func escapeBody(response string) []pcf.Parameter {
+	text := pcf.String(mq.MQCACF_ESCAPE_TEXT, response)
+	text.CCSID = charset.UTF8
+	return []pcf.Parameter{pcf.Int(mq.MQIACF_ESCAPE_TYPE, mq.MQET_MQSC), text}
+}
+
+func refusalReply(code int32, result mq.Result, details []pcf.Parameter) [][]byte {
+	return numbered(code, 1, func(int) (mq.Result, []pcf.Parameter) { return result, details })
+}
+
+// numbered encodes the replies to one request, each before it asks for the next, and marks the last.
+func numbered(code int32, count int, reply func(i int) (mq.Result, []pcf.Parameter)) [][]byte {
+	replies := make([][]byte, count)
+	for i := range replies {
+		result, body := reply(i)
+		m := pcf.Message{
+			Type: mq.MQCFT_RESPONSE, Version: mq.MQCFH_VERSION_1, Command: code, MsgSeqNumber: int32(i + 1),
 			CompCode: result.CompCode, Reason: result.Reason, Parameters: body,
-		})
-	}
-	return messages
-}
-
-// numbered encodes the replies to one request, and marks the last.
-func numbered(messages []pcf.Message) (replies [][]byte) {
-	messages[len(messages)-1].Control = mq.MQCFC_LAST
-	for i, m := range messages {
-		m.MsgSeqNumber = int32(i + 1)
-		replies = append(replies, m.Encode(mq.MQENC_NATIVE))
+		}
+		if i == count-1 {
+			m.Control = mq.MQCFC_LAST
+		}
+		replies[i] = m.Encode(mq.MQENC_NATIVE)
 	}
 	return replies
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -14,9 +13,8 @@ import (
 func (r *request) localQueues() ([]*catalog.Object, mq.Result) {
 	c := r.manager.Catalog
 	if r.Generic() {
-		return slices.DeleteFunc(c.List(attr.ClassQueue), func(o *catalog.Object) bool {
-			name := o.Definition().Name()
-			return o.Queue == nil || !admin.MatchName(r.Name, name) || !r.allowed(r.needOn(r.kind(), name))
+		return slices.DeleteFunc(r.named(attr.ClassQueue), func(o *catalog.Object) bool {
+			return o.Queue == nil || !r.allowed(r.needOn(r.kind(), o.Definition().Name()))
 		}), mq.OK
 	}
 	o := c.Find(attr.ClassQueue, r.Name)

@@ -14,18 +14,27 @@ func ListsNames(pcfCommand int32) bool {
 	return lists
 }
 
-// PCFReplies returns the parameters of each reply to a command that succeeded. There is at least one reply.
-func (c *Command) PCFReplies(pcfCommand int32, objects []*attr.Object) [][]pcf.Parameter {
+// PCFReplies returns how many replies a command that succeeded has, at least one, and a function that appends the parameters of each.
+// They are made one at a time, since parameters take several times the room of their encoding.
+func (c *Command) PCFReplies(pcfCommand int32, objects []*attr.Object) (count int, appendReply func(to []pcf.Parameter, i int) []pcf.Parameter) {
 	if listing, lists := pcfListings[pcfCommand]; lists {
-		return [][]pcf.Parameter{listing.reply(objects)}
+		return 1, func(to []pcf.Parameter, _ int) []pcf.Parameter { return append(to, listing.reply(objects)...) }
 	}
-	replies := make([][]pcf.Parameter, max(len(objects), 1))
-	for i, o := range objects {
-		for _, row := range c.Shown(o.Kind()) {
-			replies[i] = append(replies[i], parameterOf(row, o.Get(row.ID)))
+	if len(objects) == 0 {
+		return 1, func(to []pcf.Parameter, _ int) []pcf.Parameter { return to }
+	}
+	var kind attr.Kind
+	var rows []*attr.Definition
+	return len(objects), func(to []pcf.Parameter, i int) []pcf.Parameter {
+		o := objects[i]
+		if o.Kind() != kind {
+			kind, rows = o.Kind(), c.Shown(o.Kind())
 		}
+		for _, row := range rows {
+			to = append(to, parameterOf(row, o.Get(row.ID)))
+		}
+		return to
 	}
-	return replies
 }
 
 // StoredParameters describes an object as a configuration event does: without what is worked out on request.

@@ -54,8 +54,10 @@ type Record struct {
 
 // Compare orders records for listing.
 func Compare(a, b Record) int {
-	return cmp.Or(cmp.Compare(a.Type, b.Type), strings.Compare(a.Profile, b.Profile),
-		strings.Compare(a.Entity.Kind(), b.Entity.Kind()), strings.Compare(a.Entity.Name, b.Entity.Name))
+	if order := cmp.Or(cmp.Compare(a.Type, b.Type), strings.Compare(a.Profile, b.Profile)); order != 0 {
+		return order
+	}
+	return cmp.Or(strings.Compare(a.Entity.Kind(), b.Entity.Kind()), strings.Compare(a.Entity.Name, b.Entity.Name))
 }
 
 // MQSC returns the command that adds the record's rights. Its entity has passed Check.

@@ -1,7 +1,6 @@
 package mqsc
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -23,61 +22,118 @@ const (
 
 // Display returns the response of a DISPLAY for one object.
 func Display(command *admin.Command, o *attr.Object) string {
-	var out strings.Builder
-	out.WriteString(command.Form.Done)
-	var cells []string
-	for _, row := range command.Shown(o.Kind()) {
-		cells = append(cells, cell(row, o.Get(row.ID)))
-	}
-	for _, keyword := range command.Untracked {
-		cells = append(cells, keyword+"( )")
-	}
-	gap := 0 // the blanks before the right column, or 0 if it is not free
-	for _, text := range cells {
-		width := utf8.RuneCountInString(text)
-		if gap > 0 && width <= widestRight {
-			out.WriteString(strings.Repeat(" ", gap) + text)
-			gap = 0
-			continue
-		}
-		out.WriteString("\n" + cellIndent + text)
-		if gap == 0 && width <= widestLeft {
-			gap = columnWidth - width
-		} else {
-			gap = 0
-		}
-	}
-	out.WriteString("\n")
-	return out.String()
+	d := display{command: command}
+	return string(d.layOut(o))
 }
 
+// DisplayAll returns the responses for each of some objects, one after another.
+func DisplayAll(command *admin.Command, objects []*attr.Object) string {
+	d := display{command: command}
+	// Measuring first costs less than a buffer of many megabytes that grows, or is left too long.
+	length := 0
+	for _, o := range objects {
+		length += len(d.layOut(o))
+	}
+	var all strings.Builder
+	all.Grow(length)
+	for _, o := range objects {
+		all.Write(d.layOut(o))
+	}
+	return all.String()
+}
+
+// display lays out one command's objects in buffers that it uses again, since there may be a great many.
+type display struct {
+	command *admin.Command
+	// rows are those shown for kind.
+	kind attr.Kind
+	rows []*attr.Definition
+
+	out, cell []byte
+	// gap is the blanks before the right column, or 0 if it is not free.
+	gap int
+}
+
+// layOut returns one object's response, which is valid until the next call.
+func (d *display) layOut(o *attr.Object) []byte {
+	if o.Kind() != d.kind {
+		d.kind, d.rows = o.Kind(), d.command.Shown(o.Kind())
+	}
+	d.out, d.gap = append(d.out[:0], d.command.Form.Done...), 0
+	for _, row := range d.rows {
+		d.cell = appendCell(d.cell[:0], row, o.Get(row.ID))
+		d.place(d.cell)
+	}
+	for _, keyword := range d.command.Untracked {
+		d.place([]byte(keyword + "( )"))
+	}
+	d.out = append(d.out, '\n')
+	return d.out
+}
+
+func (d *display) place(cell []byte) {
+	width := utf8.RuneCount(cell)
+	if d.gap > 0 && width <= widestRight {
+		d.out, d.gap = append(append(d.out, blanks[:d.gap]...), cell...), 0
+		return
+	}
+	d.out = append(append(d.out, "\n"+cellIndent...), cell...)
+	if d.gap == 0 && width <= widestLeft {
+		d.gap = columnWidth - width
+	} else {
+		d.gap = 0
+	}
+}
+
+var blanks = strings.Repeat(" ", columnWidth)
+
 func cell(row *attr.Definition, value attr.Setting) string {
+	return string(appendCell(nil, row, value))
+}
+
+func appendCell(out []byte, row *attr.Definition, value attr.Setting) []byte {
 	if text, special := statusCell(row, value); special {
-		return text
+		return append(out, text...)
 	}
-	var text string
-	switch row.Type {
-	case attr.Integer, attr.IntegerList:
-		var items []string
-		for _, number := range value.Ints() {
-			word, _ := row.WordFor(number)
-			items = append(items, cmp.Or(word, strconv.Itoa(int(number))))
-		}
-		text = strings.Join(items, ",")
-	case attr.ByteString:
-		text = fmt.Sprintf("%X", value.Text())
-	default:
-		text = printable(strings.Join(value.Texts(), ","))
+	if row.Bare {
+		return appendValue(out, row, value)
 	}
-	switch {
-	case row.Bare:
-		return text
-	case text == "" && row.ID != mq.MQCA_TOPIC_STRING:
-		text = " "
+	out = append(append(out, row.Keyword...), '(')
+	start := len(out)
+	switch out = appendValue(out, row, value); {
+	case len(out) == start && row.ID != mq.MQCA_TOPIC_STRING:
+		out = append(out, ' ')
 	case row.Secret:
-		text = "********"
+		out = append(out[:start], "********"...)
 	}
-	return row.Keyword + "(" + text + ")"
+	return append(out, ')')
+}
+
+func appendValue(out []byte, row *attr.Definition, value attr.Setting) []byte {
+	switch row.Type {
+	case attr.Integer:
+		return appendNumber(out, row, value.Int())
+	case attr.IntegerList:
+		for i, number := range value.Ints() {
+			if i > 0 {
+				out = append(out, ',')
+			}
+			out = appendNumber(out, row, number)
+		}
+		return out
+	case attr.ByteString:
+		return fmt.Appendf(out, "%X", value.Text())
+	case attr.StringList:
+		return append(out, printable(strings.Join(value.Texts(), ","))...)
+	}
+	return append(out, printable(value.Text())...)
+}
+
+func appendNumber(out []byte, row *attr.Definition, number int32) []byte {
+	if word, _ := row.WordFor(number); word != "" {
+		return append(out, word...)
+	}
+	return strconv.AppendInt(out, int64(number), 10)
 }
 
 // printable shows as dots the characters that would act on a terminal or forge a line.

@@ -18,6 +18,7 @@ func JSON(answer any) (string, error) {
 	if err := encoder.Encode(answer); err != nil {
 		return "", err
 	}
+	safe.Grow(raw.Len())
 	for _, r := range raw.String() {
 		if r == '\n' || unicode.IsGraphic(r) {
 			safe.WriteRune(r)
