@@ -123,6 +123,7 @@ func Open(config Config) (*Manager, error) {
 	journal := uow.NewJournal(config.Store, m.fail)
 	journal.OnRefusal = config.Log.DiskShort
 	m.Catalog = catalog.New(config.Name, journal, config.Now)
+	m.Catalog.Log = config.Log
 	if err := m.Catalog.ReadLimits(); err != nil {
 		return nil, errors.Join(err, journal.Close())
 	}

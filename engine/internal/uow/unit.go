@@ -127,6 +127,9 @@ func (u *Unit) Commit() mq.Result {
 	for Refused(result) && u.Retry != nil && u.Retry(result) {
 		result = u.writeCommit()
 	}
+	if !result.Failed() {
+		result = u.storeIfGetterLeft()
+	}
 	if result.Failed() {
 		u.unwritePuts()
 	} else {
