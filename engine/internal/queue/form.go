@@ -16,6 +16,8 @@ const (
 	shared
 	// paged is a descriptor with no body or properties. The message is in the store.
 	paged
+	// bodiless is a stored message without its body. Only an entry that is taken has it, so that a backout need read nothing.
+	bodiless
 )
 
 // ordinary stands in for each paged message that is in no group and asks for no expiry report.
@@ -52,7 +54,7 @@ func (e *Entry) Encode() []byte {
 // Read returns the message of an entry that the caller holds, from the store if need be.
 // It fails only if the store does, which ends the queue manager.
 func (e *Entry) Read() (m *message.Message, result mq.Result) {
-	if e.form != paged {
+	if e.form != paged && e.form != bodiless {
 		return e.resident(), mq.OK
 	}
 	result = e.queue.env.Read(Reading{Messages: []Stored{e.Stored()}, NeedsBody: always, Visit: func(_ Stored, read *message.Message) { m = read }})
@@ -72,7 +74,7 @@ func (e *Entry) resident() *message.Message {
 // Length returns the length of the message's data, in any form.
 func (e *Entry) Length() int {
 	switch {
-	case e.form == paged:
+	case e.form == paged || e.form == bodiless:
 		return int(e.Record.Length)
 	case e.Body == nil:
 		return 0
@@ -99,7 +101,7 @@ func (e *Entry) CountBackout(m *message.Message) (record []byte) {
 	if e.form == shared {
 		e.become(e.copyOfMessage(), own)
 	}
-	if e.form == own {
+	if e.form != paged {
 		m = e.Message
 	}
 	if m.MD.BackoutCount = min(m.MD.BackoutCount, 1<<31-2) + 1; e.Record == nil {
@@ -115,7 +117,16 @@ func (e *Entry) become(m *message.Message, f form) {
 }
 
 // Shed lets go of a stored message that has been delivered, if memory is short. Its unit of work may be a long one.
-func (e *Entry) Shed() { e.shed(e.queue.env.Memory.Roomy) }
+func (e *Entry) Shed() {
+	memory := &e.queue.env.Memory
+	if e.Record != nil && e.form == own && memory.Used() > memory.Roomy && e.PropertiesBytes() <= longBytes && memory.fits(0, forBacklogs/4) {
+		m := e.copyOfMessage()
+		m.Body = nil
+		e.become(m, bodiless)
+		return
+	}
+	e.shed(memory.Roomy)
+}
 
 func (e *Entry) shed(roomy int64) {
 	if e.Record != nil && e.form != paged && e.queue.env.Memory.Used() > roomy {

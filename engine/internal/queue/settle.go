@@ -47,10 +47,11 @@ func (p Promise) Settle(puts, gets []*Entry, commit bool) {
 	if p.request != nil {
 		p.keep()
 	}
+	if shown.count == 0 {
+		return
+	}
 	for _, q := range queues {
-		if shown.count > 0 {
-			q.serveWaiters(shown.only())
-		}
+		q.serveWaiters(shown.only())
 	}
 	// Only now, so that a waiting get need not read back what has just been written.
 	for _, entries := range [...][]*Entry{puts, gets} {
@@ -107,6 +108,9 @@ func (q *Queue) settlePut(e *Entry, commit bool, shown *arrivals) {
 }
 
 func (q *Queue) show(e *Entry, shown *arrivals) {
+	if e.form == bodiless {
+		e.become(e.standIn(), paged)
+	}
 	if q.deleted {
 		e.hold(-1)
 		q.discarded = append(q.discarded, e)

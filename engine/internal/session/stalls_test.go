@@ -204,3 +204,30 @@ func TestConsumersShareAQueueThatIsOnDisk(t *testing.T) {
 	consumers.Wait()
 	p.want(producer.get(0), "2033")
 }
+
+func TestABackoutReadsOnlyWhatMemoryHadNoRoomFor(t *testing.T) {
+	const count = 300
+	for name, c := range map[string]struct{ limit, reads int64 }{"with room": {1 << 30, 0}, "without": {1, count}} {
+		t.Run(name, func(t *testing.T) {
+			p := startPaged(t)
+			u := p.user("Root.MQMD.BackoutCount = 0")
+			for n := range count {
+				p.check(u.put(fmt.Sprint(n), 0))
+			}
+			p.Catalog.Memory().Limit = c.limit
+			for n := range count {
+				p.want(u.get(mqi.MQGMO_SYNCPOINT), fmt.Sprint(n))
+			}
+			p.Catalog.Memory().Limit = 0
+			before := p.reads.records.Load()
+			p.check(u.Back())
+			if read := p.reads.records.Load() - before; read != c.reads {
+				t.Errorf("the backout read %d records, want %d", read, c.reads)
+			}
+			u = p.user("Root.MQMD.BackoutCount = 1")
+			for n := range count {
+				p.want(u.get(0), fmt.Sprint(n))
+			}
+		})
+	}
+}

@@ -19,7 +19,7 @@ func (u *Unit) Backout() (result mq.Result) {
 	bytes := 0
 	write := func() {
 		if !result.Failed() {
-			result = u.apply()
+			result = u.applyBackoutCounts()
 		}
 		u.batch.Records, bytes = emptied(u.batch.Records), 0
 	}
