@@ -127,6 +127,9 @@ func (r *Reader) look(request *Request) mq.Result {
 	if q.deleted {
 		return errDeleted
 	}
+	if result := q.roomToMark(request.Options); result.Failed() {
+		return result
+	}
 	if request.Options&mq.MQGMO_BROWSE_FIRST != 0 {
 		r.cursor, r.scan = 0, 0
 	}

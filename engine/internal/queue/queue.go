@@ -182,6 +182,7 @@ func (q *Queue) Purge() {
 // take moves an entry that a get can see out of sight.
 func (q *Queue) take(e *Entry) {
 	q.count(e, -1)
+	e.countMarks(-1)
 	e.browsing = nil
 	if e.state == reserved {
 		q.unsettled[e.owner].remove(e)
@@ -211,6 +212,7 @@ func (q *Queue) release(woken []Waker, after *afterwards) []Waker {
 	q.woken = q.woken[:0]
 	after.discarded = append(after.discarded, q.discarded...)
 	q.discarded = nil
+	q.countIndexes()
 	q.mu.Unlock()
 	return woken
 }

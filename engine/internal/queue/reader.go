@@ -156,6 +156,8 @@ func (r *Reader) browsed(e *Entry, joined []*Entry, request *Request) {
 		return
 	}
 	b := e.browsingState()
+	e.countMarks(-1)
+	defer e.countMarks(1)
 	if options&mq.MQGMO_LOCK != 0 {
 		r.locked = append([]*Entry{e}, joined...)
 		for _, part := range r.locked {
