@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"syscall"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/home"
@@ -22,7 +23,10 @@ func (q *QueueManager) claim(place home.QMgr, options *Options) (shared store.St
 		q.lock, err = lock()
 	}
 	if err == nil {
-		err = q.setStatus(home.Starting)
+		// On a full disk the store is about to make room, and a held lock with no status already shows as Starting.
+		if err = q.setStatus(home.Starting); errors.Is(err, syscall.ENOSPC) {
+			err = nil
+		}
 	}
 	if err != nil && shared != nil {
 		return nil, errors.Join(err, shared.Close())

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 )
@@ -118,8 +119,11 @@ func TestBatchesAppliedTogetherShareASync(t *testing.T) {
 			}
 		})
 	}
-	for countKeys(t, s, lengthPrefix) < len(work) {
-		runtime.Gosched()
+	for deadline := time.Now().Add(time.Minute); countKeys(t, s, lengthPrefix) < len(work); runtime.Gosched() {
+		if time.Now().After(deadline) {
+			t.Error("the batches did not all enter the log while a sync was in progress")
+			break
+		}
 	}
 	diskBusy.Unlock()
 	writers.Wait()

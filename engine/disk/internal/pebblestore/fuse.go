@@ -1,6 +1,7 @@
 package pebblestore
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 
@@ -125,7 +126,11 @@ func (f *fuse) Fatalf(format string, args ...any) { f.halt(fmt.Errorf(format, ar
 
 func (f *fuse) eventListener() *pebble.EventListener {
 	return &pebble.EventListener{
-		BackgroundError: f.halt,
+		BackgroundError: func(err error) {
+			if !errors.Is(err, errGaveWay) {
+				f.halt(err)
+			}
+		},
 		DataCorruption: func(info pebble.DataCorruptionInfo) {
 			_ = f.blow(asDamage(fmt.Errorf("%s: %w", info.Path, info.Details))) // the read that found it fails too
 		},

@@ -23,14 +23,19 @@ func Open(fs vfs.FS, dir string) (store.Store, error) {
 	fuse := newFuse(dir)
 	s := &pebbleStore{fuse: fuse, lock: lock, marks: &markKeeper{fs: fs, dir: dir, fuse: fuse}, chunkCounts: map[uint64]uint32{}}
 	s.reclaimer = newReclaimer(s)
+	s.gate.fs, s.gate.dir, s.gate.closed = fs, dir, s.reclaimer.closed
 	err = fuse.guard(func() error { return s.start(fusedFS{fs, fuse}, dir) })
 	if err == nil {
 		err = s.sweepOrphans()
 	}
 	if err != nil {
+		s.reclaimer.close()
 		fuse.dismiss()
 		fuse.awaitWrites()
 		return nil, errors.Join(err, lock.Close())
+	}
+	if s.short() {
+		s.reclaimer.deleted(1) // perhaps by the last run, which ended before the space came back
 	}
 	return s, nil
 }
@@ -42,10 +47,15 @@ func (s *pebbleStore) start(fs vfs.FS, dir string) error {
 	} else if err == nil {
 		s.lastNumber, err = s.verify(fs, dir, marked)
 	}
+	if disk, known := measureDisk(fs, dir); err == nil && known && disk.free < disk.writeFloor() {
+		err = s.makeRoom(fs, dir)
+	}
 	if err != nil {
 		return err
 	}
-	s.db, err = pebble.Open(dir, s.options(fs))
+	options := s.options(gatedFS{fs, &s.gate})
+	options.EventListener.CompactionEnd = s.gate.ended
+	s.db, err = pebble.Open(dir, options)
 	return err
 }
 

@@ -2,6 +2,7 @@ package pebblestore
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 )
@@ -10,7 +11,7 @@ const (
 	// The store is quiet if fewer than quietBatches batches delete something in quietPeriod.
 	quietPeriod  = time.Second
 	quietBatches = 100
-	// Tables may take twice the size of what they hold, and toleratedWaste more.
+	// Tables may take twice the size of what they hold, and toleratedWaste more, unless the disk is short.
 	toleratedWaste = 1 << 20
 	// keysPerDeletion bounds the work of measuring: that many keys may be read for each that was deleted.
 	keysPerDeletion = 16
@@ -43,27 +44,45 @@ func (r *reclaimer) deleted(keys int) {
 	if keys == 0 {
 		return
 	}
+	r.store.gate.hasten()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.batches++
 	r.deletions += keys
-	if r.timer == nil {
-		r.timer = time.AfterFunc(quietPeriod, r.look)
-	}
+	r.schedule()
 }
 
 func (r *reclaimer) look() {
 	r.working.Lock()
 	defer r.working.Unlock()
-	if r.closed.Err() == nil && r.due() {
-		_ = r.compactIfWasteful() // a failure has blown the fuse, so the next call reports it
+	if r.closed.Err() != nil {
+		return
+	}
+	// Any other failure has blown the fuse, so the next call reports it.
+	if r.due(r.store.short()) && errors.Is(r.compactIfWasteful(), errGaveWay) {
+		r.retry()
 	}
 }
 
-func (r *reclaimer) due() bool {
+// retry makes the next look due, whatever is deleted meanwhile. The gate paces it.
+func (r *reclaimer) retry() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	busy := r.batches >= quietBatches
+	r.measuredKeys = 0
+	r.schedule()
+}
+
+func (r *reclaimer) schedule() {
+	if r.timer == nil {
+		r.timer = time.AfterFunc(quietPeriod, r.look)
+	}
+}
+
+// due does not wait for quiet if the disk is short.
+func (r *reclaimer) due(short bool) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	busy := r.batches >= quietBatches && !short
 	r.batches = 0
 	if busy {
 		r.timer.Reset(quietPeriod)
@@ -79,24 +98,24 @@ func (r *reclaimer) due() bool {
 
 func (r *reclaimer) compactIfWasteful() error {
 	s := r.store
-	first, last := []byte{0}, []byte{0xFF}
-	var tables uint64
-	if err := s.fuse.guard(func() (err error) {
-		tables, err = s.db.EstimateDiskUsage(first, last)
-		return err
-	}); err != nil || tables <= toleratedWaste {
+	tables, err := s.tablesSize()
+	if err != nil || tables <= toleratedWaste {
 		return err
 	}
-	if held, err := r.measure(); err != nil || tables <= 2*held+toleratedWaste {
+	if held, err := r.measure(); err != nil || tables <= 2*held+toleratedWaste && !s.short() {
 		return err
 	}
-	return s.fuse.guard(func() error {
+	var outcome error
+	if err := s.fuse.guard(func() error {
 		const inPieces = true // so that closing waits for only one
-		if err := s.db.Compact(r.closed, first, last, inPieces); r.closed.Err() == nil {
-			return err
+		if outcome = s.db.Compact(r.closed, []byte{0}, []byte{0xFF}, inPieces); r.closed.Err() != nil || errors.Is(outcome, errGaveWay) {
+			return nil
 		}
-		return nil
-	})
+		return outcome
+	}); err != nil {
+		return err
+	}
+	return outcome
 }
 
 // measure returns about how many bytes the store holds, without reading any body.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -28,6 +29,9 @@ type pebbleStore struct {
 	marks *markKeeper
 
 	reclaimer *reclaimer
+	gate      compactionGate
+	// ballasted is set once the ballast has been laid.
+	ballasted atomic.Bool
 
 	// order makes commits enter the log in the order of their numbers.
 	order      sync.Mutex
