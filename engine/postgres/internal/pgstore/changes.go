@@ -78,7 +78,7 @@ func (c *changes) addBodies(bodies []store.Body) {
 // addRest follows addBodies, because a batch may drop a body that it adds.
 func (c *changes) addRest(batch *store.Batch) {
 	for _, id := range batch.DroppedBodies {
-		count := c.store.forgetChunks(id)
+		count := c.store.chunksOf(id)
 		for n := range count {
 			c.add(change{key: chunkKey(id, n), deletes: true})
 		}
@@ -129,10 +129,14 @@ func (s *pgStore) rememberChunks(id uint64, count uint32) {
 	s.chunkCounts[id] = count
 }
 
-func (s *pgStore) forgetChunks(id uint64) (count uint32) {
+func (s *pgStore) chunksOf(id uint64) uint32 {
 	s.chunkCountsMu.Lock()
 	defer s.chunkCountsMu.Unlock()
-	count = max(1, s.chunkCounts[id])
+	return max(1, s.chunkCounts[id])
+}
+
+func (s *pgStore) forgetChunks(id uint64) {
+	s.chunkCountsMu.Lock()
+	defer s.chunkCountsMu.Unlock()
 	delete(s.chunkCounts, id)
-	return count
 }

@@ -1,6 +1,9 @@
 package pgstore
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -49,7 +52,7 @@ func (s *pgStore) Apply(batch *store.Batch) error {
 	}
 	length := batchLength(batch)
 	if length > statementLength {
-		return s.fail(s.applyLarge(batch))
+		return s.conclude(batch, s.applyLarge(batch))
 	}
 	g, own := &s.committer, &commit{batch: batch, length: length, woken: make(chan bool, 1)}
 	g.mu.Lock()
@@ -59,7 +62,21 @@ func (s *pgStore) Apply(batch *store.Batch) error {
 	if first || !<-own.woken {
 		s.sendGroup()
 	}
-	return own.err
+	return s.conclude(batch, own.err)
+}
+
+// conclude takes the outcome of a batch's own statements, and returns Apply's.
+func (s *pgStore) conclude(batch *store.Batch, err error) error {
+	if undone, is := errors.AsType[*rolledBack](err); is && s.CheckLease() == nil {
+		for _, body := range batch.Bodies {
+			s.forgetChunks(body.ID)
+		}
+		return fmt.Errorf("%w: PostgreSQL %s; free some space on the database's disk, or get some messages and vacuum", store.ErrFull, undone.message)
+	}
+	for _, id := range batch.DroppedBodies {
+		s.forgetChunks(id)
+	}
+	return s.fail(err)
 }
 
 // sendGroup is called by the first commit that is waiting.
@@ -67,23 +84,36 @@ func (s *pgStore) sendGroup() {
 	g := &s.committer
 	g.turn.Lock()
 	group := g.nextGroup()
-	g.changes.store, g.changes.conn = s, g.writer
-	for _, c := range group {
-		g.changes.addBodies(c.batch.Bodies)
-		g.changes.addRest(c.batch)
+	if s.send(group); len(group) > 1 && isRolledBack(group[0].err) {
+		for i := range group { // one batch's want of room must not fail the others, least of all those that free some
+			s.send(group[i : i+1])
+		}
 	}
-	g.changes.send()
-	err := s.fail(g.changes.err)
 	g.turn.Unlock()
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, c := range group {
-		c.err = err
 		c.woken <- true
 	}
 	if g.waiting = slices.Delete(g.waiting, 0, len(group)); len(g.waiting) > 0 {
 		g.waiting[0].woken <- false
+	}
+}
+
+// send needs the turn. It ends the lease at once after a failure, so that no later batch is written.
+func (s *pgStore) send(group []*commit) {
+	changes := &s.committer.changes
+	changes.store, changes.conn, changes.err = s, s.committer.writer, nil
+	for _, c := range group {
+		changes.addBodies(c.batch.Bodies)
+		changes.addRest(c.batch)
+	}
+	if changes.send(); !isRolledBack(changes.err) {
+		changes.err = s.fail(changes.err)
+	}
+	for _, c := range group {
+		c.err = changes.err
 	}
 }
 
@@ -111,7 +141,9 @@ func (s *pgStore) applyLarge(batch *store.Batch) error {
 		g.turn.Lock()
 		defer g.turn.Unlock()
 		c.addRest(batch)
-		if c.send(); c.err != nil {
+		if c.send(); isRolledBack(c.err) {
+			return cmp.Or(s.fail(session.exec("ROLLBACK")), c.err)
+		} else if c.err != nil {
 			return s.fail(c.err) // before the session goes back, with its transaction open
 		}
 		return session.exec("COMMIT")

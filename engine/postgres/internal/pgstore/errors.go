@@ -17,6 +17,7 @@ import (
 const (
 	undefinedTable = "42P01"
 	noPrivilege    = "42501"
+	diskFull       = "53100"
 )
 
 func hasCode(err error, code string) bool {
@@ -51,7 +52,25 @@ func explain(err error) error {
 	if fix := fixFor(err); fix != "" {
 		return &refusal{err, text + "; " + fix}
 	}
-	return fmt.Errorf("%w: %s", store.ErrUnavailable, text)
+	unavailable := fmt.Errorf("%w: %s", store.ErrUnavailable, text)
+	// A full log has the same code, but ends the session and leaves its commit in doubt.
+	if cause, is := errors.AsType[*pgconn.PgError](err); is && cause.Code == diskFull && cause.SeverityUnlocalized == "ERROR" {
+		return &rolledBack{unavailable, cause.Message}
+	}
+	return unavailable
+}
+
+// rolledBack is a statement that a full disk has undone. Only a commit can go on after it.
+type rolledBack struct {
+	error
+	message string
+}
+
+func (r *rolledBack) Unwrap() error { return r.error }
+
+func isRolledBack(err error) bool {
+	_, is := errors.AsType[*rolledBack](err)
+	return is
 }
 
 // oneLine joins the lines that pgx gives its attempts. By default it tries each host with TLS and then without,
