@@ -9,6 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/format/backupfile"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -38,7 +39,8 @@ func fill(s store.Store, r *backupfile.Reader, name string) (contents string, er
 	if err := checkEmpty(s); err != nil {
 		return "", err
 	}
-	l := loader{store: s, renamer: renamer{to: name}}
+	l := loader{renamer: renamer{to: name}, failure: make(chan error, 1)}
+	l.journal = uow.NewJournal(s, l.fail)
 	l.batch.Set(store.Objects, []byte(catalog.UnfinishedKey), []byte{})
 	if contents, err = check(r, l.add); err != nil {
 		return "", err
@@ -61,7 +63,8 @@ func checkEmpty(s store.Store) error {
 
 // loader gathers items into batches.
 type loader struct {
-	store   store.Store
+	journal *uow.Journal
+	failure chan error
 	renamer renamer
 	batch   store.Batch
 	length  int
@@ -85,7 +88,20 @@ func (l *loader) add(item backupfile.Item) error {
 }
 
 func (l *loader) flush() error {
-	err := l.store.Apply(&l.batch)
+	result := l.journal.Restore(&l.batch)
 	l.batch, l.length = store.Batch{}, 0
-	return err
+	if uow.Refused(result) {
+		return errors.New("the disk has too little room for the backup and a running queue manager; free some space on it, or restore to a larger one")
+	} else if result.Failed() {
+		return <-l.failure
+	}
+	return nil
+}
+
+// fail keeps the store's first failure.
+func (l *loader) fail(err error) {
+	select {
+	case l.failure <- err:
+	default:
+	}
 }

@@ -96,12 +96,19 @@ func (c *Catalog) replace(o *Object, definition *attr.Object, force bool) mq.Res
 	return mq.OK
 }
 
+// slightGrowth is how many bytes longer a definition may get, and still count as rewritten.
+const slightGrowth = 64
+
 func (c *Catalog) redefine(o *Object, definition *attr.Object) mq.Result {
 	c.storing.Lock()
 	defer c.storing.Unlock()
 	var batch store.Batch
 	c.write(&batch, o, definition)
-	result := c.Journal.Apply(&batch)
+	apply := c.Journal.Apply
+	if len(definition.Encode()) <= len(o.Definition().Encode())+slightGrowth { // such as GET(ENABLED), which a full disk may need
+		apply = c.Journal.Rewrite
+	}
+	result := apply(&batch)
 	if !result.Failed() {
 		o.definition.Store(definition)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // The fields of a stored object. Its key is its id, which messages use to name their queue,
@@ -114,27 +113,4 @@ func (c *Catalog) decode(key, value []byte) (*Object, error) {
 	o := c.newObject(id, definition, true)
 	o.managed = managed
 	return o, nil
-}
-
-// KeepHighClassMessages stores, at an orderly stop, the non-persistent messages of queues with NPMCLASS(HIGH).
-func (c *Catalog) KeepHighClassMessages() {
-	if !c.Journal.Durable() {
-		return
-	}
-	var batch store.Batch
-	for _, o := range c.List(attr.ClassQueue) {
-		if o.Queue == nil || !o.stored || o.Definition().Int(mq.MQIA_NPM_CLASS) != mq.MQNPM_CLASS_HIGH {
-			continue
-		}
-		for _, e := range o.Queue.TakeAll() {
-			if !e.Persistent() {
-				c.Journal.Write(&batch, e)
-			}
-			if len(batch.Records) == uow.BulkLength {
-				c.Journal.Apply(&batch)
-				batch = store.Batch{}
-			}
-		}
-	}
-	c.Journal.Apply(&batch)
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -61,9 +60,7 @@ func (c *Catalog) SaveSwitch(o *Object) {
 	c.storing.Lock()
 	defer c.storing.Unlock()
 	// A queue that has not been added may yet be given up, and must leave no record.
-	if c.Find(attr.ClassQueue, o.Definition().Name()) == o && o.switched.Swap(false) {
-		var batch store.Batch
-		c.Write(&batch, o)
-		c.Journal.Apply(&batch) // a failure of the store ends the queue manager by itself
+	if c.Find(attr.ClassQueue, o.Definition().Name()) == o {
+		c.saveSwitches(o)
 	}
 }

@@ -58,11 +58,22 @@ func (c *Catalog) SaveSwitches() {
 	defer c.Changes.Unlock()
 	c.storing.Lock()
 	defer c.storing.Unlock()
+	c.saveSwitches(c.Unsorted(attr.ClassQueue)...)
+}
+
+// saveSwitches needs c.storing. What the store has no room for is left for the next time.
+func (c *Catalog) saveSwitches(queues ...*Object) {
 	var batch store.Batch
-	for _, o := range c.Unsorted(attr.ClassQueue) {
+	var written []*Object
+	for _, o := range queues {
 		if o.switched.Swap(false) {
 			c.Write(&batch, o)
+			written = append(written, o)
 		}
 	}
-	c.Journal.Apply(&batch)
+	if c.Journal.Rewrite(&batch).Failed() {
+		for _, o := range written {
+			o.switched.Store(true)
+		}
+	}
 }

@@ -171,9 +171,13 @@ func (c *Cluster) learn(item link.Item) error {
 		c.Broker.SetProxies(m.name, nil, c.xmitq, nil)
 	}
 	m.position.Store(item.Position)
-	return failure(c.Broker.SetProxies(m.name, k.interests, c.xmitq, func(batch *store.Batch) {
+	result := c.Broker.SetProxies(m.name, k.interests, c.xmitq, func(batch *store.Batch) {
 		batch.Set(store.Cluster, storeKey(cardKey, m.name), record.Builder{}.Bytes(tagStoredCard, item.Data).Int(tagStoredLearnt, known.learnt.Unix()))
-	}))
+	})
+	if result.Failed() { // without its data, the card is learnt again when this member rejoins
+		m.known.Store(&knownCard{k, nil, known.learnt})
+	}
+	return failure(result)
 }
 
 func sameTopic(x, y *attr.Object) bool { return bytes.Equal(encodeTopic(x), encodeTopic(y)) }

@@ -233,17 +233,19 @@ func (m *Manager) fail(err error) {
 	m.RequestEnd(EndFailed)
 }
 
-// Close closes the store, once every connection has ended. It returns the failure that ended the queue manager, if any.
+// Close closes the store, once every connection has ended. It returns the failure that ended the queue manager,
+// or says which messages could not be kept.
 func (m *Manager) Close(mode EndMode) error {
 	m.Trace.Close()
 	if m.Cluster != nil {
 		m.Cluster.Close(mode <= EndImmediate)
 	}
+	var err error
 	if mode <= EndImmediate {
 		m.Catalog.SaveSwitches()
-		m.Catalog.KeepHighClassMessages()
+		err = m.Catalog.KeepHighClassMessages()
 	}
-	err := m.Catalog.Journal.Close()
+	err = errors.Join(err, m.Catalog.Journal.Close())
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.failure != nil {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -78,12 +79,17 @@ func (s *Session) Stat(status *mq.STS) mq.Result {
 	return mq.OK
 }
 
-// commit ends the program's unit of work, by backing it out if a persistent message that belongs in it was not put.
+// commit ends the program's unit of work, by backing it out if a persistent message that belongs in it was not put,
+// or if the store has no room for it.
 func (s *Session) commit(compCode int32) mq.Result {
-	doomed := s.doomed
-	if s.unitEnded(doomed); !doomed {
-		return s.unit.Commit()
+	if !s.doomed {
+		result := s.unit.Commit()
+		if s.unitEnded(result.Failed()); uow.Refused(result) {
+			result.CompCode, result.Reason = compCode, mq.MQRC_BACKED_OUT
+		}
+		return result
 	}
+	s.unitEnded(true)
 	if result := s.unit.Backout(); result.Failed() {
 		return result
 	}

@@ -30,7 +30,7 @@ const (
 	measureEvery = 4 << 20
 	// overdraftLimit is how much each overdraft may add to what the store holds.
 	overdraftLimit = 2 << 20
-	// Below the floor a write may take one part in so many of the free space, since it then costs no more than a get.
+	// Below the floor, all that is granted may take one part in so many of the free space, which is no more than gets take.
 	trivialShare = 256
 	// fullFor is how long a store that has refused a batch is taken to have no room at all.
 	fullFor = time.Second
@@ -91,7 +91,7 @@ func (l *ledger) decide(bytes int64, purposeOf func() purpose) (grant, error) {
 		return grant{bytes: bytes}, nil
 	}
 	l.takeRepayments()
-	fits := bytes <= max(free-space.Floor, free/trivialShare)
+	fits := bytes <= free-space.Floor || others+bytes <= space.Free/trivialShare
 	switch p := purposeOf(); {
 	case p == forPromise, p == forRewrite && fits:
 		return grant{bytes: bytes}, nil

@@ -7,6 +7,8 @@
 package uow
 
 import (
+	"cmp"
+
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
@@ -137,6 +139,21 @@ func (u *Unit) Commit() mq.Result {
 	}
 	u.finish(!result.Failed())
 	return result
+}
+
+// CommitGets is Commit for gets that must not be undone, in a unit with no participants.
+// If it is Refused, only the puts have been undone.
+func (u *Unit) CommitGets() mq.Result {
+	var refusal mq.Result
+	u.Retry = func(result mq.Result) bool {
+		u.unwritePuts()
+		u.UndoPuts(0)
+		refusal, u.batch = result, store.Batch{}
+		u.addMessages() // which now only deletes
+		return true
+	}
+	defer func() { u.Retry = nil }()
+	return cmp.Or(u.Commit(), refusal)
 }
 
 func (u *Unit) unwritePuts() {

@@ -2,6 +2,7 @@ package control
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -94,6 +95,9 @@ func endAndWait(call *invocation, q home.QMgr, pid int, mode, reminder string) e
 	}
 	for ended := false; !ended; ended = q.AwaitEnd(pid, reminderInterval) {
 		call.say(reminder, q.Name)
+	}
+	if status, _ := q.Status(); status == home.EndedUnexpectedly {
+		return fmt.Errorf("%s has ended, but not cleanly, and may have lost non-persistent messages; see %s", q.Name, q.ErrorLog())
 	}
 	call.say("IBM MQ queue manager '%s' ended.", q.Name)
 	return nil
