@@ -1,11 +1,21 @@
 // Package queue holds the messages of one local queue: their order, who may see them, and who waits for them.
 // It never writes to the store. A message is reserved or taken here first, and settled once its unit of work has ended.
+//
+// These hold whenever a queue is unlocked, and check.go tests them in a build with the race detector:
+//
+//   - The depth counts the available entries and the reserved ones. Each index holds every available entry.
+//   - An entry is settled once. Until then it belongs to the unit of work that reserved or took it.
+//   - A message that has left memory is in the store.
+//   - No get waits beside a message that it could have.
+//
+// The store is never read with a queue locked. search.go says how.
 package queue
 
 import (
 	"sync"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/invariants"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -46,6 +56,7 @@ type Queue struct {
 	backlog   backlog
 	endings   map[ending]int
 	traffic   traffic
+	unchecked int // unlocks since the invariants were checked
 
 	// Work for unlock.
 	woken     []Waker
@@ -213,6 +224,9 @@ func (q *Queue) release(woken []Waker, after *afterwards) []Waker {
 	after.discarded = append(after.discarded, q.discarded...)
 	q.discarded = nil
 	q.countIndexes()
+	if invariants.Enabled {
+		q.checkNowAndThen()
+	}
 	q.mu.Unlock()
 	return woken
 }

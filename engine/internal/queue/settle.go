@@ -3,6 +3,8 @@ package queue
 import (
 	"cmp"
 	"slices"
+
+	"github.com/emcue-mq/emcue/engine/internal/invariants"
 )
 
 // Settle ends the puts and gets of a unit of work. All their queues are locked together, so whoever
@@ -31,6 +33,9 @@ func (p Promise) Settle(puts, gets []*Entry, commit bool) {
 		q.mu.Lock()
 	}
 	defer unlockAll(queues)
+	if invariants.Enabled {
+		checkUnsettled(puts, gets)
+	}
 	var shown arrivals
 	for _, e := range puts {
 		e.queue.settlePut(e, commit, &shown)
