@@ -104,14 +104,20 @@ func (t *Table) Covering(entity grant.Entity, objectType int32, name string) (re
 }
 
 // Records returns every record in order. Those of temporary queues are left out unless asked for.
-func (t *Table) Records(temporary bool) (records []grant.Record) {
+func (t *Table) Records(temporary bool) []grant.Record {
+	records := t.Unsorted(temporary)
+	slices.SortFunc(records, grant.Compare)
+	return records
+}
+
+// Unsorted is Records in any order.
+func (t *Table) Unsorted(temporary bool) (records []grant.Record) {
 	t.mu.RLock()
+	defer t.mu.RUnlock()
 	records = slices.Grow(records, t.count)
 	for who, h := range t.holders {
 		records = h.appendRecords(records, who, temporary)
 	}
-	t.mu.RUnlock() // a change that waited for the sort would hold up every check behind it
-	slices.SortFunc(records, grant.Compare)
 	return records
 }
 

@@ -36,10 +36,12 @@ func matchingRecords(r *request) ([]grant.Record, mq.Result) {
 	if match&mq.MQAUTHOPT_ENTITY_SET != 0 && entities != nil {
 		entities = r.withGroups(entities[0])
 	}
-	return slices.DeleteFunc(r.manager.Catalog.Authority.Records(match&mq.MQAUTHOPT_EXCLUDE_TEMP == 0), func(record grant.Record) bool {
+	records := slices.DeleteFunc(r.manager.Catalog.Authority.Unsorted(match&mq.MQAUTHOPT_EXCLUDE_TEMP == 0), func(record grant.Record) bool {
 		return grant.TypeOf(objectType) != nil && record.Type != objectType ||
 			entities != nil && !slices.Contains(entities, record.Entity) || !profileMatches(record, name, match)
-	}), mq.OK
+	})
+	slices.SortFunc(records, grant.Compare)
+	return records, mq.OK
 }
 
 func profileMatches(record grant.Record, name string, match int32) bool {

@@ -14,69 +14,91 @@ import (
 
 // Audit returns the grants that apply to no object, and those that apply to the base topic.
 func (g *Guard) Audit() []report.Finding {
-	records := slices.DeleteFunc(g.catalog.Authority.Records(false), func(r grant.Record) bool {
+	records := slices.DeleteFunc(g.catalog.Authority.Unsorted(false), func(r grant.Record) bool {
 		return catalog.ClassOf(r.Type) == 0 || r.Type == mq.MQOT_Q_MGR || r.Profile == grant.ClassProfile || r.Rights == 0
 	})
-	findings, inventories := []report.Finding{}, map[int32]*inventory{}
+	inventories := map[int32]*inventory{}
 	for _, r := range records {
 		if inventories[r.Type] == nil {
-			inventories[r.Type] = inventoryOf(g.catalog.Unsorted(catalog.ClassOf(r.Type)), genericProfiles(records, r.Type))
+			inventories[r.Type] = inventoryOf(g.catalog.Unsorted(catalog.ClassOf(r.Type)))
 		}
-		if kind, text := g.judge(r, inventories[r.Type]); kind != "" {
-			findings = append(findings, report.Finding{Kind: kind, Record: report.RecordOf(r), Text: text})
+		if grant.Generic(r.Profile) {
+			inventories[r.Type].idle.Add(r.Profile)
 		}
+	}
+	for _, v := range inventories {
+		v.findIdleProfiles()
+	}
+	records = slices.DeleteFunc(records, func(r grant.Record) bool { return !g.deservesALook(r, inventories[r.Type]) })
+	slices.SortFunc(records, grant.Compare)
+	findings := make([]report.Finding, len(records))
+	for i, r := range records {
+		findings[i] = inventories[r.Type].describe(r)
 	}
 	return findings
 }
 
-func genericProfiles(records []grant.Record, objectType int32) *grant.ProfileSet {
-	var profiles grant.ProfileSet
-	for _, r := range records {
-		if r.Type == objectType && grant.Generic(r.Profile) {
-			profiles.Add(r.Profile)
-		}
-	}
-	return &profiles
+func coversBaseTopic(r grant.Record) bool {
+	return r.Type == mq.MQOT_TOPIC && grant.Covers(r.Profile, catalog.BaseTopic)
 }
 
-func (g *Guard) judge(r grant.Record, objects *inventory) (kind, text string) {
+func (g *Guard) deservesALook(r grant.Record, objects *inventory) bool {
 	switch {
-	case r.Type == mq.MQOT_TOPIC && grant.Covers(r.Profile, catalog.BaseTopic):
-		if applying := g.catalog.Authority.Covering(r.Entity, r.Type, catalog.BaseTopic); applying != nil && applying[0].Profile == r.Profile {
-			return report.BaseTopic, fmt.Sprintf("It covers %s, so it applies to every topic outside %s.", catalog.BaseTopic, catalog.AdminBranch)
-		}
-	case objects.covering[r.Profile]:
+	case coversBaseTopic(r):
+		applying := g.catalog.Authority.Covering(r.Entity, r.Type, catalog.BaseTopic)
+		return applying != nil && applying[0].Profile == r.Profile
 	case grant.Generic(r.Profile):
-		return report.EmptyProfile, fmt.Sprintf("It covers no %s object.", grant.TypeOf(r.Type))
-	default:
-		return report.MissingObject, fmt.Sprintf("There is no %s object of this name.%s", grant.TypeOf(r.Type), objects.hint(r))
+		return objects.idle.Has(r.Profile)
 	}
-	return "", ""
+	return g.catalog.Find(catalog.ClassOf(r.Type), r.Profile) == nil
 }
 
 // inventory is the objects of one type.
 type inventory struct {
-	// covering holds the objects' names, and the generic profiles that cover any.
-	covering map[string]bool
+	names []string
+	// idle starts with the generic profiles for the type, and ends with those that cover no object.
+	idle grant.ProfileSet
 	// These lead to a name: from its upper case, and from a topic object's string.
 	byUpper, byString map[string]string
 }
 
-func inventoryOf(objects []*catalog.Object, generic *grant.ProfileSet) *inventory {
-	v := &inventory{covering: make(map[string]bool, len(objects)), byUpper: make(map[string]string, len(objects)), byString: map[string]string{}}
-	for _, o := range objects {
+func inventoryOf(objects []*catalog.Object) *inventory {
+	v := &inventory{names: make([]string, len(objects)), byUpper: make(map[string]string, len(objects)), byString: map[string]string{}}
+	for i, o := range objects {
 		d := o.Definition()
 		name, upper := d.Name(), strings.ToUpper(d.Name())
-		v.covering[name], v.byUpper[upper] = true, max(v.byUpper[upper], name) // the same hint, whatever the order
-		for profile := range generic.Covering(name) {
-			v.covering[profile] = true
-		}
+		v.names[i], v.byUpper[upper] = name, max(v.byUpper[upper], name) // the same hint, whatever the order
 		if d.Kind() == attr.Topic {
 			text := d.Text(mq.MQCA_TOPIC_STRING)
 			v.byString[text] = max(v.byString[text], name)
 		}
 	}
 	return v
+}
+
+// findIdleProfiles drops each profile at its first object, so that a wide one is not found again for every other.
+func (v *inventory) findIdleProfiles() {
+	var covering []string
+	for _, name := range v.names {
+		covering = slices.AppendSeq(covering[:0], v.idle.Covering(name))
+		for _, profile := range covering {
+			v.idle.Remove(profile)
+		}
+	}
+}
+
+// describe explains a record that deserves a look.
+func (v *inventory) describe(r grant.Record) report.Finding {
+	f := report.Finding{Record: report.RecordOf(r)}
+	switch {
+	case coversBaseTopic(r):
+		f.Kind, f.Text = report.BaseTopic, fmt.Sprintf("It covers %s, so it applies to every topic outside %s.", catalog.BaseTopic, catalog.AdminBranch)
+	case grant.Generic(r.Profile):
+		f.Kind, f.Text = report.EmptyProfile, fmt.Sprintf("It covers no %s object.", grant.TypeOf(r.Type))
+	default:
+		f.Kind, f.Text = report.MissingObject, fmt.Sprintf("There is no %s object of this name.%s", grant.TypeOf(r.Type), v.hint(r))
+	}
+	return f
 }
 
 // hint says what a record for a missing object was probably meant for.

@@ -28,7 +28,7 @@ func TestAProfileSetFindsWhatTryingEachProfileWould(t *testing.T) {
 			set.Remove(profile)
 		}
 	}
-	names := []string{"", "*", strings.Repeat("A", longestWalked), strings.Repeat("A.", longestWalked/2) + "B"}
+	names := []string{"", "*", strings.Repeat("A", longestFollowed), strings.Repeat("A.", longestFollowed/2) + "B"}
 	for range 500 {
 		names = append(names, draw("A", "B", "/", ".", "AB"))
 	}
@@ -40,12 +40,21 @@ func TestAProfileSetFindsWhatTryingEachProfileWould(t *testing.T) {
 			}
 		}
 		slices.Sort(want)
-		if got := slices.Collect(set.Covering(name)); !slices.Equal(got, want) {
+		if got := slices.Sorted(set.Covering(name)); !slices.Equal(got, want) {
 			t.Fatalf("%q is covered by %q, want %q", name, got, want)
 		}
 		covered += len(want)
 	}
 	if covered < len(names) {
 		t.Errorf("only %d profiles covered a name, which shows too little", covered)
+	}
+	for profile, in := range held {
+		if set.Has(profile) != in {
+			t.Errorf("Has(%q) is %v", profile, !in)
+		}
+		set.Remove(profile)
+	}
+	if left := len(set.root.children); left > 0 {
+		t.Errorf("an empty set keeps %d branches", left)
 	}
 }
