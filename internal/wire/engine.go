@@ -82,8 +82,8 @@ type Peer struct {
 	Notify func(Notice)
 	// Blocking, if not nil, should be called by a call that is about to wait for a disk, so that other connections need not.
 	Blocking func()
-	// HungUp, if not nil, asks the kernel whether the client has gone. It never blocks, and any goroutine may call it.
-	HungUp func() bool
+	// Gone, if not nil, asks the kernel whether the client has hung up or been killed. Any goroutine may call it.
+	Gone func() bool
 }
 
 // NetworkPeer is what the transport knows of a client that came through a listener.

@@ -69,7 +69,10 @@ func (s *session) run(engine Engine, peer Peer, introduced func()) {
 		return
 	}
 	s.readUntil(time.Time{})
-	peer.Parker, peer.Notify, peer.Blocking, peer.HungUp, peer.Buffered = s, s.notify, s.conn.blocking, s.conn.hungUp, true
+	peer.Parker, peer.Notify, peer.Blocking, peer.Buffered = s, s.notify, s.conn.blocking, true
+	// In this order, so that a process which ends between the two looks is not missed.
+	process := &clientProcess{pid: peer.PID}
+	peer.Gone = func() bool { return process.killed() || s.conn.hungUp() }
 	s.dispatcher.inMemory = s.offered != nil
 	reply, channel, err := s.dispatcher.connect(engine, peer, h, payload, s.hangUp)
 	if err != nil && s.network != nil {

@@ -17,7 +17,7 @@ type Promise struct {
 // Getter is the Waker of a request that may be promised a message.
 type Getter interface {
 	Waker
-	// Gone reports whether the getter's connection is known to be broken. It never blocks, and any goroutine may call it.
+	// Gone reports whether the getter's connection is known to be broken. Any goroutine may call it, with no queue locked.
 	Gone() bool
 }
 
@@ -34,8 +34,8 @@ func (e *Entry) Promise() (_ Promise, made bool) {
 		return Promise{}, false
 	}
 	request := q.waiters[i]
-	getter, isGetter := request.Waker.(Getter)
-	if !isGetter || len(e.Body.Data) >= request.FinalBelow || getter.Gone() || request.Receiver.Receive(e, nil) == 0 {
+	_, isGetter := request.Waker.(Getter)
+	if !isGetter || len(e.Body.Data) >= request.FinalBelow || request.Receiver.Receive(e, nil) == 0 {
 		return Promise{}, false
 	}
 	q.waiters = slices.Delete(q.waiters, i, i+1)
@@ -45,6 +45,7 @@ func (e *Entry) Promise() (_ Promise, made bool) {
 }
 
 // GetterLeft reports whether a promise was made and its getter has gone, so that the message must be stored after all.
+// The getter is still given it, and puts it back.
 func (p Promise) GetterLeft() bool { return p.request != nil && p.request.Waker.(Getter).Gone() }
 
 // keep follows the entry's settlement, with its queue still locked.

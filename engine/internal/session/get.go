@@ -206,7 +206,7 @@ type getter struct{ *Session }
 
 func (g getter) Unpark() { g.peer.Parker.Unpark() }
 
-func (g getter) Gone() bool { return g.broken.Load() || g.peer.HungUp != nil && g.peer.HungUp() }
+func (g getter) Gone() bool { return g.broken.Load() || g.peer.Gone != nil && g.peer.Gone() }
 
 // markPoll is how often a wait looks for co-operative marks that have worn off, which wakes nobody.
 const markPoll = 100 * time.Millisecond

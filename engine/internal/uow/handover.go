@@ -14,20 +14,20 @@ func (u *Unit) promised(e *queue.Entry) (made bool) {
 	if len(u.puts) == 1 {
 		u.promise, made = e.Promise()
 	}
-	return made
+	return made && !u.promise.GetterLeft()
 }
 
 // storeIfGetterLeft follows a commit's write. It writes the message that was left out for a getter who has gone since.
 func (u *Unit) storeIfGetterLeft() mq.Result {
-	if !u.promise.GetterLeft() {
+	// An empty batch has taken no time.
+	if len(u.puts) != 1 || u.puts[0].Record != nil || u.batch.Empty() || !u.promise.GetterLeft() {
 		return mq.OK
 	}
-	restIsDurable := !u.batch.Empty()
 	u.batch = store.Batch{}
 	u.journal.Write(&u.batch, u.puts[0])
 	result := u.apply()
-	if Refused(result) && restIsDurable {
-		// A refusal would say that the whole unit was backed out, and it is too late for that.
+	if Refused(result) {
+		// A refusal would say that the whole unit was undone, and the rest of it is durable.
 		return u.journal.stop(errors.New(result.Why))
 	}
 	return result
