@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 )
 
 const (
@@ -77,11 +78,21 @@ func (r *program) giveToWaitingGet(give func(*program) error, get func() error) 
 	}
 }
 
+const waitingState = "HSTATE(ACTIVE)"
+
+// showWaiter displays the handles of the connection whose gets wait.
+func (r *program) showWaiter() (string, error) {
+	shown, err := r.qmgr.MQSC(fmt.Sprintf("DISPLAY CONN(*) TYPE(HANDLE) WHERE(APPLTAG EQ '%s') HSTATE", r.tag(waiter)))
+	const noHandle = "AMQ8461"
+	if strings.Contains(shown, noHandle) {
+		return shown, nil
+	}
+	return shown, err
+}
+
 func (r *program) awaitWait() error {
-	for {
-		shown, err := r.qmgr.MQSC(fmt.Sprintf("DISPLAY CONN(*) TYPE(HANDLE) WHERE(APPLTAG EQ '%s') HSTATE", r.tag(waiter)))
-		const noHandleYet = "AMQ8461"
-		if err != nil && !strings.Contains(shown, noHandleYet) || strings.Contains(shown, "HSTATE(ACTIVE)") {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
+		if shown, err := r.showWaiter(); err != nil || strings.Contains(shown, waitingState) {
 			return err
 		}
 		select {
@@ -91,6 +102,7 @@ func (r *program) awaitWait() error {
 			runtime.Gosched()
 		}
 	}
+	return errors.New("the get was not waiting after a minute")
 }
 
 // ended waits for a call, and if that fails for the other too, so that none outlives its actor.

@@ -38,21 +38,28 @@ type planner struct {
 	random *rand.Rand
 }
 
-func newPlan(from *model, random *rand.Rand, length int) *plan {
-	p := planner{from.clone(), random}
-	choices := slices.Concat(
-		slices.Repeat([]func() *step{p.put, p.publication, p.get, p.endUnit}, 4),
-		[]func() *step{p.put, p.changeQueue, p.changeQueue, p.changeManaged, p.changeManaged, p.changeDefined, p.clearRetained, p.changeGrant, p.changeUser, p.changeRule})
-	made := &plan{states: []*model{from}}
-	add := func(s *step) {
+// startPlan returns an empty plan. add appends a step that the planner has just chosen, unless that is nil.
+func startPlan(from *model, random *rand.Rand) (p planner, made *plan, add func(*step)) {
+	p, made = planner{from.clone(), random}, &plan{states: []*model{from}}
+	return p, made, func(s *step) {
 		if s != nil {
 			made.steps, made.states = append(made.steps, *s), append(made.states, p.clone())
 		}
 	}
+}
+
+func newPlan(from *model, random *rand.Rand, length int) *plan {
+	p, made, add := startPlan(from, random)
+	choices := slices.Concat(
+		slices.Repeat([]func() *step{p.put, p.publication, p.get, p.endUnit}, 4),
+		[]func() *step{p.put, p.changeQueue, p.changeQueue, p.changeManaged, p.changeManaged, p.changeDefined, p.clearRetained, p.changeGrant, p.changeUser, p.changeRule})
 	for len(made.steps) < length {
-		if p.oneIn(8) {
+		switch {
+		case p.oneIn(8):
 			p.handOver(add)
-		} else {
+		case p.oneIn(32):
+			p.departure(add)
+		default:
 			add(pick(random, choices...)())
 		}
 	}
@@ -86,7 +93,10 @@ func (p planner) putIn(u unit) *step {
 	if _, managed := p.subscriptions[queue]; managed {
 		return nil
 	}
-	msg := p.newMessage(u)
+	return p.putOf(p.newMessage(u), queue)
+}
+
+func (p planner) putOf(msg message, queue string) *step {
 	p.enqueue(queue, msg)
 	return &step{name: fmt.Sprintf("put %s to %s in unit %d", msg, queue, msg.putBy), run: func(r *program) error { return r.put(queueOD(queue), msg, false) }}
 }
@@ -101,8 +111,9 @@ func (p planner) publication() *step {
 
 func (p planner) get() *step { return p.getIn(p.unit()) }
 
-func (p planner) getIn(by unit) *step {
-	queue := p.queue()
+func (p planner) getIn(by unit) *step { return p.getFrom(p.queue(), by) }
+
+func (p planner) getFrom(queue string, by unit) *step {
 	_, managed := p.subscriptions[queue]
 	want := p.take(queue, by)
 	if want == nil && !p.oneIn(4) {

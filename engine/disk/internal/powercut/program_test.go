@@ -66,6 +66,7 @@ func topicOD(text string) *mqi.MQOD {
 // program makes one actor's MQI calls. It has a connection for each unit, whose work interleaves, and one for a get that waits.
 type program struct {
 	qmgr        *engine.QueueManager
+	removals    *removals
 	actor       string
 	connections [waiter]mqi.MQQueueManager
 	buffer      []byte
@@ -77,11 +78,9 @@ type program struct {
 var buffers = make(chan []byte, 8)
 
 func (q *running) connect(actor string) (r *program, err error) {
-	r = &program{qmgr: q.QueueManager, actor: actor}
+	r = &program{qmgr: q.QueueManager, removals: q.removals, actor: actor}
 	for i := range r.connections {
-		cno := mqi.NewMQCNO()
-		cno.ApplName = r.tag(unit(i + 1))
-		if r.connections[i], err = mqi.Connx(q.Name(), cno); err != nil {
+		if err := r.dial(unit(i + 1)); err != nil {
 			return nil, err
 		}
 	}
@@ -92,6 +91,13 @@ func (q *running) connect(actor string) (r *program, err error) {
 	}
 	q.programs = append(q.programs, r)
 	return r, nil
+}
+
+func (r *program) dial(u unit) (err error) {
+	cno := mqi.NewMQCNO()
+	cno.ApplName = r.tag(u)
+	*r.connection(u), err = mqi.Connx(r.qmgr.Name(), cno)
+	return err
 }
 
 func (r *program) tag(u unit) string { return fmt.Sprint("program", r.actor, u) }

@@ -31,6 +31,7 @@ func must(t *testing.T, err error) {
 type running struct {
 	*engine.QueueManager
 	store    store.Store
+	removals *removals
 	programs []*program
 }
 
@@ -42,10 +43,13 @@ func start(disk vfs.FS, tamper func(store.Store) store.Store, setup ...engine.Sc
 		if err == nil {
 			q.store, err = pebblestore.Open(disk, storeDir)
 		}
-		if err == nil && tamper != nil {
-			return tamper(q.store), nil
+		if err != nil {
+			return nil, err
 		}
-		return q.store, err
+		if q.removals = (&removals{Store: q.store}); tamper != nil {
+			q.removals.Store = tamper(q.store)
+		}
+		return q.removals, nil
 	})})
 	return q, err
 }
