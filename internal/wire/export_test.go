@@ -1,6 +1,9 @@
 package wire
 
-import "time"
+import (
+	"testing"
+	"time"
+)
 
 // The tests that use wiretest must sit outside the package.
 
@@ -22,6 +25,20 @@ func RawGet() []byte {
 
 func ListenTCPWithin(connect time.Duration, engine Engine, gate Gate) (*Server, error) {
 	return listenTCPWith(patience{connect, time.Minute}, "127.0.0.1:0", engine, gate)
+}
+
+// RememberFor changes how long ended connections are remembered. It must precede the test's servers.
+func RememberFor(t *testing.T, period time.Duration) {
+	before := rememberFor
+	rememberFor = period
+	t.Cleanup(func() { rememberFor = before })
+}
+
+// Ended returns a channel that closes once the server has finished with a connection.
+func Ended(b *Break) <-chan struct{} {
+	resumables.mu.Lock()
+	defer resumables.mu.Unlock()
+	return resumables.byToken[b.token].ended
 }
 
 const MaxStrangers = 50

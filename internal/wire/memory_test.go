@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/golang/mock/gomock"
 	"golang.org/x/sys/unix"
@@ -63,7 +64,7 @@ func TestAConnectionUsesMemoryAndGivesItBack(t *testing.T) {
 		t.Errorf("the two ends have %d mappings", got)
 	}
 	link.Abandon()
-	<-end.abandoned
+	receive(t, end.abandoned)
 	if must(t, f.server.Close()); countMappings(t) != before {
 		t.Error("a mapping is left")
 	}
@@ -95,7 +96,11 @@ func TestAClientThatScribblesHarmsOnlyItself(t *testing.T) {
 		if !accepted {
 			t.Fatal("sound memory was refused")
 		}
+		deadline := time.Now().Add(time.Minute)
 		for step, ended := 1, false; !ended; step++ {
+			if time.Now().After(deadline) {
+				t.Fatal("the server has read rubbish for a minute")
+			}
 			// Every other round starts with a believable count, so that the rubbish is read as frames.
 			if _, _ = random.Read(memory[4*(round%2):]); round%2 == 1 {
 				binary.LittleEndian.PutUint32(memory, uint32(100*step*step))
@@ -104,7 +109,7 @@ func TestAClientThatScribblesHarmsOnlyItself(t *testing.T) {
 			_, err := conn.Write([]byte{0})
 			ended = err != nil
 		}
-		<-end.abandoned
+		receive(t, end.abandoned)
 		itsEnd.Commit()
 		wantReason(t, bystander.Commit(), 0, "")
 	}
@@ -122,7 +127,7 @@ func TestAClientThatStopsReadingDelaysNobody(t *testing.T) {
 	binary.LittleEndian.PutUint32(memory, uint32(copy(memory[256:], wire.RawGet())))
 	_, err := conn.Write([]byte{0})
 	must(t, err)
-	<-answered
+	receive(t, answered)
 	bystander, itsEnd := f.connect()
 	itsEnd.Commit()
 	wantReason(t, bystander.Commit(), 0, "")
@@ -150,14 +155,5 @@ func TestACallThatBlocksDelaysNobody(t *testing.T) {
 	close(proceed)
 	for _, result := range results {
 		wantReason(t, <-result, 0, "")
-	}
-}
-
-func TestAPollerSleepsWhileItsConnectionsAreIdle(t *testing.T) {
-	link, end := serve(t).connect()
-	end.Commit()
-	wantReason(t, link.Commit(), 0, "")
-	for stacks := make([]byte, 1<<20); !bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("(*events).sleep(")); {
-		runtime.Gosched()
 	}
 }

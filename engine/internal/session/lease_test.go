@@ -2,6 +2,7 @@ package session_test
 
 import (
 	"errors"
+	"runtime"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -85,14 +86,19 @@ func TestNoCallIsAnsweredOnceTheLeaseHasLapsed(t *testing.T) {
 func TestAPutToAWaitingGetFailsIfTheLeaseLapsesDuringIt(t *testing.T) {
 	s, open := startLapsing(t)
 	out, in := open(mqi.MQOO_OUTPUT), open(mqi.MQOO_INPUT_SHARED)
-	got := make(chan error, 1)
+	got, checksBefore := make(chan error, 1), s.checksLeft.Load()
 	go func() {
 		gmo := mqi.NewMQGMO()
 		gmo.Options, gmo.WaitInterval = mqi.MQGMO_WAIT|mqi.MQGMO_NO_SYNCPOINT, mqi.MQWI_UNLIMITED
 		_, err := in.Get(mqi.NewMQMD(), gmo, make([]byte, 10))
 		got <- err
 	}()
-	awaitStack("(*Session).await(", ".Park(", "session_test.TestAPutToAWaitingGet")
+	// A get checks the lease as it starts, and again once it is waiting.
+	for deadline := time.Now().Add(time.Minute); s.checksLeft.Load() > checksBefore-2; runtime.Gosched() {
+		if time.Now().After(deadline) {
+			t.Fatal("the get did not wait")
+		}
+	}
 	s.checksLeft.Store(1) // the put's first
 	md, pmo := mqi.NewMQMD(), mqi.NewMQPMO()
 	md.Persistence, pmo.Options = mqi.MQPER_PERSISTENT, mqi.MQPMO_NO_SYNCPOINT

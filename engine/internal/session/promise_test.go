@@ -2,13 +2,14 @@ package session_test
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
@@ -21,11 +22,27 @@ import (
 type watchedStore struct {
 	store.Store
 	during atomic.Pointer[func()]
+	// failsBodies makes each batch that has a body fail.
+	failsBodies atomic.Bool
+}
+
+var errDisk = errors.New("the disk has failed")
+
+// allowingDiskFailure is a test whose queue manager may end with errDisk.
+type allowingDiskFailure struct{ testing.TB }
+
+func (t allowingDiskFailure) Error(args ...any) {
+	if err, _ := args[0].(error); !errors.Is(err, errDisk) {
+		t.TB.Error(args...)
+	}
 }
 
 func (s *watchedStore) Apply(batch *store.Batch) error {
 	if act := s.during.Swap(nil); act != nil {
 		(*act)()
+	}
+	if s.failsBodies.Load() && len(batch.Bodies) > 0 {
+		return errDisk
 	}
 	return s.Store.Apply(batch)
 }
@@ -58,7 +75,7 @@ func newExchange(t *testing.T) *exchange {
 	opened, err := store.Open(storetest.NewMemory().Backend())
 	x.must(err)
 	x.store = &watchedStore{Store: opened}
-	x.QMgr = enginetest.StartWith(t, "DEFINE QLOCAL(IN) DEFPSIST(YES)\nDEFINE QLOCAL(OUT) DEFPSIST(YES)", qmgr.Config{Store: x.store})
+	x.QMgr = enginetest.StartWith(allowingDiskFailure{t}, "DEFINE QLOCAL(IN) DEFPSIST(YES)\nDEFINE QLOCAL(OUT) DEFPSIST(YES)", qmgr.Config{Store: x.store})
 	x.replies = x.openReplies()
 	x.stopRequester = "STOP " + regexp.MustCompile(`\bCONN\(\w+\)`).FindString(x.MQSC("DISPLAY CONN(*) TYPE(HANDLE) WHERE(OBJNAME EQ OUT)"))
 	x.responder = x.Connect(enginetest.Owner)
@@ -85,7 +102,7 @@ func (x *exchange) waitForReply(ctx context.Context, options int32, room int) {
 		}
 		x.got <- err
 	}()
-	awaitStack("(*Session).await(", "(*exchange).waitForReply")
+	x.awaitGet(true)
 }
 
 func (x *exchange) commit(during func()) {
@@ -93,13 +110,41 @@ func (x *exchange) commit(during func()) {
 	x.must(x.responder.Cmit())
 }
 
+// stop ends the requester's connection. It returns once its get has given up, though a commit may hold it.
+func (x *exchange) stop() {
+	var stopping sync.WaitGroup
+	stopping.Go(func() { x.MQSCAs(enginetest.Owner, x.stopRequester) })
+	x.Cleanup(stopping.Wait)
+	x.awaitGet(false)
+}
+
+// awaitGet returns once the requester's get is waiting for a message, or once it is not.
+func (x *exchange) awaitGet(waiting bool) {
+	waits := func(h qmgr.Handle) bool { return h.Waiting && h.Queue == "OUT" }
+	hasWait := func(c qmgr.Connection) bool { return slices.ContainsFunc(c.Handles, waits) }
+	for deadline := time.Now().Add(time.Minute); slices.ContainsFunc(x.Connections.List(), hasWait) != waiting; runtime.Gosched() {
+		if time.Now().After(deadline) {
+			x.Errorf("after a minute, that the get is waiting is still not %t", waiting)
+			return
+		}
+	}
+}
+
 func (x *exchange) want(reason int32, stored int) {
 	x.Helper()
-	got, records, bodies := reasonOf(<-x.got), 0, 0
+	if got := reasonOf(<-x.got); got != reason {
+		x.Errorf("the get gave %d, want %d", got, reason)
+	}
+	x.wantStored(stored)
+}
+
+func (x *exchange) wantStored(stored int) {
+	x.Helper()
+	records, bodies := 0, 0
 	x.must(x.store.Load(store.Messages, func(_, _ []byte) error { records++; return nil }))
 	x.must(x.store.BodyIDs(func(uint64) error { bodies++; return nil }))
-	if got != reason || records != stored || bodies != stored {
-		x.Errorf("the get gave %d and left %d records and %d bodies, want %d and %d of each", got, records, bodies, reason, stored)
+	if records != stored || bodies != stored {
+		x.Errorf("the store has %d records and %d bodies, want %d of each", records, bodies, stored)
 	}
 }
 
@@ -128,7 +173,7 @@ func TestAReplyIsStoredUnlessAWaitingGetTakesItForGood(t *testing.T) {
 				}
 				if c.room == 0 {
 					cancel()
-					awaitGetHeld()
+					x.awaitGet(false)
 				}
 			})
 			x.want(c.wantReason, c.wantStored)
@@ -140,12 +185,8 @@ func TestAReplyIsStoredAfterAllIfItsGetterGoesDuringTheCommit(t *testing.T) {
 	x := newExchange(t)
 	x.Catalog.Memory().Roomy = 0 // so that the next get must read the store
 	x.waitForReply(t.Context(), 0, 5)
-	var stopping sync.WaitGroup
-	x.commit(func() {
-		stopping.Go(func() { x.MQSCAs(enginetest.Owner, x.stopRequester) })
-		awaitGetHeld()
-	})
-	stopping.Wait()
+	x.commit(x.stop)
+	x.wantStored(1)
 	x.want(mqi.MQRC_CONNECTION_BROKEN, 1)
 
 	again, md, buffer := x.openReplies(), mqi.NewMQMD(), make([]byte, 5)
@@ -156,16 +197,13 @@ func TestAReplyIsStoredAfterAllIfItsGetterGoesDuringTheCommit(t *testing.T) {
 	}
 }
 
-// awaitGetHeld returns once a get that wants to leave is held for the commit.
-func awaitGetHeld() { awaitStack("(*Request).StopWaiting") }
-
-// awaitStack returns once one goroutine is in all these functions.
-func awaitStack(functions ...string) {
-	for stacks := make([]byte, 1<<20); ; runtime.Gosched() {
-		for stack := range strings.SplitSeq(string(stacks[:runtime.Stack(stacks, true)]), "\n\n") {
-			if !slices.ContainsFunc(functions, func(name string) bool { return !strings.Contains(stack, name) }) {
-				return
-			}
-		}
+func TestACommitFailsIfTheReplyThatItsGetterLeftCannotBeStored(t *testing.T) {
+	x := newExchange(t)
+	x.waitForReply(t.Context(), 0, 5)
+	x.store.during.Store(new(x.stop))
+	x.store.failsBodies.Store(true)
+	if err := x.responder.Cmit(); reasonOf(err) != mqi.MQRC_CONNECTION_BROKEN {
+		t.Errorf("the commit gave %v, want 2009", err)
 	}
+	x.want(mqi.MQRC_CONNECTION_BROKEN, 0)
 }

@@ -2,7 +2,11 @@ package turns
 
 import (
 	"errors"
+	"io"
+	"os"
+	"runtime"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -40,5 +44,39 @@ func TestALateEventDoesNotEndTheNextConnectionOnItsDescriptor(t *testing.T) {
 	must(p.join(next))
 	if p.deliver(late); next.hungUp.Load() {
 		t.Error("the new connection was given the old one's hang-up")
+	}
+}
+
+func TestAPollerSleepsWhileItsConnectionsAreIdle(t *testing.T) {
+	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	client, server := os.NewFile(uintptr(pair[0]), "client"), os.NewFile(uintptr(pair[1]), "server")
+	defer func() { _, _ = client.Close(), server.Close() }()
+	conn, err := Adopt(server, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	go conn.Serve(func() { _, _ = io.Copy(conn, conn) }) // an echo, until the client closes
+
+	asleep := func() bool {
+		conn.poller.mu.Lock()
+		defer conn.poller.mu.Unlock()
+		return conn.poller.asleep
+	}
+	// The second exchange shows that it wakes again.
+	for range 2 {
+		if _, err := client.Write([]byte{1}); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := client.Read(make([]byte, 1)); err != nil {
+			t.Fatal(err)
+		}
+		for deadline := time.Now().Add(time.Minute); !asleep(); runtime.Gosched() {
+			if time.Now().After(deadline) {
+				t.Fatal("the poller is still awake after a minute")
+			}
+		}
 	}
 }

@@ -1,0 +1,157 @@
+package wire_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/golang/mock/gomock"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// delivery reports how it is settled.
+type delivery struct {
+	bytes   int
+	settled chan string
+}
+
+func (d delivery) Confirm()   { d.settled <- "confirmed" }
+func (d delivery) Restore()   { d.settled <- "restored" }
+func (d delivery) GiveUp()    { d.settled <- "given up" }
+func (d delivery) Bytes() int { return d.bytes }
+
+func (d delivery) want(t *testing.T, want string) {
+	t.Helper()
+	if got := receive(t, d.settled); got != want {
+		t.Fatalf("the delivery was %s, want %s", got, want)
+	}
+}
+
+func (d delivery) wantUnsettled(t *testing.T) {
+	t.Helper()
+	if len(d.settled) > 0 {
+		t.Fatalf("the delivery was %s too soon", <-d.settled)
+	}
+}
+
+func receive[T any](t *testing.T, from <-chan T) (value T) {
+	t.Helper()
+	select {
+	case value = <-from:
+	case <-time.After(time.Minute):
+		t.Fatal("nothing arrived within a minute")
+	}
+	return value
+}
+
+// expectDelivery answers one get with a message that is kept, and calls meanwhile before the reply.
+func (e *serverEnd) expectDelivery(bytes int, meanwhile func()) delivery {
+	d := delivery{bytes, make(chan string, 2)}
+	e.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+		call.Keep(d)
+		meanwhile()
+		return mq.OK
+	})
+	return d
+}
+
+func getInBackground(link wire.Link) <-chan mq.Result {
+	return inBackground(func() mq.Result { return link.Get(context.Background(), newGet()) })
+}
+
+// loseDelivery returns once a connection has ended whose last reply, with a message, was sent and lost.
+func (p *port) loseDelivery(bytes int) (delivery, *wire.Break) {
+	host := newLossyHost()
+	link, end := p.connectOn(host, wire.ChannelCall{Resumable: true})
+	host.deaf.Store(true)
+	d := end.expectDelivery(bytes, func() {})
+	cut := getInBackground(link)
+	receive(p.t, host.dropped)
+	link.Abandon()
+	wantReason(p.t, receive(p.t, cut), mq.MQRC_CONNECTION_BROKEN, "")
+	receive(p.t, end.abandoned)
+	return d, wire.AfterBreak(link)
+}
+
+func (p *port) wantFate(broken *wire.Break, want wire.Fate) {
+	p.t.Helper()
+	if p.connectOn(wire.GoHost{}, wire.ChannelCall{Resume: broken}); broken.Fate != want {
+		p.t.Fatalf("got fate %d, want %d", broken.Fate, want)
+	}
+}
+
+func TestOnlyAClientThatCanReconnectHasItsMessageKept(t *testing.T) {
+	p := servePort(t, time.Minute)
+	link, end := p.connectOn(wire.GoHost{}, wire.ChannelCall{})
+	end.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+		if call.Keep != nil {
+			t.Error("the engine was asked to keep a message that nobody will acknowledge")
+		}
+		return mq.OK
+	})
+	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+
+	link, end = p.connectOn(wire.GoHost{}, wire.ChannelCall{Resumable: true})
+	d := end.expectDelivery(1, func() {})
+	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	d.want(t, "confirmed")
+}
+
+func TestALostMessageIsRestoredOnceHoweverOftenItsClientAsks(t *testing.T) {
+	p := servePort(t, time.Minute)
+	d, broken := p.loseDelivery(1)
+	d.wantUnsettled(t)
+	p.wantFate(broken, wire.FateNotRun)
+	d.want(t, "restored")
+	p.wantFate(broken, wire.FateNotRun)
+	d.wantUnsettled(t)
+}
+
+func TestAMessageIsRestoredAtOnceIfItsClientGoesBeforeTheReply(t *testing.T) {
+	p := servePort(t, time.Minute)
+	link, end := p.connectOn(wire.GoHost{}, wire.ChannelCall{Resumable: true})
+	d := end.expectDelivery(1, func() {
+		link.Abandon()
+		for deadline := time.Now().Add(time.Minute); !end.peer.Load().Gone() && time.Now().Before(deadline); {
+			wire.YieldThread()
+		}
+	})
+	wantReason(t, link.Get(t.Context(), newGet()), mq.MQRC_CONNECTION_BROKEN, "")
+	d.want(t, "restored")
+	p.wantFate(wire.AfterBreak(link), wire.FateNotRun)
+}
+
+func TestAnOrderlyEndWaitsForTheLastAcknowledgement(t *testing.T) {
+	link, end := servePort(t, time.Minute).connectOn(wire.GoHost{}, wire.ChannelCall{Resumable: true})
+	d := end.expectDelivery(1, func() { end.peer.Load().Notify(wire.NoticeEnded) })
+	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	d.want(t, "confirmed")
+}
+
+func TestAMessageIsGivenUpWhenItsConnectionIsForgotten(t *testing.T) {
+	t.Run("in time", func(t *testing.T) {
+		wire.RememberFor(t, time.Millisecond)
+		d, _ := servePort(t, time.Minute).loseDelivery(1)
+		d.want(t, "given up")
+	})
+	t.Run("with its engine", func(t *testing.T) {
+		p := servePort(t, time.Minute)
+		d, _ := p.loseDelivery(1)
+		must(t, p.server.Close())
+		wire.Forget(p.engine)
+		d.want(t, "given up")
+	})
+	t.Run("for room, unless it is the only one", func(t *testing.T) {
+		t.Setenv("EMCUE_MEMORY_LIMIT", "64M")
+		p := servePort(t, time.Minute)
+		first, firstBreak := p.loseDelivery(10 << 20)
+		receive(t, wire.Ended(firstBreak))
+		second, secondBreak := p.loseDelivery(20 << 20)
+		first.want(t, "given up")
+		p.wantFate(secondBreak, wire.FateNotRun)
+		second.want(t, "restored")
+		p.wantFate(firstBreak, wire.FateUnknown)
+	})
+}
