@@ -59,12 +59,13 @@ type Message struct {
 	Sender     *Identity
 	// Expires is in Unix nanoseconds, or 0 for never.
 	Expires int64
+	// Prepaid is set on a message that takes the place of one which kept as much memory. However short that is,
+	// a queue takes the message if it holds fewer bytes than this. The put clears it.
+	Prepaid int64
 
 	own    Body // saves an allocation when the body is not shared
 	Origin Origin
 	Reach  Reach
-	// Prepaid lets in, however short memory is, a message that takes the place of one which kept as much. Its put clears it.
-	Prepaid bool
 	// holders counts the places on queues that keep the message in memory.
 	holders atomic.Int32
 }

@@ -39,8 +39,8 @@ func (q *Queue) expired(e *Entry) bool {
 // Expired is a discarded message that asked for an expiry report.
 type Expired struct {
 	*Entry
-	// Prepaid is set if the report will keep no more memory than the message did.
-	Prepaid bool
+	// Prepaid is the report's, and is 0 if that may keep more memory than the message did.
+	Prepaid int64
 }
 
 const (
@@ -58,9 +58,12 @@ const (
 func (m *Memory) Pace(entries []*Entry, finish func(batch []*Entry, expired []Expired)) {
 	// Those that need reports count until their turn, so that no put can take the memory which the reports inherit.
 	due := make([]bool, len(entries))
+	// The bound keeps reports that nobody reads from taking, a few at a time, what is kept for others.
+	prepaid := m.Limit / 4
 	for i, e := range entries {
 		if due[i] = e.MD.Report&mq.MQRO_EXPIRATION != 0 && e.Expired(); due[i] {
 			m.used.Add(e.Hold(1))
+			prepaid += entryBytes + e.Bytes()
 		}
 	}
 	for len(entries) > 0 {
@@ -69,11 +72,15 @@ func (m *Memory) Pace(entries []*Entry, finish func(batch []*Entry, expired []Ex
 		m.beginBatch(working)
 		var expired []Expired
 		for i, e := range entries[:count] {
-			if due[i] {
-				freed := -e.Hold(-1)
-				m.used.Add(-freed)
-				expired = append(expired, Expired{e, e.Paged() || freed > int64(e.Length())})
+			if !due[i] {
+				continue
 			}
+			freed, inherited := -e.Hold(-1), prepaid
+			if !e.Paged() && freed <= int64(e.Length()) { // other copies of the publication still keep its body
+				inherited = 0
+			}
+			m.used.Add(-freed)
+			expired = append(expired, Expired{e, inherited})
 		}
 		finish(entries[:count], expired)
 		m.endBatch(working)

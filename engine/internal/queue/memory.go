@@ -98,8 +98,8 @@ func (e *Entry) hold(delta int32) {
 func (q *Queue) admit(e *Entry) mq.Result {
 	memory, held := &q.env.Memory, q.backlog.bytes.Load()
 	e.hold(1)
-	if e.Prepaid {
-		e.Prepaid = false // its duplicate must find room of its own
+	if e.Prepaid > 0 && held < e.Prepaid {
+		e.Prepaid = 0 // its duplicate must find room of its own
 		return mq.OK
 	}
 	if headroom := memory.headroom(held); memory.fits(headroom, forShallow) || administrative(e.Message) && memory.fits(headroom, forCommands) {
@@ -131,8 +131,9 @@ func (q *Queue) Memory() *Memory { return &q.env.Memory }
 // Retain counts a retained publication, or with -1 stops. kept may be nil.
 func (m *Memory) Retain(kept *message.Message, delta int32) {
 	if kept != nil {
-		m.used.Add(kept.Hold(delta))
-		m.retained.Add(kept.Bytes() * int64(delta))
+		key := int64(kept.PropertiesLength()) // its topic is among them, and is kept again as its key
+		m.used.Add(kept.Hold(delta) + key*int64(delta))
+		m.retained.Add((kept.Bytes() + key) * int64(delta))
 	}
 }
 

@@ -35,16 +35,16 @@ func (o *Occasion) Asked(m *message.Message) bool { return m.MD.Report&o.asked !
 // its queue nor the dead-letter queue is discarded, as in IBM MQ.
 func (o *Occasion) Report(c *catalog.Catalog, unit *uow.Unit, m *message.Message) {
 	if o.Asked(m) {
-		o.report(c, unit, m, false)
+		o.report(c, unit, m, 0)
 	}
 }
 
 // ReportExpired is Report for an expired message that asked for one. It reports whether a queue took it.
-func ReportExpired(c *catalog.Catalog, unit *uow.Unit, m *message.Message, prepaid bool) bool {
+func ReportExpired(c *catalog.Catalog, unit *uow.Unit, m *message.Message, prepaid int64) bool {
 	return expiry.report(c, unit, m, prepaid)
 }
 
-func (o *Occasion) report(c *catalog.Catalog, unit *uow.Unit, m *message.Message, prepaid bool) bool {
+func (o *Occasion) report(c *catalog.Catalog, unit *uow.Unit, m *message.Message, prepaid int64) bool {
 	original, data := m.MD, m.Body.Data
 	if inner, rest, found := header.Transmitted(&original, data); found {
 		original, data = inner, rest

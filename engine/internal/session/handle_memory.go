@@ -8,17 +8,22 @@ import (
 
 // About what each takes in memory, besides its texts.
 const (
-	// routeBytes covers a route, a reader and its records of what it has passed over, and the handle's place in its connection.
-	routeBytes = 700
+	// bareHandleBytes includes the handle's place in its connection.
+	bareHandleBytes = int64(unsafe.Sizeof(handle{})) + 50
+	// routeBytes covers a route, a reader and its record of what it has passed over.
+	routeBytes = 400
 	// publisherBytes covers the topic's resolved attributes.
 	publisherBytes   = 1500
-	plainHandleBytes = int64(unsafe.Sizeof(handle{})) + routeBytes
+	plainHandleBytes = bareHandleBytes + routeBytes
 )
 
 // estimate returns about what a handle keeps in memory. A subscription counts for itself.
 func (h *handle) estimate() int64 {
 	texts := len(h.objectName) + len(h.named.QName) + len(h.named.QMgrName) + len(h.caller.AlternateUser) + len(h.caller.QMgrName) + len(h.subscribedTo)
-	bytes := plainHandleBytes + int64(texts) + h.selector.Bytes() + propertiesBytes(h.savedProperties)
+	bytes := bareHandleBytes + int64(texts) + h.selector.Bytes() + propertiesBytes(h.savedProperties)
+	if h.route != nil {
+		bytes += routeBytes
+	}
 	if h.publisher != nil {
 		bytes += publisherBytes + 2*int64(len(h.publisher.Topic)) // it is a property too
 	}
