@@ -20,8 +20,14 @@ type topicNode struct {
 	publishers []*attr.Object
 }
 
+var everyTopic, _ = topic.Parse("#", false)
+
 // topicTree returns every topic that has an object, subscriber, publisher or retained publication, and those above them.
-func (r *request) topicTree() map[string]*topicNode {
+func (r *request) topicTree() map[string]*topicNode { return r.treeFor(everyTopic) }
+
+// treeFor returns enough of topicTree to hold every topic that a pattern matches. Only those nodes need be complete.
+func (r *request) treeFor(pattern *topic.Pattern) map[string]*topicNode {
+	within := pattern.AtOrBelow()
 	tree := map[string]*topicNode{"": {}}
 	node := func(text string) *topicNode {
 		for at := text; tree[at] == nil; at = at[:max(0, strings.LastIndexByte(at, '/'))] {
@@ -34,10 +40,10 @@ func (r *request) topicTree() map[string]*topicNode {
 			node(text).object = o.Name()
 		}
 	}
-	for _, s := range r.manager.Broker.Subscriptions() {
-		node(s.Stem)
+	for _, text := range r.manager.Broker.Stems(within) {
+		node(text)
 	}
-	for _, text := range r.manager.Broker.RetainedTopics() {
+	for _, text := range r.manager.Broker.RetainedTopics(within) {
 		node(text).retained = true
 	}
 	for _, c := range r.manager.Connections.List() {
@@ -59,25 +65,31 @@ func displayTopicStatus(r *request) ([]*attr.Object, mq.Result) {
 		return nil, mq.Fail(mq.MQRCCF_PUBSUB_INHIBITED, result.Why)
 	}
 	pattern, _ := topic.Parse(r.Name, false) // only the character scheme can be malformed
-	tree := r.topicTree()
-	var statuses []*attr.Object
-	for _, text := range slices.Sorted(maps.Keys(tree)) {
+	tree := r.treeFor(pattern)
+	topics := slices.DeleteFunc(slices.Sorted(maps.Keys(tree)), func(text string) bool {
 		hidden := topic.Within(text, catalog.AdminBranch) && !strings.HasPrefix(r.Name, catalog.AdminBranch)
-		if hidden || !pattern.Matches(text) {
-			continue
+		return hidden || !pattern.Matches(text)
+	})
+	var statuses []*attr.Object
+	switch r.Options["TYPE"].Int() {
+	case mq.MQIACF_TOPIC_PUB:
+		for _, text := range topics {
+			statuses = append(statuses, tree[text].publishers...)
 		}
-		switch node := tree[text]; r.Options["TYPE"].Int() {
-		case mq.MQIACF_TOPIC_PUB:
-			statuses = append(statuses, node.publishers...)
-		case mq.MQIACF_TOPIC_SUB:
+	case mq.MQIACF_TOPIC_SUB:
+		for _, text := range topics {
 			for _, s := range r.manager.Broker.Matching(text) {
 				statuses = append(statuses, subscriptionStatus(attr.TopicSubStatus, &s).With(attr.Text(mq.MQCA_TOPIC_STRING, text)))
 			}
-		default:
+		}
+	default:
+		subscribers := r.manager.Broker.CountMatching(topics)
+		for i, text := range topics {
+			node := tree[text]
 			statuses = append(statuses, r.manager.Catalog.ResolveTopic(text).As(attr.TopicStatus, text).With(
 				attr.Text(mq.MQCA_TOPIC_STRING, text), attr.Text(mq.MQCA_ADMIN_TOPIC_NAME, node.object), r.clusterOf(text),
 				yesIf(mq.MQIACF_RETAINED_PUBLICATION, node.retained),
-				count(mq.MQIA_PUB_COUNT, len(node.publishers)), count(mq.MQIA_SUB_COUNT, len(r.manager.Broker.Matching(text)))))
+				count(mq.MQIA_PUB_COUNT, len(node.publishers)), count(mq.MQIA_SUB_COUNT, subscribers[i])))
 		}
 	}
 	return r.meeting(statuses, mq.Fail(mq.MQRCCF_TOPIC_STRING_NOT_FOUND,

@@ -24,9 +24,11 @@ func (b *Broker) Update(request *Definition) mq.Result {
 	if result := b.CheckEnabled(); result.Failed() {
 		return result
 	}
-	b.catalog.Changes.Lock()
-	defer b.catalog.Changes.Unlock()
-	s, _ := b.current(request.Name, request.ID)
+	defer b.lockNamed(request.Name, request.ID)()
+	s, _, result := b.current(request.Name, request.ID)
+	if result.Failed() {
+		return result
+	}
 	var old *attr.Object
 	if s != nil && s.proxy != nil {
 		return errProxy
@@ -49,7 +51,7 @@ func (b *Broker) Update(request *Definition) mq.Result {
 	if request.CorrelIDGiven {
 		t.options = mq.MQSO_SET_CORREL_ID
 	}
-	if s, result = b.draft(t, !request.CorrelIDGiven); result.Failed() {
+	if s, result = b.draft(b.catalog.IDs.Next(), t, !request.CorrelIDGiven); result.Failed() {
 		return result
 	}
 	if result = b.checkDestination(s); result.Failed() {
@@ -123,10 +125,11 @@ func (b *Broker) checkDestination(s *Subscription) mq.Result {
 
 // Delete removes a subscription that no program has open.
 func (b *Broker) Delete(name string, id mq.ID) mq.Result {
-	b.catalog.Changes.Lock()
-	defer b.catalog.Changes.Unlock()
-	s, _ := b.current(name, id)
+	defer b.lockNamed(name, id)()
+	s, _, result := b.current(name, id)
 	switch {
+	case result.Failed():
+		return result
 	case s == nil:
 		return mq.Fail(mq.MQRC_NO_SUBSCRIPTION, "there is no such subscription; DISPLAY SUB(*) lists them")
 	case s.proxy != nil:

@@ -36,11 +36,10 @@ func (b *Broker) Arrive(unit *uow.Unit, a *Arrival) mq.Result {
 	if a.Reach == message.OutboundPublication {
 		return p.fanIn(unit, m)
 	}
-	b.retainedMu.Lock()
-	defer b.retainedMu.Unlock()
+	defer b.topicLocks.lock(nil, text)()
 	delivered := m
 	if a.Reach == message.OutboundCatchUp {
-		if have := b.retained[text]; have != nil && !message.Passed(have.Expires, b.catalog.Now) && !supersedes(m, have) {
+		if have := b.Retained(text); have != nil && !supersedes(m, have) {
 			return mq.OK
 		}
 		delivered = asRetained(m)
@@ -48,7 +47,8 @@ func (b *Broker) Arrive(unit *uow.Unit, a *Arrival) mq.Result {
 	if result := p.fanIn(unit, delivered); result.Failed() {
 		return result
 	}
-	if b.checkRoomToRetain(text, m).Failed() {
+	if refusal := b.retained.reserve(text, m, b.checkRoomToRetain); refusal.Failed() {
+		b.catalog.NoteDiscard(catalog.Publication, retainedStateQueue, refusal)
 		m = nil // the old one would be out of date
 	}
 	b.retain(unit, text, m)
@@ -69,26 +69,35 @@ func (p *Publisher) fanIn(unit *uow.Unit, m *message.Message) mq.Result {
 	if p.governing.Int(mq.MQIA_SUB_SCOPE) != mq.MQSCOPE_ALL {
 		return mq.OK
 	}
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	chosen, _ := p.choose(b.index.Match(nil, p.Topic), m, &mq.PMO{PubLevel: 1})
-	for _, s := range chosen {
+	chosen, _ := p.beginDelivery(m, &mq.PMO{PubLevel: 1})
+	defer p.endDelivery(chosen)
+	if result := eachSubscriber(chosen, func(s *Subscription) mq.Result {
 		if r, _ := b.routeOf(s); r != nil && r.Local != nil && a.Crowded(r.Local) {
 			return ErrCrowded
 		}
+		return mq.OK
+	}); result.Failed() {
+		return result
 	}
 	start, now, copies := unit.Savepoint(), b.catalog.Now().UnixNano(), copier{publication: m}
-	for _, s := range chosen {
+	var missed []miss
+	result := eachSubscriber(chosen, func(s *Subscription) mq.Result {
 		refusal := b.deliver(unit, s, &copies, p.governing, now)
-		if !refusal.Failed() || !s.required(p.policyFor(m)) {
-			continue
+		if !refusal.Failed() {
+			return mq.OK
+		}
+		if !s.required(p.policyFor(m)) {
+			missed = append(missed, s.missed(refusal))
+			return mq.OK
 		}
 		e := copies.copyFor(b, s, nil)
 		e.Own()
-		if result := a.Keep(e.Message, refusal, s.queueName()); result.Failed() {
-			unit.UndoPuts(start)
-			return result
-		}
+		return a.Keep(e.Message, refusal, s.queueName())
+	})
+	if result.Failed() {
+		unit.UndoPuts(start)
+	} else {
+		b.noteMissed(missed)
 	}
-	return mq.OK
+	return result
 }

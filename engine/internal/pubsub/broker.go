@@ -1,9 +1,18 @@
 // Package pubsub keeps subscriptions and retained publications, and gives each subscriber its copy of a publication.
+//
+// No lock that the whole broker shares is held while the store is read or written. What must last across a sync is locked by key:
+//
+//   - A topic is locked while its retained publication changes, so memory and the store agree on which came last.
+//     Outside syncpoint the lock also covers the fan-out.
+//   - A pattern is read-locked from the reading of its retained publications until their copies are committed and the subscription
+//     is listed. So a new subscriber gets the old publication and then the new, or only the new. Under syncpoint, though,
+//     subscribers are matched at the put, so one that comes before the commit misses the new.
+//   - A subscription's name is locked while it is made, changed or removed.
+//
+// Locks are taken in this order: subscriberLocks, subscriptionLocks, topicLocks, Subscription.altering, mu, the retained table, the catalog's.
 package pubsub
 
 import (
-	"bytes"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -17,7 +26,6 @@ import (
 )
 
 // Broker is the publish/subscribe engine of one queue manager.
-// Its locks are taken in the order catalog.Changes, retainedMu, mu.
 type Broker struct {
 	catalog *catalog.Catalog
 	// OnChange is told, with mu held, of each subscription that comes or goes.
@@ -25,22 +33,27 @@ type Broker struct {
 
 	publications, copies atomic.Int64
 
-	// mu is held to read while a publication is matched and its copies reserved. A writer also holds catalog.Changes.
-	mu     sync.RWMutex
-	index  topic.Index[*Subscription]
-	byID   map[mq.ID]*Subscription
-	byName map[string]*Subscription
-	// onTemporary holds the subscriptions registered on each temporary dynamic queue. It is guarded by catalog.Changes.
-	onTemporary map[*catalog.Object][]*Subscription
+	// subscriberLocks has the subscribers whose subscriptions change as a set: registered addresses, and members of the cluster.
+	subscriberLocks, subscriptionLocks, topicLocks lockTable
 
-	// proxies holds, by member, the subscriptions that stand for other members of the cluster. It is guarded by catalog.Changes.
+	retained   retainedTable
+	publishers openPublishers
+
+	// mu guards the rest, and is held to read while a publication is matched.
+	mu            sync.RWMutex
+	index         topic.Index[*Subscription]
+	byID          map[mq.ID]*Subscription
+	byName        map[string]*Subscription
+	registrations registrations
+	// byStem holds the head of a list of the subscriptions that have each stem, and stems holds its keys.
+	byStem map[string]*Subscription
+	stems  topic.Set
+	// onTemporary holds the subscriptions registered on each temporary dynamic queue.
+	onTemporary sets[*catalog.Object]
+	// proxies holds, by member, the subscriptions that stand for other members of the cluster.
 	proxies map[string]map[Interest]*Subscription
-
-	// retainedMu is held across the sync of a retained publication, so that memory and the
-	// store agree on which came last, and a new subscriber gets either the old one and the new, or the new.
-	// Under syncpoint, though, subscribers are matched at the put, so one that comes before the commit misses the new.
-	retainedMu sync.Mutex
-	retained   map[string]*message.Message
+	// coming counts the subscriptions that have been given room, and are not yet listed.
+	coming int
 }
 
 // New returns a broker with no subscriptions. Load fills it.
@@ -48,7 +61,10 @@ func New(c *catalog.Catalog) *Broker {
 	return &Broker{
 		OnChange: func(*Subscription, bool) {},
 		catalog:  c, byID: map[mq.ID]*Subscription{}, byName: map[string]*Subscription{},
-		retained: map[string]*message.Message{}, onTemporary: map[*catalog.Object][]*Subscription{},
+		retained:   retainedTable{memory: c.Memory(), places: map[string]*place{}},
+		publishers: openPublishers{byTopic: map[string]map[*Publisher]uint64{}}, byStem: map[string]*Subscription{},
+		registrations: registrations{sets[Address]{}, sets[registrationKey]{}},
+		onTemporary:   sets[*catalog.Object]{}, proxies: map[string]map[Interest]*Subscription{},
 	}
 }
 
@@ -57,6 +73,8 @@ type Subscription struct {
 	ID    mq.ID
 	Topic string
 
+	// key is its lockKey.
+	key      string
 	pattern  *topic.Pattern
 	selector *selector.Selector
 	// blocked are the branches that had WILDCARD(BLOCK) when the subscription was made.
@@ -70,7 +88,15 @@ type Subscription struct {
 	// scope remembers takesArrivals: twice the version of the catalog, plus 1 for yes.
 	scope atomic.Uint64
 
-	// These change under Broker.mu.
+	// These link the list in Broker.byStem.
+	previousOnStem, nextOnStem *Subscription
+
+	// deliveries counts the publications that have chosen the subscription and are still putting copies. It rises under Broker.mu.
+	deliveries sync.WaitGroup
+	// altering is held to read while a copy is put, and to write while terms change.
+	altering sync.RWMutex
+
+	// These change with the subscription locked and under Broker.mu, so either will do for reading them.
 	terms
 	holder  mq.ID // the connection that has the subscription open, if any
 	removed bool
@@ -139,91 +165,6 @@ func (s *Subscription) sees(text string) bool {
 		}
 	}
 	return true
-}
-
-// Subscriptions returns every subscription that has not expired, oldest first.
-func (b *Broker) Subscriptions() []Status {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	found := make([]Status, 0, len(b.byID))
-	for _, s := range b.byID {
-		if !message.Passed(s.expires, b.catalog.Now) {
-			found = append(found, s.status())
-		}
-	}
-	slices.SortFunc(found, byAge)
-	return found
-}
-
-// Matching returns the subscriptions that cover a topic, oldest first.
-func (b *Broker) Matching(text string) (found []Status) {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	for _, s := range b.index.Match(nil, text) {
-		if s.sees(text) && !message.Passed(s.expires, b.catalog.Now) {
-			found = append(found, s.status())
-		}
-	}
-	slices.SortFunc(found, byAge)
-	return found
-}
-
-func byAge(a, b Status) int { return bytes.Compare(a.ID[:], b.ID[:]) }
-
-// Status is a subscription at one moment.
-type Status struct {
-	ID mq.ID
-	// Definition has TOPICSTR as it was given, and Topic is the full string.
-	Definition *attr.Object
-	Topic      string
-	// Stem is the part of Topic before its first wildcard.
-	Stem string
-	// Options holds the MQSO_ options that no attribute stands for.
-	Options int32
-	Program string
-	// Holder is the connection that has the subscription open, or zero.
-	Holder mq.ID
-	Copies int64
-	// Resumed and LastCopy are in Unix nanoseconds, or 0.
-	Resumed, LastCopy int64
-}
-
-func (s *Subscription) status() Status {
-	return Status{s.ID, s.definition, s.Topic, s.pattern.Stem(), s.options, s.program, s.holder, s.traffic.copies.Load(), s.resumed, s.traffic.last.Load()}
-}
-
-// Find returns a subscription by name or id. If both are given, both must match.
-func (b *Broker) Find(name string, id mq.ID) (Status, bool) {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	if s := b.find(name, id); s != nil && !message.Passed(s.expires, b.catalog.Now) {
-		return s.status(), true
-	}
-	return Status{}, false
-}
-
-// find needs mu or catalog.Changes.
-func (b *Broker) find(name string, id mq.ID) *Subscription {
-	if id == (mq.ID{}) {
-		return b.byName[name]
-	}
-	if s := b.byID[id]; s != nil && (name == "" || name == s.definition.Name()) {
-		return s
-	}
-	return nil
-}
-
-func (b *Broker) insert(s *Subscription) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	s.bytes = s.estimate()
-	b.catalog.Memory().Fix(s.bytes)
-	b.index.Add(s.pattern, s)
-	b.byID[s.ID] = s
-	b.changed(s, true)
-	if name := s.definition.Name(); name != "" {
-		b.byName[name] = s
-	}
 }
 
 // CheckEnabled refuses publish/subscribe while PSMODE turns it off.

@@ -1,18 +1,22 @@
 package pubsub
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/selector"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // The functions in this file make, change and remove subscriptions, for programs and commands alike.
-// Their callers hold catalog.Changes.
+// Their callers have locked the subscriptions.
 
 const (
 	durableStateQueue = attr.DurableStateQueue
@@ -20,14 +24,14 @@ const (
 	DefaultSubscription = "SYSTEM.DEFAULT.SUB"
 )
 
-// draft checks a new subscription and gives it an id and a destination, without making it.
-func (b *Broker) draft(t terms, generateCorrelID bool) (*Subscription, mq.Result) {
+// draft checks a new subscription and gives it a destination, without making it.
+func (b *Broker) draft(id mq.ID, t terms, generateCorrelID bool) (*Subscription, mq.Result) {
 	d := t.definition
 	text, result := b.catalog.FullTopic(d.Text(mq.MQCA_TOPIC_NAME), d.Text(mq.MQCA_TOPIC_STRING))
 	if result.Failed() {
 		return nil, result
 	}
-	s := &Subscription{ID: b.catalog.IDs.Next(), Topic: text, terms: t}
+	s := &Subscription{ID: id, Topic: text, key: lockKey(d.Name(), id), terms: t}
 	if result = s.parse(); result.Failed() {
 		return nil, result
 	}
@@ -101,99 +105,142 @@ func (b *Broker) managedQueue(governing *attr.Object, durable bool) (*catalog.Ob
 
 // establish makes a drafted subscription in one commit with its queue and its copies of retained publications.
 func (b *Broker) establish(s *Subscription) mq.Result {
-	if result := b.checkRoom(s); result.Failed() {
+	if result := b.reserve(s); result.Failed() {
 		return result
 	}
-	b.retainedMu.Lock()
-	defer b.retainedMu.Unlock()
 	unit := b.catalog.Journal.Immediate()
+	var result mq.Result
 	if s.options&mq.MQSO_NEW_PUBLICATIONS_ONLY == 0 && !s.onRequest() {
-		if _, result := b.sendRetained(unit, s); result.Failed() {
-			return result
+		defer b.topicLocks.readLock(s.pattern)()
+		_, result = b.sendRetained(unit, s)
+	}
+	if !result.Failed() {
+		unit.Write(func(batch *store.Batch) {
+			if s.managed != nil {
+				b.catalog.Write(batch, s.managed)
+			}
+			b.write(batch, s, &s.terms)
+		})
+		if result = unit.Commit(); uow.Refused(result) {
+			result.Reason = mq.MQRC_RESOURCE_PROBLEM // MQSUB has no reason for a full queue or disk
 		}
 	}
-	unit.Write(func(batch *store.Batch) {
-		if s.managed != nil {
-			b.catalog.Write(batch, s.managed)
-		}
-		b.write(batch, s, &s.terms)
-	})
-	if result := unit.Commit(); result.Failed() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	defer b.unreserve(s)
+	if result.Failed() {
 		return result
 	}
 	if s.managed != nil {
 		b.catalog.Add(s.managed)
 	}
-	b.insert(s)
+	b.list(s)
+	b.changed(s, true)
 	return mq.OK
 }
 
-// amend gives a subscription new terms.
+// amend gives a subscription new terms, if they are allowed.
 func (b *Broker) amend(s *Subscription, t terms) mq.Result {
 	t.derive()
 	if s.options&mq.MQSO_GROUP_SUB != 0 && groupOf(&t) != groupOf(&s.terms) {
 		return mq.Fail(mq.MQRC_GROUPING_NOT_ALTERABLE, "a grouped subscription cannot change its queue or SubCorrelId")
 	}
-	var batch store.Batch
-	b.write(&batch, s, &t)
-	if result := b.catalog.Journal.Apply(&batch); result.Failed() {
+	if result := b.checkRoomToAlter(s, &t); result.Failed() {
 		return result
 	}
+	if result := b.storeTerms(s, &t); result.Failed() {
+		return result
+	}
+	b.setTerms(s, t)
+	return mq.OK
+}
+
+// renew gives a subscription the time and user of a resumption. A subscriber must be able to come back and drain
+// its queue when memory or the disk is short, so if only the time is new, it need not be stored.
+func (b *Broker) renew(s *Subscription, t terms) mq.Result {
+	t.derive()
+	sameUser := t.definition.Text(mq.MQCACF_SUB_USER_ID) == s.definition.Text(mq.MQCACF_SUB_USER_ID)
+	if result := b.storeTerms(s, &t); result.Failed() && (!sameUser || !uow.Refused(result)) {
+		return result
+	}
+	b.setTerms(s, t)
+	return mq.OK
+}
+
+func (b *Broker) storeTerms(s *Subscription, t *terms) mq.Result {
+	const aboutAsLong = 64
+	var batch store.Batch
+	if b.write(&batch, s, t); t.definition.TextLength() <= s.definition.TextLength()+aboutAsLong {
+		return b.catalog.Journal.Rewrite(&batch)
+	}
+	return b.catalog.Journal.Apply(&batch)
+}
+
+func (b *Broker) setTerms(s *Subscription, t terms) {
+	s.altering.Lock()
+	defer s.altering.Unlock()
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.registrations.remove(s)
 	s.terms = t
+	b.registrations.add(s)
+	growth := s.estimate(t.definition) - s.bytes
+	s.bytes += growth
+	b.catalog.Memory().Fix(growth)
 	if s.managed == nil {
 		s.destination.Store(nil)
 	}
-	return mq.OK
 }
 
-// remove ends a subscription. A managed queue goes too, once no handle has it open.
-func (b *Broker) remove(s *Subscription) mq.Result {
-	if s.removed {
+// remove ends subscriptions in one commit. A managed queue goes too, once no handle has it open.
+func (b *Broker) remove(subscriptions ...*Subscription) mq.Result {
+	subscriptions = slices.DeleteFunc(subscriptions, func(s *Subscription) bool { return s.removed })
+	if len(subscriptions) == 0 {
 		return mq.OK
 	}
 	var batch store.Batch
-	if s.durable() {
-		batch.Delete(store.Subscriptions, s.ID[:])
-	}
-	if s.managed != nil {
-		b.catalog.Erase(&batch, s.managed)
+	for _, s := range subscriptions {
+		if !s.durable() {
+			continue
+		}
+		if batch.Delete(store.Subscriptions, s.ID[:]); s.managed != nil {
+			b.catalog.Erase(&batch, s.managed)
+		}
 	}
 	if result := b.catalog.Journal.Apply(&batch); result.Failed() {
 		return result
 	}
-	b.mu.Lock()
-	s.removed = true
-	b.catalog.Memory().Fix(-s.bytes)
-	b.index.Remove(s.pattern, s)
-	delete(b.byID, s.ID)
-	b.changed(s, false)
-	delete(b.byName, s.definition.Name())
-	b.mu.Unlock()
-	if s.managed != nil {
-		b.catalog.Abandon(s.managed)
+	for _, s := range subscriptions {
+		b.withdraw(s)
+		s.deliveries.Wait() // or a publication that had chosen it could find its queue gone
+		if s.managed != nil {
+			b.catalog.Abandon(s.managed)
+		}
 	}
 	return mq.OK
 }
 
-// RemoveExpired removes the subscriptions whose time is up.
-func (b *Broker) RemoveExpired() {
-	b.catalog.Changes.Lock()
-	defer b.catalog.Changes.Unlock()
-	for _, s := range b.byID {
-		if message.Passed(s.expires, b.catalog.Now) {
-			b.remove(s)
-		}
-	}
+func (b *Broker) withdraw(s *Subscription) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	s.removed = true
+	b.unlist(s)
+	b.changed(s, false)
 }
 
-// current returns the subscription of that name or id, first removing it if it has expired.
-func (b *Broker) current(name string, id mq.ID) (s *Subscription, hadExpired bool) {
-	s = b.find(name, id)
-	if s != nil && message.Passed(s.expires, b.catalog.Now) {
-		b.remove(s)
-		return nil, true
+// RemoveExpired removes the subscriptions whose time is up. Unlike the functions above, it locks them itself.
+func (b *Broker) RemoveExpired() {
+	alive := func(s *Subscription) bool { return !message.Passed(s.expires, b.catalog.Now) }
+	expired := func() []*Subscription {
+		b.mu.RLock()
+		defer b.mu.RUnlock()
+		return slices.DeleteFunc(slices.Collect(maps.Values(b.byID)), alive)
 	}
-	return s, false
+	remove := func(part []*Subscription) {
+		defer b.lock(part...)()
+		b.remove(slices.DeleteFunc(part, alive)...) // one may have been given longer meanwhile
+	}
+	for part := range slices.Chunk(expired(), uow.BulkLength) {
+		remove(part)
+	}
 }

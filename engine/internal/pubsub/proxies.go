@@ -115,52 +115,60 @@ func (b *Broker) Interests() []Interest {
 // SetProxies makes a member's proxy subscriptions match its interests, and skips any that is no pattern. Unless write is nil, as it is
 // at start-up, the member is sent the retained publications that its new interests cover, in one commit with what write adds.
 func (b *Broker) SetProxies(member string, interests []Interest, xmitq *catalog.Object, write func(*store.Batch)) mq.Result {
-	b.catalog.Changes.Lock()
-	defer b.catalog.Changes.Unlock()
+	defer b.subscriberLocks.lock(nil, member)()
+	b.mu.RLock()
 	old, now := b.proxies[member], make(map[Interest]*Subscription, len(interests))
+	b.mu.RUnlock()
 	shared := &proxy{member, catalog.MemberKey(member), xmitq}
 	for _, s := range old {
 		shared = s.proxy
 		break
 	}
 	var added []*Subscription
+	var patterns []*topic.Pattern
 	for _, interest := range interests {
 		s := cmp.Or(old[interest], now[interest])
 		if s == nil {
 			if s = b.newProxy(shared, interest); s == nil {
 				continue
 			}
-			added = append(added, s)
+			added, patterns = append(added, s), append(patterns, s.pattern)
 		}
 		now[interest] = s
 	}
-	b.retainedMu.Lock()
-	defer b.retainedMu.Unlock()
 	if write != nil {
+		defer b.topicLocks.readLock(patterns...)()
 		unit := b.catalog.Journal.Immediate()
-		b.catchUp(unit, added)
+		missed := b.catchUp(unit, added)
 		unit.Write(write)
 		if result := unit.Commit(); result.Failed() {
 			return result
 		}
+		b.noteMissed(missed)
 	}
+	for _, s := range b.replaceProxies(member, now, added) {
+		s.deliveries.Wait()
+	}
+	return mq.OK
+}
+
+// replaceProxies makes now a member's proxies, of which added are new.
+func (b *Broker) replaceProxies(member string, now map[Interest]*Subscription, added []*Subscription) (dropped []*Subscription) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for interest, s := range old {
+	for interest, s := range b.proxies[member] {
 		if now[interest] == nil {
-			b.dropProxy(s)
+			b.unlist(s)
+			dropped = append(dropped, s)
 		}
 	}
 	for _, s := range added {
-		b.addProxy(s)
-	}
-	if b.proxies == nil {
-		b.proxies = map[string]map[Interest]*Subscription{}
+		b.list(s)
 	}
 	if b.proxies[member] = now; len(now) == 0 {
 		delete(b.proxies, member)
 	}
-	return mq.OK
+	return dropped
 }
 
 func (b *Broker) newProxy(shared *proxy, interest Interest) *Subscription {
@@ -180,38 +188,24 @@ func (b *Broker) newProxy(shared *proxy, interest Interest) *Subscription {
 		attr.Text(mq.MQCACF_DESTINATION, "SYSTEM.INTER.QMGR.PUBS"), attr.Text(mq.MQCACF_DESTINATION_Q_MGR, shared.member),
 	).Created(b.catalog.Now())
 	s.derive()
-	s.bytes, s.resumed = s.estimate(), b.catalog.Now().UnixNano()
+	s.key, s.resumed = s.definition.Name(), b.catalog.Now().UnixNano()
 	return s
 }
 
-// addProxy and dropProxy need mu. A proxy never takes its name from another subscription.
-func (b *Broker) addProxy(s *Subscription) {
-	b.catalog.Memory().Fix(s.bytes)
-	b.index.Add(s.pattern, s)
-	if b.byID[s.ID] = s; b.byName[s.definition.Name()] == nil {
-		b.byName[s.definition.Name()] = s
-	}
-}
-
-func (b *Broker) dropProxy(s *Subscription) {
-	b.catalog.Memory().Fix(-s.bytes)
-	b.index.Remove(s.pattern, s)
-	if delete(b.byID, s.ID); b.byName[s.definition.Name()] == s {
-		delete(b.byName, s.definition.Name())
-	}
-}
-
 // catchUp sends what was published and retained here. One that finds no room is left out, or no interest could be learnt until there was.
-func (b *Broker) catchUp(unit *uow.Unit, added []*Subscription) {
+func (b *Broker) catchUp(unit *uow.Unit, added []*Subscription) (missed []miss) {
 	sent := map[string]bool{}
 	for _, s := range added {
 		for _, text := range b.retainedFor(s) {
-			if m := b.retained[text]; !sent[text] && m.Reach == message.Anywhere && b.leaves(text, b.catalog.ResolveTopic(text)) {
+			if m := b.retained.get(text); !sent[text] && m.Reach == message.Anywhere && b.leaves(text, b.catalog.ResolveTopic(text)) {
 				sent[text] = true
-				b.forward(unit, s, m, message.OutboundCatchUp, b.catalog.Now().UnixNano())
+				if refusal := b.forward(unit, s, m, message.OutboundCatchUp, b.catalog.Now().UnixNano()); refusal.Failed() {
+					missed = append(missed, s.missed(refusal))
+				}
 			}
 		}
 	}
+	return missed
 }
 
 func outboundReach(pmo *mq.PMO) message.Reach {

@@ -29,8 +29,9 @@ type Publisher struct {
 	// leaves says that the topic is shared with the cluster, and arrival is set for a publication from there.
 	leaves  bool
 	arrival *Arrival
-	matched []*Subscription // reused
+	matched []*Subscription // reused while it is short
 	traffic traffic
+	open    bool
 }
 
 // NewPublisher opens a topic for output.
@@ -94,52 +95,54 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 
 	retain, immediate := pmo.Options&mq.MQPMO_RETAIN != 0, unit.Owner() == nil && !p.Batched
 	if retain {
-		b.retainedMu.Lock()
-		defer b.retainedMu.Unlock()
-		if result := b.checkRoomToRetain(p.Topic, m); result.Failed() {
+		if immediate {
+			defer b.topicLocks.lock(unit.BeforeSync, p.Topic)()
+		}
+		if result := b.retained.reserve(p.Topic, m, b.checkRoomToRetain); result.Failed() {
+			return result
+		}
+		if result := unit.ClaimToRetain(p.Topic, m); result.Failed() {
+			b.retained.release(p.Topic, m)
 			return result
 		}
 	}
-	level, result := p.fanOut(unit, m, pmo)
+	level, missed, result := p.fanOut(unit, m, pmo)
+	if retain && (result.Failed() || level > 1) { // an intercepted publication is retained when it is published again
+		b.retained.release(p.Topic, m)
+	} else if retain {
+		b.retain(unit, p.Topic, m)
+	}
+	if immediate && !result.Failed() {
+		result = unit.Commit()
+	}
 	if result.Failed() {
 		return result
 	}
+	b.noteMissed(missed)
 	p.traffic.count(b.catalog.Now().UnixNano())
 	b.publications.Add(1)
-	if retain && level <= 1 { // an intercepted publication is retained when it is published again
-		b.retain(unit, p.Topic, m)
-	}
-	if immediate {
-		if result := unit.Commit(); result.Failed() {
-			return result
-		}
-	}
 	if level < 0 && pmo.Options&mq.MQPMO_WARN_IF_NO_SUBS_MATCHED != 0 {
 		return mq.Warn(mq.MQRC_NO_SUBS_MATCHED, "no subscription matches the topic")
 	}
 	return mq.OK
 }
 
-// fanOut returns the SubLevel that got the publication, or -1.
-func (p *Publisher) fanOut(unit *uow.Unit, m *message.Message, pmo *mq.PMO) (level int32, result mq.Result) {
+// fanOut returns the SubLevel that got the publication, or -1, and the copies that the delivery policy let it give up.
+func (p *Publisher) fanOut(unit *uow.Unit, m *message.Message, pmo *mq.PMO) (level int32, missed []miss, result mq.Result) {
 	b := p.broker
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	matched := b.index.Match(p.matched, p.Topic)
-	defer func() {
-		clear(matched)
-		p.matched = matched[:0]
-	}()
-	chosen, level := p.choose(matched, m, pmo)
+	chosen, level := p.beginDelivery(m, pmo)
+	defer p.endDelivery(chosen)
 	if level > 1 {
+		published := m // which must not change, as its memory may have been counted
+		m = new(message.Message)
+		m.CopyFrom(published)
 		m.Properties = mq.MergeProperties(m.Properties, interceptorProperties(pmo.Options, level)...)
 	}
 	policy := p.policyFor(m)
 	start, now := unit.Savepoint(), b.catalog.Now().UnixNano()
 	copies := copier{publication: m}
 	var forwarded []*proxy
-	for _, s := range chosen {
-		var result mq.Result
+	result = eachSubscriber(chosen, func(s *Subscription) (result mq.Result) {
 		switch {
 		case s.proxy == nil:
 			result = b.deliver(unit, s, &copies, p.governing, now)
@@ -148,12 +151,17 @@ func (p *Publisher) fanOut(unit *uow.Unit, m *message.Message, pmo *mq.PMO) (lev
 			result = b.forward(unit, s, m, outboundReach(pmo), now)
 		}
 		if result.Failed() && s.required(policy) {
-			unit.UndoPuts(start)
-			return 0, mq.Failf(mq.MQRC_PUBLICATION_FAILURE, "subscription %q (%X) cannot take the publication, and the topic's delivery policy requires it: %s",
+			return mq.Failf(mq.MQRC_PUBLICATION_FAILURE, "subscription %q (%X) cannot take the publication, and the topic's delivery policy requires it: %s",
 				s.definition.Name(), s.ID, result.Why)
+		} else if result.Failed() {
+			missed = append(missed, s.missed(result))
 		}
+		return mq.OK
+	})
+	if result.Failed() {
+		unit.UndoPuts(start)
 	}
-	return level, mq.OK
+	return level, missed, result
 }
 
 func (p *Publisher) policyFor(m *message.Message) int32 {
@@ -222,46 +230,4 @@ func moreSignificant(s, rival *Subscription) bool {
 		return mine > theirs
 	}
 	return !s.pattern.Wild() && rival.pattern.Wild()
-}
-
-// deliver puts a subscriber's copy on its queue or, if the topic allows, on the dead-letter queue.
-func (b *Broker) deliver(unit *uow.Unit, s *Subscription, copies *copier, governing *attr.Object, now int64) mq.Result {
-	r, result := b.routeOf(s)
-	e := copies.copyFor(b, s, r)
-	if r != nil {
-		if r.Clustered { // the far end checks the user who chose the queue
-			e.Own()
-			e.Sender = &message.Identity{User: s.definition.Text(mq.MQCACF_SUB_USER_ID), UID: message.NoUID}
-		}
-		result = r.Deliver(unit, e)
-	}
-	if !result.Failed() {
-		s.traffic.count(now)
-		b.copies.Add(1)
-		if !r.Remote {
-			route.Arrival.Report(b.catalog, unit, e.Message)
-		}
-		return result
-	}
-	e.Own()
-	name := s.queueName()
-	if governing.Int(mq.MQIA_USE_DEAD_LETTER_Q) == mq.MQUSEDLQ_YES &&
-		!route.DeadLetter(b.catalog, unit, e.Message, result.Reason, name.QMgrName, name.QName).Failed() {
-		return mq.OK
-	}
-	return result
-}
-
-// routeOf returns the way to a subscription's queue, which it does not hold open.
-func (b *Broker) routeOf(s *Subscription) (*route.Route, mq.Result) {
-	if r := s.destination.Load(); r != nil && (s.managed != nil && r.Check(0) == mq.OK || !r.Stale()) {
-		return r, mq.OK
-	}
-	name := s.queueName()
-	r, result := route.Resolve(b.catalog, name.QMgrName, name.QName)
-	if r != nil {
-		r.Release()
-		s.destination.Store(r)
-	}
-	return r, result
 }

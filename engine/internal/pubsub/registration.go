@@ -15,7 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// This file makes, finds and removes the subscriptions of queued publish/subscribe.
+// This file makes and removes the subscriptions of queued publish/subscribe.
 
 // Marks in terms.registration, above every MQREGO_ bit. They are part of the stored format.
 const (
@@ -44,14 +44,17 @@ type Registration struct {
 	Authorize func(*Use) mq.Result
 }
 
-// registeredAt reports whether a queued command made the subscription for this subscriber.
-func (t *terms) registeredAt(a *Address) bool {
-	var correlID mq.ID
+// address returns the subscriber for whom a queued command made the subscription.
+func (t *terms) address() Address {
+	a := Address{Destination: t.queueName()}
 	if t.options&mq.MQSO_SET_CORREL_ID != 0 {
-		correlID = t.correlID
+		a.CorrelID = t.correlID
 	}
-	return t.registration != 0 && correlID == a.CorrelID && t.queueName() == a.Destination
+	return a
 }
+
+// registeredAt reports whether a queued command made the subscription for this subscriber.
+func (t *terms) registeredAt(a *Address) bool { return t.registration != 0 && t.address() == *a }
 
 // covers compares the topic and filter. If partly, those that r leaves empty match any.
 func (r *Registration) covers(s *Subscription, partly bool) bool {
@@ -66,23 +69,6 @@ func (r *Registration) madeUpName() string {
 		branch += fmt.Sprintf(":%.8X", sha256.Sum256([]byte(r.Filter)))
 	}
 	return fmt.Sprintf("%s %s %X %s %s", r.QMgrName, r.QName, r.CorrelID, branch, r.Topic)
-}
-
-// registered returns the subscriptions that a command refers to, oldest first. The caller holds catalog.Changes.
-func (b *Broker) registered(r *Registration) (found []*Subscription) {
-	if r.Name != "" {
-		if s, _ := b.current(r.Name, mq.ID{}); s != nil && s.registration != 0 && (r.Topic == "" || r.covers(s, true)) {
-			return []*Subscription{s}
-		}
-		return nil
-	}
-	for _, s := range b.byID {
-		if s.registeredAt(&r.Address) && r.covers(s, r.Options&mq.MQREGO_DEREGISTER_ALL != 0) && !message.Passed(s.expires, b.catalog.Now) {
-			found = append(found, s)
-		}
-	}
-	slices.SortFunc(found, func(x, y *Subscription) int { return slices.Compare(x.ID[:], y.ID[:]) })
-	return found
 }
 
 func (r *Registration) authorize(s *Subscription, d Destination) mq.Result {
@@ -137,23 +123,27 @@ func (r *Registration) applyTo(t terms, b *Broker) terms {
 
 // Register is RegSub for one topic. It makes a subscription, or alters the one that r identifies.
 func (b *Broker) Register(r *Registration) mq.Result {
-	b.catalog.Changes.Lock()
-	defer b.catalog.Changes.Unlock()
+	defer b.lockSubscriber(&r.Address)()
 	temporary, result := b.temporaryQueue(r.Destination)
 	if result.Failed() {
 		return result
 	}
 	unnamed := *r
 	unnamed.Name = ""
-	twins, name := b.registered(&unnamed), cmp.Or(r.Name, r.madeUpName())
-	s, _ := b.current(name, mq.ID{})
-	if r.Name == "" && twins != nil {
+	name := cmp.Or(r.Name, r.madeUpName())
+	twins, unlock := b.lockRegistered(&unnamed, name)
+	defer unlock()
+	s, _, result := b.current(name, mq.ID{})
+	if result.Failed() {
+		return result
+	}
+	if r.Name == "" && len(twins) > 0 {
 		s = twins[0]
 	}
 	switch {
 	case name == DefaultSubscription, s != nil && (s.registration == 0 || !r.covers(s, false)):
 		return mq.Fail(mq.MQRCCF_DUPLICATE_SUBSCRIPTION, "a different subscription has that name; remove it, or choose another SubName")
-	case twins != nil && !slices.Contains(twins, s):
+	case len(twins) > 0 && !slices.Contains(twins, s):
 		return mq.Fail(mq.MQRCCF_DUPLICATE_SUBSCRIPTION, "the subscriber already has this subscription, under another name")
 	case s != nil:
 		return b.reregister(s, r, temporary)
@@ -188,7 +178,7 @@ func (b *Broker) registerNew(r *Registration, name string, temporary *catalog.Ob
 		sd.Options = mq.MQSO_DURABLE
 	}
 	definition := attr.New(attr.Sub, name).With(fixedSettings(&sd)...).With(attr.Int(mq.MQIACF_PUBSUB_PROPERTIES, mq.MQPSPROP_RFH2))
-	s, result := b.draft(r.applyTo(terms{definition: definition}, b), r.CorrelID == mq.ID{})
+	s, result := b.draft(b.catalog.IDs.Next(), r.applyTo(terms{definition: definition}, b), r.CorrelID == mq.ID{})
 	if result.Failed() {
 		return result
 	}
@@ -196,8 +186,8 @@ func (b *Broker) registerNew(r *Registration, name string, temporary *catalog.Ob
 		return result
 	}
 	s.temporary = temporary
-	if result = b.establish(s); !result.Failed() && temporary != nil {
-		b.onTemporary[temporary] = append(slices.DeleteFunc(b.onTemporary[temporary], func(s *Subscription) bool { return s.removed }), s)
+	if result = b.establish(s); !result.Failed() && temporary != nil && temporary.Deleted() { // too late for DeleteTemporary to see it
+		b.remove(s)
 	}
 	return result
 }
@@ -225,10 +215,10 @@ var errNotRegistered = mq.Fail(mq.MQRCCF_NOT_REGISTERED,
 
 // Deregister is DeregSub for one topic, or with DeregAll for many. If any subscription is refused, none is removed.
 func (b *Broker) Deregister(r *Registration) mq.Result {
-	b.catalog.Changes.Lock()
-	defer b.catalog.Changes.Unlock()
-	found := b.registered(r)
-	if found == nil {
+	defer b.lockSubscriber(&r.Address)()
+	found, unlock := b.lockRegistered(r)
+	defer unlock()
+	if len(found) == 0 {
 		return errNotRegistered
 	}
 	for _, s := range found {
@@ -240,20 +230,14 @@ func (b *Broker) Deregister(r *Registration) mq.Result {
 			return result
 		}
 	}
-	for _, s := range found {
-		if result := b.remove(s); result.Failed() {
-			return result
-		}
-	}
-	return mq.OK
+	return b.remove(found...)
 }
 
 // RequestUpdate is ReqUpdate: it sends a registered subscriber its retained publications.
 func (b *Broker) RequestUpdate(r *Registration) mq.Result {
-	b.catalog.Changes.Lock()
-	defer b.catalog.Changes.Unlock()
-	found := b.registered(r)
-	if found == nil {
+	found, unlock := b.lockRegistered(r)
+	defer unlock()
+	if len(found) == 0 {
 		return errNotRegistered
 	}
 	s := found[0]
@@ -263,16 +247,11 @@ func (b *Broker) RequestUpdate(r *Registration) mq.Result {
 	if result := r.authorize(s, s.queueName()); result.Failed() {
 		return result
 	}
-	b.retainedMu.Lock()
-	defer b.retainedMu.Unlock()
-	unit := b.catalog.Journal.Immediate()
-	count, result := b.sendRetained(unit, s)
-	if result.Failed() {
-		return result
-	} else if count == 0 {
+	count, result := b.resendRetained(s)
+	if count == 0 && !result.Failed() {
 		return mq.Failf(mq.MQRCCF_NO_RETAINED_MSG, "no retained publication matches %q", s.Topic)
 	}
-	return unit.Commit()
+	return result
 }
 
 // DeleteTemporary deletes a temporary dynamic queue with the subscriptions registered on it.
@@ -283,10 +262,11 @@ func (b *Broker) DeleteTemporary(o *catalog.Object) mq.Result {
 }
 
 func (b *Broker) deregisterFrom(o *catalog.Object) {
-	b.catalog.Changes.Lock()
-	defer b.catalog.Changes.Unlock()
-	for _, s := range b.onTemporary[o] {
-		b.remove(s)
+	b.mu.RLock()
+	found := b.onTemporary.oldestFirst(o)
+	b.mu.RUnlock()
+	if found != nil {
+		defer b.lock(found...)()
+		b.remove(found...)
 	}
-	delete(b.onTemporary, o)
 }

@@ -49,7 +49,10 @@ func (b *Broker) Load(recovery *uow.Recovery) error {
 		if err != nil {
 			return fmt.Errorf("%w: subscription %X: %w", store.ErrDamaged, key, err)
 		}
-		b.insert(s)
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.list(s)
+		b.changed(s, true)
 		return nil
 	}); err != nil {
 		return err
@@ -60,10 +63,13 @@ func (b *Broker) Load(recovery *uow.Recovery) error {
 		if err != nil {
 			return err
 		}
-		b.retained[string(key)] = m
-		err = recovery.Attach(m, body)
-		b.catalog.Memory().Retain(m, 1)
-		return err
+		if err := recovery.Attach(m, body); err != nil {
+			return err
+		}
+		text := string(key)
+		b.retained.reserve(text, m, func(int64, int) mq.Result { return mq.OK }) // what a store holds is loaded, even past a limit
+		b.retained.commit(text, m)
+		return nil
 	})
 }
 
@@ -101,6 +107,7 @@ func (b *Broker) decode(value []byte) (*Subscription, error) {
 		return nil, fmt.Errorf("%q is not a subscription to %q", s.definition.Name(), s.Topic)
 	}
 	s.ID = mq.ID(s.definition.Bytes(mq.MQBACF_SUB_ID))
+	s.key = lockKey(s.definition.Name(), s.ID)
 	s.derive()
 	if s.definition.Int(mq.MQIACF_DESTINATION_CLASS) == mq.MQDC_MANAGED {
 		if s.managed = b.catalog.Find(attr.ClassQueue, s.queueName().QName); s.managed == nil {

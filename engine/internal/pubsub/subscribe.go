@@ -56,13 +56,12 @@ func (b *Broker) Subscribe(who *Subscriber, sd *mq.SD) (*Subscription, mq.Result
 	if result := b.CheckEnabled(); result.Failed() {
 		return nil, result
 	}
-	b.catalog.Changes.Lock()
-	defer b.catalog.Changes.Unlock()
-	name := sd.SubName.Text
-	s, hadExpired := b.current(name, mq.ID{})
+	name, newID := sd.SubName.Text, b.catalog.IDs.Next()
+	defer b.subscriptionLocks.lock(nil, lockKey(name, newID))()
+	s, hadExpired, result := b.current(name, mq.ID{})
 	mayResume := sd.Options&(mq.MQSO_RESUME|mq.MQSO_ALTER) != 0
-	var result mq.Result
 	switch {
+	case result.Failed():
 	case name == DefaultSubscription && mayResume:
 		return nil, mq.Failf(mq.MQRC_INVALID_SUBSCRIPTION, "%s only holds the defaults for DEFINE SUB", name)
 	case name == DefaultSubscription, s != nil && !mayResume:
@@ -72,7 +71,7 @@ func (b *Broker) Subscribe(who *Subscriber, sd *mq.SD) (*Subscription, mq.Result
 	case s != nil:
 		result = b.resume(s, who, sd)
 	case sd.Options&mq.MQSO_CREATE != 0:
-		s, result = b.create(who, sd)
+		s, result = b.create(newID, who, sd)
 	case hadExpired:
 		return nil, mq.Failf(mq.MQRC_INVALID_SUBSCRIPTION, "subscription %q has expired; create it again", name)
 	default:
@@ -87,13 +86,13 @@ func (b *Broker) Subscribe(who *Subscriber, sd *mq.SD) (*Subscription, mq.Result
 
 var errNoDestination = mq.Fail(mq.MQRC_HOBJ_ERROR, "the subscription needs a queue: give the handle of one, or use MQSO_MANAGED")
 
-func (b *Broker) create(who *Subscriber, sd *mq.SD) (*Subscription, mq.Result) {
+func (b *Broker) create(id mq.ID, who *Subscriber, sd *mq.SD) (*Subscription, mq.Result) {
 	managed := sd.Options&mq.MQSO_MANAGED != 0
 	if !managed && who.Provided == nil {
 		return nil, errNoDestination
 	}
 	definition := attr.New(attr.Sub, sd.SubName.Text).With(fixedSettings(sd)...).With(alterableSettings(who, sd)...)
-	s, result := b.draft(terms{definition: definition, options: sd.Options & keptOptions, program: who.Program}, sd.Options&mq.MQSO_SET_CORREL_ID == 0)
+	s, result := b.draft(id, terms{definition: definition, options: sd.Options & keptOptions, program: who.Program}, sd.Options&mq.MQSO_SET_CORREL_ID == 0)
 	if result.Failed() {
 		return nil, result
 	}
@@ -145,7 +144,11 @@ func (b *Broker) resume(s *Subscription, who *Subscriber, sd *mq.SD) mq.Result {
 			return result
 		}
 	}
-	if result := b.amend(s, t); result.Failed() {
+	change := b.renew
+	if altering {
+		change = b.amend
+	}
+	if result := change(s, t); result.Failed() {
 		return result
 	}
 	b.setHolder(s, who.Connection)
@@ -213,8 +216,7 @@ func (b *Broker) setHolder(s *Subscription, connection mq.ID) {
 
 // Close closes a subscription's handle, with the MQCO_KEEP_SUB or MQCO_REMOVE_SUB in options, if any.
 func (b *Broker) Close(s *Subscription, options int32) mq.Result {
-	b.catalog.Changes.Lock()
-	defer b.catalog.Changes.Unlock()
+	defer b.lock(s)()
 	switch {
 	case options&mq.MQCO_KEEP_SUB != 0 && !s.durable():
 		return mq.Fail(mq.MQRC_OPTION_NOT_VALID_FOR_TYPE, "MQCO_KEEP_SUB needs a subscription made with MQSO_DURABLE")

@@ -1,0 +1,113 @@
+package pubsub
+
+import (
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// This file puts the copies of a publication, for the subscriptions that have been chosen.
+
+// beginDelivery chooses the subscriptions that get a copy, and holds up their removal until endDelivery.
+// The copies are put without the broker's lock, because a put can raise an event or a trigger that waits for a sync.
+func (p *Publisher) beginDelivery(m *message.Message, pmo *mq.PMO) (chosen []*Subscription, level int32) {
+	b := p.broker
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	matched := b.index.Match(p.matched, p.Topic)
+	chosen, level = p.choose(matched, m, pmo)
+	clear(matched[len(chosen):])
+	for _, s := range chosen {
+		s.deliveries.Add(1)
+	}
+	return chosen, level
+}
+
+func (p *Publisher) endDelivery(chosen []*Subscription) {
+	for _, s := range chosen {
+		s.deliveries.Done()
+	}
+	const worthKeeping = 64 // every open handle keeps one, uncounted
+	if clear(chosen); cap(chosen) <= worthKeeping {
+		p.matched = chosen[:0]
+	}
+}
+
+// eachSubscriber calls serve for each subscription, whose terms stay as they are meanwhile, until a call fails.
+func eachSubscriber(chosen []*Subscription, serve func(*Subscription) mq.Result) mq.Result {
+	locked := func(s *Subscription) mq.Result {
+		s.altering.RLock()
+		defer s.altering.RUnlock()
+		return serve(s)
+	}
+	for _, s := range chosen {
+		if result := locked(s); result.Failed() {
+			return result
+		}
+	}
+	return mq.OK
+}
+
+// deliver puts a subscriber's copy on its queue or, if the topic allows, on the dead-letter queue.
+func (b *Broker) deliver(unit *uow.Unit, s *Subscription, copies *copier, governing *attr.Object, now int64) mq.Result {
+	r, result := b.routeOf(s)
+	e := copies.copyFor(b, s, r)
+	if r != nil {
+		if r.Clustered { // the far end checks the user who chose the queue
+			e.Own()
+			e.Sender = &message.Identity{User: s.definition.Text(mq.MQCACF_SUB_USER_ID), UID: message.NoUID}
+		}
+		result = r.Deliver(unit, e)
+	}
+	if !result.Failed() {
+		s.traffic.count(now)
+		b.copies.Add(1)
+		if !r.Remote {
+			route.Arrival.Report(b.catalog, unit, e.Message)
+		}
+		return result
+	}
+	e.Own()
+	name := s.queueName()
+	if governing.Int(mq.MQIA_USE_DEAD_LETTER_Q) == mq.MQUSEDLQ_YES &&
+		!route.DeadLetter(b.catalog, unit, e.Message, result.Reason, name.QMgrName, name.QName).Failed() {
+		return mq.OK
+	}
+	return result
+}
+
+// routeOf returns the way to a subscription's queue, which it does not hold open.
+func (b *Broker) routeOf(s *Subscription) (*route.Route, mq.Result) {
+	if r := s.destination.Load(); r != nil && (s.managed != nil && r.Check(0) == mq.OK || !r.Stale()) {
+		return r, mq.OK
+	}
+	name := s.queueName()
+	r, result := route.Resolve(b.catalog, name.QMgrName, name.QName)
+	if r != nil {
+		r.Release()
+		s.destination.Store(r)
+	}
+	return r, result
+}
+
+// miss is a copy that could not be put. It counts as discarded once its publication has been accepted.
+type miss struct {
+	qName string
+	cause mq.Result
+}
+
+func (s *Subscription) missed(cause mq.Result) miss {
+	if s.proxy != nil {
+		return miss{catalog.ClusterTransmitQueue, cause}
+	}
+	return miss{s.queueName().QName, cause}
+}
+
+func (b *Broker) noteMissed(missed []miss) {
+	for _, m := range missed {
+		b.catalog.NoteDiscard(catalog.Publication, m.qName, m.cause)
+	}
+}

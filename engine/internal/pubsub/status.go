@@ -1,0 +1,136 @@
+package pubsub
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/topic"
+	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// This file describes subscriptions to commands.
+
+// Subscriptions returns every subscription that has not expired, oldest first.
+func (b *Broker) Subscriptions() []Status {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	found := make([]Status, 0, len(b.byID))
+	for _, s := range b.byID {
+		if !message.Passed(s.expires, b.catalog.Now) {
+			found = append(found, s.status())
+		}
+	}
+	slices.SortFunc(found, byAge)
+	return found
+}
+
+// Matching returns the subscriptions that cover a topic, oldest first.
+func (b *Broker) Matching(text string) (found []Status) {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	for _, s := range b.index.Match(nil, text) {
+		if s.sees(text) && !message.Passed(s.expires, b.catalog.Now) {
+			found = append(found, s.status())
+		}
+	}
+	slices.SortFunc(found, byAge)
+	return found
+}
+
+// Stems returns, in order, those that a pattern matches of the stems of subscriptions that have not expired.
+func (b *Broker) Stems(pattern *topic.Pattern) []string {
+	stems := b.stems.Matching(pattern)
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return slices.DeleteFunc(stems, func(stem string) bool {
+		for s := b.byStem[stem]; s != nil; s = s.nextOnStem {
+			if !message.Passed(s.expires, b.catalog.Now) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// CountMatching returns, for each topic, how many subscriptions Matching would.
+func (b *Broker) CountMatching(topics []string) []int {
+	// Many subscriptions can share a pattern that covers many topics, so those of each pattern are only tallied once.
+	tallies := map[*Subscription][]tally{}
+	count := func(text string) (total int) {
+		b.mu.RLock()
+		defer b.mu.RUnlock()
+		b.index.Visit(text, func(alike []*Subscription) {
+			if _, known := tallies[alike[0]]; !known {
+				tallies[alike[0]] = b.tally(alike)
+			}
+			for _, t := range tallies[alike[0]] {
+				if t.example.sees(text) {
+					total += t.count
+				}
+			}
+		})
+		return total
+	}
+	counts := make([]int, len(topics))
+	for i, text := range topics {
+		counts[i] = count(text)
+	}
+	return counts
+}
+
+// tally counts subscriptions that have the pattern and the blocked branches of an example.
+type tally struct {
+	example *Subscription
+	count   int
+}
+
+// tally leaves out those that have expired. It needs mu.
+func (b *Broker) tally(alike []*Subscription) (tallies []tally) {
+	for _, s := range alike {
+		if message.Passed(s.expires, b.catalog.Now) {
+			continue
+		}
+		i := slices.IndexFunc(tallies, func(t tally) bool { return slices.Equal(t.example.blocked, s.blocked) })
+		if i < 0 {
+			i, tallies = len(tallies), append(tallies, tally{example: s})
+		}
+		tallies[i].count++
+	}
+	return tallies
+}
+
+func byAge(a, b Status) int { return bytes.Compare(a.ID[:], b.ID[:]) }
+
+// Status is a subscription at one moment.
+type Status struct {
+	ID mq.ID
+	// Definition has TOPICSTR as it was given, and Topic is the full string.
+	Definition *attr.Object
+	Topic      string
+	// Stem is the part of Topic before its first wildcard.
+	Stem string
+	// Options holds the MQSO_ options that no attribute stands for.
+	Options int32
+	Program string
+	// Holder is the connection that has the subscription open, or zero.
+	Holder mq.ID
+	Copies int64
+	// Resumed and LastCopy are in Unix nanoseconds, or 0.
+	Resumed, LastCopy int64
+}
+
+func (s *Subscription) status() Status {
+	return Status{s.ID, s.definition, s.Topic, s.pattern.Stem(), s.options, s.program, s.holder, s.traffic.copies.Load(), s.resumed, s.traffic.last.Load()}
+}
+
+// Find returns a subscription by name or id. If both are given, both must match.
+func (b *Broker) Find(name string, id mq.ID) (Status, bool) {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	if s := b.find(name, id); s != nil && !message.Passed(s.expires, b.catalog.Now) {
+		return s.status(), true
+	}
+	return Status{}, false
+}
