@@ -91,7 +91,22 @@ func (b *Broker) Interests() []Interest {
 	if len(above) == 0 {
 		return nil
 	}
+	b.addInterests(wanted, above)
+	return slices.SortedFunc(maps.Keys(wanted), func(x, y Interest) int {
+		if order := strings.Compare(x.Topic, y.Topic); order != 0 || x == y {
+			return order
+		} else if x.ByCharacter {
+			return 1
+		}
+		return -1
+	})
+}
+
+// addInterests adds the topic strings of subscriptions that reach a cluster topic. above holds the levels at and above those topics.
+func (b *Broker) addInterests(wanted map[Interest]bool, above map[string]bool) {
+	c := b.catalog
 	b.mu.RLock()
+	defer b.mu.RUnlock()
 	for _, s := range b.byID {
 		interest := Interest{s.Topic, s.definition.Int(mq.MQIACF_WILDCARD_SCHEMA) == mq.MQWS_CHAR}
 		if wanted[interest] || !b.takesArrivals(s) || message.Passed(s.expires, c.Now) {
@@ -101,15 +116,6 @@ func (b *Broker) Interests() []Interest {
 			wanted[interest] = true
 		}
 	}
-	b.mu.RUnlock()
-	return slices.SortedFunc(maps.Keys(wanted), func(x, y Interest) int {
-		if order := strings.Compare(x.Topic, y.Topic); order != 0 || x == y {
-			return order
-		} else if x.ByCharacter {
-			return 1
-		}
-		return -1
-	})
 }
 
 // SetProxies makes a member's proxy subscriptions match its interests, and skips any that is no pattern. Unless write is nil, as it is

@@ -105,12 +105,12 @@ func (s *Set) Matching(p *Pattern) (found []string) {
 			found = append(found, m.topic)
 		}
 	}
+	slices.Sort(found)
 	if removed > 0 {
 		s.mu.Lock()
+		defer s.mu.Unlock()
 		s.countStale(removed)
-		s.mu.Unlock()
 	}
-	slices.Sort(found)
 	return found
 }
 
