@@ -92,7 +92,7 @@ func (s *sender) run(ctx context.Context) {
 		// One commit removes the batch that has gone and numbers the next.
 		var err error
 		if s.inDoubt, err = s.gather(); gone != nil || s.inDoubt != nil {
-			err = errors.Join(err, s.settle(gone))
+			err = errors.Join(err, s.settle(ctx, gone))
 		}
 		if err != nil || s.inDoubt == nil && !s.idle(ctx) { // an error is the store's, and ends the queue manager
 			return
@@ -136,7 +136,7 @@ func (s *sender) gather() (*batch, error) {
 	return b, nil
 }
 
-func (s *sender) settle(gone *batch) error {
+func (s *sender) settle(ctx context.Context, gone *batch) error {
 	unit := s.cluster.Catalog.Journal.Immediate()
 	if gone != nil {
 		unit = gone.unit
@@ -147,6 +147,8 @@ func (s *sender) settle(gone *batch) error {
 		}
 	}
 	unit.Write(func(changes *store.Batch) { changes.Set(store.Cluster, storeKey(sendingKey, s.to.name), s.encode()) })
+	// Giving up would leave the member's messages waiting until the next start.
+	unit.Retry = func(mq.Result) bool { return !s.isDraining() && rest(ctx, s.cluster.retryPause()) }
 	return failure(unit.Commit())
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/panics"
@@ -67,7 +68,12 @@ func (s *Session) serveCommand(number mq.Hobj, out *outbox) mq.Result {
 		s.answer(&get, out)
 	}
 	out.flush(s.unit)
-	if committed := s.unit.Commit(); committed.Failed() || result.Reason == mq.MQRC_NO_MSG_AVAILABLE {
+	committed := s.unit.CommitGets() // the command has run, and must not run again
+	if uow.Refused(committed) {
+		s.catalog.NoteDiscard(catalog.Reply, get.MD.ReplyToQ.String(), committed)
+		committed = mq.OK
+	}
+	if committed.Failed() || result.Reason == mq.MQRC_NO_MSG_AVAILABLE {
 		return committed
 	}
 	return result

@@ -8,6 +8,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/queued"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/panics"
@@ -129,11 +130,11 @@ func (q *queuedServer) step(st *stream) (busy bool) {
 	case q.runner.Attempt(q.unit, st.job):
 		q.remove(q.unit, st.job.Entry, nil)
 		st.job = nil
-		if !q.unit.Commit().Failed() {
+		if result := q.unit.Commit(); !result.Failed() {
 			q.catalog.NoteDepth(st.handle.route.Local, mq.MQRC_Q_DEPTH_LOW)
-			break
+		} else if !uow.Refused(result) { // after a refusal the command is back on its queue, and its next attempt waits for room
+			q.broken.Store(true) // the store has failed, which ends the queue manager
 		}
-		q.broken.Store(true) // the store has failed, which ends the queue manager
 	default:
 		st.retryAt = time.Now().Add(queuedRetry)
 	}
