@@ -60,6 +60,8 @@ type Catalog struct {
 	shared  sharedTopics
 	// blocking holds the strings of the topics, local or shared, that have WILDCARD(BLOCK).
 	blocking topic.Set
+	// inTree holds the strings of all topics, local or shared.
+	inTree topic.Set
 	// coming counts the objects that have been given room, and are not yet added.
 	coming atomic.Int64
 	// initiated holds the local queues by INITQ, so that an open need not search them all.

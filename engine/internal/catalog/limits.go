@@ -66,10 +66,3 @@ func (c *Catalog) checkRoom(o *Object) mq.Result {
 	}
 	return mq.OK
 }
-
-// CheckRoom is Reserve without the reservation. The caller holds Changes.
-func (c *Catalog) CheckRoom(o *Object) mq.Result {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	return c.checkRoom(o)
-}

@@ -131,10 +131,15 @@ func (q *Queue) Memory() *Memory { return &q.env.Memory }
 // Retain counts a retained publication, or with -1 stops. kept may be nil.
 func (m *Memory) Retain(kept *message.Message, delta int32) {
 	if kept != nil {
-		key := int64(kept.PropertiesLength()) // its topic is among them, and is kept again as its key
-		m.used.Add(kept.Hold(delta) + key*int64(delta))
-		m.retained.Add((kept.Bytes() + key) * int64(delta))
+		m.used.Add(kept.Hold(delta))
+		m.retained.Add(kept.Bytes() * int64(delta))
 	}
+}
+
+// RetainTopic counts the place of a retained publication in its index, or with a negative count stops.
+func (m *Memory) RetainTopic(bytes int64) {
+	m.used.Add(bytes)
+	m.retained.Add(bytes)
 }
 
 // RoomToRetain reports whether retained publications may grow by so many bytes. Together they have the share of one queue.

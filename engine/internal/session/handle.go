@@ -87,6 +87,9 @@ func (s *Session) checkRoomForHandles(count int) mq.Result {
 func (s *Session) add(h *handle) mq.Hobj {
 	h.session = s
 	h.count(h.estimate())
+	if h.publisher != nil {
+		h.publisher.Open()
+	}
 	s.handlesMu.Lock()
 	defer s.handlesMu.Unlock()
 	for {
@@ -164,6 +167,9 @@ func (s *Session) release(h *handle) {
 	h.count(0)
 	if h.selector != nil { // the last get may have left it there
 		s.request.Match.Selector, s.receiver.expected = nil, nil
+	}
+	if h.publisher != nil {
+		h.publisher.Close()
 	}
 	if h.members != nil {
 		s.releaseList(h)

@@ -12,7 +12,9 @@ const (
 	bareHandleBytes = int64(unsafe.Sizeof(handle{})) + 50
 	// routeBytes covers a route, a reader and its record of what it has passed over.
 	routeBytes = 400
-	// publisherBytes covers the topic's resolved attributes.
+	// A topic string is kept as itself, as a property, and in an index.
+	topicCopies = 7
+	// publisherBytes covers the topic's resolved attributes, and its place among the broker's publishers.
 	publisherBytes   = 1500
 	plainHandleBytes = bareHandleBytes + routeBytes
 )
@@ -25,7 +27,7 @@ func (h *handle) estimate() int64 {
 		bytes += routeBytes
 	}
 	if h.publisher != nil {
-		bytes += publisherBytes + 2*int64(len(h.publisher.Topic)) // it is a property too
+		bytes += publisherBytes + topicCopies*int64(len(h.publisher.Topic))
 	}
 	for _, member := range h.members {
 		if bytes += int64(unsafe.Sizeof(member)); member != nil {

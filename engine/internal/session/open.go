@@ -103,7 +103,7 @@ func (s *Session) prepareOpen(h *handle, od *mq.OD) (result mq.Result) {
 	if result.Failed() || h.openedBy != byOpen {
 		return result
 	}
-	return s.checkMemoryForHandles(plainHandleBytes + h.selector.Bytes() + int64(len(od.ObjectString.Text)))
+	return s.checkMemoryForHandles(plainHandleBytes + h.selector.Bytes() + topicCopies*int64(len(od.ObjectString.Text)))
 }
 
 func (s *Session) openObject(h *handle, od *mq.OD) mq.Result {
