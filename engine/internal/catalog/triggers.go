@@ -49,10 +49,14 @@ func (c *Catalog) indexInitQ(o *Object) {
 
 // queueAltered follows a change to a local queue's definition.
 func (c *Catalog) queueAltered(o *Object, old *attr.Object) {
-	c.mu.Lock()
-	c.indexInitQ(o)
-	c.mu.Unlock()
+	c.reindexInitQ(o)
 	c.Triggers.Altered(o, old)
+}
+
+func (c *Catalog) reindexInitQ(o *Object) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.indexInitQ(o)
 }
 
 // SaveSwitch is SaveSwitches for one queue, by a caller that cannot take Changes.

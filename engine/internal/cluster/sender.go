@@ -142,7 +142,7 @@ func (s *sender) settle(ctx context.Context, gone *batch) error {
 		unit = gone.unit
 		for _, stray := range gone.strays {
 			if result := s.cluster.deadLetter(unit, stray, errStray, s.to.name, address{"", catalog.ClusterTransmitQueue}); result.Failed() {
-				s.cluster.Log.ClusterUndelivered(s.to.name, catalog.ClusterTransmitQueue, result, "has been discarded")
+				s.cluster.noteDiscard(s.to.name, catalog.ClusterTransmitQueue, result, "it could not be sent")
 			}
 		}
 	}

@@ -9,6 +9,7 @@ package uow
 import (
 	"cmp"
 
+	"github.com/emcue-mq/emcue/engine/internal/invariants"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
@@ -202,6 +203,9 @@ func (u *Unit) finish(committed bool) {
 	u.unstage()
 	u.dropClaims(0, committed)
 	u.draining = u.draining && len(u.gets) > 0
+	if invariants.Enabled {
+		u.checkEnd(committed)
+	}
 	u.promise.Settle(u.puts, u.gets, committed)
 	u.promise = queue.Promise{}
 	for _, p := range u.participants {
