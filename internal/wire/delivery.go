@@ -8,6 +8,8 @@ package wire
 //	the end of the time or room to remember the connection, or of the engine GiveUp
 //
 // So a message is restored only when it is certain that the program has not seen it.
+// An older client sends no acknowledgement, and would put back a damaged copy. Its message is kept until its next call,
+// unless that would delay a report.
 
 import (
 	"context"
@@ -29,6 +31,8 @@ type Delivery interface {
 	GiveUp()
 	// Bytes is the length of the message.
 	Bytes() int
+	// HasReports reports whether Confirm will show any reports of delivery.
+	HasReports() bool
 }
 
 func (l *remoteLink) Get(ctx context.Context, call *GetCall) mq.Result {
@@ -45,17 +49,23 @@ func (l *remoteLink) Get(ctx context.Context, call *GetCall) mq.Result {
 }
 
 func (d *dispatcher) runGet(ctx context.Context, call *GetCall) mq.Result {
-	if call.acknowledge && d.resumable != nil {
-		call.Keep = d.resumable.keepDelivery
+	r := d.resumable
+	if r != nil {
+		call.Keep, r.acknowledges = r.keepDelivery, call.acknowledge
 	}
 	result := d.link.Get(ctx, call)
-	call.acknowledge = d.resumable.awaitsAcknowledgement()
+	if r.delivering() && !r.acknowledges && r.delivery.HasReports() {
+		r.confirm()
+	}
+	call.acknowledge = r.awaitsAcknowledgement()
 	return result
 }
 
 func (r *resumable) keepDelivery(delivery Delivery) { r.delivery = delivery }
 
-func (r *resumable) awaitsAcknowledgement() bool { return r != nil && r.delivery != nil }
+func (r *resumable) delivering() bool { return r != nil && r.delivery != nil }
+
+func (r *resumable) awaitsAcknowledgement() bool { return r.delivering() && r.acknowledges }
 
 func (r *resumable) confirm() { r.settle(Delivery.Confirm) }
 
@@ -64,6 +74,15 @@ func (r *resumable) restore() {
 		delivery.Restore()
 		r.restored = true
 	})
+}
+
+// giveUp takes silence as a sign of trouble only from a client that acknowledges.
+func (r *resumable) giveUp() {
+	if r.acknowledges {
+		r.settle(Delivery.GiveUp)
+	} else {
+		r.confirm()
+	}
 }
 
 // settle returns once the delivery, if any, has been settled, by this caller or by another.
@@ -83,7 +102,7 @@ func (r *resumable) settle(how func(Delivery)) {
 func (s *session) writeReply(reply []byte) bool {
 	r := s.dispatcher.resumable
 	// The first write to a dead TCP peer succeeds.
-	if r.awaitsAcknowledgement() && s.conn.hungUp() || !s.write(reply) {
+	if r.delivering() && s.conn.hungUp() || !s.write(reply) {
 		r.restore()
 		return false
 	}

@@ -14,6 +14,7 @@ import (
 // delivery reports how it is settled.
 type delivery struct {
 	bytes   int
+	reports bool
 	settled chan string
 }
 
@@ -21,6 +22,8 @@ func (d delivery) Confirm()   { d.settled <- "confirmed" }
 func (d delivery) Restore()   { d.settled <- "restored" }
 func (d delivery) GiveUp()    { d.settled <- "given up" }
 func (d delivery) Bytes() int { return d.bytes }
+
+func (d delivery) HasReports() bool { return d.reports }
 
 func (d delivery) want(t *testing.T, want string) {
 	t.Helper()
@@ -48,7 +51,11 @@ func receive[T any](t *testing.T, from <-chan T) (value T) {
 
 // expectDelivery answers one get with a message that is kept, and calls meanwhile before the reply.
 func (e *serverEnd) expectDelivery(bytes int, meanwhile func()) delivery {
-	d := delivery{bytes, make(chan string, 2)}
+	return e.expectKept(delivery{bytes: bytes}, meanwhile)
+}
+
+func (e *serverEnd) expectKept(d delivery, meanwhile func()) delivery {
+	d.settled = make(chan string, 2)
 	e.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
 		call.Keep(d)
 		meanwhile()
@@ -62,9 +69,12 @@ func getInBackground(link wire.Link) <-chan mq.Result {
 }
 
 // loseDelivery returns once a connection has ended whose last reply, with a message, was sent and lost.
-func (p *port) loseDelivery(bytes int) (delivery, *wire.Break) {
+func (p *port) loseDelivery(bytes int, changes ...func(wire.Link)) (delivery, *wire.Break) {
 	host := newLossyHost()
 	link, end := p.connectOn(host, wire.ChannelCall{Resumable: true})
+	for _, change := range changes {
+		change(link)
+	}
 	host.deaf.Store(true)
 	d := end.expectDelivery(bytes, func() {})
 	cut := getInBackground(link)
@@ -107,6 +117,23 @@ func TestALostMessageIsRestoredOnceHoweverOftenItsClientAsks(t *testing.T) {
 	d.want(t, "restored")
 	p.wantFate(broken, wire.FateNotRun)
 	d.wantUnsettled(t)
+}
+
+func TestAnOlderClientsMessageIsKeptUntilItsNextCall(t *testing.T) {
+	p := servePort(t, time.Minute)
+	d, broken := p.loseDelivery(1, wire.StopAcknowledging)
+	p.wantFate(broken, wire.FateNotRun)
+	d.want(t, "restored")
+
+	link, end := p.connectOn(wire.GoHost{}, wire.ChannelCall{Resumable: true})
+	wire.StopAcknowledging(link)
+	plain := end.expectDelivery(1, func() {})
+	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	plain.wantUnsettled(t)
+	reported := end.expectKept(delivery{reports: true}, func() {})
+	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	plain.want(t, "confirmed")
+	reported.want(t, "confirmed")
 }
 
 func TestAMessageIsRestoredAtOnceIfItsClientGoesBeforeTheReply(t *testing.T) {

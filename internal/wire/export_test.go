@@ -41,6 +41,9 @@ func Ended(b *Break) <-chan struct{} {
 	return resumables.byToken[b.token].ended
 }
 
+// StopAcknowledging makes a link behave as one from a release without acknowledgements.
+func StopAcknowledging(link Link) { link.(*remoteLink).channel.Resumable = false }
+
 const MaxStrangers = 50
 
 // Tests count heartbeat intervals in milliseconds.

@@ -90,7 +90,7 @@ type GetCall struct {
 	// Properties receives those meant for a message handle. They are read-only too.
 	Properties []mq.Property
 
-	// Keep is set by the server's end of a transport, if the client will acknowledge a message. The engine may
+	// Keep is set by the server's end of a transport, if the client can reconnect. The engine may
 	// call it, once, with a message that it has removed outside syncpoint.
 	Keep func(Delivery)
 	// acknowledge offers an acknowledgement in a call, and asks for it in a reply.

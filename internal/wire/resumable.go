@@ -33,8 +33,9 @@ type resumable struct {
 	ended  chan struct{}
 
 	// These belong to the connection's goroutine until ended is closed.
-	last  header
-	reply []byte
+	last         header
+	reply        []byte
+	acknowledges bool
 
 	// delivery is the last get's message, until it is settled. After the end, settling guards it and restored.
 	settling sync.Mutex
@@ -125,7 +126,7 @@ func (t *resumableTable) surplus(among *remembered, maxBytes int) *resumable {
 
 // remove forgets a connection that has ended. It settles first, so that Forget can wait for that.
 func (t *resumableTable) remove(r *resumable) {
-	r.settle(Delivery.GiveUp)
+	r.giveUp()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if r.among != nil {

@@ -43,6 +43,8 @@ func (s *Session) removeNow(h *handle, call *wire.GetCall, e *queue.Entry, joine
 
 func (d *delivery) Bytes() int { return d.bytes }
 
+func (d *delivery) HasReports() bool { return d.work.HasReports() }
+
 func (d *delivery) Confirm() { d.work.Confirm() }
 
 func (d *delivery) GiveUp() {

@@ -36,6 +36,9 @@ func (u *Unit) Deliver() (Delivery, mq.Result) {
 	return d, mq.OK
 }
 
+// HasReports reports whether the get has put any.
+func (d Delivery) HasReports() bool { return len(d.unit.puts) > 0 }
+
 // Confirm shows the reports, and lets the messages go. It does not wait for the store.
 func (d Delivery) Confirm() {
 	u := d.attach()
