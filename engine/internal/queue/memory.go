@@ -98,11 +98,11 @@ func (e *Entry) hold(delta int32) {
 func (q *Queue) admit(e *Entry) mq.Result {
 	memory, held := &q.env.Memory, q.backlog.bytes.Load()
 	e.hold(1)
-	if e.Prepaid > 0 && held < e.Prepaid {
-		e.Prepaid = 0 // its duplicate must find room of its own
-		return mq.OK
-	}
-	if headroom := memory.headroom(held); memory.fits(headroom, forShallow) || administrative(e.Message) && memory.fits(headroom, forCommands) {
+	headroom := memory.headroom(held)
+	if held < e.Prepaid || memory.fits(headroom, forShallow) || administrative(e.Message) && memory.fits(headroom, forCommands) {
+		if e.Prepaid != 0 { // tested first, since a publication's copies share their message
+			e.Prepaid = 0 // its duplicate must find room of its own
+		}
 		return mq.OK
 	}
 	e.hold(-1)
