@@ -72,30 +72,44 @@ func (o *Object) With(settings ...Setting) *Object {
 		switch row := o.layout.find(s.ID); {
 		case row == nil || row.Type != s.Type:
 		case row.Type == Integer:
-			if !ownNumbers {
-				changed.numbers, ownNumbers = slices.Clone(o.numbers), true
-			}
-			changed.numbers[row.slot] = s.number
+			changed.numbers, ownNumbers = withValue(changed.numbers, ownNumbers, int(row.slot), s.number)
 		default:
-			if !ownTexts {
-				changed.texts, ownTexts = slices.Clone(o.texts), true
-			}
-			changed.texts[row.slot] = row.Canonical(s).text
+			changed.texts, ownTexts = withValue(changed.texts, ownTexts, int(row.slot), row.Canonical(s).text)
 		}
 	}
 	return &changed
 }
 
+// withValue sets one of the values. Unless they are the caller's own, they stay shared until one differs.
+func withValue[T comparable](values []T, own bool, slot int, value T) (changed []T, nowOwn bool) {
+	if values[slot] == value {
+		return values, own
+	}
+	if !own {
+		values = slices.Clone(values)
+	}
+	values[slot] = value
+	return values, true
+}
+
 // As returns an object of another kind or name, with the stored attributes that both kinds have.
 func (o *Object) As(kind Kind, name string) *Object {
-	return New(kind, name).With(o.settings(func(row *Definition) bool { return row.Access != Live && row.Role != ObjectName })...)
+	l := layouts[kind]
+	settings := append(make([]Setting, 0, usualSettings), Text(l.nameRow.ID, name))
+	return l.defaults.With(o.appendSettings(settings, func(row *Definition) bool { return row.Access != Live && row.Role != ObjectName })...)
 }
+
+// usualSettings is room, on the stack, for the attributes of a queue.
+const usualSettings = 96
 
 // Writable returns the values that a command could have given the object.
 func (o *Object) Writable() []Setting { return o.settings((*Definition).Writable) }
 
 func (o *Object) settings(wanted func(*Definition) bool) []Setting {
-	settings := make([]Setting, 0, len(o.layout.rows))
+	return o.appendSettings(make([]Setting, 0, len(o.layout.rows)), wanted)
+}
+
+func (o *Object) appendSettings(settings []Setting, wanted func(*Definition) bool) []Setting {
 	for _, row := range o.layout.rows {
 		if wanted(row) {
 			settings = append(settings, o.Get(row.ID))
