@@ -13,9 +13,9 @@ import (
 // A pubSubLoad takes size subscribers and retained publications through their lives. It hands each step to measure.
 type pubSubLoad func(r *rig, size int, measure func(step string, work func()))
 
-func numbered(format string, n int) string { return strings.ReplaceAll(format, "N", strconv.Itoa(n)) }
+func numbered(format string, n int) string { return strings.ReplaceAll(format, "{N}", strconv.Itoa(n)) }
 
-const numberedTopic = "r/N/value-N-x"
+const numberedTopic = "r/{N}/value-{N}-x"
 
 // eachOwnTopic gives each subscription a pattern that matches one retained publication.
 func eachOwnTopic(pattern string, options int32) pubSubLoad {
@@ -31,7 +31,7 @@ func eachOwnTopic(pattern string, options int32) pubSubLoad {
 		measure("subscribe", func() {
 			for n := range size {
 				sd := mqi.NewMQSD()
-				sd.SubName, sd.ObjectString, sd.Options = numbered("sN", n), numbered(pattern, n), options|mqi.MQSO_CREATE
+				sd.SubName, sd.ObjectString, sd.Options = numbered("s{N}", n), numbered(pattern, n), options|mqi.MQSO_CREATE
 				if options&mqi.MQSO_MANAGED == 0 {
 					queues[n] = q
 				}
@@ -65,7 +65,7 @@ func eachOwnTopic(pattern string, options int32) pubSubLoad {
 func script(command string, size int) string {
 	var lines strings.Builder
 	for n := range size {
-		lines.WriteString(strings.ReplaceAll(command, "{N}", strconv.Itoa(n)) + "\n")
+		lines.WriteString(numbered(command, n) + "\n")
 	}
 	return lines.String()
 }
@@ -82,10 +82,15 @@ func administered(pattern string) pubSubLoad {
 		}
 		for n := range size {
 			r.put(topicOD(numbered(numberedTopic, n)), "", mqi.MQPMO_RETAIN)
+			_, err := r.conn.Open(topicOD(numbered(numberedTopic, n)), mqi.MQOO_OUTPUT)
+			must(r.t, err)
 		}
 		r.mqsc(script("DEFINE TOPIC(T{N}) TOPICSTR('other/{N}') WILDCARD(BLOCK)", size))
 		run("define", script("DEFINE SUB(S{N}) TOPICSTR('"+pattern+"') DEST(Q) REQONLY(YES)", size), "AMQ8094I", size)
 		run("status-of-all", "DISPLAY TPSTATUS('r/+/+')", "RETAINED(YES)", size)
+		if strings.Contains(pattern, "{N}") { // else each answer has to count every subscription
+			run("status-of-each", script("DISPLAY TPSTATUS('+/{N}/+')", size), "RETAINED(YES)", size)
+		}
 		run("clear", script("CLEAR TOPICSTR('r/{N}/value-{N}-x')", size/2), "AMQ8476I", size/2)
 		for n := range size / 2 {
 			r.put(topicOD(numbered(numberedTopic, n)), "", mqi.MQPMO_RETAIN)
@@ -111,13 +116,13 @@ var pubSubLoads = []struct {
 	name string
 	run  pubSubLoad
 }{
-	{"hash-last", eachOwnTopic("r/N/#", mqi.MQSO_MANAGED)},
-	{"hash-first", eachOwnTopic("#/value-N-x", mqi.MQSO_MANAGED)},
-	{"plus-around", eachOwnTopic("+/N/+", 0)},
-	{"star-last", eachOwnTopic("r/N/*", mqi.MQSO_WILDCARD_CHAR)},
-	{"star-around", eachOwnTopic("*e-N-*", mqi.MQSO_WILDCARD_CHAR|mqi.MQSO_DURABLE)},
-	{"durable-managed", eachOwnTopic("r/N/#", mqi.MQSO_DURABLE|mqi.MQSO_MANAGED)},
-	{"on-request", eachOwnTopic("r/+/value-N-x", mqi.MQSO_PUBLICATIONS_ON_REQUEST)},
+	{"hash-last", eachOwnTopic("r/{N}/#", mqi.MQSO_MANAGED)},
+	{"hash-first", eachOwnTopic("#/value-{N}-x", mqi.MQSO_MANAGED)},
+	{"plus-around", eachOwnTopic("+/{N}/+", 0)},
+	{"star-last", eachOwnTopic("r/{N}/*", mqi.MQSO_WILDCARD_CHAR)},
+	{"star-around", eachOwnTopic("*e-{N}-*", mqi.MQSO_WILDCARD_CHAR|mqi.MQSO_DURABLE)},
+	{"durable-managed", eachOwnTopic("r/{N}/#", mqi.MQSO_DURABLE|mqi.MQSO_MANAGED)},
+	{"on-request", eachOwnTopic("r/+/value-{N}-x", mqi.MQSO_PUBLICATIONS_ON_REQUEST)},
 	{"one-topic", oneTopic},
 	{"commands", administered("r/{N}/#")},
 	{"commands-one-pattern", administered("r/#")},

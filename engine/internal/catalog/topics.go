@@ -138,13 +138,26 @@ func blocks(definition *attr.Object) bool {
 	return definition != nil && definition.Int(mq.MQIA_WILDCARD_OPERATION) == mq.MQTA_BLOCK
 }
 
-// indexBlocking brings a topic string's place in c.blocking up to date. It needs c.mu.
+// indexBlocking brings a topic string's places in c.blocking and c.inTree up to date. It needs c.mu.
 func (c *Catalog) indexBlocking(text string) {
-	if o := c.topics[text]; o != nil && blocks(o.Definition()) || blocks(c.shared.byText[text]) {
-		c.blocking.Add(text)
-	} else {
-		c.blocking.Remove(text)
+	local, shared := c.topics[text], c.shared.byText[text]
+	c.inTree.Include(text, local != nil || shared != nil)
+	c.blocking.Include(text, local != nil && blocks(local.Definition()) || blocks(shared))
+}
+
+// TopicsMatching returns, for each string that a pattern matches, its local topic object or else another member's.
+func (c *Catalog) TopicsMatching(p *topic.Pattern) (found []*attr.Object) {
+	texts := c.inTree.Matching(p)
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, text := range texts {
+		if o := c.topics[text]; o != nil {
+			found = append(found, o.Definition())
+		} else if shared := c.shared.byText[text]; shared != nil && c.SharesTopics() {
+			found = append(found, shared)
+		}
 	}
+	return found
 }
 
 // topicAltered follows a change to any definition.

@@ -35,10 +35,8 @@ func (r *request) treeFor(pattern *topic.Pattern) map[string]*topicNode {
 		}
 		return tree[text]
 	}
-	for _, o := range r.allTopics() {
-		if text := o.Text(mq.MQCA_TOPIC_STRING); text != "" || o.Name() == catalog.BaseTopic {
-			node(text).object = o.Name()
-		}
+	for _, o := range r.manager.Catalog.TopicsMatching(within) {
+		node(o.Text(mq.MQCA_TOPIC_STRING)).object = o.Name()
 	}
 	for _, text := range r.manager.Broker.Stems(within) {
 		node(text)
@@ -46,14 +44,10 @@ func (r *request) treeFor(pattern *topic.Pattern) map[string]*topicNode {
 	for _, text := range r.manager.Broker.RetainedTopics(within) {
 		node(text).retained = true
 	}
-	for _, c := range r.manager.Connections.List() {
-		for _, h := range c.Handles {
-			if h.Topic != "" {
-				node(h.Topic).publishers = append(node(h.Topic).publishers, attr.New(attr.TopicPubStatus, h.Topic).With(append(
-					moment(time.Unix(0, h.LastPublication), mq.MQCACF_LAST_PUB_DATE, mq.MQCACF_LAST_PUB_TIME, colons),
-					attr.Bytes(mq.MQBACF_CONNECTION_ID, c.ID[:]), count(mq.MQIACF_PUBLISH_COUNT, h.Publications), noMulticast)...))
-			}
-		}
+	for _, p := range r.manager.Broker.Publishers(within) {
+		node(p.Topic).publishers = append(node(p.Topic).publishers, attr.New(attr.TopicPubStatus, p.Topic).With(append(
+			moment(time.Unix(0, p.Last), mq.MQCACF_LAST_PUB_DATE, mq.MQCACF_LAST_PUB_TIME, colons),
+			attr.Bytes(mq.MQBACF_CONNECTION_ID, p.Connection[:]), count(mq.MQIACF_PUBLISH_COUNT, p.Publications), noMulticast)...))
 	}
 	return tree
 }

@@ -78,6 +78,15 @@ func (s *Set) Remove(topic string) {
 	}
 }
 
+// Include is Add or, if wanted is false, Remove.
+func (s *Set) Include(topic string, wanted bool) {
+	if wanted {
+		s.Add(topic)
+	} else {
+		s.Remove(topic)
+	}
+}
+
 // countStale drops the segments once their removed members have cost as much as making them again would. It needs mu.
 func (s *Set) countStale(count int) {
 	if s.stale += count; s.stale > len(s.members) {
