@@ -48,7 +48,7 @@ func (t *retainedTable) reserve(text string, m *message.Message, check func(grow
 	if p == nil {
 		p = &place{}
 		t.places[text] = p
-		t.memory.Fix(placeBytes(text))
+		t.memory.RetainTopic(placeBytes(text))
 	}
 	p.reservations++
 	t.memory.Retain(m, 1)
@@ -91,7 +91,7 @@ func (t *retainedTable) commit(text string, m *message.Message) (old *message.Me
 func (t *retainedTable) dropIfUnused(text string) {
 	if p := t.places[text]; p.publication == nil && p.reservations == 0 {
 		delete(t.places, text)
-		t.memory.Fix(-placeBytes(text))
+		t.memory.RetainTopic(-placeBytes(text))
 	}
 }
 
