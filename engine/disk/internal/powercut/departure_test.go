@@ -83,7 +83,7 @@ func (r *program) stopWaiter() error {
 func (r *program) replaceWaiter() error {
 	<-r.giving.done
 	if <-r.waiting.done; !errors.Is(r.waiting.err, mqi.Reason(mqi.MQRC_CONNECTION_BROKEN)) {
-		return fmt.Errorf("%w: the get that was ended gave %v", errWrong, r.waiting.err)
+		return fmt.Errorf("%w: the get that was ended gave %w", errWrong, r.waiting.err)
 	}
 	_ = r.connection(waiter).Disc() // gives 2009
 	return errors.Join(r.giving.err, r.dial(waiter))
