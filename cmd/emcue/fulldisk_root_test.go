@@ -53,21 +53,48 @@ func TestMessagesThatFillTheDiskAreRefusedAndCanBeDrained(t *testing.T) {
 	})
 }
 
+// takeAllRoom fills the disk as another program would, and returns that program's file.
+func (s *site) takeAllRoom(name string, megabytes int) string {
+	s.Helper()
+	path := filepath.Join(string(s.root), name)
+	if err := os.WriteFile(path, make([]byte, megabytes<<20), 0o600); !errors.Is(err, unix.ENOSPC) {
+		s.Fatalf("filling the disk gave %v", err)
+	}
+	return path
+}
+
 func TestADiskThatOthersFillStopsTheServerUntilThereIsRoom(t *testing.T) {
 	const megabytes = 32
 	s := newSmallSite(t, megabytes)
 	server := s.serve()
 	c := s.connect()
-	ballast := filepath.Join(string(s.root), "ballast")
 	c.put(queue("SYSTEM.DEAD.LETTER.QUEUE"), "the disk is measured now, while it has room", mq.MQPER_PERSISTENT, mq.MQPMO_NO_SYNCPOINT)
-	if err := os.WriteFile(ballast, make([]byte, megabytes<<20), 0o600); !errors.Is(err, unix.ENOSPC) {
-		t.Fatalf("filling the disk gave %v", err)
-	}
+	s.check(os.RemoveAll(filepath.Join(s.qm1().StoreDir(), "BALLAST")))
+	other := s.takeAllRoom("other", megabytes)
 	count := s.fillUntilItStops(server, c, "no space left on device", "free some space")
+	s.takeAllRoom("more", megabytes) // the server's end has freed its status
 	output, err := s.command("strmqm", "QM1").CombinedOutput()
 	if err == nil || !strings.Contains(string(output), "no space left on device") || !strings.Contains(string(output), "free some space") {
-		t.Errorf("on a full disk strmqm gave %v:\n%s", err, output)
+		t.Errorf("on a full disk with no ballast strmqm gave %v:\n%s", err, output)
 	}
-	s.check(os.Remove(ballast))
+	s.check(os.Remove(other))
 	s.wantFillingAfterRestart(count)
+}
+
+func TestAQueueManagerStartsOnAFullDiskAndDrainingGivesTheSpaceBack(t *testing.T) {
+	d := newSmallDisk(t)
+	count := d.fillUp()
+	d.kill()
+	d.site.takeAllRoom("other", smallDiskMegabytes)
+	d.start()
+	d.site.wantReason(d.tryPut(queue(fillingQueue), filling(0), mq.MQPER_PERSISTENT, mq.MQPMO_NO_SYNCPOINT), mq.MQRC_Q_SPACE_NOT_AVAILABLE)
+	// The compaction after half has gone has no room for the other half, and must give way.
+	from := d.openInput(fillingQueue)
+	for n := range count {
+		if d.wantNext(from, filling(n), mq.MQGMO_NO_SYNCPOINT); n == count/2 {
+			d.restart()
+			from = d.openInput(fillingQueue)
+		}
+	}
+	d.wantRoomAgain()
 }

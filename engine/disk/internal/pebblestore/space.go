@@ -11,25 +11,26 @@ const (
 	logReserve = 32 << 20
 	// A compaction writes its tables before it deletes the old ones, so it needs their size again, up to about this.
 	compactionReserve = 256 << 20
+	// ballast is enough for a start to turn four full logs into tables. A small disk gives a sixteenth of itself instead.
+	ballast = 16 << 20
 )
 
 // diskSpace is a measurement of the store's disk, in bytes.
-type diskSpace struct{ free, logReserve int64 }
+type diskSpace struct{ free, logReserve, ballast int64 }
 
 func measureDisk(fs vfs.FS, dir string) (disk diskSpace, known bool) {
 	usage, err := fs.GetDiskUsage(dir)
 	if err != nil || usage.TotalBytes == 0 { // some network file systems report zeros
 		return disk, false
 	}
-	return diskSpace{int64(min(usage.AvailBytes, 1<<62)), int64(min(logReserve, usage.TotalBytes/4))}, true
+	return diskSpace{
+		free: int64(min(usage.AvailBytes, 1<<62)), logReserve: int64(min(logReserve, usage.TotalBytes/4)), ballast: int64(min(ballast, usage.TotalBytes/16)),
+	}, true
 }
 
 // writeFloor is higher than compactionFloor, so that new writes give way to the compaction that makes room for them.
 func (d diskSpace) writeFloor() int64      { return d.logReserve / 4 * 3 }
 func (d diskSpace) compactionFloor() int64 { return d.logReserve / 2 }
-
-// ballast is enough to turn four full logs into tables, with some left for the gets that follow.
-func (d diskSpace) ballast() int64 { return d.logReserve / 8 * 5 }
 
 // Space implements store.Gauge.
 func (s *pebbleStore) Space() (space store.Space, known bool) {
@@ -42,8 +43,8 @@ func (s *pebbleStore) Space() (space store.Space, known bool) {
 		return space, false // the commit reports it
 	}
 	space = store.Space{Free: disk.free, Reserve: disk.logReserve + int64(min(compactionReserve, tables)), Floor: disk.writeFloor()}
-	if space.Free >= space.Reserve+disk.ballast() && !s.ballasted.Swap(true) {
-		layBallast(s.marks.fs, s.fuse.dir, disk.ballast())
+	if space.Free >= space.Reserve+disk.ballast && !s.ballasted.Swap(true) {
+		layBallast(s.marks.fs, s.fuse.dir, disk.ballast)
 		return s.Space()
 	}
 	return space, true

@@ -18,6 +18,10 @@ type Memory struct {
 	inUse   bool
 	records map[store.Table]map[string][]byte
 	bodies  map[uint64][]byte
+
+	// space and refuse are nil unless a test has made room short.
+	space  *store.Space
+	refuse func(*store.Batch) bool
 }
 
 // NewMemory returns an empty store.
@@ -46,6 +50,10 @@ func (m openMemory) Apply(batch *store.Batch) error {
 	defer m.mu.Unlock()
 	if !m.inUse {
 		return errors.New("a batch was applied to a closed store")
+	}
+	if m.refuse != nil && m.refuse(batch) {
+		m.refuse = nil
+		return store.ErrFull
 	}
 	for _, body := range batch.Bodies {
 		if _, exists := m.bodies[body.ID]; exists {

@@ -44,6 +44,7 @@ func TestPostgresStore(t *testing.T) {
 		"settings": checkSettings, "newer format": checkNewerFormat, "damage": checkDamage, "grouping": checkGrouping, "scale": checkScale,
 		"the fence": checkFence, "cut off in a transaction": checkCutOff, "own lease": checkOwnLease,
 		"connect errors": checkConnectErrors, "bystanders": checkBystanders, "undoing a creation": checkUndoCreate,
+		"a full disk": checkFull,
 	} {
 		t.Run(name, func(t *testing.T) { check(newRig(t)) })
 	}
