@@ -15,7 +15,8 @@ type pubSubLoad func(r *rig, size int, measure func(step string, work func()))
 
 func numbered(format string, n int) string { return strings.ReplaceAll(format, "{N}", strconv.Itoa(n)) }
 
-const numberedTopic = "r/{N}/value-{N}-x"
+// numberedTopic is too long for its characters to be matched without allocating.
+const numberedTopic = "r/{N}/value-{N}-in-a-level-of-some-length"
 
 // eachOwnTopic gives each subscription a pattern that matches one retained publication.
 func eachOwnTopic(pattern string, options int32) pubSubLoad {
@@ -91,7 +92,7 @@ func administered(pattern string) pubSubLoad {
 		if strings.Contains(pattern, "{N}") { // else each answer has to count every subscription
 			run("status-of-each", script("DISPLAY TPSTATUS('+/{N}/+')", size), "RETAINED(YES)", size)
 		}
-		run("clear", script("CLEAR TOPICSTR('r/{N}/value-{N}-x')", size/2), "AMQ8476I", size/2)
+		run("clear", script("CLEAR TOPICSTR('r/{N}/value-{N}-in-a-level-of-some-length')", size/2), "AMQ8476I", size/2)
 		for n := range size / 2 {
 			r.put(topicOD(numbered(numberedTopic, n)), "", mqi.MQPMO_RETAIN)
 		}
@@ -117,12 +118,12 @@ var pubSubLoads = []struct {
 	run  pubSubLoad
 }{
 	{"hash-last", eachOwnTopic("r/{N}/#", mqi.MQSO_MANAGED)},
-	{"hash-first", eachOwnTopic("#/value-{N}-x", mqi.MQSO_MANAGED)},
+	{"hash-first", eachOwnTopic("#/value-{N}-in-a-level-of-some-length", mqi.MQSO_MANAGED)},
 	{"plus-around", eachOwnTopic("+/{N}/+", 0)},
 	{"star-last", eachOwnTopic("r/{N}/*", mqi.MQSO_WILDCARD_CHAR)},
 	{"star-around", eachOwnTopic("*e-{N}-*", mqi.MQSO_WILDCARD_CHAR|mqi.MQSO_DURABLE)},
 	{"durable-managed", eachOwnTopic("r/{N}/#", mqi.MQSO_DURABLE|mqi.MQSO_MANAGED)},
-	{"on-request", eachOwnTopic("r/+/value-{N}-x", mqi.MQSO_PUBLICATIONS_ON_REQUEST)},
+	{"on-request", eachOwnTopic("r/+/value-{N}-in-a-level-of-some-length", mqi.MQSO_PUBLICATIONS_ON_REQUEST)},
 	{"one-topic", oneTopic},
 	{"commands", administered("r/{N}/#")},
 	{"commands-one-pattern", administered("r/#")},

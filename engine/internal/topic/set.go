@@ -22,8 +22,8 @@ type Set struct {
 	contents
 	// scanned counts the unindexed members that searches have looked at.
 	scanned int
-	// stale counts the removals, and the removed members that searches have met, since the last reset.
-	stale int
+	// bytes weighs the members by SetBytes. stale weighs those removed since the last reset, and again each time that a search meets one.
+	bytes, stale int64
 	// resets tells a search that the segment which it has made is no longer wanted.
 	resets int
 }
@@ -65,6 +65,7 @@ func (s *Set) Add(topic string) {
 	}
 	m := &member{topic: topic}
 	s.members[topic], s.unindexed = m, append(s.unindexed, m)
+	s.bytes += SetBytes(topic)
 }
 
 // Remove does nothing if the set lacks the topic.
@@ -74,7 +75,8 @@ func (s *Set) Remove(topic string) {
 	if m := s.members[topic]; m != nil {
 		m.removed.Store(true)
 		delete(s.members, topic)
-		s.countStale(1)
+		s.bytes -= SetBytes(topic)
+		s.countStale(SetBytes(topic))
 	}
 }
 
@@ -87,9 +89,9 @@ func (s *Set) Include(topic string, wanted bool) {
 	}
 }
 
-// countStale drops the segments once their removed members have cost as much as making them again would. It needs mu.
-func (s *Set) countStale(count int) {
-	if s.stale += count; s.stale > len(s.members) {
+// countStale drops the segments once their removed members have cost as much, in memory or time, as the rest. It needs mu.
+func (s *Set) countStale(bytes int64) {
+	if s.stale += bytes; s.stale > s.bytes {
 		s.contents, s.scanned, s.stale = contents{unindexed: s.remaining()}, 0, 0
 		s.resets++
 	}
@@ -106,10 +108,10 @@ func (c contents) remaining() []*member {
 
 // Matching returns the topics that a pattern matches, in order. One that is added or removed meanwhile may or may not be among them.
 func (s *Set) Matching(p *Pattern) (found []string) {
-	removed := 0
+	var removed int64
 	for _, m := range s.candidates(p) {
 		if m.removed.Load() {
-			removed++
+			removed += SetBytes(m.topic)
 		} else if p.Matches(m.topic) {
 			found = append(found, m.topic)
 		}

@@ -108,6 +108,25 @@ func TestRemovedTopicsStopCostingSearches(t *testing.T) {
 	}
 }
 
+func TestRemovedTopicsKeepNoMoreMemoryThanTheRest(t *testing.T) {
+	var set Set
+	for n := range 1000 {
+		set.Add(fmt.Sprint(n))
+	}
+	for n := range 500 {
+		long := fmt.Sprint(n, strings.Repeat("x", 10_000))
+		set.Add(long)
+		set.Remove(long)
+	}
+	var kept int64
+	for _, m := range set.unindexed {
+		kept += SetBytes(m.topic)
+	}
+	if kept > 2*set.bytes {
+		t.Errorf("topics of %d bytes keep %d", set.bytes, kept)
+	}
+}
+
 func TestASearchFindsWhatStaysWhileOthersComeAndGo(t *testing.T) {
 	var set Set
 	var group sync.WaitGroup
