@@ -201,26 +201,38 @@ func TestLimitsCountWhatIsStillBeingStored(t *testing.T) {
 	must(t, errors.Join(received(t, "MQPUT", published), received(t, "MQSUB", subscribed)))
 }
 
-// yieldAtRandom makes syncs end out of order.
-func yieldAtRandom(watch func(func(*store.Batch) error)) {
-	var mu sync.Mutex
-	random := rand.New(rand.NewPCG(5, 6))
-	watch(func(*store.Batch) error {
-		mu.Lock()
-		turns := random.IntN(20)
-		mu.Unlock()
-		for range turns {
-			runtime.Gosched()
-		}
-		return nil
+// disorderlyStore makes syncs start, and return, out of order.
+type disorderlyStore struct {
+	store.Store
+	mu     sync.Mutex
+	random *rand.Rand
+}
+
+func (s *disorderlyStore) Apply(batch *store.Batch) error {
+	s.yield()
+	defer s.yield()
+	return s.Store.Apply(batch)
+}
+
+func (s *disorderlyStore) yield() {
+	s.mu.Lock()
+	turns := s.random.IntN(100)
+	s.mu.Unlock()
+	for range turns {
+		runtime.Gosched()
+	}
+}
+
+func disorderly(memory *storetest.Memory) *store.Backend {
+	return store.NewBackend(func() (store.Store, error) {
+		s, err := store.Open(memory.Backend())
+		return &disorderlyStore{Store: s, random: rand.New(rand.NewPCG(5, 6))}, err
 	})
 }
 
 func TestEachNewSubscriberGetsAnUnbrokenRunOfEachTopic(t *testing.T) {
 	const topics, subscribers, each = 3, 3, 12
-	backend, watch := watched(storetest.NewMemory())
-	r := start(t, backend, "")
-	yieldAtRandom(watch)
+	r := start(t, disorderly(storetest.NewMemory()), "")
 	var publishing, subscribing sync.WaitGroup
 	var done atomic.Bool
 	var last [topics]int
@@ -278,11 +290,10 @@ func TestEachNewSubscriberGetsAnUnbrokenRunOfEachTopic(t *testing.T) {
 }
 
 func TestTheStoreAndMemoryAgreeOnTheLastPublication(t *testing.T) {
-	const topics, publishers = 40, 4
+	const topics, publishers = 200, 4
 	memory := storetest.NewMemory()
-	backend, watch := watched(memory)
+	backend := disorderly(memory)
 	r := start(t, backend, "")
-	yieldAtRandom(watch)
 	var rigs [publishers]*rig
 	for n := range rigs {
 		rigs[n] = r.another()

@@ -72,9 +72,9 @@ func (o *Object) With(settings ...Setting) *Object {
 		switch row := o.layout.find(s.ID); {
 		case row == nil || row.Type != s.Type:
 		case row.Type == Integer:
-			changed.numbers, ownNumbers = withValue(changed.numbers, ownNumbers, int(row.slot), s.number)
+			changed.numbers, ownNumbers = withValue(changed.numbers, ownNumbers, row.slot, s.number)
 		default:
-			changed.texts, ownTexts = withValue(changed.texts, ownTexts, int(row.slot), row.Canonical(s).text)
+			changed.texts, ownTexts = withValue(changed.texts, ownTexts, row.slot, row.Canonical(s).text)
 		}
 	}
 	return &changed
