@@ -24,8 +24,11 @@ func main() {}
 func serve(call *C.emcue_call, function func(client.Thread) mq.Result) {
 	result := mq.Fail(mq.MQRC_UNEXPECTED_ERROR, "the call panicked")
 	defer func() {
-		_ = recover() // the library may not print
+		cause := recover()
 		call.comp_code, call.reason = C.MQLONG(result.CompCode), C.MQLONG(result.Reason)
+		if cause != nil {
+			reportPanic(cause, debug.Stack())
+		}
 	}()
 	debug.SetPanicOnFault(true)
 	provideProcessor(client.Thread(call.thread))

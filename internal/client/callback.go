@@ -41,6 +41,7 @@ func ManageCallback(thread Thread, hconn mq.Hconn, operation int32, cbd *CBD, ho
 	if d == nil {
 		return result
 	}
+	defer d.breakOnPanic()
 	defer d.mu.Unlock()
 	return d.exclusively(thread, func() mq.Result {
 		registers, rest := operation&mq.MQOP_REGISTER != 0, operation&^mq.MQOP_REGISTER

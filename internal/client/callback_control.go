@@ -30,6 +30,7 @@ func ControlCallbacks(thread Thread, hconn mq.Hconn, operation int32, ctlo CTLO)
 	if d == nil {
 		return result
 	}
+	defer d.breakOnPanic()
 	defer d.mu.Unlock()
 	if ctlo.Version != mq.MQCTLO_VERSION_1 {
 		return badStructure(mq.MQRC_CTLO_ERROR, "MQCTLO")

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -210,9 +211,11 @@ func (d *dispatcher) useLink(thread Thread, call func(context.Context) mq.Result
 	if d.state != state || d.stopping || d.halted || d.ended || len(d.blocked) > 0 {
 		d.cancel()
 	}
+	defer func() {
+		d.onLink = false
+		d.passOn(&result)
+	}()
 	d.unlocked(func() { result = call(ctx) })
-	d.onLink = false
-	d.passOn(&result)
 	return result
 }
 
@@ -222,7 +225,7 @@ func (d *dispatcher) checkWithQMgr(thread Thread, options int32, gets []wire.Awa
 		var c *connection
 		if c, result = enter(thread, d.handle); c != nil {
 			defer c.leave(&result)
-			result = c.link.Await(context.Background(), &wire.AwaitCall{Gets: gets, Options: options & mq.MQGMO_FAIL_IF_QUIESCING, CheckOnly: true})
+			result = c.use().Await(context.Background(), &wire.AwaitCall{Gets: gets, Options: options & mq.MQGMO_FAIL_IF_QUIESCING, CheckOnly: true})
 		}
 	})
 	return result
@@ -234,8 +237,8 @@ func (d *dispatcher) needThread() mq.Result {
 		return mq.OK
 	}
 	if starter, ok := d.host.(ThreadStarter); !ok {
-		go d.run(AnyThread)
-	} else if err := starter.StartThread(d.run); err != nil {
+		go panics.Guard(func() { d.runGuarded(AnyThread) }, nil)()
+	} else if err := starter.StartThread(d.runGuarded); err != nil {
 		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "cannot start a thread for callbacks: %v; end some threads, or raise ulimit -u", err)
 	}
 	d.hasThread = true

@@ -94,10 +94,14 @@ func halt(thread Thread, ending ...*connection) {
 	}
 	deadline := time.Now().Add(lastCallbackLimit)
 	for _, d := range dispatchers {
-		d.mu.Lock()
-		for d.inTurn && !d.hasTurn(thread) && time.Now().Before(deadline) {
-			d.sleep(deadline)
-		}
-		d.mu.Unlock()
+		d.awaitTurnEnd(thread, deadline)
+	}
+}
+
+func (d *dispatcher) awaitTurnEnd(thread Thread, deadline time.Time) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for d.inTurn && !d.hasTurn(thread) && time.Now().Before(deadline) {
+		d.sleep(deadline)
 	}
 }

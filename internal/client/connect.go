@@ -58,7 +58,7 @@ func Connect(host wire.Host, thread Thread, qmgrName string, cno *mq.CNO, handle
 	if result.Failed() {
 		return result
 	}
-	c.link = link
+	c.link, c.inProcess = link, route == nil && wire.Lookup(qmgrName) != nil
 	if failure := c.makeReconnectable(route); failure.Failed() {
 		channel.LogConnect(host, qmgrName, failure)
 		return failure
@@ -117,7 +117,7 @@ func disconnect(thread Thread, handle *mq.Hconn) (result mq.Result) {
 	defer c.leave(&result)
 	c.end()
 	*handle = mq.MQHC_UNUSABLE_HCONN
-	return c.link.Disconnect()
+	return c.use().Disconnect()
 }
 
 // ThreadEnded abandons the connection that only this thread could use.

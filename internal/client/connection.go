@@ -28,6 +28,8 @@ type connection struct {
 	about  wire.ConnectCall
 	// reconnector is link, if the connection can reconnect.
 	reconnector *reconnect.Link
+	// inProcess is set if link calls the queue manager directly.
+	inProcess bool
 
 	// sharing is one MQCNO_HANDLE_SHARE_ option; with NONE, only owner may call.
 	sharing int32
@@ -43,6 +45,8 @@ type connection struct {
 	// dispatcher is nil until the first MQCB or MQCTL.
 	dispatcher atomic.Pointer[dispatcher]
 
+	// linkUsed belongs to the call that holds the connection.
+	linkUsed bool
 	// Reused by the call that holds the connection, so that puts and gets do not allocate.
 	put     wire.PutCall
 	records *mq.PutRecords // for the put in progress
@@ -83,7 +87,7 @@ func enter(thread Thread, handle mq.Hconn) (*connection, mq.Result) {
 	if c.ended {
 		return nil, errUnknownHconn
 	}
-	c.busy, c.caller = true, thread
+	c.busy, c.caller, c.linkUsed = true, thread, false
 	return c, mq.OK
 }
 
@@ -110,13 +114,23 @@ func (c *connection) awaitTurn() {
 }
 
 // leave passes the connection to the next blocked call, if any. result is what the caller is about to return.
+// It must be deferred, so that it sees a panic, which goes on to the caller.
 func (c *connection) leave(result *mq.Result) {
+	if cause := recover(); cause != nil {
+		defer c.release(result)
+		c.breakAfter(cause, c.linkUsed)
+		panic(cause)
+	}
+	c.release(result)
+}
+
+func (c *connection) release(result *mq.Result) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.passOn(result)
 }
 
-// passOn is leave for a caller that holds mu.
+// passOn is release for a caller that holds mu.
 func (c *connection) passOn(result *mq.Result) {
 	if isLost(result.Reason) {
 		c.broken.Store(true)

@@ -13,7 +13,7 @@ import (
 // getConverted is the link's Get, with MQGMO_CONVERT carried out.
 func (c *connection) getConverted(ctx context.Context, call *wire.GetCall) mq.Result {
 	if call.GMO.Options&mq.MQGMO_CONVERT == 0 || call.Room == 0 {
-		return c.link.Get(ctx, call)
+		return c.use().Get(ctx, call)
 	}
 	wanted, room := c.target(call.MD.CodedCharSetID, call.MD.Encoding), call.Room
 	mayCut := call.GMO.Options&mq.MQGMO_ACCEPT_TRUNCATED_MSG != 0
@@ -21,7 +21,7 @@ func (c *connection) getConverted(ctx context.Context, call *wire.GetCall) mq.Re
 		// Converting the whole and then cutting it spares every format from handling half a structure.
 		call.Room = max(room, mq.MaxMessageLength)
 	}
-	got := c.link.Get(ctx, call)
+	got := c.use().Get(ctx, call)
 	if call.Room = room; got.Failed() || got.Reason == mq.MQRC_TRUNCATED_MSG_FAILED {
 		return got
 	}

@@ -68,7 +68,7 @@ func (c *connection) send(hobj mq.Hobj, od *mq.OD, md *mq.MD, pmo *mq.PMO, buffe
 	// One byte over the largest limit is enough for the queue manager to say which limit refuses it.
 	call.Body = body[:min(len(body), mq.MaxMessageLength+1)]
 	if result = handles.compose(call, md != nil); !result.Failed() {
-		result = c.link.Put(call)
+		result = c.use().Put(call)
 	}
 	call.Body, call.Properties, call.MD.Version = nil, nil, version
 	if !result.Failed() {
@@ -100,7 +100,7 @@ func Get(ctx context.Context, thread Thread, hconn mq.Hconn, hobj mq.Hobj,
 	}
 	if call.GMO.Options&mq.MQGMO_UNLOCK != 0 {
 		call.MD, call.Room = defaultMD, 0
-		return c.link.Get(ctx, call)
+		return c.use().Get(ctx, call)
 	}
 	room, result := checkBuffer(buffer)
 	if result.Failed() {
@@ -141,7 +141,7 @@ func Commit(thread Thread, hconn mq.Hconn) (result mq.Result) {
 		return result
 	}
 	defer c.leave(&result)
-	return c.link.Commit()
+	return c.use().Commit()
 }
 
 // Backout is MQBACK.
@@ -151,5 +151,5 @@ func Backout(thread Thread, hconn mq.Hconn) (result mq.Result) {
 		return result
 	}
 	defer c.leave(&result)
-	return c.link.Backout()
+	return c.use().Backout()
 }

@@ -24,7 +24,7 @@ func Open(thread Thread, hconn mq.Hconn, od *mq.OD, options int32, hobj *mq.Hobj
 	if hobj == nil {
 		return errNullHobj
 	}
-	if result = c.link.Open(&call); !result.Failed() {
+	if result = c.use().Open(&call); !result.Failed() {
 		returnOD(od, &call.OD)
 		*hobj = call.Handle
 	}
@@ -41,7 +41,7 @@ func closeObject(thread Thread, hconn mq.Hconn, hobj *mq.Hobj, options int32) (r
 	if hobj == nil {
 		return errNullHobj
 	}
-	if result = c.link.Close(&wire.CloseCall{Handle: *hobj, Options: options}); !result.Failed() {
+	if result = c.use().Close(&wire.CloseCall{Handle: *hobj, Options: options}); !result.Failed() {
 		*hobj = mq.MQHO_UNUSABLE_HOBJ
 	}
 	return result
@@ -84,7 +84,7 @@ func Inquire(thread Thread, hconn mq.Hconn, hobj mq.Hobj, attributes Attributes)
 		Handle: hobj, Selectors: callers.Selectors,
 		IntRoom: attributes.Ints.Count, CharRoom: attributes.Chars.Count,
 	}
-	if result = c.link.Inquire(&call); !result.Failed() {
+	if result = c.use().Inquire(&call); !result.Failed() {
 		copy(callers.Ints, call.Ints)
 		copy(callers.Chars, call.Chars)
 	}
@@ -107,7 +107,7 @@ func Set(thread Thread, hconn mq.Hconn, hobj mq.Hobj, attributes Attributes) (re
 	}
 	call.Ints = call.Ints[:min(len(call.Ints), mq.MaxSelectors)]
 	call.Chars = call.Chars[:min(len(call.Chars), maxSetChars)]
-	return c.link.Set(&call)
+	return c.use().Set(&call)
 }
 
 // Command runs one MQSC command, and fills in the call's outputs.
@@ -117,7 +117,7 @@ func Command(thread Thread, hconn mq.Hconn, call *wire.CommandCall) (result mq.R
 		return result
 	}
 	defer c.leave(&result)
-	return c.link.Command(call)
+	return c.use().Command(call)
 }
 
 // Refuse answers a verb that emcue does not have, after the checks that every verb makes of its connection.

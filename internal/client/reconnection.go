@@ -60,9 +60,11 @@ func (c *connection) tellOfReconnection(result mq.Result, delay int32) int32 {
 		return delay
 	}
 	d.interrupted = true
+	defer func() {
+		d.interrupted = false
+		d.wake()
+	}()
 	d.tellHandler(c.caller, event)
-	d.interrupted = false
-	d.wake()
 	return event.ReconnectDelay
 }
 

@@ -18,7 +18,7 @@ func Stat(thread Thread, hconn mq.Hconn, kind int32, sts *mq.STS) (result mq.Res
 	answer := mq.STS{ObjectType: mq.MQOT_Q_MGR}
 	switch kind {
 	case mq.MQSTAT_TYPE_ASYNC_ERROR:
-		result = c.link.Stat(&answer)
+		result = c.use().Stat(&answer)
 	case mq.MQSTAT_TYPE_RECONNECTION, mq.MQSTAT_TYPE_RECONNECTION_ERROR:
 		answer.ObjectQMgrName, answer.ResolvedQMgrName = c.about.QMgrName, c.about.ResolvedQMgrName
 		if c.reconnector != nil {
@@ -55,5 +55,5 @@ func Begin(thread Thread, hconn mq.Hconn, bo *mq.BO) (result mq.Result) {
 			return result
 		}
 	}
-	return c.link.Begin()
+	return c.use().Begin()
 }

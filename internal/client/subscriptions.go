@@ -35,7 +35,7 @@ func Subscribe(thread Thread, hconn mq.Hconn, sd *mq.SD, hobj, hsub *mq.Hobj) (r
 		return result
 	}
 	call := wire.SubscribeCall{SD: sent, Destination: *hobj}
-	if result = c.link.Subscribe(&call); !result.Failed() {
+	if result = c.use().Subscribe(&call); !result.Failed() {
 		returnSD(sd, &sent, &call.SD)
 		*hobj, *hsub = call.Destination, call.Subscription
 	}
@@ -57,7 +57,7 @@ func RequestPublications(thread Thread, hconn mq.Hconn, hsub mq.Hobj, action int
 		return badStructure(mq.MQRC_SRO_ERROR, "MQSRO")
 	}
 	call := wire.RequestPublicationsCall{Subscription: hsub, Action: action, Options: sro.Options}
-	result = c.link.RequestPublications(&call)
+	result = c.use().RequestPublications(&call)
 	sro.NumPubs = call.NumPubs
 	return result
 }

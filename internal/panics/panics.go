@@ -33,6 +33,12 @@ func Guard(work, abort func()) func() {
 // GuardEngine is Guard for the work of a queue manager, which a panic ends.
 func GuardEngine(work func()) func() { return Guard(work, endEngine) }
 
+// IsFault reports whether a panic came from a pointer to unmapped memory, which only a C program can supply.
+func IsFault(cause any) bool {
+	_, is := cause.(interface{ Addr() uintptr })
+	return is
+}
+
 func endEngine() { handler.Load().EndEngine() }
 
 func contain(abort func()) {

@@ -41,6 +41,8 @@ static _Thread_local MQLONG cc __attribute__((unused)), rc __attribute__((unused
 #define LISTENING "listening"
 #define BOTH "socket embedded"
 #define ALONE "alone"
+/* For a case that a Go test of its own runs. */
+#define ELSEWHERE ""
 
 struct test_case {
   const char *name;
@@ -87,6 +89,28 @@ static inline int outcome(pid_t child) {
   int status;
   CHECK(waitpid(child, &status, 0) == child);
   return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+static inline int count_threads(void) {
+  char line[256];
+  int threads = 0;
+  FILE *status = fopen("/proc/self/status", "r");
+  CHECK(status);
+  while (fgets(line, sizeof line, status)) sscanf(line, "Threads: %d", &threads);
+  fclose(status);
+  CHECK(threads > 0);
+  return threads;
+}
+
+/* Reports whether a line of the file "log" has this text. */
+static inline bool logged(const char *text) {
+  char line[1024];
+  bool found = false;
+  FILE *log = fopen("log", "r");
+  CHECK(log);
+  while (!found && fgets(line, sizeof line, log)) found = strstr(line, text);
+  fclose(log);
+  return found;
 }
 
 /* Returns a copy of some bytes that ends where readable memory does. */

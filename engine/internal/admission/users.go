@@ -95,10 +95,10 @@ func (p *Policy) DeleteUser(name string) mq.Result {
 func (p *Policy) changeUsers(batch *store.Batch, change func()) mq.Result {
 	result := p.catalog.Journal.Apply(batch)
 	if !result.Failed() {
+		defer p.directory.Refresh()
 		p.mu.Lock()
+		defer p.mu.Unlock()
 		change()
-		p.mu.Unlock()
-		p.directory.Refresh()
 	}
 	return result
 }

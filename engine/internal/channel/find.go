@@ -24,9 +24,7 @@ func (n *Network) Find(call *wire.ChannelCall, peer *wire.NetworkPeer) (*attr.Ob
 		why = checkExits(definition)
 	}
 	if why == nil {
-		n.running.Lock()
-		why = n.checkRoom(definition, peer)
-		n.running.Unlock()
+		why = n.lockAndCheckRoom(definition, peer)
 	}
 	if why != nil {
 		return nil, n.refused(call.Name, peer, why)
@@ -34,6 +32,12 @@ func (n *Network) Find(call *wire.ChannelCall, peer *wire.NetworkPeer) (*attr.Ob
 	agree(call, definition, n.manager.Catalog.QMgr())
 	call.FailoverMillis = int32(n.manager.Catalog.Journal.LeaseLength().Milliseconds())
 	return definition, mq.OK
+}
+
+func (n *Network) lockAndCheckRoom(definition *attr.Object, peer *wire.NetworkPeer) *refusal {
+	n.running.Lock()
+	defer n.running.Unlock()
+	return n.checkRoom(definition, peer)
 }
 
 func (n *Network) lookUp(name string) (*attr.Object, *refusal) {

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -78,6 +79,7 @@ func (r *Route) readURL(location string) (data []byte, err error) {
 		if err != nil {
 			return nil, err
 		}
+		err = errors.New("the library panicked; EMCUE_LOG shows where") // unless the download returns
 		await(r.host, func() { data, err = download(location, trusted, cmp.Or(r.settings.connectTimeout, downloadTimeout)) })
 		return data, err
 	}
@@ -88,11 +90,14 @@ func (r *Route) readURL(location string) (data []byte, err error) {
 func await(host wire.Host, work func()) {
 	var done atomic.Bool
 	parker := host.NewParker()
-	go func() {
-		work()
+	finish := func() {
 		done.Store(true)
 		parker.Unpark()
-	}()
+	}
+	go panics.Guard(func() {
+		work()
+		finish()
+	}, finish)()
 	for !done.Load() {
 		parker.Park(time.Time{})
 	}
