@@ -8,7 +8,11 @@ GOTESTFLAGS ?=
 # A cross build names one that runs on this machine.
 HOST_EMCUE  ?= $(BUILD)/bin/emcue
 
-GO_BUILD := $(GO) build -trimpath -buildvcs=false
+# The releases of Go on which cgo/guest has passed the tests in cgo/ctest.
+CHECKED_GO  := go1.26 go1.27
+
+BUILD_FLAGS := -trimpath -buildvcs=false
+GO_BUILD := $(GO) build $(BUILD_FLAGS)
 COMPILE  := $(CC) -Wall -Wextra -Iinclude -pthread $(CPPFLAGS) $(CFLAGS)
 
 HEADERS := $(wildcard include/*.h)
@@ -17,22 +21,35 @@ LOADERS := $(foreach name,mqm mqic mqmcb mqicb,$(BUILD)/lib64/lib$(name).so $(BU
 CORE    := $(BUILD)/lib64/libemcue_core.so
 SAMPLES := $(patsubst samples/c/%.c,$(BUILD)/samp/bin/%,$(wildcard samples/c/*.c))
 CLIENT_SAMPLES := $(addsuffix c,$(filter $(BUILD)/samp/bin/amqs%,$(SAMPLES)))
+SUPPRESSIONS := $(addprefix $(BUILD)/share/emcue/,valgrind.supp tsan.supp)
 
-.PHONY: all commands headers libraries samples install demo test test-clients generate clean FORCE
+.PHONY: all check-go commands headers libraries samples install demo test test-clients generate clean FORCE
 .DELETE_ON_ERROR:
 
-all: commands headers libraries samples $(BUILD)/README.Client
+all: commands headers libraries samples $(SUPPRESSIONS) $(BUILD)/README.Client
 headers: $(HEADERS:include/%=$(BUILD)/inc/%) $(BUILD)/inc/cobcpy64
 libraries: $(LOADERS) $(CORE)
 samples: $(SAMPLES) $(CLIENT_SAMPLES) commands
 	@ln -sf ../../bin/emcue $(BUILD)/samp/bin/amqsevt
 
+check-go:
+	@version=$$($(GO) env GOVERSION) || exit; \
+	for release in $(CHECKED_GO); do case $$version in $$release | $$release[!0-9]*) exit 0;; esac; done; \
+	echo "emcue's C library depends on Go's internals, which have been checked in $(CHECKED_GO), but not in $$version." >&2; \
+	[ "$(ALLOW_UNCHECKED_GO)" = 1 ] && exit 0; \
+	echo "Build with a checked release: make GOTOOLCHAIN=$(lastword $(CHECKED_GO)).0" >&2; \
+	echo "Or go on with this one, and test the result: make test ALLOW_UNCHECKED_GO=1" >&2; exit 1
+
 # Go knows what is out of date, so it is always asked.
-commands:
+commands: check-go
 	CGO_ENABLED=0 $(GO_BUILD) -ldflags '$(COMMAND_LDFLAGS)' -o $(BUILD)/bin/emcue ./cmd/emcue
 	@names=$$($(HOST_EMCUE) links) && cd $(BUILD)/bin && for name in $$names; do ln -sf emcue "$$name" || exit; done
 
 $(BUILD)/inc/%.h: include/%.h
+	@mkdir -p $(@D)
+	@cp $< $@
+
+$(BUILD)/share/emcue/%.supp: cgo/suppressions/%.supp
 	@mkdir -p $(@D)
 	@cp $< $@
 
@@ -45,20 +62,21 @@ $(BUILD)/inc/cobcpy64: $(addprefix include/cobol/,$(BOOKS))
 $(BUILD)/README.Client: commands
 	@$(HOST_EMCUE) dspmqver | grep '^Version:' > $@
 
-$(LOADERS): $(wildcard cgo/loader/*.[ch] cgo/guest/*.h) $(HEADERS)
+$(LOADERS): $(wildcard cgo/loader/*.[ch] cgo/guest/*.h cgo/guest/log.c) $(HEADERS)
 	@mkdir -p $(@D)
 	$(COMPILE) -Icgo/guest -DEMCUE_CLIENT_ONLY=$(if $(findstring mqic,$(@F)),true,false) -fPIC -shared -Wl,-soname,$(@F) $(LDFLAGS) -o $@ \
-		cgo/loader/loader.c cgo/loader/$(if $(findstring cb,$(@F)),cobol_)entries_gen.c -ldl
+		cgo/loader/loader.c cgo/guest/log.c cgo/loader/$(if $(findstring cb,$(@F)),cobol_)entries_gen.c -ldl
 
-$(BUILD)/obj/core.a: FORCE
-	CGO_ENABLED=1 $(GO_BUILD) -buildmode=c-archive -ldflags '-w $(CORE_LDFLAGS)' -o $@ ./cgo/core
+$(BUILD)/obj/core.a: check-go FORCE
+	CGO_ENABLED=1 GO="$(GO)" sh cgo/guest/build.sh $(BUILD_FLAGS) -buildmode=c-archive -ldflags '-w $(CORE_LDFLAGS)' -o $@ ./cgo/core
 
 # objcopy lets cgo/guest/runtime.c start Go's runtime, which would otherwise start itself on its own terms.
+# --wrap gives Go the memory and threads that cgo/guest has reserved.
 $(CORE): $(BUILD)/obj/core.a $(wildcard cgo/guest/*)
 	@mkdir -p $(@D)
 	$(OBJCOPY) --rename-section .init_array=go_constructors --globalize-symbol runtime.sigtable $< $(BUILD)/obj/guest.a
 	$(COMPILE) -Icgo/core -fPIC -shared -Wl,-soname,$(@F),--version-script,cgo/guest/exports.map,-Bsymbolic,-z,nodelete,-z,defs \
-		$(LDFLAGS) -o $@ cgo/guest/*.c $(BUILD)/obj/guest.a -ldl -lresolv
+		-Wl,--wrap=mmap,--wrap=pthread_create $(LDFLAGS) -o $@ cgo/guest/*.c $(BUILD)/obj/guest.a -ldl -lresolv
 
 $(BUILD)/samp/bin/%: samples/c/%.c $(wildcard samples/c/*.h) $(HEADERS) | $(BUILD)/lib64/libmqm_r.so
 	@mkdir -p $(@D)
@@ -73,8 +91,8 @@ $(CLIENT_SAMPLES): $(BUILD)/samp/bin/%c: samples/c/%.c $(wildcard samples/c/*.h)
 install: export destination = $(DESTDIR)$(PREFIX)
 install: all
 	$(if $(PREFIX),,$(error say where to install: make install PREFIX=dir))
-	@set -e; for folder in bin inc/cobcpy64 lib64/pkgconfig samp/bin share/cmake/emcue; do mkdir -p "$$destination/$$folder"; done; \
-	for file in $(addprefix $(BUILD)/,bin/* inc/*.* inc/cobcpy64/* lib64/*.so lib64/pkgconfig/* samp/bin/* share/cmake/emcue/* README.Client); do \
+	@set -e; for folder in bin inc/cobcpy64 lib64/pkgconfig samp/bin share/cmake/emcue share/emcue; do mkdir -p "$$destination/$$folder"; done; \
+	for file in $(addprefix $(BUILD)/,bin/* inc/*.* inc/cobcpy64/* lib64/*.so lib64/pkgconfig/* samp/bin/* share/cmake/emcue/* share/emcue/* README.Client); do \
 		target="$$destination/$${file#$(BUILD)/}"; \
 		rm -f "$$target.new"; cp -P "$$file" "$$target.new"; mv -f "$$target.new" "$$target"; \
 	done; echo "Installed in $$destination"

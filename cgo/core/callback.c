@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "call.h"
+#include "checkers.h"
 #include "wait.h"
 
 /* In callbacks.go. */
@@ -16,6 +17,8 @@ void emcueAbandon(MQHCONN hconn);
 
 /* Weak, because Go links this package before cgo/guest is there. */
 extern const struct emcue_guest EMCUE_GUEST __attribute__((weak));
+/* libc's own. Plain pthread_create would take a thread that is reserved for Go. */
+extern __typeof__(pthread_create) __real_pthread_create __attribute__((weak));
 
 /* On a thread of the library's, the mask of its callbacks. Between them it takes no signals. */
 static _Thread_local sigset_t *callback_mask;
@@ -60,7 +63,7 @@ int emcue_start_thread(uintptr_t work) {
   if (!start) return ENOMEM;
   *start = (struct start){.work = work, .mask = *emcue_wait_mask};
   pthread_t thread;
-  int error = pthread_create(&thread, NULL, run_thread, start);
+  int error = __real_pthread_create(&thread, NULL, run_thread, start);
   if (error)
     free(start);
   else
@@ -79,12 +82,17 @@ MQLONG emcue_call_back(uintptr_t function, uintptr_t callback_area, uintptr_t co
                        void *buffer, MQCBC context) {
   context.CallbackArea = (void *)callback_area;
   context.ConnectionArea = (void *)connection_area;
+  emcue_mark_defined(md, sizeof(MQMD));
+  emcue_mark_defined(gmo, sizeof(MQGMO));
+  emcue_mark_defined(buffer, context.BufferLength);
+  emcue_order_with_callbacks(hconn);
   pthread_cleanup_push(outlive_pthread_exit, &hconn);
   pthread_sigmask(SIG_SETMASK, callback_mask ? callback_mask : emcue_wait_mask, NULL);
   ((MQCB_FUNCTION *)function)(hconn, md, gmo, buffer, &context);
   /* A host's runtime may have changed the mask when it first saw this thread. */
   block_asynchronous_signals(callback_mask);
   pthread_cleanup_pop(0);
+  emcue_order_with_callbacks(hconn);
 
   /* If the callback forked, this may be the child, which has no Go runtime to return to. */
   emcue_call probe;

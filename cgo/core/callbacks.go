@@ -15,6 +15,8 @@ import (
 
 //export emcueMQCB
 func emcueMQCB(call *C.emcue_call, hconn C.MQHCONN, operation C.MQLONG, cbd C.PMQVOID, hobj C.MQHOBJ, md, gmo C.PMQVOID) {
+	orderWithCallbacks(hconn)
+	defer orderWithCallbacks(hconn)
 	serve(call, func(thread client.Thread) mq.Result {
 		return client.ManageCallback(thread, mq.Hconn(hconn), int32(operation), readCBD((*C.MQCBD)(cbd)), mq.Hobj(hobj), (*mq.MD)(md), (*mq.GMO)(gmo))
 	})
@@ -22,6 +24,8 @@ func emcueMQCB(call *C.emcue_call, hconn C.MQHCONN, operation C.MQLONG, cbd C.PM
 
 //export emcueMQCTL
 func emcueMQCTL(call *C.emcue_call, hconn C.MQHCONN, operation C.MQLONG, options C.PMQVOID) {
+	orderWithCallbacks(hconn)
+	defer orderWithCallbacks(hconn)
 	serve(call, func(thread client.Thread) mq.Result {
 		return client.ControlCallbacks(thread, mq.Hconn(hconn), int32(operation), readCTLO((*C.MQCTLO)(options)))
 	})

@@ -41,6 +41,10 @@ func emcueMQCONNX(call *C.emcue_call, qmgrName C.PMQCHAR, options C.PMQCNO, hcon
 //export emcueMQDISC
 func emcueMQDISC(call *C.emcue_call, hconn C.PMQHCONN) {
 	serve(call, func(thread client.Thread) mq.Result {
+		if hconn != nil {
+			orderWithCallbacks(*hconn)
+			defer orderWithCallbacks(*hconn)
+		}
 		return client.Disconnect(thread, (*mq.Hconn)(unsafe.Pointer(hconn)))
 	})
 }

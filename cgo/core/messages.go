@@ -42,8 +42,12 @@ func emcueMQPUT1(call *C.emcue_call, hconn C.MQHCONN, objDesc, md, pmo C.PMQVOID
 //export emcueMQGET
 func emcueMQGET(call *C.emcue_call, hconn C.MQHCONN, hobj C.MQHOBJ, md, gmo C.PMQVOID, length C.MQLONG, buffer C.PMQVOID, dataLength C.PMQLONG) {
 	serve(call, func(thread client.Thread) mq.Result {
-		return client.Get(context.Background(), thread, mq.Hconn(hconn), mq.Hobj(hobj), (*mq.MD)(md), (*mq.GMO)(gmo),
+		result := client.Get(context.Background(), thread, mq.Hconn(hconn), mq.Hobj(hobj), (*mq.MD)(md), (*mq.GMO)(gmo),
 			arrayOf[byte](unsafe.Pointer(buffer), length), (*int32)(unsafe.Pointer(dataLength)))
+		if onValgrind && !result.Failed() {
+			markReceived(buffer, length, dataLength)
+		}
+		return result
 	})
 }
 

@@ -29,6 +29,8 @@ func emcueMQOPEN(call *C.emcue_call, hconn C.MQHCONN, objDesc C.PMQVOID, options
 
 //export emcueMQCLOSE
 func emcueMQCLOSE(call *C.emcue_call, hconn C.MQHCONN, hobj C.PMQHOBJ, options C.MQLONG) {
+	orderWithCallbacks(hconn)
+	defer orderWithCallbacks(hconn)
 	serve(call, func(thread client.Thread) mq.Result {
 		return client.Close(thread, mq.Hconn(hconn), (*mq.Hobj)(unsafe.Pointer(hobj)), int32(options))
 	})

@@ -14,12 +14,14 @@
 
 _Thread_local const sigset_t *emcue_wait_mask;
 
-void emcue_sleep(uint32_t *word, uint32_t value, int64_t nanoseconds) {
+bool emcue_sleep(uint32_t *word, uint32_t value, int64_t nanoseconds) {
+  if (!emcue_wait_mask) return false;
   const struct timespec limit = {nanoseconds / 1000000000, nanoseconds % 1000000000};
   sigset_t blocked;
   pthread_sigmask(SIG_SETMASK, emcue_wait_mask, &blocked);
   syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, nanoseconds < 0 ? NULL : &limit, NULL, 0);
   pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+  return true;
 }
 
 void emcue_wake(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0); }
@@ -33,10 +35,10 @@ static int await(int fd, short events) {
 }
 
 long emcue_receive(int fd, char *buffer, size_t room) {
-  while (await(fd, POLLIN) == 0) {
+  while (!emcue_wait_mask || await(fd, POLLIN) == 0) {
     long count = recv(fd, buffer, room, MSG_DONTWAIT);
     if (count >= 0) return count;
-    if (errno != EAGAIN) break;
+    if (errno != EAGAIN || !emcue_wait_mask) break;
   }
   return -errno;
 }
@@ -45,7 +47,7 @@ long emcue_send(int fd, const char *data, size_t length) {
   do {
     long count = send(fd, data, length, MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count >= 0) return count;
-  } while (errno == EAGAIN && await(fd, POLLOUT) == 0);
+  } while (errno == EAGAIN && emcue_wait_mask && await(fd, POLLOUT) == 0);
   return -errno;
 }
 

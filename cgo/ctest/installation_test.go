@@ -97,7 +97,7 @@ func TestMovedInstallation(t *testing.T) {
 	if target := must(os.Readlink(moved + "/bin/runmqsc")); target != "emcue" {
 		t.Errorf("runmqsc leads to %q", target)
 	}
-	for _, file := range []string{"inc/CMQV.cpy", "inc/cobcpy64/CMQMDV.cpy", "README.Client", "samp/bin/amqsputc"} {
+	for _, file := range []string{"inc/CMQV.cpy", "inc/cobcpy64/CMQMDV.cpy", "README.Client", "samp/bin/amqsputc", "share/emcue/valgrind.supp", "share/emcue/tsan.supp"} {
 		if _, err := os.Stat(filepath.Join(moved, file)); err != nil {
 			t.Error(err)
 		}

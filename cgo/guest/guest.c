@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "call.h"
+#include "log.h"
 #include "runtime.h"
 #include "wait.h"
 
@@ -11,8 +12,8 @@
 void emcueThreadEnded(uint64_t thread);
 void emcueRefuse(emcue_call *call, MQHCONN hconn, char *function);
 
-static pthread_once_t start_once = PTHREAD_ONCE_INIT;
-static bool started;
+static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool started;
 static bool forked; /* Go's threads do not exist in a child, so it must never enter Go */
 
 static pthread_key_t thread_end;
@@ -36,21 +37,44 @@ static void on_thread_end(void *marker) {
   errno = host_errno;
 }
 
-static void in_child(void) {
-  forked = true;
-  abandon_go_runtime();
-  emcue_close_inherited_sockets();
+static void before_fork(void) {
+  pthread_mutex_lock(&start_lock);
+  emcue_lock_sockets();
 }
 
-static void start(void) {
-  started = pthread_atfork(emcue_lock_sockets, emcue_unlock_sockets, in_child) == 0 &&
-            pthread_key_create(&thread_end, on_thread_end) == 0 && start_go_runtime();
+static void in_parent(void) {
+  emcue_unlock_sockets();
+  pthread_mutex_unlock(&start_lock);
+}
+
+static void in_child(void) {
+  if ((forked = started)) abandon_go_runtime();
+  emcue_close_inherited_sockets();
+  pthread_mutex_unlock(&start_lock);
+}
+
+static bool watching;
+
+static void watch_host(void) {
+  watching = pthread_atfork(before_fork, in_parent, in_child) == 0 && pthread_key_create(&thread_end, on_thread_end) == 0;
+}
+
+/* A start that is refused is tried again at the next call, when the host may have made room. */
+static MQLONG start(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_host);
+  if (!watching) return refuse_to_start(MQRC_RESOURCE_PROBLEM, "the program has used up its thread-specific keys, or its memory");
+  pthread_mutex_lock(&start_lock);
+  MQLONG reason = started ? MQRC_NONE : start_go_runtime();
+  started = reason == MQRC_NONE;
+  pthread_mutex_unlock(&start_lock);
+  return reason;
 }
 
 static MQLONG enter(emcue_call *call) {
   if (forked) return MQRC_ENVIRONMENT_ERROR;
-  pthread_once(&start_once, start);
-  if (!started) return MQRC_UNEXPECTED_ERROR;
+  MQLONG reason = started ? MQRC_NONE : start();
+  if (reason != MQRC_NONE) return reason;
   if (!this_thread) {
     if (pthread_setspecific(thread_end, &this_thread) != 0) return MQRC_STORAGE_NOT_AVAILABLE;
     this_thread = ++last_thread;

@@ -5,10 +5,15 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+#include "log.h"
+#include "memory.h"
 
 #define QUOTE(name) #name
 #define NAME_OF(macro) QUOTE(macro)
@@ -16,9 +21,9 @@
 static const char core_name[] = "libemcue_core.so";
 static char core_path[PATH_MAX + sizeof core_name];
 
-static pthread_once_t locate_once = PTHREAD_ONCE_INIT, load_once = PTHREAD_ONCE_INIT;
-static void *core;
-static const struct emcue_guest *guest;
+static pthread_once_t locate_once = PTHREAD_ONCE_INIT;
+static void *_Atomic core;
+static const struct emcue_guest *_Atomic guest;
 
 static void locate_core(void) {
   Dl_info self;
@@ -41,14 +46,27 @@ static void *find_in_core(const char *symbol) {
   return found;
 }
 
-static void load_core(void) {
+/* dlopen gives only a text, so this looks for what it lacked. */
+static MQLONG explain_failed_load(const char *error) {
+  enum { CORE_SIZE = 64 * MIB }; /* with some to spare */
+  int file = open(core_path, O_RDONLY | O_CLOEXEC);
+  if (file < 0 && (errno == EMFILE || errno == ENFILE))
+    return refuse_to_start(MQRC_RESOURCE_PROBLEM, "no descriptor is free; close some, or raise ulimit -n");
+  if (file >= 0) close(file);
+  if (file >= 0 && !has_room_for(CORE_SIZE))
+    return refuse_to_start(MQRC_STORAGE_NOT_AVAILABLE, "there is no memory to load %s; raise ulimit -v or -d", core_name);
+  return refuse_to_start(MQRC_ADAPTER_CONN_LOAD_ERROR, "%s; keep %s beside this library", error, core_name);
+}
+
+/* Threads may do this at once, since each gets the same core. After a failure, the next call tries again. */
+static MQLONG load_core(void) {
   pthread_once(&locate_once, locate_core); /* the host's constructors may run before ours */
-  if (!core_path[0]) return;
-  core = dlopen(core_path, RTLD_NOW | RTLD_LOCAL);
-  if (core)
-    guest = find_in_core(NAME_OF(EMCUE_GUEST));
-  else
-    dlerror();
+  if (!core_path[0]) return refuse_to_start(MQRC_ADAPTER_CONN_LOAD_ERROR, "it cannot find its own folder, which holds %s", core_name);
+  void *opened = dlopen(core_path, RTLD_NOW | RTLD_LOCAL);
+  if (!opened) return explain_failed_load(dlerror());
+  core = opened;
+  guest = find_in_core(NAME_OF(EMCUE_GUEST));
+  return guest ? MQRC_NONE : refuse_to_start(MQRC_ADAPTER_CONN_LOAD_ERROR, "%s is of another release; install emcue again", core_path);
 }
 
 void *begin_visit(struct visit *visit, struct entry *entry, MQHCONN hconn) {
@@ -58,10 +76,10 @@ void *begin_visit(struct visit *visit, struct entry *entry, MQHCONN hconn) {
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit->host_cancel_state);
   block_asynchronous_signals(&call->host_mask);
 
-  pthread_once(&load_once, load_core);
   call->client_only = EMCUE_CLIENT_ONLY;
   call->comp_code = MQCC_FAILED;
-  call->reason = guest ? guest->enter(call) : MQRC_ADAPTER_CONN_LOAD_ERROR;
+  call->reason = guest ? MQRC_NONE : load_core();
+  if (call->reason == MQRC_NONE) call->reason = guest->enter(call);
   visit->entered = call->reason == MQRC_NONE ? guest : NULL;
   if (!visit->entered) return NULL;
 
