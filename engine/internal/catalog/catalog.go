@@ -256,7 +256,7 @@ func (c *Catalog) Add(o *Object) {
 	}
 	if text, inTree := treePosition(definition); inTree {
 		c.topics[text] = o
-		c.indexBlocking(text)
+		c.indexTopic(text)
 	}
 	if o.stored {
 		c.raiseVersion()
@@ -271,7 +271,7 @@ func (c *Catalog) remove(o *Object) {
 	c.indexInitQ(o)
 	if text, inTree := treePosition(o.Definition()); inTree {
 		delete(c.topics, text)
-		c.indexBlocking(text)
+		c.indexTopic(text)
 	}
 	if o.Queue == nil || o.Queue.Lasting() {
 		c.raiseVersion()

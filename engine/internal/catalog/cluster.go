@@ -45,7 +45,7 @@ func (c *Catalog) ShareTopics(definitions []*attr.Object) {
 	c.shared = shared
 	for _, topics := range [...]sharedTopics{old, shared} {
 		for text := range topics.byText {
-			c.indexBlocking(text)
+			c.indexTopic(text)
 		}
 	}
 	c.raiseVersion()

@@ -138,8 +138,8 @@ func blocks(definition *attr.Object) bool {
 	return definition != nil && definition.Int(mq.MQIA_WILDCARD_OPERATION) == mq.MQTA_BLOCK
 }
 
-// indexBlocking brings a topic string's places in c.blocking and c.inTree up to date. It needs c.mu.
-func (c *Catalog) indexBlocking(text string) {
+// indexTopic brings a topic string's places in c.blocking and c.inTree up to date. It needs c.mu.
+func (c *Catalog) indexTopic(text string) {
 	local, shared := c.topics[text], c.shared.byText[text]
 	c.inTree.Include(text, local != nil || shared != nil)
 	c.blocking.Include(text, local != nil && blocks(local.Definition()) || blocks(shared))
@@ -165,6 +165,6 @@ func (c *Catalog) topicAltered(definition *attr.Object) {
 	if text, inTree := treePosition(definition); inTree {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.indexBlocking(text)
+		c.indexTopic(text)
 	}
 }
