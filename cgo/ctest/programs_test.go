@@ -20,6 +20,7 @@ func TestChannels(t *testing.T)    { runCases(t, "channels", "-lmqic_r") }
 func TestLimits(t *testing.T)      { runCases(t, "limits", "-lmqm_r") }
 func TestPanics(t *testing.T)      { runCases(t, "panics", "-lmqm_r") }
 func TestDescriptors(t *testing.T) { runCases(t, "descriptors", "-lmqm_r") }
+func TestOutage(t *testing.T)      { runCases(t, "outage", "-lmqm_r") }
 func TestLoading(t *testing.T)     { runCases(t, "loading", "-ldl") }
 
 // runCases runs each case of a C program in a process of its own, with a queue manager of its own.
