@@ -28,7 +28,7 @@ func (b *Buffers) set(bytes int64) {
 // Receive implements wire.Budget. The count comes before the check, so that two connections cannot both take the last room.
 func (b *Buffers) Receive(bytes int) mq.Result {
 	before := b.held
-	if b.set(before + int64(bytes)); b.memory.fits(0, forShallow) {
+	if b.set(before + int64(bytes)); b.memory.fits(0, forPuts) {
 		return mq.OK
 	}
 	b.set(before)
@@ -49,7 +49,7 @@ func (b *Buffers) Writing(bytes int) { b.set(int64(bytes)) }
 func (b *Buffers) Idle(bytes int) (spare bool) {
 	b.set(int64(bytes))
 	b.stopSending()
-	return bytes == 0 || b.memory.fits(0, forBacklogs/2)
+	return bytes == 0 || b.memory.fits(0, wholeBudget/2)
 }
 
 // send makes room to read a message from the store and copy it into a reply, in place of any room that the get made earlier.

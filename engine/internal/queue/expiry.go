@@ -109,7 +109,7 @@ func (m *Memory) beginBatch(bytes int64) {
 	}
 	for began := time.Now(); ; time.Sleep(batchPoll) {
 		m.other.Add(bytes)
-		if m.batches.Add(1) == 1 || m.fits(0, forShallow) || time.Since(began) > batchPatience {
+		if m.batches.Add(1) == 1 || m.fits(0, forPuts) || time.Since(began) > batchPatience {
 			return
 		}
 		m.endBatch(bytes)

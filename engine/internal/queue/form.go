@@ -119,7 +119,7 @@ func (e *Entry) become(m *message.Message, f form) {
 // Shed lets go of a stored message that has been delivered, if memory is short. Its unit of work may be a long one.
 func (e *Entry) Shed() {
 	memory := &e.queue.env.Memory
-	if e.Record != nil && e.form == own && memory.Used() > memory.Roomy && e.PropertiesBytes() <= longBytes && memory.fits(0, forBacklogs/4) {
+	if e.Record != nil && e.form == own && memory.Used() > memory.Roomy && e.PropertiesBytes() <= longBytes && memory.fits(0, wholeBudget/4) {
 		m := e.copyOfMessage()
 		m.Body = nil
 		e.become(m, bodiless)

@@ -40,9 +40,9 @@ func (m *Memory) Total() int64 { return m.used.Load() + m.other.Load() }
 type tier int64
 
 const (
-	forBacklogs tier = 32
-	// forShallow is for puts, though only a queue that is keeping up has so little headroom as to reach it.
-	forShallow  tier = 40
+	wholeBudget tier = 32
+	// forPuts is for puts, though only a queue that is keeping up has so little headroom as to reach it.
+	forPuts     tier = 40
 	forCommands tier = 41
 	forFixed    tier = 42
 	forGets     tier = 48
@@ -53,7 +53,7 @@ const (
 	entryBytes   = int64(unsafe.Sizeof(Entry{}))
 )
 
-func (t tier) of(limit int64) int64 { return limit / int64(forBacklogs) * int64(t) }
+func (t tier) of(limit int64) int64 { return limit / int64(wholeBudget) * int64(t) }
 
 func (m *Memory) fits(bytes int64, t tier) bool {
 	return m.Limit == 0 || m.Total()+bytes <= t.of(m.Limit)
@@ -68,7 +68,7 @@ func (m *Memory) headroom(held int64) int64 {
 // allowance lets a queue that is keeping up stay in memory when backlogs have been paged.
 func (q *Queue) allowance(roomy int64) int64 {
 	if q.depth <= shallowDepth {
-		return forShallow.of(roomy)
+		return forPuts.of(roomy)
 	}
 	return roomy
 }
@@ -99,7 +99,7 @@ func (q *Queue) admit(e *Entry) mq.Result {
 	memory, held := &q.env.Memory, q.backlog.bytes.Load()
 	e.hold(1)
 	headroom := memory.headroom(held)
-	if held < e.Prepaid || memory.fits(headroom, forShallow) || administrative(e.Message) && memory.fits(headroom, forCommands) {
+	if held < e.Prepaid || memory.fits(headroom, forPuts) || administrative(e.Message) && memory.fits(headroom, forCommands) {
 		if e.Prepaid != 0 { // tested first, since a publication's copies share their message
 			e.Prepaid = 0 // its duplicate must find room of its own
 		}
@@ -145,9 +145,9 @@ func (m *Memory) RetainTopic(bytes int64) {
 // RoomToRetain reports whether retained publications may grow by so many bytes. Together they have the share of one queue.
 func (m *Memory) RoomToRetain(bytes int64) bool {
 	if bytes <= 0 {
-		return m.fits(0, forShallow)
+		return m.fits(0, forPuts)
 	}
-	return m.fits(bytes+m.headroom(m.retained.Load()+bytes), forShallow)
+	return m.fits(bytes+m.headroom(m.retained.Load()+bytes), forPuts)
 }
 
 // Fix counts an object, subscription, connection or handle, or with a negative count stops.

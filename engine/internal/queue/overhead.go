@@ -66,7 +66,7 @@ func (e *Entry) countMarks(delta int64) {
 
 // roomToMark gives a queue's marks a share apart from its messages', so that a full queue can still be dispatched.
 func (q *Queue) roomToMark(options int32) mq.Result {
-	if memory := &q.env.Memory; options&mq.MQGMO_MARK_BROWSE_HANDLE != 0 && !memory.fits(memory.headroom(q.backlog.markBytes), forShallow) {
+	if memory := &q.env.Memory; options&mq.MQGMO_MARK_BROWSE_HANDLE != 0 && !memory.fits(memory.headroom(q.backlog.markBytes), forPuts) {
 		return memory.Refusal(mq.MQRC_STORAGE_NOT_AVAILABLE, "get some of the marked messages, use MQGMO_MARK_BROWSE_CO_OP")
 	}
 	return mq.OK
