@@ -88,7 +88,6 @@ func TestAQueueManagerStartsOnAFullDiskAndDrainingGivesTheSpaceBack(t *testing.T
 	d.site.takeAllRoom("other", smallDiskMegabytes)
 	d.start()
 	d.site.wantReason(d.tryPut(queue(fillingQueue), filling(0), mq.MQPER_PERSISTENT, mq.MQPMO_NO_SYNCPOINT), mq.MQRC_Q_SPACE_NOT_AVAILABLE)
-	// The compaction after half has gone has no room for the other half, and must give way.
 	from := d.openInput(fillingQueue)
 	for n := range count {
 		if d.wantNext(from, filling(n), mq.MQGMO_NO_SYNCPOINT); n == count/2 {

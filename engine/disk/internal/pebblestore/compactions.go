@@ -29,6 +29,8 @@ type compactionGate struct {
 	fs     vfs.FS
 	dir    string
 	closed context.Context
+	// onGivingWay is called with Pebble locked.
+	onGivingWay func()
 
 	// written counts the bytes of the compaction in progress. Pebble runs one at a time.
 	written    atomic.Int64
@@ -70,6 +72,7 @@ func (g *compactionGate) ended(info pebble.CompactionInfo) {
 	g.written.Store(0)
 	if errors.Is(info.Err, errGaveWay) {
 		g.pauseSteps.Store(min(max(1, 2*g.pauseSteps.Load()), maxPauseSteps))
+		g.onGivingWay()
 	} else {
 		g.pauseSteps.Store(0)
 	}

@@ -23,7 +23,7 @@ func Open(fs vfs.FS, dir string) (store.Store, error) {
 	fuse := newFuse(dir)
 	s := &pebbleStore{fuse: fuse, lock: lock, marks: &markKeeper{fs: fs, dir: dir, fuse: fuse}, chunkCounts: map[uint64]uint32{}}
 	s.reclaimer = newReclaimer(s)
-	s.gate.fs, s.gate.dir, s.gate.closed = fs, dir, s.reclaimer.closed
+	s.gate.fs, s.gate.dir, s.gate.closed, s.gate.onGivingWay = fs, dir, s.reclaimer.closed, s.reclaimer.compactionGaveWay
 	err = fuse.guard(func() error { return s.start(fusedFS{fs, fuse}, dir) })
 	if err == nil {
 		err = s.sweepOrphans()

@@ -15,6 +15,9 @@ const (
 	toleratedWaste = 1 << 20
 	// keysPerDeletion bounds the work of measuring: that many keys may be read for each that was deleted.
 	keysPerDeletion = 16
+	// Each attempt to compact adds a sublevel, and only success takes them away. Pebble stops all writes at 100,
+	// so from crowdedSublevels on, half of the keys must have been deleted before the next.
+	crowdedSublevels = 32
 )
 
 // reclaimer gives back the disk space of what has been deleted. Pebble compacts only as more is written,
@@ -29,6 +32,9 @@ type reclaimer struct {
 	// batches counts since the timer was set, and deletions since the store was measured.
 	batches, deletions int
 	measuredKeys       int
+	// gaveWay is set if the last attempt had no room. abandon ends the one in progress, if any.
+	gaveWay bool
+	abandon context.CancelCauseFunc
 
 	working sync.Mutex
 }
@@ -58,18 +64,35 @@ func (r *reclaimer) look() {
 	if r.closed.Err() != nil {
 		return
 	}
-	// Any other failure has blown the fuse, so the next call reports it.
-	if r.due(r.store.short()) && errors.Is(r.compactIfWasteful(), errGaveWay) {
-		r.retry()
+	var crowded bool
+	if r.store.fuse.guard(func() error {
+		crowded = r.store.db.Metrics().Levels[0].Sublevels >= crowdedSublevels
+		return nil
+	}) != nil || !r.due(r.store.short(), crowded) {
+		return
+	}
+	err := r.compactIfWasteful() // any other failure has blown the fuse, so the next call reports it
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.gaveWay = errors.Is(err, errGaveWay)
+}
+
+// compactionGaveWay ends an attempt that is out of date. Pebble puts its own compactions first, so one that keeps giving way
+// holds the attempt up, and only a new attempt shows it what has been deleted since.
+func (r *reclaimer) compactionGaveWay() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.abandon != nil && r.deletions > 0 {
+		r.abandon(errGaveWay)
 	}
 }
 
-// retry makes the next look due, whatever is deleted meanwhile. The gate paces it.
-func (r *reclaimer) retry() {
+func (r *reclaimer) beginAttempt() (context.Context, context.CancelCauseFunc) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.measuredKeys = 0
-	r.schedule()
+	attempt, abandon := context.WithCancelCause(r.closed)
+	r.abandon = abandon
+	return attempt, abandon
 }
 
 func (r *reclaimer) schedule() {
@@ -79,7 +102,7 @@ func (r *reclaimer) schedule() {
 }
 
 // due does not wait for quiet if the disk is short.
-func (r *reclaimer) due(short bool) bool {
+func (r *reclaimer) due(short, crowded bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	busy := r.batches >= quietBatches && !short
@@ -89,7 +112,7 @@ func (r *reclaimer) due(short bool) bool {
 		return false
 	}
 	r.timer = nil
-	if r.deletions*keysPerDeletion < r.measuredKeys {
+	if crowded && r.gaveWay && r.deletions*2 < r.measuredKeys || !r.gaveWay && r.deletions*keysPerDeletion < r.measuredKeys {
 		return false
 	}
 	r.deletions, r.measuredKeys = 0, 0
@@ -105,17 +128,22 @@ func (r *reclaimer) compactIfWasteful() error {
 	if held, err := r.measure(); err != nil || tables <= 2*held+toleratedWaste && !s.short() {
 		return err
 	}
-	var outcome error
+	attempt, end := r.beginAttempt()
+	defer end(nil)
 	if err := s.fuse.guard(func() error {
 		const inPieces = true // so that closing waits for only one
-		if outcome = s.db.Compact(r.closed, []byte{0}, []byte{0xFF}, inPieces); r.closed.Err() != nil || errors.Is(outcome, errGaveWay) {
+		err := s.db.Compact(attempt, []byte{0}, []byte{0xFF}, inPieces)
+		if errors.Is(err, errGaveWay) {
+			end(err)
+		}
+		if attempt.Err() != nil {
 			return nil
 		}
-		return outcome
+		return err
 	}); err != nil {
 		return err
 	}
-	return outcome
+	return context.Cause(attempt)
 }
 
 // measure returns about how many bytes the store holds, without reading any body.
