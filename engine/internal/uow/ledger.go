@@ -25,6 +25,8 @@ const (
 	overdrafts = forBacklog
 )
 
+func (p purpose) isPut() bool { return p == forReply || p == forEmptyQueue || p == forBacklog }
+
 const (
 	// measureEvery is the most bytes that are granted on one measurement of the disk.
 	measureEvery = 4 << 20
@@ -32,7 +34,7 @@ const (
 	overdraftLimit = 2 << 20
 	// Below the floor, all that is granted may take one part in so many of the free space, which is no more than gets take.
 	trivialShare = 256
-	// fullFor is how long a store that has refused a batch is taken to have no room at all.
+	// fullFor is how long a store that has refused a batch is taken to have no room for puts.
 	fullFor = time.Second
 )
 
@@ -74,7 +76,7 @@ func (l *ledger) decide(bytes int64, purposeOf func() purpose) (grant, error) {
 		return grant{bytes: bytes}, nil
 	}
 	l.credit = 0
-	if l.refusal != nil && time.Since(l.refusedAt) < fullFor && purposeOf() != forPromise {
+	if l.refusal != nil && time.Since(l.refusedAt) < fullFor && purposeOf().isPut() {
 		return grant{}, l.refusal
 	}
 	others := l.granted.Load() // first, so that a write which ends meanwhile is counted twice and not missed
@@ -122,7 +124,8 @@ func (l *ledger) takeRepayments() {
 	}
 }
 
-// noteFull follows a batch that the store itself has refused. The next writes are refused early, when they can still be told apart.
+// noteFull follows a batch that the store itself has refused. The next puts are refused as they are made,
+// so that a report or a reply does not take the rest of its unit of work with it.
 func (l *ledger) noteFull(refusal error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
