@@ -18,16 +18,16 @@ type delivery struct {
 	bytes   int
 }
 
-// endsWithConnection reports whether a break deletes the handle's queue, and so leaves nowhere to restore a message.
-// The client is then given the lost reply instead.
-func (h *handle) endsWithConnection() bool {
-	return (h.created || h.fromSubscribe) && !h.route.Local.Queue.Lasting()
+// ownsTemporary reports whether the handle made its queue, which then ends with the connection.
+func (h *handle) ownsTemporary() bool {
+	return (h.created || h.fromSubscribe) && h.route != nil && !h.route.Local.Queue.Lasting()
 }
 
 // removeNow ends a get outside syncpoint.
 func (s *Session) removeNow(h *handle, call *wire.GetCall, e *queue.Entry, joined []*queue.Entry) mq.Result {
 	s.remove(s.immediate, e, joined)
-	if call.Keep == nil || h.endsWithConnection() {
+	// If a break deletes the queue, there is nowhere to restore a message. The client is then given the lost reply instead.
+	if call.Keep == nil || s.temporaries[h.route.Local] {
 		return s.immediate.Commit()
 	}
 	d := &delivery{service: s.service, queue: h.route.Local, program: s.program, msgID: e.MD.MsgID, bytes: len(e.Body.Data)}

@@ -90,6 +90,12 @@ func (s *Session) add(h *handle) mq.Hobj {
 	if h.publisher != nil {
 		h.publisher.Open()
 	}
+	if h.ownsTemporary() {
+		if s.temporaries == nil {
+			s.temporaries = map[*catalog.Object]bool{}
+		}
+		s.temporaries[h.route.Local] = true
+	}
 	s.handlesMu.Lock()
 	defer s.handlesMu.Unlock()
 	for {
@@ -170,6 +176,9 @@ func (s *Session) release(h *handle) {
 	}
 	if h.publisher != nil {
 		h.publisher.Close()
+	}
+	if h.ownsTemporary() {
+		delete(s.temporaries, h.route.Local)
 	}
 	if h.members != nil {
 		s.releaseList(h)

@@ -60,6 +60,8 @@ type Session struct {
 	ended      bool
 	handles    map[mq.Hobj]*handle
 	lastHandle mq.Hobj
+	// temporaries holds the queues that end with the connection. Any of its handles may read them.
+	temporaries map[*catalog.Object]bool
 	// unit is the program's unit of work, and immediate serves each call outside it.
 	unit, immediate *uow.Unit
 	// doomed is set once the unit of work lacks a persistent message that the program was not told about.

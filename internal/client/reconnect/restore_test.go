@@ -348,3 +348,12 @@ func (k getKind) browse(t *testing.T, q mqi.MQObject) (all []received) {
 		all = append(all, received{*md, string(buffer[:gmo.ReturnedLength])})
 	}
 }
+
+func TestACutGetLosesNothingFromATemporaryQueueThatWasOpenedAgainByName(t *testing.T) {
+	w := newWorld(t)
+	p := w.client()
+	q := p.open(p.open("TEMPORARY", mqi.MQOO_INQUIRE).Name, inAndOut)
+	must(t, put(q, 0, "reply"))
+	must(t, w.cutDuring(proxytest.ToClient, func() error { wantGet(t, q, 0, "reply"); return nil }))
+	wantTexts(t, drain(t, q))
+}
