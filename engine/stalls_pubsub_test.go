@@ -329,3 +329,27 @@ func TestTheStoreAndMemoryAgreeOnTheLastPublication(t *testing.T) {
 	queue, _ = r.subscribe("", "#", mqi.MQSO_CREATE)
 	r.expect(queue, strings.Join(inMemory, " "))
 }
+
+func TestACopyHasItsOwnSubscribersIdentityWhileAnotherIsAltered(t *testing.T) {
+	backend, watch := watched(storetest.NewMemory())
+	r := start(t, backend, `ALTER QMGR PERFMEV(ENABLED)
+		ALTER QLOCAL(SYSTEM.ADMIN.PERFM.EVENT) DEFPSIST(YES)
+		DEFINE QLOCAL(FIRST)
+		DEFINE QLOCAL(WATCHED) MAXDEPTH(1) QDPHIEV(ENABLED)
+		DEFINE QLOCAL(LAST)
+		DEFINE SUB(FIRST) TOPICSTR('t') DEST(FIRST) SUBUSER('ann')
+		DEFINE SUB(SLOW) TOPICSTR('t') DEST(WATCHED) SUBUSER('ann')
+		DEFINE SUB(LAST) TOPICSTR('t') DEST(LAST) SUBUSER('bob')`)
+	held := holdSyncs(t, watch, 1)
+	published := inBackground(func() error { return r.tryPut(topicOD("t"), "", mqi.MQPER_NOT_PERSISTENT, 0) })
+	received(t, "the event's sync", held.arrived)
+	r.mqsc("ALTER SUB(FIRST) SUBUSER('bob')")
+	held.release()
+	must(t, received(t, "MQPUT", published))
+	for qName, want := range map[string]string{"FIRST": "ann", "LAST": "bob"} {
+		md, _, err := get(r.open(qName), 0, 0)
+		if must(t, err); md == nil || md.UserIdentifier != want {
+			t.Errorf("the copy on %s is %+v, want user %s", qName, md, want)
+		}
+	}
+}

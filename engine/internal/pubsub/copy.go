@@ -10,9 +10,9 @@ import (
 // copier makes the copies of one publication. Those that differ only in their identifiers share one message.
 type copier struct {
 	publication *message.Message
-	// template was made for the last subscriber, who had this identity.
+	// template was made for an earlier subscriber, who then had this identity, and may have been altered since.
 	template *message.Message
-	identity *message.IdentityContext
+	identity message.IdentityContext
 }
 
 // copyFor returns a subscriber's copy. r is nil if its queue cannot be found.
@@ -27,8 +27,8 @@ func (c *copier) copyFor(b *Broker, s *Subscription, r *route.Route) *queue.Entr
 	} else if s.priority == mq.MQPRI_PRIORITY_AS_Q_DEF && r != nil {
 		priority = r.First().Definition().Int(mq.MQIA_DEF_PRIORITY)
 	}
-	if c.template == nil || c.template.MD.Priority != priority || *c.identity != s.identity {
-		c.template, c.identity = new(message.Message), &s.identity
+	if c.template == nil || c.template.MD.Priority != priority || c.identity != s.identity {
+		c.template, c.identity = new(message.Message), s.identity
 		c.template.CopyFrom(m)
 		c.template.MD.Priority = priority
 		s.identity.Apply(&c.template.MD)
