@@ -42,5 +42,9 @@ func (c *copier) copyFor(b *Broker, s *Subscription, r *route.Route) *queue.Entr
 	if s.registration != 0 {
 		b.describeRegistered(s, &e.MD, r)
 	}
+	// A body is stored by the first unit of work to name it. If it is retained only in memory, another's copy could commit before that.
+	if e.Persistent() && !m.Persistent() && !e.OwnsBody() {
+		e.SetData(e.Body.Data)
+	}
 	return e
 }
