@@ -68,6 +68,8 @@ type Request struct {
 	Buffers *Buffers
 	// Waker, if not nil, makes the request wait when it finds nothing.
 	Waker Waker
+	// Deadline, if not zero, is when its caller stops waiting. A search that lasts until then ends without a wait.
+	Deadline time.Time
 	// FinalBelow is set if nothing can undo the get. A message with fewer bytes may then be promised to it.
 	FinalBelow int
 
@@ -150,7 +152,7 @@ func (r *Reader) look(request *Request) mq.Result {
 	if request.Options&BrowseOptions != 0 && r.unlockEntry() {
 		q.serveWaiters(nil)
 	}
-	if request.Waker != nil {
+	if request.Waker != nil && request.search.horizon == 0 { // one that waits must have seen everything
 		q.addWaiter(request)
 	}
 	return mq.OK

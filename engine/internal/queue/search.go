@@ -2,6 +2,7 @@ package queue
 
 import (
 	"slices"
+	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/selector"
@@ -140,15 +141,19 @@ func (s *search) fetched(e *Entry) *message.Message {
 	return nil
 }
 
+func (r *Request) mayWait() bool {
+	return r.Waker != nil && (r.Deadline.IsZero() || time.Now().Before(r.Deadline))
+}
+
 // judge gives to the selector the entries that the last pass listed.
 func (q *Queue) judge(request *Request) mq.Result {
 	s := &request.search
 	q.stopPaging(s)
 	if s.verdicts == nil {
 		s.verdicts = map[*Entry]learnt[verdict]{}
-		if request.Waker == nil { // one that goes on to wait must have seen everything
-			s.horizon = q.env.Sequence.Next()
-		}
+	}
+	if s.horizon == 0 && !request.mayWait() {
+		s.horizon = q.env.Sequence.Next()
 	}
 	// The next pass steps over the verdicts that are kept, so reading as many again keeps the whole get linear.
 	s.readAhead = max(min(2*s.readAhead+1, judgeTogether), len(s.verdicts))

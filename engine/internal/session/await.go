@@ -44,7 +44,7 @@ func (s *Session) lookAtAll(ctx context.Context, call *wire.AwaitCall, deadline 
 		get := &wire.GetCall{Handle: awaited.Handle, MD: awaited.MD, GMO: awaited.GMO}
 		h, result := s.beginGet(get)
 		if !result.Failed() && !call.CheckOnly {
-			request := &queue.Request{Waker: s.peer.Parker}
+			request := &queue.Request{Waker: s.peer.Parker, Deadline: deadline}
 			requests, wakeBy = append(requests, request), h.nextLook(get.GMO.Options, wakeBy)
 			if result = s.watch(h, get, request); !result.Failed() && !request.Waiting() && request.Found != nil {
 				call.Ready = int32(i)

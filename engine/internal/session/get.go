@@ -166,6 +166,7 @@ func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
 			deadline = time.Now().Add(time.Duration(gmo.WaitInterval) * time.Millisecond)
 		}
 	}
+	request.Deadline = deadline
 	for {
 		result := h.route.Check(mq.MQIA_INHIBIT_GET)
 		if !result.Failed() {
@@ -183,6 +184,8 @@ func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
 			if request.Taken && request.Found.Persistent() && (getter{s}).Gone() {
 				s.broken.Store(true)
 			}
+		} else if request.Found == nil && reached(deadline) {
+			result = errNoMessage
 		}
 		switch {
 		case request.Found != nil && s.broken.Load():

@@ -231,3 +231,23 @@ func TestABackoutReadsOnlyWhatMemoryHadNoRoomFor(t *testing.T) {
 		})
 	}
 }
+
+func TestAWaitEndsOnTimeThoughItsSelectorNeverCatchesUp(t *testing.T) {
+	const mostArrivals = 50_000
+	p := startPaged(t)
+	producer, selective := p.user(""), p.user(wantedSelector)
+	arrivals := 0
+	var arrive func()
+	arrive = func() {
+		p.check(producer.put("other", 0))
+		if arrivals++; arrivals < mostArrivals {
+			p.reads.next.Store(&arrive)
+		}
+	}
+	arrive()
+	gmo := mqi.NewMQGMO()
+	gmo.Options, gmo.WaitInterval = mqi.MQGMO_WAIT, 1
+	if _, err := selective.queue.Get(mqi.NewMQMD(), gmo, nil); reasonOf(err) != mqi.MQRC_NO_MSG_AVAILABLE || arrivals == mostArrivals {
+		t.Errorf("the get gave %v after %d arrivals, want 2033 while they went on", err, arrivals)
+	}
+}
