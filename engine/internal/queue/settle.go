@@ -15,6 +15,9 @@ func Settle(puts, gets []*Entry, commit bool) { Promise{}.Settle(puts, gets, com
 func (p Promise) Settle(puts, gets []*Entry, commit bool) {
 	var few [4]*Queue
 	queues := few[:0]
+	if p.entry != nil { // its put may have been undone since, and its get must still be let go
+		queues = append(queues, p.entry.queue)
+	}
 	for _, entries := range [...][]*Entry{puts, gets} {
 		for _, e := range entries {
 			if len(queues) == 0 || queues[len(queues)-1] != e.queue {

@@ -12,7 +12,7 @@ func (u *Unit) checkEnd(committed bool) {
 		return
 	}
 	promised := u.promise != queue.Promise{}
-	invariants.Require(!promised || len(u.puts) == 1, "only a unit's one message goes straight to a get", len(u.puts))
+	invariants.Require(!promised || len(u.puts) <= 1, "only a unit's one message goes straight to a get", len(u.puts))
 	for _, e := range u.puts {
 		stored := e.Record != nil
 		invariants.Require(stored == (u.journal.Durable() && mustStore(e)) || promised, "a message is stored before it is seen, if it is persistent", int(e.ID()))
