@@ -182,3 +182,16 @@ func TestAMessageIsGivenUpWhenItsConnectionIsForgotten(t *testing.T) {
 		p.wantFate(firstBreak, wire.FateUnknown)
 	})
 }
+
+func TestARestoredMessageTakesNoRoomFromOneThatIsKept(t *testing.T) {
+	const overHalfOfTheRoom = 100 << 20
+	p := servePort(t, time.Minute)
+	kept, keptBreak := p.loseDelivery(1)
+	for range 2 {
+		restored, broken := p.loseDelivery(overHalfOfTheRoom)
+		p.wantFate(broken, wire.FateNotRun)
+		restored.want(t, "restored")
+	}
+	p.wantFate(keptBreak, wire.FateNotRun)
+	kept.want(t, "restored")
+}

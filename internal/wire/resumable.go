@@ -179,7 +179,19 @@ func (t *resumableTable) takeOver(engine Engine, channel *ChannelCall) *resumabl
 	} else {
 		r.confirm()
 	}
+	t.noteSettled(r)
 	return r
+}
+
+// noteSettled stops counting a connection among those with deliveries, where it could push out one that is still kept.
+func (t *resumableTable) noteSettled(r *resumable) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if r.among == &t.deliveries {
+		t.deliveries.Remove(r.place)
+		t.deliveries.bytes -= r.bytes
+		r.among, r.place, r.bytes = &t.replies, t.replies.PushBack(r), 0
+	}
 }
 
 // tell fills in the fate of the call that a client was making.
