@@ -107,6 +107,9 @@ func (r *Reader) Get(request *Request) mq.Result {
 		switch {
 		case result.Failed() || s.concluded():
 			return result
+		case len(q.discarded) > 0: // their reports may take long, so other gets must not be left waiting for this one's turn
+			q.stopPaging(s)
+			q.unlocked(func() {})
 		case len(s.unjudged) > 0:
 			result = q.judge(request)
 		default:

@@ -14,11 +14,19 @@ import (
 	"github.com/emcue-mq/emcue/mqi"
 )
 
-// slowReads is a store that counts its reads, and can hold up the next one.
+// slowReads is a store that counts its reads, and can hold up the next one or refuse the next write.
 type slowReads struct {
 	store.Store
 	records, bodies atomic.Int64
 	next            atomic.Pointer[func()]
+	full            atomic.Bool
+}
+
+func (s *slowReads) Apply(batch *store.Batch) error {
+	if s.full.Swap(false) {
+		return store.ErrFull
+	}
+	return s.Store.Apply(batch)
 }
 
 func (s *slowReads) ReadRecord(table store.Table, key []byte) ([]byte, error) {
@@ -39,6 +47,7 @@ type pagedQueue struct {
 	*enginetest.QMgr
 	t     *testing.T
 	reads *slowReads
+	ahead atomic.Int64 // how far the clock has been advanced
 }
 
 func startPaged(t *testing.T) *pagedQueue {
@@ -47,7 +56,9 @@ func startPaged(t *testing.T) *pagedQueue {
 		t.Fatal(err)
 	}
 	p := &pagedQueue{t: t, reads: &slowReads{Store: s}}
-	p.QMgr = enginetest.StartWith(t, "DEFINE QLOCAL(Q) DEFPSIST(YES) MAXDEPTH(99999)\nDEFINE QLOCAL(REPORTS)", qmgr.Config{Store: p.reads})
+	p.QMgr = enginetest.StartWith(t, "DEFINE QLOCAL(Q) DEFPSIST(YES) MAXDEPTH(99999)\nDEFINE QLOCAL(REPORTS)", qmgr.Config{
+		Store: p.reads, Now: func() time.Time { return time.Now().Add(time.Duration(p.ahead.Load())) },
+	})
 	p.Catalog.Memory().Roomy = 0
 	return p
 }
@@ -250,4 +261,16 @@ func TestAWaitEndsOnTimeThoughItsSelectorNeverCatchesUp(t *testing.T) {
 	if _, err := selective.queue.Get(mqi.NewMQMD(), gmo, nil); reasonOf(err) != mqi.MQRC_NO_MSG_AVAILABLE || arrivals == mostArrivals {
 		t.Errorf("the get gave %v after %d arrivals, want 2033 while they went on", err, arrivals)
 	}
+}
+
+func TestAGetDoesNotWaitForAnothersExpiryReports(t *testing.T) {
+	p := startPaged(t)
+	finder, other := p.user(""), p.user("")
+	md := mqi.NewMQMD()
+	md.Expiry, md.Report, md.ReplyToQ = 1, mqi.MQRO_EXPIRATION, "REPORTS"
+	p.check(finder.queue.Put(md, mqi.NewMQPMO(), nil))
+	p.check(finder.put("first", 0))
+	p.check(finder.put("second", 0))
+	p.ahead.Store(int64(time.Minute))
+	p.duringRead(func() { p.want(finder.get(0), "second") }, func() { p.want(other.get(0), "first") })
 }
