@@ -212,6 +212,11 @@ func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
 	}
 	h.saveContext(e, s.request.Taken)
 	underSyncpoint := options&mq.MQGMO_SYNCPOINT != 0 || options&mq.MQGMO_SYNCPOINT_IF_PERSISTENT != 0 && e.Persistent()
+	if s.request.Taken && !underSyncpoint { // first, since a get that is refused must keep the handle's place in its group
+		if result := s.removeNow(h, call, e, joined); result.Failed() {
+			return result
+		}
+	}
 	warning := mq.OK
 	if options&mq.MQGMO_BROWSE_MSG_UNDER_CURSOR == 0 {
 		q, logical := h.sequenceOf(options), options&mq.MQGMO_LOGICAL_ORDER != 0
@@ -224,10 +229,6 @@ func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
 		s.remove(s.unit, e, joined)
 		s.noteUnit()
 		e.Shed()
-	} else if s.request.Taken {
-		if result := s.removeNow(h, call, e, joined); result.Failed() {
-			return result
-		}
 	}
 	return cmp.Or(s.receiver.result, warning)
 }

@@ -83,3 +83,22 @@ func TestJoinedSegmentsLeaveMemoryWhileTheirUnitIsOpen(t *testing.T) {
 		t.Errorf("the get gave %v, and memory went from %d to %d bytes", err, before, used)
 	}
 }
+
+func TestARefusedGetKeepsItsPlaceInTheMessage(t *testing.T) {
+	p := startPaged(t)
+	u := p.user("")
+	putSegments(p, u, mqi.MQRO_COD)
+	get := func() (offset, reason int32) {
+		md, gmo := mqi.NewMQMD(), mqi.NewMQGMO()
+		md.Version, gmo.Version, gmo.Options = mqi.MQMD_VERSION_2, mqi.MQGMO_VERSION_2, mqi.MQGMO_LOGICAL_ORDER
+		_, err := u.queue.Get(md, gmo, make([]byte, segmentLength))
+		return md.Offset, reasonOf(err)
+	}
+	p.reads.full.Store(true)
+	if _, reason := get(); reason != mqi.MQRC_RESOURCE_PROBLEM {
+		t.Fatalf("a get whose report could not be written gave %d", reason)
+	}
+	if offset, reason := get(); offset != 0 || reason != 0 {
+		t.Errorf("the next get gave %d, at offset %d", reason, offset)
+	}
+}
