@@ -88,3 +88,20 @@ func TestAlteredSubscriptionsMeetTheMemoryBudget(t *testing.T) {
 	must(t, alter(0, ""))
 	must(t, alter(count, long))
 }
+
+// The disk's measurement never changes here, so only the unit's own claims can fill it.
+func TestAFailedPublicationGivesUpOnlyItsOwnDiskSpace(t *testing.T) {
+	memory := storetest.NewMemory()
+	memory.SetSpace(store.Space{Free: 42 << 20, Reserve: 32 << 20, Floor: 24 << 20})
+	r := start(t, memory.Backend(), "DEFINE QLOCAL(FULL) MAXDEPTH(0)\nDEFINE SUB(S) TOPICSTR('blocked') DEST(FULL)")
+	retain := func(text string) error {
+		return r.tryPut(topicOD(text), strings.Repeat("x", 1<<20), mqi.MQPER_PERSISTENT, mqi.MQPMO_RETAIN|mqi.MQPMO_SYNCPOINT)
+	}
+	const fitting = 4 // of 1 MB, counted twice, in 10 MB
+	for i := range fitting {
+		wantRefusal(t, retain("blocked"), mqi.MQRC_PUBLICATION_FAILURE)
+		must(t, retain(fmt.Sprint("t/", i)))
+	}
+	wantRefusal(t, retain("one too many"), mqi.MQRC_PUT_NOT_RETAINED)
+	must(t, r.conn.Cmit())
+}

@@ -107,6 +107,9 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 		}
 	}
 	level, missed, result := p.fanOut(unit, m, pmo)
+	if retain && result.Failed() {
+		unit.UnclaimToRetain(m)
+	}
 	if retain && (result.Failed() || level > 1) { // an intercepted publication is retained when it is published again
 		b.retained.release(p.Topic, m)
 	} else if retain {

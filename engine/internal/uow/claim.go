@@ -18,12 +18,13 @@ const (
 // claim is the disk space that a unit holds for a message, so that its commit will not be refused.
 type claim struct {
 	grant
+	// put is the put that the claim is undone with.
 	put  Savepoint
 	body *message.Body
 }
 
 func (u *Unit) claimToPut(q *queue.Queue, m *message.Message) mq.Result {
-	return u.claim(m, 0, mq.MQRC_Q_SPACE_NOT_AVAILABLE, func() purpose {
+	return u.claim(m, 0, u.Savepoint(), mq.MQRC_Q_SPACE_NOT_AVAILABLE, func() purpose {
 		switch {
 		case int64(len(m.Body.Data))+m.PropertiesBytes() > shortMessage:
 		case u.draining:
@@ -35,22 +36,32 @@ func (u *Unit) claimToPut(q *queue.Queue, m *message.Message) mq.Result {
 	})
 }
 
-// ClaimToRetain sets disk space aside for a publication that a participant will store. UndoPuts to the present savepoint gives it up.
+// ClaimToRetain sets disk space aside for a publication that a participant will store.
+// The claim counts as older than the present savepoint, which a later call that fails may share.
 func (u *Unit) ClaimToRetain(topic string, m *message.Message) mq.Result {
-	if !m.Persistent() || !u.journal.Durable() {
+	if !u.stores(m) {
 		return mq.OK
 	}
-	return u.claim(m, len(topic), mq.MQRC_PUT_NOT_RETAINED, func() purpose { return forBacklog })
+	return u.claim(m, len(topic), u.Savepoint()-1, mq.MQRC_PUT_NOT_RETAINED, func() purpose { return forBacklog })
 }
 
-func (u *Unit) claim(m *message.Message, keyBytes int, reason int32, purposeOf func() purpose) mq.Result {
+// UnclaimToRetain undoes the latest ClaimToRetain, once the puts made since have been undone.
+func (u *Unit) UnclaimToRetain(m *message.Message) {
+	if u.stores(m) {
+		u.dropClaims(len(u.claims)-1, false)
+	}
+}
+
+func (u *Unit) stores(m *message.Message) bool { return m.Persistent() && u.journal.Durable() }
+
+func (u *Unit) claim(m *message.Message, keyBytes int, put Savepoint, reason int32, purposeOf func() purpose) mq.Result {
 	// The copies of a publication follow each other, and share one body.
 	shared := len(u.claims) > 0 && u.claims[len(u.claims)-1].body == m.Body
 	g, err := u.journal.ledger.ask(messageCost(m, !shared)+diskCopies*int64(keyBytes), purposeOf)
 	if err != nil {
 		return u.journal.refuse(reason, err)
 	}
-	u.claims = append(u.claims, claim{g, u.Savepoint(), m.Body})
+	u.claims = append(u.claims, claim{g, put, m.Body})
 	return mq.OK
 }
 
