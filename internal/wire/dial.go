@@ -97,6 +97,8 @@ func explainDial(err error, socketPath, qmgrName string) mq.Result {
 			"this user cannot reach %q; run as the owner of queue manager %s, or get leave to enter its folders", socketPath, qmgrName)
 	case OutOfDescriptors(err):
 		return ExplainDescriptors(err, "queue manager "+qmgrName)
+	case errors.Is(err, unix.ENOMEM):
+		return explainMemory(err, "queue manager "+qmgrName)
 	}
 	return mq.Failf(mq.MQRC_Q_MGR_NOT_AVAILABLE, "cannot connect to queue manager %s at %q: %v", qmgrName, socketPath, err)
 }
@@ -109,4 +111,8 @@ func OutOfDescriptors(err error) bool {
 // ExplainDescriptors is the result of a connect that such an error has stopped.
 func ExplainDescriptors(err error, target string) mq.Result {
 	return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "cannot connect to %s: %v; close some, or raise ulimit -n", target, err)
+}
+
+func explainMemory(err error, target string) mq.Result {
+	return mq.Failf(mq.MQRC_STORAGE_NOT_AVAILABLE, "cannot connect to %s: %v; free some, or raise ulimit -v and ulimit -d", target, err)
 }

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"errors"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -61,5 +63,28 @@ func TestTheServerOutlastsALackOfDescriptors(t *testing.T) {
 	}
 	if err := server.Close(); err != nil || result != mq.OK {
 		t.Errorf("got %v and %v", result, err)
+	}
+}
+
+// starvedHost is a C program whose malloc fails.
+type starvedHost struct{ GoHost }
+
+func (starvedHost) Socket(fd int) (io.ReadWriteCloser, error) {
+	return nil, errors.Join(syscall.ENOMEM, unix.Close(fd))
+}
+
+func TestAConnectWithNoMemoryGives2071(t *testing.T) {
+	listen := func(network, address string) string {
+		listener, err := net.Listen(network, address)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = listener.Close() })
+		return listener.Addr().String()
+	}
+	_, local := Dial(starvedHost{}, listen("unix", filepath.Join(t.TempDir(), "s")), "QM1", new(ConnectCall))
+	_, remote := dialTCP(t.Context(), starvedHost{}, Endpoint{Address: listen("tcp", "127.0.0.1:0")}, new(ConnectCall), time.NewTimer(time.Minute))
+	if local.Reason != mq.MQRC_STORAGE_NOT_AVAILABLE || remote.Reason != mq.MQRC_STORAGE_NOT_AVAILABLE {
+		t.Errorf("a local connect gave %v, and one over TCP %v", local, remote)
 	}
 }

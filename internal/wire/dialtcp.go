@@ -162,6 +162,8 @@ func explainTCP(err error, address string) mq.Result {
 		return mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "nothing listens at %q; check the port, and start a listener with START LISTENER or emcue serve --listen", address)
 	case errors.Is(err, syscall.EMFILE), errors.Is(err, syscall.ENFILE):
 		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "cannot connect to %q: %v; close some, or raise ulimit -n", address, err)
+	case errors.Is(err, syscall.ENOMEM):
+		return explainMemory(err, fmt.Sprintf("%q", address))
 	}
 	return mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "cannot connect to %q: %v", address, err)
 }

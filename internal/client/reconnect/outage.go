@@ -181,7 +181,7 @@ func (l *Link) conclude(a *attempt) {
 func mayPass(reason int32) bool {
 	switch reason {
 	case mq.MQRC_CONNECTION_BROKEN, mq.MQRC_HOST_NOT_AVAILABLE, mq.MQRC_Q_MGR_NOT_AVAILABLE, mq.MQRC_Q_MGR_QUIESCING, mq.MQRC_Q_MGR_STOPPING,
-		mq.MQRC_CHANNEL_NOT_AVAILABLE, mq.MQRC_MAX_CONNS_LIMIT_REACHED, mq.MQRC_RESOURCE_PROBLEM,
+		mq.MQRC_CHANNEL_NOT_AVAILABLE, mq.MQRC_MAX_CONNS_LIMIT_REACHED, mq.MQRC_RESOURCE_PROBLEM, mq.MQRC_STORAGE_NOT_AVAILABLE,
 		mq.MQRC_Q_MGR_NAME_ERROR: // from another address of a list, while the right one is down
 		return true
 	}
