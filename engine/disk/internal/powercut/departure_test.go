@@ -68,8 +68,9 @@ func (r *program) stopWaiter() error {
 	if err != nil {
 		return err
 	}
+	stop := "STOP " + regexp.MustCompile(`\bCONN\(\w+\)`).FindString(shown)
 	r.giving = begin(func() error {
-		_, err := r.qmgr.MQSC("STOP " + regexp.MustCompile(`\bCONN\(\w+\)`).FindString(shown))
+		_, err := r.qmgr.MQSC(stop)
 		return err
 	})
 	for deadline := time.Now().Add(longestWait * time.Millisecond); err == nil && strings.Contains(shown, waitingState); runtime.Gosched() {
