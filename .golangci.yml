@@ -15,6 +15,14 @@ linters:
     # The import rules of docs/architecture.md. Each list is all that the folder may import of emcue and of heavy modules.
     depguard:
       rules:
+        ground-floor:
+          files: ["${base-path}/internal/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/emcue-mq/emcue/engine
+              desc: internal/ holds only what lies beneath both the engine and its clients
+            - pkg: github.com/emcue-mq/emcue/mqi
+              desc: internal/ holds only what lies beneath both the engine and its clients
         vocabulary:
           files: ["**/internal/mq/**", "!$test"]
           list-mode: strict
@@ -54,7 +62,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/internal/client
         web:
-          files: ["**/internal/web/*.go", "**/internal/web/rest/**", "**/internal/console/*.go", "!$test"]
+          files: ["**/cmd/emcue/internal/web/**", "!**/webtest/**", "!$test"]
           list-mode: strict
           allow:
             - $gostd
@@ -62,7 +70,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/client
             - github.com/emcue-mq/emcue/internal/wire
-            - github.com/emcue-mq/emcue/internal/web
+            - github.com/emcue-mq/emcue/cmd/emcue/internal/web
         go-api:
           files: ["**/mqi/*.go", "!$test"]
           list-mode: strict
@@ -130,7 +138,7 @@ linters:
             - github.com/nats-io/nats.go
             - github.com/emcue-mq/emcue/engine/internal/cluster/link
         tools:
-          files: ["**/cmd/**", "**/internal/cli/**", "!$test"]
+          files: ["**/cmd/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/cockroachdb/pebble

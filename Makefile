@@ -121,7 +121,7 @@ clean:
 -include bench/bench.mk
 -include engine/disk/internal/powercut/powercut.mk
 -include soak/soak.mk
--include internal/console/console.mk
+-include cmd/emcue/internal/web/console/console.mk
 -include internal/promises/promises.mk
 -include engine/postgres/postgres.mk
 -include natstest/natstest.mk

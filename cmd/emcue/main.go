@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/emcue-mq/emcue/internal/cli"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli"
 	"github.com/emcue-mq/emcue/internal/heap"
 	"github.com/emcue-mq/emcue/internal/wire/turns"
 )
