@@ -1,4 +1,4 @@
-# Builds emcue into $(BUILD), in the layout of an IBM MQ installation.
+# Builds emcue into $(BUILD), in the layout of an IBM MQ installation. V=1 shows each command.
 
 BUILD       ?= build
 GO          ?= go
@@ -26,6 +26,13 @@ SUPPRESSIONS := $(addprefix $(BUILD)/share/emcue/,valgrind.supp tsan.supp)
 .PHONY: all check-go commands headers libraries samples install demo test test-clients generate clean FORCE
 .DELETE_ON_ERROR:
 
+ifneq ($(V),1)
+.SILENT:
+endif
+
+# progress prints a line, except under make --silent.
+progress := $(if $(findstring s,$(firstword -$(MAKEFLAGS))),:,echo)
+
 all: commands headers libraries samples $(SUPPRESSIONS) $(BUILD)/README.Client
 headers: $(HEADERS:include/%=$(BUILD)/inc/%) $(BUILD)/inc/cobcpy64
 libraries: $(LOADERS) $(CORE)
@@ -42,6 +49,7 @@ check-go:
 
 # Go knows what is out of date, so it is always asked.
 commands: check-go
+	@$(progress) 'Building the queue manager and its commands'
 	CGO_ENABLED=0 $(GO_BUILD) -ldflags '$(COMMAND_LDFLAGS)' -o $(BUILD)/bin/emcue ./cmd/emcue
 	@names=$$($(HOST_EMCUE) links) && cd $(BUILD)/bin && for name in $$names; do ln -sf emcue "$$name" || exit; done
 
@@ -68,6 +76,7 @@ $(LOADERS): $(wildcard cgo/loader/*.[ch] cgo/guest/*.h cgo/guest/log.c) $(HEADER
 		cgo/loader/loader.c cgo/guest/log.c cgo/loader/$(if $(findstring cb,$(@F)),cobol_)entries_gen.c -ldl
 
 $(BUILD)/obj/core.a: check-go FORCE
+	@$(progress) 'Building the C libraries and samples'
 	CGO_ENABLED=1 GO="$(GO)" sh cgo/guest/build.sh $(BUILD_FLAGS) -buildmode=c-archive -ldflags '-w $(CORE_LDFLAGS)' -o $@ ./cgo/core
 
 # objcopy lets cgo/guest/runtime.c start Go's runtime, which would otherwise start itself on its own terms.
