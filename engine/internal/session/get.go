@@ -211,7 +211,7 @@ func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
 		return s.receiver.result
 	}
 	h.saveContext(e, s.request.Taken)
-	underSyncpoint := options&mq.MQGMO_SYNCPOINT != 0 || options&mq.MQGMO_SYNCPOINT_IF_PERSISTENT != 0 && e.Persistent()
+	underSyncpoint := mq.GetsUnderSyncpoint(options, e.Persistent())
 	if s.request.Taken && !underSyncpoint { // first, since a get that is refused must keep the handle's place in its group
 		if result := s.removeNow(h, call, e, joined); result.Failed() {
 			return result

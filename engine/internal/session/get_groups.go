@@ -62,7 +62,7 @@ func (s *Session) narrowToNext(q *sequence, options int32) mq.Result {
 			return q.incomplete(mq.MQCC_FAILED)
 		}
 		if options&queue.BrowseOptions == 0 {
-			underSyncpoint := options&mq.MQGMO_SYNCPOINT != 0 || options&mq.MQGMO_SYNCPOINT_IF_PERSISTENT != 0 && q.persistent
+			underSyncpoint := mq.GetsUnderSyncpoint(options, q.persistent)
 			if result := q.checkSyncpoint(underSyncpoint); result.Failed() {
 				return result
 			}

@@ -21,7 +21,7 @@ func removed(options int32, result mq.Result) bool {
 
 // underSyncpoint reports whether the message that a get took joined the unit of work.
 func underSyncpoint(options int32, got *mq.MD) bool {
-	return options&mq.MQGMO_SYNCPOINT != 0 || options&mq.MQGMO_SYNCPOINT_IF_PERSISTENT != 0 && got.Persistence == mq.MQPER_PERSISTENT
+	return mq.GetsUnderSyncpoint(options, got.Persistence == mq.MQPER_PERSISTENT)
 }
 
 // remaining is what is left of a wait interval after a break. A program that is disconnecting waits no more.

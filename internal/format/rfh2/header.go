@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf16"
 
+	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -16,8 +17,6 @@ const (
 	nameValueCCSIDAt = 32
 	fixedLength      = mq.MQRFH_STRUC_LENGTH_FIXED_2
 )
-
-func isUTF16(ccsid int32) bool { return ccsid == 1200 || ccsid == 13488 || ccsid == 17584 }
 
 // Folder is one NameValueData field.
 type Folder struct {
@@ -41,7 +40,7 @@ func Folders(h *header.Header) ([]Folder, mq.Result) {
 		stored := rest[4:][:h.Order().Uint32(rest)]
 		rest = rest[4+len(stored):]
 		text := stored
-		if isUTF16(nameValueCCSID(h)) {
+		if charset.IsUTF16(nameValueCCSID(h)) {
 			units := make([]uint16, len(stored)/2)
 			for i := range units {
 				units[i] = h.Order().Uint16(stored[2*i:])
@@ -79,7 +78,7 @@ func setFolders(h *header.Header, folders []Folder) {
 
 // encodeFolder pads with blanks to a multiple of four bytes.
 func encodeFolder(h *header.Header, text []byte) (stored []byte) {
-	if !isUTF16(nameValueCCSID(h)) {
+	if !charset.IsUTF16(nameValueCCSID(h)) {
 		return append(slices.Clip(text), "   "[:-len(text)&3]...)
 	}
 	for _, unit := range utf16.Encode(bytes.Runes(text)) {
