@@ -211,7 +211,7 @@ func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
 		return s.receiver.result
 	}
 	h.saveContext(e, s.request.Taken)
-	underSyncpoint := mq.GetsUnderSyncpoint(options, e.Persistent())
+	underSyncpoint := s.request.Taken && mq.GetsUnderSyncpoint(options, e.Persistent()) // a browsed entry is still its queue's
 	if s.request.Taken && !underSyncpoint { // first, since a get that is refused must keep the handle's place in its group
 		if result := s.removeNow(h, call, e, joined); result.Failed() {
 			return result
@@ -225,7 +225,7 @@ func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
 		}
 		s.move(q, &call.MD, call.MD.OriginalLength, logical, underSyncpoint)
 	}
-	if s.request.Taken && underSyncpoint {
+	if underSyncpoint {
 		s.remove(s.unit, e, joined)
 		s.noteUnit()
 		e.Shed()
