@@ -27,6 +27,14 @@ func (s *lapsingStore) CheckLease() error {
 	return nil
 }
 
+// Apply is fenced, as a real store's is. The queue manager's own servers check the lease too, so a put may come before the get waits.
+func (s *lapsingStore) Apply(batch *store.Batch) error {
+	if s.checksLeft.Load() <= 0 {
+		return store.ErrUnavailable
+	}
+	return s.Store.Apply(batch)
+}
+
 func (*lapsingStore) OnLoss(func(error))         {}
 func (*lapsingStore) LeaseLength() time.Duration { return time.Minute }
 func (*lapsingStore) Warnings() []string         { return nil }
