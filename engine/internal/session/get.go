@@ -212,7 +212,7 @@ func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
 	}
 	h.saveContext(e, s.request.Taken)
 	underSyncpoint := s.request.Taken && mq.GetsUnderSyncpoint(options, e.Persistent()) // a browsed entry is still its queue's
-	if s.request.Taken && !underSyncpoint { // first, since a get that is refused must keep the handle's place in its group
+	if s.request.Taken && !underSyncpoint {                                             // first, since a get that is refused must keep the handle's place in its group
 		if result := s.removeNow(h, call, e, joined); result.Failed() {
 			return result
 		}
