@@ -8,8 +8,12 @@ import (
 	"github.com/emcue-mq/emcue/mqi"
 )
 
+// noDeadLetters makes a refused message wait. If space came back just after its refusal, it would become a dead letter instead.
+const noDeadLetters = "ALTER QMGR DEADQ(' ')\nDELETE QLOCAL(SYSTEM.DEAD.LETTER.QUEUE)"
+
 func TestArrivalsWaitForAMemberWhoseDiskIsShort(t *testing.T) {
 	a, b := pair(t)
+	b.mqsc(noDeadLetters)
 	b.stop()
 	b.store.SetSpace(store.Space{Free: 30 << 20, Reserve: 32 << 20, Floor: 24 << 20})
 	b.start("")
@@ -27,6 +31,7 @@ func TestArrivalsWaitForAMemberWhoseDiskIsShort(t *testing.T) {
 
 func TestARefusedArrivalBringsBackThoseThatSharedItsCommit(t *testing.T) {
 	a, b := pair(t)
+	b.mqsc(noDeadLetters)
 	b.store.RefuseNext(store.Retained)
 	a.publish("price/first", "first", with(mqi.MQPMO_SYNCPOINT))
 	a.publish("price/kept", "kept", with(mqi.MQPMO_SYNCPOINT|mqi.MQPMO_RETAIN))
