@@ -28,7 +28,7 @@ linters:
           list-mode: strict
           allow: [$gostd, github.com/emcue-mq/emcue/internal/mq]
         attributes:
-          files: ["**/internal/attr/**", "**/internal/home/**", "!$test"]
+          files: ["**/internal/attr/**", "**/internal/host/home/**", "!$test"]
           list-mode: strict
           allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq]
         formats:
@@ -43,7 +43,7 @@ linters:
         wire:
           files: ["**/internal/wire/*.go", "**/internal/wire/{ordering,shared,spin,turns}/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/, github.com/emcue-mq/emcue/internal/capacity, github.com/emcue-mq/emcue/internal/panics]
+          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/, github.com/emcue-mq/emcue/internal/host/capacity, github.com/emcue-mq/emcue/internal/host/panics]
         keys:
           files: ["**/internal/keys/*.go", "!$test"]
           list-mode: strict
@@ -56,9 +56,9 @@ linters:
             - github.com/emcue-mq/emcue/internal/mq
             - github.com/emcue-mq/emcue/internal/attr
             - github.com/emcue-mq/emcue/internal/format
-            - github.com/emcue-mq/emcue/internal/home
+            - github.com/emcue-mq/emcue/internal/host/home
             - github.com/emcue-mq/emcue/internal/keys
-            - github.com/emcue-mq/emcue/internal/panics
+            - github.com/emcue-mq/emcue/internal/host/panics
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/internal/client
         web:
@@ -92,9 +92,9 @@ linters:
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/client
             - github.com/emcue-mq/emcue/internal/wire
-            - github.com/emcue-mq/emcue/internal/capacity
-            - github.com/emcue-mq/emcue/internal/heap
-            - github.com/emcue-mq/emcue/internal/panics
+            - github.com/emcue-mq/emcue/internal/host/capacity
+            - github.com/emcue-mq/emcue/internal/host/heap
+            - github.com/emcue-mq/emcue/internal/host/panics
             - github.com/emcue-mq/emcue/engine$
             - github.com/emcue-mq/emcue/mqi$
         engine:
@@ -106,10 +106,10 @@ linters:
             - github.com/emcue-mq/emcue/internal/mq
             - github.com/emcue-mq/emcue/internal/attr
             - github.com/emcue-mq/emcue/internal/format
-            - github.com/emcue-mq/emcue/internal/home
+            - github.com/emcue-mq/emcue/internal/host/home
             - github.com/emcue-mq/emcue/internal/keys
-            - github.com/emcue-mq/emcue/internal/panics
-            - github.com/emcue-mq/emcue/internal/capacity
+            - github.com/emcue-mq/emcue/internal/host/panics
+            - github.com/emcue-mq/emcue/internal/host/capacity
             - github.com/emcue-mq/emcue/internal/wire
             - github.com/emcue-mq/emcue/engine/internal
         back-ends:

@@ -14,8 +14,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
-	"github.com/emcue-mq/emcue/internal/format/backupfile"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/admin/backupfile"
+	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/mqi"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )

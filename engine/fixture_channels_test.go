@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/disk"
-	"github.com/emcue-mq/emcue/internal/format/admin"
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/mqi"
 )
 

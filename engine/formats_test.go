@@ -16,7 +16,7 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/engine/internal/store"
-	"github.com/emcue-mq/emcue/internal/format/backupfile"
+	"github.com/emcue-mq/emcue/internal/admin/backupfile"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "write the listed stores and backups that testdata lacks; one that exists is never rewritten")

@@ -6,7 +6,7 @@ import (
 	"syscall"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // claim takes the queue manager's folder, if it has one. A shared store is opened first, and returned, because its lease

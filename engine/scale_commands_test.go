@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
-	"github.com/emcue-mq/emcue/internal/format/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/mqi"
 )

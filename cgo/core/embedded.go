@@ -6,12 +6,12 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/capacity"
 	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/client/channel"
-	"github.com/emcue-mq/emcue/internal/heap"
+	"github.com/emcue-mq/emcue/internal/host/capacity"
+	"github.com/emcue-mq/emcue/internal/host/heap"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 var embedded struct {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
-	"github.com/emcue-mq/emcue/internal/panics"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 )
 
 func init() { panics.Contain(&panics.Handler{Report: reportPanic, EndEngine: endEmbedded}) }

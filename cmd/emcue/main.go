@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli"
-	"github.com/emcue-mq/emcue/internal/heap"
+	"github.com/emcue-mq/emcue/internal/host/heap"
 	"github.com/emcue-mq/emcue/internal/wire/turns"
 )
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // patience bounds every wait, so that a fault is a failure and not a hang.

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // guest is an unprivileged account that every Linux has.

@@ -2,7 +2,7 @@ package attr
 
 import "github.com/emcue-mq/emcue/internal/mq"
 
-// The kinds that show authority. The records themselves are not objects: see internal/format/grant.
+// The kinds that show authority. The records themselves are not objects: see internal/admin/grant.
 const (
 	AuthRecord Kind = 96 + iota
 	EntityAuthority

@@ -1,7 +1,7 @@
 package client
 
 import (
-	"github.com/emcue-mq/emcue/internal/panics"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/panics"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 )
 
 // Fate is what became of the call that was in progress when a connection broke. The values are part of the protocol.

@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/capacity"
+	"github.com/emcue-mq/emcue/internal/host/capacity"
 )
 
 // fewStrangers replaces maxStrangers while descriptors are short.

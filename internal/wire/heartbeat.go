@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/panics"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 )
 
 // meteredWrite is the most that one write moves, so that a long message shows progress.

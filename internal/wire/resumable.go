@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // What is remembered of ended connections. Past a limit the oldest is forgotten, and its last call's fate is unknown.

@@ -1,6 +1,6 @@
 package wire
 
-import "github.com/emcue-mq/emcue/internal/capacity"
+import "github.com/emcue-mq/emcue/internal/host/capacity"
 
 // memoryShare divides the most memory that the process may use, and returns that or most, whichever is less.
 func memoryShare(divisor, most int) int {

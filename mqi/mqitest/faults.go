@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/format/fault"
+	"github.com/emcue-mq/emcue/internal/admin/fault"
 )
 
 // Fault chooses calls, and says what happens to them. It needs a Verb, and a Reason, a Delay or a Break.

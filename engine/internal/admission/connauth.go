@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/password"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/keys/password"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

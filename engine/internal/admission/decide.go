@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/authority"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/grant"
-	"github.com/emcue-mq/emcue/internal/format/report"
 	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/mq"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
-	"github.com/emcue-mq/emcue/internal/format/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/format/password"
+	"github.com/emcue-mq/emcue/internal/keys/password"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/emcue-mq/emcue/internal/format/password"
+	"github.com/emcue-mq/emcue/internal/keys/password"
 )
 
 func TestGuessesDelayNoRememberedUserAndCostOthersOneTurn(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/internal/format/grant"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
 )
 
 const (

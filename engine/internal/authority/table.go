@@ -9,7 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
-	"github.com/emcue-mq/emcue/internal/format/grant"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
 )
 
 // MaxRecords is the number of records past which no command adds another.

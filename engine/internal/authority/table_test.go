@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/authority"
-	"github.com/emcue-mq/emcue/internal/format/grant"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
-	"github.com/emcue-mq/emcue/internal/format/backupfile"
+	"github.com/emcue-mq/emcue/internal/admin/backupfile"
 )
 
 // maxFindings is how many problems, and how many notes, are named. The rest are counted.

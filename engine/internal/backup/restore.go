@@ -10,7 +10,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
-	"github.com/emcue-mq/emcue/internal/format/backupfile"
+	"github.com/emcue-mq/emcue/internal/admin/backupfile"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
-	"github.com/emcue-mq/emcue/internal/panics"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/admin/backupfile"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/backupfile"
 )
 
 // Write writes a backup of the snapshot that take returns. A failure is also written, for whoever reads the stream.

@@ -3,7 +3,7 @@ package catalog
 import (
 	"sync/atomic"
 
-	"github.com/emcue-mq/emcue/internal/format/metrics"
+	"github.com/emcue-mq/emcue/internal/admin/metrics"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/capacity"
+	"github.com/emcue-mq/emcue/internal/host/capacity"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
+	"github.com/emcue-mq/emcue/internal/admin"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/mqi"

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/format/fault"
+	"github.com/emcue-mq/emcue/internal/admin/fault"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
-	"github.com/emcue-mq/emcue/internal/format/fault"
+	"github.com/emcue-mq/emcue/internal/admin/fault"
 )
 
 func TestFaultsNeedPermissionAndAnAdministrator(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/session"
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
 )

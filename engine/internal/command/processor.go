@@ -1,7 +1,7 @@
 // Package command runs administrative commands. MQSC and PCF parse into one value, one executor runs it,
 // and the objects or the reason that it returns are laid out as text or as PCF replies.
 //
-// To add a command, give it a form in internal/format/admin and a handler here.
+// To add a command, give it a form in internal/admin and a handler here.
 package command
 
 import (
@@ -9,8 +9,8 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/format/admin"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -1,7 +1,7 @@
 package command
 
 import (
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

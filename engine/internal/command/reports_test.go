@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/mqi"
 )
 

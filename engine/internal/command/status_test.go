@@ -3,7 +3,7 @@ package command
 import (
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/format/admin"
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -1,9 +1,9 @@
 package command
 
 import (
-	"github.com/emcue-mq/emcue/internal/format/admin"
-	"github.com/emcue-mq/emcue/internal/format/password"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin"
+	"github.com/emcue-mq/emcue/internal/admin/report"
+	"github.com/emcue-mq/emcue/internal/keys/password"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

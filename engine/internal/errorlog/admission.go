@@ -3,7 +3,7 @@ package errorlog
 import (
 	"fmt"
 
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 )
 
 // NotAdmitted records a connection that was refused for who it is, or that a rule with WARN(YES) would have refused.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/home"
-	"github.com/emcue-mq/emcue/internal/panics"
+	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
 	"github.com/emcue-mq/emcue/engine/internal/errorlog"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/mqi"
 )
 

@@ -1,8 +1,8 @@
 package guard
 
 import (
-	"github.com/emcue-mq/emcue/internal/format/grant"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
 	"github.com/emcue-mq/emcue/engine/internal/guard"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/mqi"
 )
 

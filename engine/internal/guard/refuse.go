@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

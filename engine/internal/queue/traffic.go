@@ -3,7 +3,7 @@ package queue
 import (
 	"sync"
 
-	"github.com/emcue-mq/emcue/internal/format/metrics"
+	"github.com/emcue-mq/emcue/internal/admin/metrics"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // Switch is the variable that lets services run when it is 1. No command can set it,

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 // getter is a session whose get is waiting. It implements queue.Getter.

@@ -3,7 +3,7 @@ package session
 import (
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/capacity"
+	"github.com/emcue-mq/emcue/internal/host/capacity"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

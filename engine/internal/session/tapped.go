@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/format/activity"
-	"github.com/emcue-mq/emcue/internal/format/fault"
+	"github.com/emcue-mq/emcue/internal/admin/activity"
+	"github.com/emcue-mq/emcue/internal/admin/fault"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/tap"
-	"github.com/emcue-mq/emcue/internal/format/fault"
+	"github.com/emcue-mq/emcue/internal/admin/fault"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 

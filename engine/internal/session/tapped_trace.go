@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/format/activity"
+	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )

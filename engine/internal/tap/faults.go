@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/engine/internal/topic"
-	"github.com/emcue-mq/emcue/internal/format/fault"
+	"github.com/emcue-mq/emcue/internal/admin/fault"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

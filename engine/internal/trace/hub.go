@@ -16,7 +16,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/tap"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
-	"github.com/emcue-mq/emcue/internal/format/activity"
+	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

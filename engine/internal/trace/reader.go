@@ -6,9 +6,9 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/tap"
-	"github.com/emcue-mq/emcue/internal/format/activity"
+	"github.com/emcue-mq/emcue/internal/admin/activity"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/panics"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
 	"github.com/emcue-mq/emcue/engine/internal/trace"
-	"github.com/emcue-mq/emcue/internal/format/activity"
+	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/client"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
 )

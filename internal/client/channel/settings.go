@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/format/ini"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )

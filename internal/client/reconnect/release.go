@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/panics"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq/tables"
 )
 
-// describedStructs are those that internal/format/describe shows field by field.
+// describedStructs are those that cmd/emcue/internal/describe shows field by field.
 var describedStructs = strings.Fields("MQDH MQDLH MQMD MQMDE MQRFH MQRFH2 MQRMH MQTM MQWIH MQXQH")
 
 // describedLayouts lists each structure's own fields. The only inner structure is the MQMD of an MQXQH.

@@ -59,8 +59,8 @@ func generate() (map[string][]byte, error) {
 		"internal/mq/names_gen.go":     vocabularyNames(abi),
 		"mqi/constants_gen.go":         publicConstants(abi),
 
-		"internal/format/convert/layouts_gen.go":  conversionLayouts(abi),
-		"internal/format/describe/layouts_gen.go": describedLayouts(abi),
+		"internal/format/convert/layouts_gen.go":     conversionLayouts(abi),
+		"cmd/emcue/internal/describe/layouts_gen.go": describedLayouts(abi),
 	} {
 		if files[name], err = format.Source(source); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)

@@ -12,7 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/upkeep"
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
-	"github.com/emcue-mq/emcue/internal/format/backupfile"
+	"github.com/emcue-mq/emcue/internal/admin/backupfile"
 )
 
 // statusNotChecked lets a script tell damage, which gives statusFailed, from a check that could not be made.

@@ -12,8 +12,8 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/lasting"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/upkeep"
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/format/backupfile"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/admin/backupfile"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // restorer is one run of restore.

@@ -12,7 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/install"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/lasting"
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // statusRunFailed is, as in env(1), the status for run's own failures, so that they stand apart from the command's.

@@ -11,7 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/container"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/lasting"
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // server is one run of serve.

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/reach"
-	"github.com/emcue-mq/emcue/internal/format/activity"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
-	reports "github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/activity"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	reports "github.com/emcue-mq/emcue/internal/admin/report"
 )
 
 // tracer is one run of trace.

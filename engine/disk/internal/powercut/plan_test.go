@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/format/password"
+	"github.com/emcue-mq/emcue/internal/keys/password"
 )
 
 // step makes at most one durable change, so a crash must leave the state before it or the state after it.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/format/grant"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/reach"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/format/grant"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 )
 
 var dumpTool = tool{name: "dmpmqaut", switches: "laex", do: dump, usage: `Usage: dmpmqaut [-m QMGR] [-t TYPE] [-n NAME] [-p USER | -g GROUP] [-e | -x] [-l | -a]

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/format/grant"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
 )
 
 var setTool = tool{name: "setmqaut", takesAuthorities: true, do: set, usage: `Usage: setmqaut [-m QMGR] -t TYPE [-n PROFILE] (-p USER | -g GROUP)... ((+AUTHORITY | -AUTHORITY)... | -remove)

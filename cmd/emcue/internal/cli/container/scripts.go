@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/format/admin"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/keys"
 )
 

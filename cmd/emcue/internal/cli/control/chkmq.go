@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/emcue-mq/emcue/internal/client/liveness"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // CheckStarted is chkmqstarted, which passes once the queue manager runs or stands by.

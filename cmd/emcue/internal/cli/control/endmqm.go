@@ -6,7 +6,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // End is endmqm.

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/emcue-mq/emcue/engine/postgres"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // refusal is one of IBM's messages, with the exit status that goes with it.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/lasting"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 )
 
 // Listen is runmqlsr. The queue manager does the listening, through a listener object that lasts as long as the command.

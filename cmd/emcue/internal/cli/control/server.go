@@ -16,7 +16,7 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/install"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/lasting"
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // ServerCommand is the subcommand of emcue under which strmqm runs Server.

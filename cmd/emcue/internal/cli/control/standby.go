@@ -9,7 +9,7 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/lasting"
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/postgres"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 const (

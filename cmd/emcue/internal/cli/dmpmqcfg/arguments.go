@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/reach"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 )
 
 const usage = `Usage: dmpmqcfg [-m QMGR] [-a] [-n NAME] [-t TYPE] [-x PART] [-o LAYOUT] [-z] [-c default] [-u USER]

@@ -9,7 +9,7 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/reach"
 	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/client/liveness"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/install"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 func (d *doctor) checkInstallation(installation install.Installation) {

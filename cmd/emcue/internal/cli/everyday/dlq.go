@@ -14,7 +14,7 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/layout"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/reach"
-	"github.com/emcue-mq/emcue/internal/format/admin"
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/layout"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/reach"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 

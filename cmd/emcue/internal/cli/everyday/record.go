@@ -11,8 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/format/charset"
-	"github.com/emcue-mq/emcue/internal/format/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

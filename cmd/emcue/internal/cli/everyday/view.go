@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/layout"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/describe"
 	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/format/convert"
-	"github.com/emcue-mq/emcue/internal/format/describe"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
 )

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/format/admin"
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/mqi"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/layout"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/reach"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 )
 
 // ErrRefused ends a command whose answer, already printed, is that the user lacks authority.

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/layout"
-	"github.com/emcue-mq/emcue/internal/format/grant"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
 )
 
 const proseWidth = 100

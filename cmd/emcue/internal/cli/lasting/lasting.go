@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // Start starts q in this process, by default on the store that its folder holds or names. It does not stand by.

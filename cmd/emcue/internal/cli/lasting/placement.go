@@ -8,7 +8,7 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/engine/postgres"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // StoreVariable stands in for --store, and keeps a password out of the list of processes.

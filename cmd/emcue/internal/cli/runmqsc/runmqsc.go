@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/reach"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 )
 
 // The exit statuses.

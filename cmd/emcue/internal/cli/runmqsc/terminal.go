@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/reach"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 )
 
 // atTerminal reports whether a person is typing. The editor works only on the process's own input and output.

@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/emcue-mq/emcue/engine/postgres"
-	"github.com/emcue-mq/emcue/internal/home"
+	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // RestoreToDatabase puts q in a database, and then gives it a folder that says so.

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/describe"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
-	"github.com/emcue-mq/emcue/internal/format/describe"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/describe"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
 	"github.com/emcue-mq/emcue/internal/client"
-	"github.com/emcue-mq/emcue/internal/format/describe"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/describe"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
-	"github.com/emcue-mq/emcue/internal/format/describe"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
-	"github.com/emcue-mq/emcue/internal/format/report"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )

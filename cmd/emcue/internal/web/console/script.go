@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 )
 
 const (

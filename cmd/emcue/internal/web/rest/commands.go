@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )

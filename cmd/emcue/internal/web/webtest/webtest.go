@@ -17,7 +17,7 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/format/admin"
+	"github.com/emcue-mq/emcue/internal/admin"
 )
 
 // Site is a server. In a path, {qm} stands for its queue manager's name.

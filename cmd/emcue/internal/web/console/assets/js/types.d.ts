@@ -1,4 +1,4 @@
-// What /console/api answers. The Go types are in internal/format/report, internal/format/describe and cmd/emcue/internal/web/console.
+// What /console/api answers. The Go types are in internal/admin/report, cmd/emcue/internal/describe and cmd/emcue/internal/web/console.
 
 export interface Queue {
   name: string;

@@ -11,8 +11,8 @@ import (
 	"runtime/metrics"
 	"sync"
 
-	"github.com/emcue-mq/emcue/internal/capacity"
-	"github.com/emcue-mq/emcue/internal/panics"
+	"github.com/emcue-mq/emcue/internal/host/capacity"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 )
 
 // JSONCommand is a command in the form of IBM's runCommandJSON. Its numbers are json.Number.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 )
 
 // namedObjects gives the type of object that an attribute names, where its keyword is not that type's word.

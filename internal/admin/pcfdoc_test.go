@@ -42,7 +42,7 @@ func pcfCommandTable() string {
 }
 
 func TestPCFPageIsCurrent(t *testing.T) {
-	const page = "../../../docs/pcf.md"
+	const page = "../../docs/pcf.md"
 	text, err := os.ReadFile(page)
 	generated := regexp.MustCompile(`(?s)(<!-- generated[^\n]*\n).*(<!-- end -->)`)
 	if err != nil || !generated.Match(text) {
@@ -54,6 +54,6 @@ func TestPCFPageIsCurrent(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if string(text) != want {
-		t.Errorf("docs/pcf.md is out of date; run go generate ./internal/format/admin")
+		t.Errorf("docs/pcf.md is out of date; run go generate ./internal/admin")
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/grant"
-	"github.com/emcue-mq/emcue/internal/format/password"
+	"github.com/emcue-mq/emcue/internal/keys/password"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/format/mqsc"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 )
 
 // The commands that list and remove every fault.

@@ -5,7 +5,7 @@ package report
 import (
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/format/grant"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
 )
 
 // Record is an authority record.

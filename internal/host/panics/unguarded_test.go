@@ -63,7 +63,7 @@ func TestTheCLibraryHasNoUnguardedGoroutine(t *testing.T) {
 	const ourFiles = `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.Dir}}/{{.}}
 {{end}}{{range .CgoFiles}}{{$.Dir}}/{{.}}
 {{end}}{{end}}`
-	list := exec.Command("go", "list", "-deps", "-f", ourFiles, "../../cgo/core")
+	list := exec.Command("go", "list", "-deps", "-f", ourFiles, "../../../cgo/core")
 	list.Env = append(list.Environ(), "CGO_ENABLED=1")
 	out, err := list.Output()
 	if err != nil || !strings.Contains(string(out), "engine/engine.go") {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/admin"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
-	"github.com/emcue-mq/emcue/internal/format/grant"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

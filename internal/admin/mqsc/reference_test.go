@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated part of docs/mqsc.md")

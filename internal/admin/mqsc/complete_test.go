@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
-	"github.com/emcue-mq/emcue/internal/format/admin"
 )
 
 func displayOfSome(text string) (response string) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/format/admin"
+	"github.com/emcue-mq/emcue/internal/admin"
 )
 
 var verbSynonyms = map[string]string{"ALT": "ALTER", "DEF": "DEFINE", "DEL": "DELETE", "DIS": "DISPLAY", "REF": "REFRESH", "STA": "START"}
