@@ -14,7 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/backup"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/command"
-	"github.com/emcue-mq/emcue/engine/internal/errorlog"
+	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/engine/internal/session"
 	"github.com/emcue-mq/emcue/engine/internal/store"

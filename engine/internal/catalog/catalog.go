@@ -8,10 +8,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/authority"
-	"github.com/emcue-mq/emcue/engine/internal/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -164,7 +164,7 @@ func (c *Catalog) Memory() *queue.Memory { return &c.env.Memory }
 // QMgr returns the queue manager's own attributes.
 func (c *Catalog) QMgr() *attr.Object { return c.qmgr.Definition() }
 
-// Version rises with each change to a lasting object, so that what was worked out from them can be kept until then.
+// Version rises with each change to a durable object, so that what was worked out from them can be kept until then.
 func (c *Catalog) Version() uint64 { return c.version.Load() }
 
 func (c *Catalog) raiseVersion() {
@@ -233,11 +233,11 @@ func (c *Catalog) Unsorted(class attr.Class) (found []*Object) {
 	return found
 }
 
-func (c *Catalog) newObject(id uint64, definition *attr.Object, lasting bool) *Object {
-	o := &Object{id: id, stored: lasting}
+func (c *Catalog) newObject(id uint64, definition *attr.Object, durable bool) *Object {
+	o := &Object{id: id, stored: durable}
 	o.definition.Store(definition)
 	if definition.Kind() == attr.QLocal {
-		o.Queue = queue.New(&c.env, id, lasting, func() bool { return c.Monitoring(o) != mq.MQMON_OFF })
+		o.Queue = queue.New(&c.env, id, durable, func() bool { return c.Monitoring(o) != mq.MQMON_OFF })
 	}
 	return o
 }
@@ -273,7 +273,7 @@ func (c *Catalog) remove(o *Object) {
 		delete(c.topics, text)
 		c.indexTopic(text)
 	}
-	if o.Queue == nil || o.Queue.Lasting() {
+	if o.Queue == nil || o.Queue.Durable() {
 		c.raiseVersion()
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/emcue-mq/emcue/engine/internal/authority"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -54,13 +54,13 @@ func (c *Catalog) uniqueName(prefix string) string {
 	return fmt.Sprintf("%s%0*X", prefix, uniqueSuffixLength, c.IDs.Number())
 }
 
-func (c *Catalog) fromModel(model *attr.Object, name string, lasting bool) *Object {
+func (c *Catalog) fromModel(model *attr.Object, name string, durable bool) *Object {
 	kind := int32(mq.MQQDT_TEMPORARY_DYNAMIC)
 	if Permanent(model) {
 		kind = mq.MQQDT_PERMANENT_DYNAMIC
 	}
 	definition := model.As(attr.QLocal, name).With(attr.Int(mq.MQIA_DEFINITION_TYPE, kind)).Created(c.Now())
-	return c.newObject(c.Journal.Sequence.Next(), definition, lasting)
+	return c.newObject(c.Journal.Sequence.Next(), definition, durable)
 }
 
 // DeleteDynamic deletes a dynamic queue, even though handles have it open.

@@ -3,7 +3,7 @@ package catalog
 import (
 	"slices"
 
-	"github.com/emcue-mq/emcue/engine/internal/authority"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -74,7 +74,7 @@ func (c *Catalog) creatorsGrant(o *Object, creator *authority.Principal) []autho
 		return nil
 	}
 	e, exists := c.Authority.Lookup(grant.Key{Type: objectType.Code, Profile: o.key().name, Entity: grant.Entity{Name: creator.User}})
-	if exists && !o.stored { // a temporary record must not replace a lasting one
+	if exists && !o.stored { // a temporary record must not replace a durable one
 		return nil
 	}
 	e.Rights, e.Temporary = objectType.Rights&^grant.Create, !o.stored

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
-	"github.com/emcue-mq/emcue/engine/internal/errorlog"
+	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/emcue-mq/emcue/engine/internal/errorlog"
+	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/keys"

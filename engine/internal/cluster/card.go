@@ -24,8 +24,8 @@ const (
 type card struct {
 	qmid, release string
 	run           int64
-	// lasting says that the member has a store, and gone that it has left for good.
-	lasting, gone bool
+	// durable says that the member has a store, and gone that it has left for good.
+	durable, gone bool
 	topics        []*attr.Object
 	interests     []pubsub.Interest
 }
@@ -35,7 +35,7 @@ const (
 	tagCardRelease
 	tagCardReads // the highest protocolVersion
 	tagCardRun
-	tagCardLasting
+	tagCardDurable
 	tagCardGone
 	tagCardTopic // repeated, as are the next two
 	tagCardInterest
@@ -44,7 +44,7 @@ const (
 
 func (k *card) encode() []byte {
 	b := envelope(256).Text(tagCardQMID, k.qmid).Text(tagCardRelease, k.release).Int(tagCardReads, protocolVersion).
-		Int(tagCardRun, k.run).Int(tagCardLasting, oneIf(k.lasting)).Int(tagCardGone, oneIf(k.gone))
+		Int(tagCardRun, k.run).Int(tagCardDurable, oneIf(k.durable)).Int(tagCardGone, oneIf(k.gone))
 	for _, d := range k.topics {
 		b = b.Bytes(tagCardTopic, encodeTopic(d))
 	}
@@ -70,7 +70,7 @@ func decodeCard(data []byte) (*card, error) {
 		}
 	}
 	err := fields{
-		tagCardQMID: &k.qmid, tagCardRelease: &k.release, tagCardRun: &k.run, tagCardLasting: &k.lasting, tagCardGone: &k.gone,
+		tagCardQMID: &k.qmid, tagCardRelease: &k.release, tagCardRun: &k.run, tagCardDurable: &k.durable, tagCardGone: &k.gone,
 		tagCardInterest: interest(false), tagCardCharacterInterest: interest(true),
 		tagCardTopic: func(f record.Field) error {
 			d, err := decodeTopic(f)
@@ -139,7 +139,7 @@ func (c *Cluster) CheckHosted(topics []*attr.Object) mq.Result {
 
 // ownCard describes this member as it is now.
 func (c *Cluster) ownCard() *card {
-	k := &card{qmid: c.qmid, release: c.Catalog.QMgr().Text(mq.MQCA_VERSION), run: c.run, lasting: c.Catalog.Journal.Durable()}
+	k := &card{qmid: c.qmid, release: c.Catalog.QMgr().Text(mq.MQCA_VERSION), run: c.run, durable: c.Catalog.Journal.Durable()}
 	k.topics, _ = c.Catalog.ClusterTopics()
 	slices.SortFunc(k.topics, func(x, y *attr.Object) int { return strings.Compare(x.Name(), y.Name()) })
 	return k

@@ -16,9 +16,9 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
-	"github.com/emcue-mq/emcue/engine/internal/errorlog"
-	"github.com/emcue-mq/emcue/engine/internal/guard"
+	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/host/panics"

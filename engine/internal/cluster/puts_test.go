@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/emcue-mq/emcue/engine/internal/authority"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link/linktest"
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/mqi"

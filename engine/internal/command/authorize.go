@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/emcue-mq/emcue/engine/internal/authority"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
-	"github.com/emcue-mq/emcue/engine/internal/guard"
 	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
+	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/admin/grant"

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/emcue-mq/emcue/engine/internal/authority"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/admin/report"

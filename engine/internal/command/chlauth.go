@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emcue-mq/emcue/engine/internal/admission"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/security/admission"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
-	"github.com/emcue-mq/emcue/engine/internal/guard"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/admin/grant"

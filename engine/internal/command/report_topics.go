@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emcue-mq/emcue/engine/internal/authority"
-	"github.com/emcue-mq/emcue/engine/internal/guard"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
+	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/mq"

@@ -1,7 +1,7 @@
 package command
 
 import (
-	"github.com/emcue-mq/emcue/engine/internal/trace"
+	"github.com/emcue-mq/emcue/engine/internal/observe/trace"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/mq"
 )

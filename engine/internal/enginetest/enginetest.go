@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/command"
-	"github.com/emcue-mq/emcue/engine/internal/errorlog"
+	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/engine/internal/session"
 	"github.com/emcue-mq/emcue/internal/mq"

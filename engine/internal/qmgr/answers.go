@@ -2,11 +2,11 @@ package qmgr
 
 import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
-	"github.com/emcue-mq/emcue/engine/internal/guard"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/admin/grant"

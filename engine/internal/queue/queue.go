@@ -38,8 +38,8 @@ type Env struct {
 type Queue struct {
 	env *Env
 	id  uint64
-	// lasting is false for a queue that will not exist after a restart.
-	lasting bool
+	// durable is false for a queue that will not exist after a restart.
+	durable bool
 
 	// paging is held by a get that reads a whole message from the store. It comes before mu.
 	paging sync.Mutex
@@ -65,12 +65,12 @@ type Queue struct {
 
 // New returns an empty queue. Its id must differ from that of every other queue, past or present, in the store.
 // monitored says whether to note the times of puts and gets, and is called with the queue locked.
-func New(env *Env, id uint64, lasting bool, monitored func() bool) *Queue {
-	return &Queue{env: env, id: id, lasting: lasting, activity: activity{monitored: monitored, since: env.Now()}}
+func New(env *Env, id uint64, durable bool, monitored func() bool) *Queue {
+	return &Queue{env: env, id: id, durable: durable, activity: activity{monitored: monitored, since: env.Now()}}
 }
 
-// Lasting reports whether the queue survives a restart.
-func (q *Queue) Lasting() bool { return q.lasting }
+// Durable reports whether the queue survives a restart.
+func (q *Queue) Durable() bool { return q.durable }
 
 var (
 	errDeleted = mq.Fail(mq.MQRC_Q_DELETED, "the queue has been deleted; close the handle")

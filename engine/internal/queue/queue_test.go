@@ -138,10 +138,10 @@ func TestAMessageGoesToOneWaiter(t *testing.T) { // GET-021
 
 func TestExpiredMessagesAreDiscardedWhenReached(t *testing.T) { // EXP-003, EXP-004
 	f := newFixture(t)
-	brief, lasting, behind := f.put(0, 0), f.put(0, 0), f.put(0, 0)
+	brief, durable, behind := f.put(0, 0), f.put(0, 0), f.put(0, 0)
 	brief.expires, behind.expires = message.Deadline(f.now, 1), message.Deadline(f.now, 1)
 	f.now = f.now.Add(100 * time.Millisecond)
-	if f.get(&Request{}).Found != lasting || !slices.Equal(f.discarded, []*Entry{brief}) || f.Status().Depth != 1 {
+	if f.get(&Request{}).Found != durable || !slices.Equal(f.discarded, []*Entry{brief}) || f.Status().Depth != 1 {
 		t.Fatalf("after a get: %d discarded, depth %d", len(f.discarded), f.Status().Depth)
 	}
 	if f.DiscardExpired(); len(f.discarded) != 2 || f.Status().Depth != 0 {

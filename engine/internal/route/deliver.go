@@ -89,7 +89,7 @@ func (r *Route) put(unit *uow.Unit, e *queue.Entry) mq.Result {
 	}
 	definition := r.Local.Definition()
 	// A subscriber does not choose its publications' persistence, so they are let in.
-	if e.Persistent() && !r.Local.Queue.Lasting() && e.Origin != message.Published {
+	if e.Persistent() && !r.Local.Queue.Durable() && e.Origin != message.Published {
 		return mq.Failf(mq.MQRC_PERSISTENT_NOT_ALLOWED,
 			"%s is a temporary dynamic queue; put a non-persistent message, or use a model with DEFTYPE(PERMDYN)", definition.Name())
 	}

@@ -1,9 +1,9 @@
 package session
 
 import (
-	"github.com/emcue-mq/emcue/engine/internal/guard"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/mq"
 )

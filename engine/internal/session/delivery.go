@@ -20,7 +20,7 @@ type delivery struct {
 
 // ownsTemporary reports whether the handle made its queue, which then ends with the connection.
 func (h *handle) ownsTemporary() bool {
-	return (h.created || h.fromSubscribe) && h.route != nil && !h.route.Local.Queue.Lasting()
+	return (h.created || h.fromSubscribe) && h.route != nil && !h.route.Local.Queue.Durable()
 }
 
 // removeNow ends a get outside syncpoint.

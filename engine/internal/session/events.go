@@ -1,7 +1,7 @@
 package session
 
 import (
-	"github.com/emcue-mq/emcue/engine/internal/event"
+	"github.com/emcue-mq/emcue/engine/internal/observe/event"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

@@ -2,11 +2,11 @@ package session
 
 import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
-	"github.com/emcue-mq/emcue/engine/internal/guard"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/selector"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -136,7 +136,7 @@ func (s *Session) close(number mq.Hobj, h *handle, options int32) (result mq.Res
 		}
 	case options&subscriptionOptions != 0:
 		result = mq.Fail(mq.MQRC_OPTION_NOT_VALID_FOR_TYPE, "MQCO_KEEP_SUB and MQCO_REMOVE_SUB need the Hsub of a subscription")
-	case h.created && h.route != nil && !h.route.Local.Queue.Lasting():
+	case h.created && h.route != nil && !h.route.Local.Queue.Durable():
 		result = s.broker.DeleteTemporary(h.route.Local)
 	case options&deleteOptions != 0:
 		result = s.deleteOnClose(h, options)

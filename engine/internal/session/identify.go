@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/admission"
 	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/security/admission"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/agent/queued"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/queued"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/host/panics"

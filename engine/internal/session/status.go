@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/emcue-mq/emcue/engine/internal/agent/queued"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
-	"github.com/emcue-mq/emcue/engine/internal/queued"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )

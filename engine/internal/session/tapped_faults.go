@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/tap"
+	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
 	"github.com/emcue-mq/emcue/internal/admin/fault"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"

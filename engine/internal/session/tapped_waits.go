@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/tap"
-	"github.com/emcue-mq/emcue/engine/internal/trace"
+	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
+	"github.com/emcue-mq/emcue/engine/internal/observe/trace"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 

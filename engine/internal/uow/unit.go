@@ -73,7 +73,7 @@ func (u *Unit) Active() bool { return u.Messages()+len(u.participants) > 0 }
 // Put reserves a place for e, to be seen once the unit commits.
 func (u *Unit) Put(q *queue.Queue, e *queue.Entry, rank uint8, maxDepth int) mq.Result {
 	stored, claims := e.Persistent() && u.journal.Durable(), len(u.claims)
-	if stored && q.Lasting() {
+	if stored && q.Durable() {
 		if result := u.claimToPut(q, e.Message); result.Failed() {
 			return result
 		}
@@ -173,7 +173,7 @@ func (u *Unit) releaseGets() {
 	}
 }
 
-func mustStore(e *queue.Entry) bool { return e.Persistent() && e.Queue().Lasting() && !e.Withdrawn() }
+func mustStore(e *queue.Entry) bool { return e.Persistent() && e.Queue().Durable() && !e.Withdrawn() }
 
 func (u *Unit) addMessages() {
 	for _, e := range u.puts {

@@ -8,8 +8,8 @@ import (
 	"net/netip"
 	"testing"
 
-	"github.com/emcue-mq/emcue/engine/internal/admission"
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
+	"github.com/emcue-mq/emcue/engine/internal/security/admission"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )

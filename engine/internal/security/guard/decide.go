@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emcue-mq/emcue/engine/internal/authority"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/mq"

@@ -121,7 +121,7 @@ func (t *Table) Unsorted(temporary bool) (records []grant.Record) {
 	return records
 }
 
-// Held returns an entity's lasting records for one type of object, in order.
+// Held returns an entity's durable records for one type of object, in order.
 func (t *Table) Held(entity grant.Entity, objectType int32) []grant.Record {
 	t.mu.RLock()
 	defer t.mu.RUnlock()

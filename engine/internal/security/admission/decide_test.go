@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/admission"
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
+	"github.com/emcue-mq/emcue/engine/internal/security/admission"
 	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
 	"github.com/emcue-mq/emcue/internal/mq"

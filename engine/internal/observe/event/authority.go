@@ -3,7 +3,7 @@ package event
 import (
 	"slices"
 
-	"github.com/emcue-mq/emcue/engine/internal/guard"
+	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
 )

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
-	"github.com/emcue-mq/emcue/engine/internal/errorlog"
+	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/mqi"
 )

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
-	"github.com/emcue-mq/emcue/engine/internal/guard"
+	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/mqi"
 )

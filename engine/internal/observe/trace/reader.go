@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
-	"github.com/emcue-mq/emcue/engine/internal/tap"
+	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/engine/internal/admission"
 	"github.com/emcue-mq/emcue/engine/internal/command"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/engine/internal/security/admission"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
 )

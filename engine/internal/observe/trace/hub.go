@@ -13,8 +13,8 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
-	"github.com/emcue-mq/emcue/engine/internal/tap"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/mq"

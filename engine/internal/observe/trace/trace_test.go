@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/enginetest"
-	"github.com/emcue-mq/emcue/engine/internal/trace"
+	"github.com/emcue-mq/emcue/engine/internal/observe/trace"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/emcue-mq/emcue/engine/internal/authority"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/mq"
 )

@@ -111,7 +111,7 @@ func (r *Runner) deliver(unit *uow.Unit, e *queue.Entry, qmgrName, qName string)
 		return result
 	}
 	defer way.Release()
-	if way.Local != nil && !way.Local.Queue.Lasting() { // commands are persistent by default
+	if way.Local != nil && !way.Local.Queue.Durable() { // commands are persistent by default
 		e.MD.Persistence = mq.MQPER_NOT_PERSISTENT
 	}
 	return way.Deliver(unit, e)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/authority"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/attr"
