@@ -8,7 +8,7 @@ GOTESTFLAGS ?=
 # A cross build names one that runs on this machine.
 HOST_EMCUE  ?= $(BUILD)/bin/emcue
 
-# The releases of Go on which cgo/guest has passed the tests in cgo/ctest.
+# The releases of Go on which cgo/runtime has passed the tests in cgo/ctest.
 CHECKED_GO  := go1.26 go1.27
 
 BUILD_FLAGS := -trimpath -buildvcs=false
@@ -70,22 +70,22 @@ $(BUILD)/inc/cobcpy64: $(addprefix include/cobol/,$(BOOKS))
 $(BUILD)/README.Client: commands
 	@$(HOST_EMCUE) dspmqver | grep '^Version:' > $@
 
-$(LOADERS): $(wildcard cgo/loader/*.[ch] cgo/guest/*.h cgo/guest/log.c) $(HEADERS)
+$(LOADERS): $(wildcard cgo/loader/*.[ch] cgo/runtime/*.h cgo/runtime/log.c) $(HEADERS)
 	@mkdir -p $(@D)
-	$(COMPILE) -Icgo/guest -DEMCUE_CLIENT_ONLY=$(if $(findstring mqic,$(@F)),true,false) -fPIC -shared -Wl,-soname,$(@F) $(LDFLAGS) -o $@ \
-		cgo/loader/loader.c cgo/guest/log.c cgo/loader/$(if $(findstring cb,$(@F)),cobol_)entries_gen.c -ldl
+	$(COMPILE) -Icgo/runtime -DEMCUE_CLIENT_ONLY=$(if $(findstring mqic,$(@F)),true,false) -fPIC -shared -Wl,-soname,$(@F) $(LDFLAGS) -o $@ \
+		cgo/loader/loader.c cgo/runtime/log.c cgo/loader/$(if $(findstring cb,$(@F)),cobol_)entries_gen.c -ldl
 
 $(BUILD)/obj/core.a: check-go FORCE
 	@$(progress) 'Building the C libraries and samples'
-	CGO_ENABLED=1 GO="$(GO)" sh cgo/guest/build.sh $(BUILD_FLAGS) -buildmode=c-archive -ldflags '-w $(CORE_LDFLAGS)' -o $@ ./cgo/core
+	CGO_ENABLED=1 GO="$(GO)" sh cgo/runtime/build.sh $(BUILD_FLAGS) -buildmode=c-archive -ldflags '-w $(CORE_LDFLAGS)' -o $@ ./cgo/core
 
-# objcopy lets cgo/guest/runtime.c start Go's runtime, which would otherwise start itself on its own terms.
-# --wrap gives Go the memory and threads that cgo/guest has reserved.
-$(CORE): $(BUILD)/obj/core.a $(wildcard cgo/guest/*)
+# objcopy lets cgo/runtime/runtime.c start Go's runtime, which would otherwise start itself on its own terms.
+# --wrap gives Go the memory and threads that cgo/runtime has reserved.
+$(CORE): $(BUILD)/obj/core.a $(wildcard cgo/runtime/*)
 	@mkdir -p $(@D)
-	$(OBJCOPY) --rename-section .init_array=go_constructors --globalize-symbol runtime.sigtable $< $(BUILD)/obj/guest.a
-	$(COMPILE) -Icgo/core -fPIC -shared -Wl,-soname,$(@F),--version-script,cgo/guest/exports.map,-Bsymbolic,-z,nodelete,-z,defs \
-		-Wl,--wrap=mmap,--wrap=pthread_create $(LDFLAGS) -o $@ cgo/guest/*.c $(BUILD)/obj/guest.a -ldl -lresolv
+	$(OBJCOPY) --rename-section .init_array=go_constructors --globalize-symbol runtime.sigtable $< $(BUILD)/obj/runtime.a
+	$(COMPILE) -Icgo/core -fPIC -shared -Wl,-soname,$(@F),--version-script,cgo/runtime/exports.map,-Bsymbolic,-z,nodelete,-z,defs \
+		-Wl,--wrap=mmap,--wrap=pthread_create $(LDFLAGS) -o $@ cgo/runtime/*.c $(BUILD)/obj/runtime.a -ldl -lresolv
 
 $(BUILD)/samp/bin/%: samples/c/%.c $(wildcard samples/c/*.h) $(HEADERS) | $(BUILD)/lib64/libmqm_r.so
 	@mkdir -p $(@D)

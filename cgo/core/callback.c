@@ -15,8 +15,8 @@ void emcueRunThread(emcue_call *call, uintptr_t work);
 void emcueProcessEnding(emcue_call *call);
 void emcueAbandon(MQHCONN hconn);
 
-/* Weak, because Go links this package before cgo/guest is there. */
-extern const struct emcue_guest EMCUE_GUEST __attribute__((weak));
+/* Weak, because Go links this package before cgo/runtime is there. */
+extern const struct emcue_runtime EMCUE_RUNTIME __attribute__((weak));
 /* libc's own. Plain pthread_create would take a thread that is reserved for Go. */
 extern __typeof__(pthread_create) __real_pthread_create __attribute__((weak));
 
@@ -26,9 +26,9 @@ static _Thread_local sigset_t *callback_mask;
 static void on_exit_of_process(void) {
   emcue_call call;
   block_asynchronous_signals(&call.host_mask);
-  if (EMCUE_GUEST.enter(&call) == MQRC_NONE) { /* a forked child has no consumers */
+  if (EMCUE_RUNTIME.enter(&call) == MQRC_NONE) { /* a forked child has no consumers */
     emcueProcessEnding(&call);
-    EMCUE_GUEST.leave(&call);
+    EMCUE_RUNTIME.leave(&call);
   }
   pthread_sigmask(SIG_SETMASK, &call.host_mask, NULL);
 }
@@ -49,9 +49,9 @@ static void *run_thread(void *argument) {
   block_asynchronous_signals(&start.call.host_mask);
   callback_mask = &start.mask;
   /* Only a lack of memory can refuse the thread, and the connection is relying on it. */
-  while (EMCUE_GUEST.enter(&start.call) != MQRC_NONE) sleep(1);
+  while (EMCUE_RUNTIME.enter(&start.call) != MQRC_NONE) sleep(1);
   emcueRunThread(&start.call, start.work);
-  EMCUE_GUEST.leave(&start.call);
+  EMCUE_RUNTIME.leave(&start.call);
   callback_mask = NULL;
   return NULL;
 }
@@ -96,8 +96,8 @@ MQLONG emcue_call_back(uintptr_t function, uintptr_t callback_area, uintptr_t co
 
   /* If the callback forked, this may be the child, which has no Go runtime to return to. */
   emcue_call probe;
-  MQLONG refusal = EMCUE_GUEST.enter(&probe);
+  MQLONG refusal = EMCUE_RUNTIME.enter(&probe);
   if (refusal != MQRC_NONE) _exit(0);
-  EMCUE_GUEST.leave(&probe);
+  EMCUE_RUNTIME.leave(&probe);
   return context.ReconnectDelay;
 }

@@ -1,12 +1,12 @@
 // Command core is the Go half of the C library. It translates between the MQI's C structures and
 // internal/client, and holds no MQI rule that a Go caller could also meet.
 //
-// The Makefile links it with cgo/guest into libemcue_core.so, which cgo/loader loads at a program's first call.
+// The Makefile links it with cgo/runtime into libemcue_core.so, which cgo/loader loads at a program's first call.
 // The loader looks up each function by name, so exporting emcueMQCB is all that it takes to build MQCB.
 package main
 
 /*
-#cgo CFLAGS: -I${SRCDIR}/../../include -I${SRCDIR}/../guest
+#cgo CFLAGS: -I${SRCDIR}/../../include -I${SRCDIR}/../runtime
 #include "functions_gen.h"
 */
 import "C"

@@ -23,7 +23,7 @@ static char core_path[PATH_MAX + sizeof core_name];
 
 static pthread_once_t locate_once = PTHREAD_ONCE_INIT;
 static void *_Atomic core;
-static const struct emcue_guest *_Atomic guest;
+static const struct emcue_runtime *_Atomic runtime;
 
 static void locate_core(void) {
   Dl_info self;
@@ -65,8 +65,8 @@ static MQLONG load_core(void) {
   void *opened = dlopen(core_path, RTLD_NOW | RTLD_LOCAL);
   if (!opened) return explain_failed_load(dlerror());
   core = opened;
-  guest = find_in_core(NAME_OF(EMCUE_GUEST));
-  return guest ? MQRC_NONE : refuse_to_start(MQRC_ADAPTER_CONN_LOAD_ERROR, "%s is of another release; install emcue again", core_path);
+  runtime = find_in_core(NAME_OF(EMCUE_RUNTIME));
+  return runtime ? MQRC_NONE : refuse_to_start(MQRC_ADAPTER_CONN_LOAD_ERROR, "%s is of another release; install emcue again", core_path);
 }
 
 void *begin_visit(struct visit *visit, struct entry *entry, MQHCONN hconn) {
@@ -78,14 +78,14 @@ void *begin_visit(struct visit *visit, struct entry *entry, MQHCONN hconn) {
 
   call->client_only = EMCUE_CLIENT_ONLY;
   call->comp_code = MQCC_FAILED;
-  call->reason = guest ? MQRC_NONE : load_core();
-  if (call->reason == MQRC_NONE) call->reason = guest->enter(call);
-  visit->entered = call->reason == MQRC_NONE ? guest : NULL;
+  call->reason = runtime ? MQRC_NONE : load_core();
+  if (call->reason == MQRC_NONE) call->reason = runtime->enter(call);
+  visit->entered = call->reason == MQRC_NONE ? runtime : NULL;
   if (!visit->entered) return NULL;
 
   void *function = entry->served_by;
   if (!function) entry->served_by = function = find_in_core(entry->symbol);
-  if (!function) guest->refuse(call, hconn, entry->name);
+  if (!function) runtime->refuse(call, hconn, entry->name);
   return function;
 }
 

@@ -13,7 +13,7 @@ struct entry {
 /* A call, with what must be put back after it. */
 struct visit {
   emcue_call call;
-  const struct emcue_guest *entered;
+  const struct emcue_runtime *entered;
   int host_errno;
   int host_cancel_state;
 };

@@ -13,7 +13,7 @@ import (
 
 // unpromised matches the names that some linkers add, such as _init, and the one by which the loader finds the core.
 // That one is numbered so that it can change, and a loader then refuses another release's core.
-var unpromised = regexp.MustCompile(`^_|^emcue_guest_\d+$`)
+var unpromised = regexp.MustCompile(`^_|^emcue_runtime_\d+$`)
 
 func TestCSymbols(t *testing.T) {
 	libraries, err := filepath.Glob(filepath.Join(testprefix.Dir(t), "lib64", "lib*.so"))

@@ -11,7 +11,7 @@ import (
 // fuse turns any failure of Pebble into an error for this call and every later one.
 //
 // Pebble expects to end the process when the disk fails. It calls Fatalf, retries for ever, or panics
-// in a way that cannot be recovered (when it cannot start a new log). A store may be a guest in another program,
+// in a way that cannot be recovered (when it cannot start a new log). A store may run in another program,
 // so Pebble is never told: the goroutine that meets the failure halts for good, as does any that would write after it.
 // The files stay as a crash would leave them. Callers run Pebble on another goroutine, so that they can leave.
 type fuse struct {

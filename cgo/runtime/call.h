@@ -1,4 +1,4 @@
-/* What a loader and the core share. Change EMCUE_GUEST's number whenever this file changes its layout. */
+/* What a loader and the core share. Change EMCUE_RUNTIME's number whenever this file changes its layout. */
 #ifndef EMCUE_CALL_H
 #define EMCUE_CALL_H
 
@@ -21,7 +21,7 @@ typedef struct emcue_call {
 } emcue_call;
 
 /* The state of the process is kept in the core, so that all four loaders see the same. */
-struct emcue_guest {
+struct emcue_runtime {
   /* Returns MQRC_NONE if the call may go on into Go. Asynchronous signals must be blocked. */
   MQLONG (*enter)(emcue_call *call);
   /* Follows each successful enter. */
@@ -30,7 +30,7 @@ struct emcue_guest {
   void (*refuse)(emcue_call *call, MQHCONN hconn, char *function);
 };
 
-#define EMCUE_GUEST emcue_guest_2
+#define EMCUE_RUNTIME emcue_runtime_2
 
 /* Blocks every signal that is not the thread's own fault. */
 static inline void block_asynchronous_signals(sigset_t *previous) {

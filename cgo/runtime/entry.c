@@ -87,4 +87,4 @@ static MQLONG enter(emcue_call *call) {
 
 static void leave(const emcue_call *call) { emcue_wait_mask = call->outer_mask; }
 
-const struct emcue_guest EMCUE_GUEST = {enter, leave, emcueRefuse};
+const struct emcue_runtime EMCUE_RUNTIME = {enter, leave, emcueRefuse};

@@ -14,7 +14,7 @@ wrap() {
   ours=$1 theirs=$work/go/src/$2
   shift 2
   sed -E "s/^func ($(echo "$*" | tr ' ' '|'))\(/func go_\1(/" "$theirs" >"$work/$ours"
-  printf '"%s": "%s", "%s": "%s"' "$theirs" "$work/$ours" "${theirs%/*}/emcue_$ours" "cgo/guest/_overlay/$ours"
+  printf '"%s": "%s", "%s": "%s"' "$theirs" "$work/$ours" "${theirs%/*}/emcue_$ours" "cgo/runtime/_overlay/$ours"
 }
 
 threads=$(wrap threads.go runtime/proc.go newm mput)
