@@ -115,7 +115,7 @@ test: all
 # Needs Python, Node, Rust and GnuCOBOL, and their registries. CLIENTS="python cobol" runs only those.
 test-clients: all
 	$(MAKE) --assume-old=all install DESTDIR= PREFIX="$(abspath $(BUILD))/clients/mqm"
-	GO="$(GO)" bash clients/run.sh "$(abspath $(BUILD))/clients" $(CLIENTS)
+	GO="$(GO)" bash test/bindings/run.sh "$(abspath $(BUILD))/clients" $(CLIENTS)
 
 generate:
 	$(GO) generate ./...
@@ -128,9 +128,4 @@ clean:
 -include packaging/packaging.mk
 -include conformance/conformance.mk
 -include bench/bench.mk
--include engine/disk/internal/powercut/powercut.mk
--include soak/soak.mk
--include cmd/emcue/internal/web/console/console.mk
--include internal/promises/promises.mk
--include engine/postgres/postgres.mk
--include natstest/natstest.mk
+-include test/test.mk

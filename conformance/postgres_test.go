@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/conformance/internal/scenario"
-	"github.com/emcue-mq/emcue/internal/postgrestest"
+	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
 )
 
 func TestSuitePassesOnPostgres(t *testing.T) {

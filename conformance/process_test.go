@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/conformance/internal/player"
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // installation runs programs with the built library and a data folder of its own.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // hangLimit ends a program that would otherwise hang a test.

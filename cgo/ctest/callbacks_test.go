@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 func TestCallbacks(t *testing.T) { runCases(t, "callbacks", "-lmqm_r") }

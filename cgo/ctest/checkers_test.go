@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // The tag is that of tests which need more than a C compiler: here, valgrind and ThreadSanitizer's library.

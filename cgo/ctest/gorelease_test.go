@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 func TestMakeStopsOnAnUncheckedGoRelease(t *testing.T) {

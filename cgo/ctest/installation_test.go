@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 const verbs = `MQBACK MQBEGIN MQBUFMH MQCB MQCLOSE MQCMIT MQCONN MQCONNX MQCRTMH MQCTL MQDISC MQDLTMH MQDLTMP

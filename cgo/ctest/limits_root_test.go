@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // ulimit -u does not bind root, and counts all of a user's threads. So the cases run as a user id that nothing else has.

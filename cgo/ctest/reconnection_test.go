@@ -8,7 +8,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/client/reconnect/proxytest"
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 func TestReconnectionThroughRandomCuts(t *testing.T) {

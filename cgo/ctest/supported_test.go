@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // argumentFor gives a parameter of functions.tsv a value from testdata/supported.c: a live handle, a default structure or zeros.

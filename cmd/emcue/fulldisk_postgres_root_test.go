@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/postgrestest"
+	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
 )
 
 // smallTablespace is a folder on a disk of its own, which PostgreSQL's user owns.

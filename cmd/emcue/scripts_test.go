@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/emcue-mq/emcue/internal/host/home"
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 func TestScripts(t *testing.T) { runScripts(t, "testdata", os.Getenv("PATH")) }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // These are the two cases of the post "Resolving subscription authorisation failures", with the C samples as a second user.

@@ -17,8 +17,8 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
-	"github.com/emcue-mq/emcue/internal/postgrestest"
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // Only TLS gets in. The user certified has no password, and shows a certificate instead.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
-	"github.com/emcue-mq/emcue/internal/postgrestest"
+	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
 )
 
 // checkFull has a trigger give a full disk's error, so that it can choose the batch. The commands' tests fill a real disk.

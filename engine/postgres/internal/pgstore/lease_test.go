@@ -9,7 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
-	"github.com/emcue-mq/emcue/internal/postgrestest"
+	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
 )
 
 func checkRace(r rig) {

@@ -18,7 +18,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
-	"github.com/emcue-mq/emcue/internal/postgrestest"
+	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

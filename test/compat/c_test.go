@@ -1,4 +1,4 @@
-package promises
+package compat
 
 import (
 	"debug/elf"
@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // unpromised matches the names that some linkers add, such as _init, and the one by which the loader finds the core.

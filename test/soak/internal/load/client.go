@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/emcue-mq/emcue/soak/internal/history"
+	"github.com/emcue-mq/emcue/test/soak/internal/history"
 )
 
 // How a client can end, as os.ProcessState.ExitCode gives it.

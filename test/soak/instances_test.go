@@ -16,8 +16,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/postgrestest"
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // instance is an emcue serve on PostgreSQL, which it reaches through a relay of its own.

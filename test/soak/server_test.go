@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
-	"github.com/emcue-mq/emcue/soak/internal/load"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/test/soak/internal/load"
 )
 
 const openChannel = `

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/postgrestest"
+	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
 	"github.com/emcue-mq/emcue/mqi"
 )
 

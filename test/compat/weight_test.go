@@ -1,4 +1,4 @@
-package promises
+package compat
 
 import (
 	"slices"

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/postgrestest"
-	"github.com/emcue-mq/emcue/soak/internal/load"
+	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
+	"github.com/emcue-mq/emcue/test/soak/internal/load"
 )
 
 var within = flag.Duration("within", 0, "fail if a client takes longer than this to work again after a failover; for a quiet machine")

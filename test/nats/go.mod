@@ -1,4 +1,4 @@
-module github.com/emcue-mq/emcue/natstest
+module github.com/emcue-mq/emcue/test/nats
 
 go 1.26.0
 
@@ -26,4 +26,4 @@ require (
 	golang.org/x/time v0.16.0 // indirect
 )
 
-replace github.com/emcue-mq/emcue => ../
+replace github.com/emcue-mq/emcue => ../../

@@ -1,4 +1,4 @@
-package promises
+package compat
 
 import (
 	"go/importer"
@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 const module = "github.com/emcue-mq/emcue/"

@@ -71,8 +71,8 @@ check_rust() {
 
 check_cobol() {
   need cobc
-  local samples=$clients/../samples/cobol library program
-  (cd "$clients/.." && "${GO:-go}" test -count=1 -tags cobol -run GnuCOBOL ./internal/mq/gen)
+  local samples=$clients/../../samples/cobol library program
+  (cd "$clients/../.." && "${GO:-go}" test -count=1 -tags cobol -run GnuCOBOL ./internal/mq/gen)
   for library in mqmcb mqicb; do
     mkdir -p "$library"
     for program in "$samples/publish.cbl" "$samples/subscribe.cbl" "$clients/cobol/check.cbl"; do

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/soak/internal/history"
-	"github.com/emcue-mq/emcue/soak/internal/load"
+	"github.com/emcue-mq/emcue/test/soak/internal/history"
+	"github.com/emcue-mq/emcue/test/soak/internal/load"
 )
 
 var (
