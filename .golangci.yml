@@ -12,7 +12,7 @@ linters:
         - name: package-comments
         - name: unreachable-code
         - name: superfluous-else
-    # The import rules of docs/architecture.md. Each list is all that the folder may import of emcue and of heavy modules.
+    # The import rules of docs/internals/architecture.md. Each list is all that the folder may import of emcue and of heavy modules.
     depguard:
       rules:
         ground-floor:

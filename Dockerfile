@@ -1,4 +1,4 @@
-# A stand-in for IBM's developer container. docs/install.md says how to build and run it.
+# A stand-in for IBM's developer container. docs/reference/install.md says how to build and run it.
 
 FROM golang:1.26-bookworm AS build
 WORKDIR /src

@@ -1,4 +1,4 @@
-# The benchmarks. docs/performance.md describes these targets.
+# The benchmarks. docs/internals/performance.md describes these targets.
 
 BENCH_PREFIX := $(abspath $(BUILD))/obj/bench-prefix
 BENCH        := $(BUILD)/obj/bench -emcue "$(BENCH_PREFIX)"
@@ -13,7 +13,7 @@ bench: bench-tools
 	$(BENCH) $(BENCH_FLAGS)
 
 bench-page: bench-tools
-	$(BENCH) -page docs/performance.md $(BENCH_FLAGS)
+	$(BENCH) -page docs/internals/performance.md $(BENCH_FLAGS)
 
 # Shows that emcue's side of every workload runs. Its figures mean nothing.
 bench-smoke: bench-tools

@@ -1,5 +1,5 @@
 // Command bench starts emcue and the brokers that a user might pick instead, measures them in turn, and judges emcue's targets.
-// It also runs itself as the NATS server and as the Go clients. docs/performance.md gives the method.
+// It also runs itself as the NATS server and as the Go clients. docs/internals/performance.md gives the method.
 package main
 
 import (

@@ -68,7 +68,7 @@ func TestPageKeepsItsProseAndReplacesItsFigures(t *testing.T) {
 	}
 	folder := t.TempDir()
 	file := filepath.Join(folder, "performance.md")
-	if err := os.WriteFile(file, []byte(read("../docs/performance.md")), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte(read("../docs/internals/performance.md")), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for _, value := range []float64{987_654_321, 123_456_789} {

@@ -1,4 +1,4 @@
-# The conformance suite. docs/conformance.md describes these targets.
+# The conformance suite. docs/reference/conformance.md describes these targets.
 
 TRANSCRIPT ?= $(BUILD)/conformance-transcript.json
 TRANSPORTS ?= local tcp tls

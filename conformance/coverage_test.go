@@ -81,7 +81,7 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 }
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	const manual = "../docs/conformance.md"
+	const manual = "../docs/reference/conformance.md"
 	generated := regexp.MustCompile(`(?s)(<!-- generated[^\n]*\n).*(<!-- end -->)`)
 	if !generated.MatchString(read(t, manual)) {
 		t.Fatalf("%s has lost the marks around its tables", manual)

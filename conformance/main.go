@@ -1,5 +1,5 @@
 // Command conformance plays scenarios on a queue manager and checks its answers, against the behaviour rows
-// or against a transcript of another queue manager. docs/conformance.md is its manual.
+// or against a transcript of another queue manager. docs/reference/conformance.md is its manual.
 package main
 
 //go:generate go test -run TestGeneratedFilesAreCurrent . -update

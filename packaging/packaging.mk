@@ -1,4 +1,4 @@
-# The version, the files for pkg-config and CMake, and the packages. docs/install.md describes them.
+# The version, the files for pkg-config and CMake, and the packages. docs/reference/install.md describes them.
 
 VERSION := $(shell sh packaging/version.sh)
 ARCHES  ?= amd64 arm64

@@ -6,7 +6,7 @@
 promises: all
 	EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1 ./test/compat -update
 
-# The long forms of the tests on a simulated disk. docs/reliability.md describes them.
+# The long forms of the tests on a simulated disk. docs/internals/reliability.md describes them.
 
 CUTS ?= 10000
 SEED ?= 1
@@ -18,7 +18,7 @@ soak: soak-power-cuts
 soak-power-cuts:
 	$(GO) test ./engine/disk/internal/powercut -count=1 -timeout 0 -v -thorough -cuts $(CUTS) -seed $(SEED)
 
-# The long versions of the tests in test/soak/. docs/reliability.md describes them.
+# The long versions of the tests in test/soak/. docs/internals/reliability.md describes them.
 
 SOAK_FLAGS ?= -kills 200 -steps 1000000 -depth 200000
 
@@ -29,7 +29,7 @@ soak: soak-processes
 soak-processes: all
 	CGO_ENABLED=1 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1 -v -timeout 2h ./test/soak $(SOAK_FLAGS)
 
-# The tests that need PostgreSQL's server programs. docs/clustering.md describes them.
+# The tests that need PostgreSQL's server programs. docs/reference/clustering.md describes them.
 
 .PHONY: test-cluster test-postgres
 
@@ -39,7 +39,7 @@ test-postgres: all
 	CGO_ENABLED=1 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1 -tags postgres $(GOTESTFLAGS) -run Postgres \
 		./engine/postgres/... ./test/soak ./conformance
 
-# The tests and the benchmark that need NATS servers. docs/clustering.md describes them.
+# The tests and the benchmark that need NATS servers. docs/reference/clustering.md describes them.
 
 .PHONY: test-cluster test-nats bench-nats
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # build.sh ARGUMENT...: runs go build, with the files of _overlay added to a view of Go's own source.
-# Nothing in Go's installation is changed. docs/architecture.md says why the core needs them.
+# Nothing in Go's installation is changed. docs/internals/architecture.md says why the core needs them.
 set -eu
 
 goroot=$(${GO:-go} env GOROOT)

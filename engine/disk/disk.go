@@ -1,5 +1,5 @@
 // Package disk keeps a queue manager's persistent messages and definitions in a folder, so that they
-// survive a crash or a power cut. docs/storage.md says what it promises.
+// survive a crash or a power cut. docs/internals/storage.md says what it promises.
 package disk
 
 import (

@@ -1,4 +1,4 @@
-// Package nats joins queue managers into a cluster through NATS servers that have JetStream. docs/clustering.md says what it promises.
+// Package nats joins queue managers into a cluster through NATS servers that have JetStream. docs/reference/clustering.md says what it promises.
 package nats
 
 import (

@@ -13,7 +13,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-var updatePCF = goflag.Bool("update-pcf", false, "rewrite the table in docs/pcf.md")
+var updatePCF = goflag.Bool("update-pcf", false, "rewrite the table in docs/reference/pcf.md")
 
 func pcfCommandTable() string {
 	codes := slices.Concat(slices.Collect(maps.Keys(pcfCopies)), slices.Collect(maps.Keys(pcfListings)))
@@ -42,7 +42,7 @@ func pcfCommandTable() string {
 }
 
 func TestPCFPageIsCurrent(t *testing.T) {
-	const page = "../../docs/pcf.md"
+	const page = "../../docs/reference/pcf.md"
 	text, err := os.ReadFile(page)
 	generated := regexp.MustCompile(`(?s)(<!-- generated[^\n]*\n).*(<!-- end -->)`)
 	if err != nil || !generated.Match(text) {
@@ -54,6 +54,6 @@ func TestPCFPageIsCurrent(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if string(text) != want {
-		t.Errorf("docs/pcf.md is out of date; run go generate ./internal/admin")
+		t.Errorf("docs/reference/pcf.md is out of date; run go generate ./internal/admin")
 	}
 }

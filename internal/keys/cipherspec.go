@@ -66,7 +66,7 @@ func cipherSpecNamed(name string) (cipherSpec, mq.Result) {
 			return cipherSpec{}, mq.Failf(mq.MQRC_SSL_INITIALIZATION_ERROR, "%q is not a CipherSpec; write %s", name, s.name)
 		}
 	}
-	return cipherSpec{}, mq.Failf(mq.MQRC_SSL_INITIALIZATION_ERROR, "%q is not a CipherSpec, or is a deprecated one; use ANY_TLS12_OR_HIGHER, or another from docs/tls.md", name)
+	return cipherSpec{}, mq.Failf(mq.MQRC_SSL_INITIALIZATION_ERROR, "%q is not a CipherSpec, or is a deprecated one; use ANY_TLS12_OR_HIGHER, or another from docs/reference/tls.md", name)
 }
 
 // tls12Suites returns the TLS 1.2 suites that s allows.

@@ -9,7 +9,7 @@ import (
 )
 
 func TestTheManualNamesEveryCipherSpecAndAttributeType(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/tls.md")
+	manual, err := os.ReadFile("../../docs/reference/tls.md")
 	must(t, err)
 	names := slices.Collect(maps.Keys(nearestSupported))
 	for _, spec := range cipherSpecs {
@@ -20,7 +20,7 @@ func TestTheManualNamesEveryCipherSpecAndAttributeType(t *testing.T) {
 	}
 	for _, name := range names {
 		if !strings.Contains(string(manual), "`"+name+"`") {
-			t.Errorf("docs/tls.md lacks %s", name)
+			t.Errorf("docs/reference/tls.md lacks %s", name)
 		}
 	}
 }

@@ -107,13 +107,13 @@ func filesAt(name, stem string) []string {
 
 func explainAbsence(stem string) error {
 	if exists(stem + ".kdb") {
-		return fmt.Errorf("there is only %q, in IBM's own CMS format. Convert it to %q beside it with IBM's runmqakm -keydb -convert -db NAME.kdb -stashed -new_format pkcs12 -target NAME.p12 -new_pw PASSWORD; see docs/tls.md",
+		return fmt.Errorf("there is only %q, in IBM's own CMS format. Convert it to %q beside it with IBM's runmqakm -keydb -convert -db NAME.kdb -stashed -new_format pkcs12 -target NAME.p12 -new_pw PASSWORD; see docs/reference/tls.md",
 			stem+".kdb", stem+".p12")
 	}
 	if _, err := os.Stat(stem + ".pem"); errors.Is(err, fs.ErrPermission) {
 		return fmt.Errorf("user id %d may not look in %q; change the folder's permissions", os.Geteuid(), filepath.Dir(stem))
 	}
-	return fmt.Errorf("there is no file %q with the extension .pem, .p12, .pfx, .key or .crt; check the path, or make one as docs/tls.md shows", stem)
+	return fmt.Errorf("there is no file %q with the extension .pem, .p12, .pfx, .key or .crt; check the path, or make one as docs/reference/tls.md shows", stem)
 }
 
 func passwordAdvice(stem, password string) string {
@@ -208,7 +208,7 @@ func (c *contents) read(data []byte, password string) error {
 	case bytes.HasPrefix(data, []byte(javaKeyStore)):
 		return errors.New("it is a JKS file; convert it with keytool -importkeystore -deststoretype pkcs12")
 	case !bytes.HasPrefix(data, []byte(derSequence)):
-		return errors.New("it is neither PEM nor PKCS#12; make it again as docs/tls.md shows")
+		return errors.New("it is neither PEM nor PKCS#12; make it again as docs/reference/tls.md shows")
 	case isCertificate(data):
 		return c.addCertificate("", data)
 	}

@@ -1,5 +1,5 @@
 // Package keys turns MQ's TLS settings into Go's: key repositories, certificate labels, CipherSpecs
-// and distinguished-name patterns, for both ends of a channel. docs/tls.md has the rules.
+// and distinguished-name patterns, for both ends of a channel. docs/reference/tls.md has the rules.
 package keys
 
 import (

@@ -66,7 +66,7 @@ func checkClientCertificate(state *tls.ConnectionState, required bool, peerName 
 	pattern, err := ParsePattern(peerName)
 	switch sent := len(state.PeerCertificates) > 0; {
 	case err != nil:
-		return mq.Fail(mq.MQRC_SSL_PEER_NAME_ERROR, "the channel's SSLPEER is not a valid pattern; correct it with ALTER CHANNEL, as docs/tls.md shows")
+		return mq.Fail(mq.MQRC_SSL_PEER_NAME_ERROR, "the channel's SSLPEER is not a valid pattern; correct it with ALTER CHANNEL, as docs/reference/tls.md shows")
 	case !sent && required:
 		return mq.Failf(reason, none, "SSLCAUTH(REQUIRED)", "set SSLCAUTH(OPTIONAL)")
 	case !sent && peerName != "":

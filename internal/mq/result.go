@@ -26,7 +26,7 @@ func Warn(reason int32, why string) Result { return Result{MQCC_WARNING, reason,
 
 // Unsupported refuses something that IBM MQ does and emcue does not, so that it is never silently ignored.
 func Unsupported(what string) Result {
-	return Fail(MQRC_FUNCTION_NOT_SUPPORTED, "emcue does not support "+what+"; see docs/compatibility.md")
+	return Fail(MQRC_FUNCTION_NOT_SUPPORTED, "emcue does not support "+what+"; see docs/reference/compatibility.md")
 }
 
 // Failed reports whether the call had no effect.

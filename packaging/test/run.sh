@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# run.sh DIST VERSION [CHECK]...: installs emcue outside the checkout in each way that docs/install.md gives, and uses it.
+# run.sh DIST VERSION [CHECK]...: installs emcue outside the checkout in each way that docs/reference/install.md gives, and uses it.
 # The clone and the Go module come from the last commit, not from the working files.
 set -euo pipefail
 umask 022

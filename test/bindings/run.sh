@@ -15,7 +15,7 @@ echo 'module clients' >"$work/go.mod"
 
 need() {
   for tool; do
-    command -v "$tool" >/dev/null || { echo "$tool is missing: docs/languages.md lists what make test-clients needs" >&2 && exit 1; }
+    command -v "$tool" >/dev/null || { echo "$tool is missing: docs/reference/languages.md lists what make test-clients needs" >&2 && exit 1; }
   done
 }
 

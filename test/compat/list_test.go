@@ -62,7 +62,7 @@ func compare(path string, built exports, updating bool) (complaints []string, er
 	}
 	promised := parse(string(text))
 	if gone := promised.without(built); len(gone) > 0 {
-		complaints = append(complaints, fmt.Sprintf("This breaks the promise in docs/architecture.md. These have been removed or changed; put them back as they were.\n"+
+		complaints = append(complaints, fmt.Sprintf("This breaks the promise in docs/internals/architecture.md. These have been removed or changed; put them back as they were.\n"+
 			"Only a line that was never released may be deleted from %s, by hand.\n%v", path, gone))
 	}
 	added := built.without(promised)

@@ -1,4 +1,4 @@
 // Package soak tests a queue manager over time: real processes killed under load, and what long use leaves behind.
 //
-// go test runs short versions, and make soak the long ones. docs/reliability.md describes them.
+// go test runs short versions, and make soak the long ones. docs/internals/reliability.md describes them.
 package soak

@@ -1,4 +1,4 @@
-// Package scenario reads the conformance suite's scenario files. docs/conformance.md describes the language.
+// Package scenario reads the conformance suite's scenario files. docs/reference/conformance.md describes the language.
 package scenario
 
 import (

@@ -2,7 +2,7 @@
 //
 // Each member keeps a card in the link's directory, with its cluster topics and what its subscribers want. The others store a copy, and make
 // proxy subscriptions from it. Messages leave by one transmission queue, in numbered batches, for the mailbox of their member,
-// which stores the last number in the commit that delivers them. docs/clustering.md says what is promised.
+// which stores the last number in the commit that delivers them. docs/reference/clustering.md says what is promised.
 package cluster
 
 import (

@@ -17,7 +17,7 @@ func (r *request) checkCCSID() mq.Result {
 	}
 	if set, supported := charset.Lookup(setting.Int(), mq.MQENC_NATIVE); !supported || set.Wide() || set.EBCDIC() {
 		return mq.Failf(mq.MQRCCF_Q_MGR_CCSID_ERROR,
-			"CCSID takes a character set from docs/conversion.md that is neither EBCDIC nor UTF-16, not %d", setting.Int())
+			"CCSID takes a character set from docs/reference/conversion.md that is neither EBCDIC nor UTF-16, not %d", setting.Int())
 	}
 	return mq.OK
 }

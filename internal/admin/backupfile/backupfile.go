@@ -1,5 +1,5 @@
 // Package backupfile reads and writes the stream that holds a backup. It knows records and bodies only as bytes,
-// and nothing of where they are stored. docs/backup.md gives the format, which is kept for ever.
+// and nothing of where they are stored. docs/reference/backup.md gives the format, which is kept for ever.
 package backupfile
 
 import (

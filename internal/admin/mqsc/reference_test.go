@@ -14,11 +14,11 @@ import (
 	"github.com/emcue-mq/emcue/internal/attr"
 )
 
-var update = flag.Bool("update", false, "rewrite the generated part of docs/mqsc.md")
+var update = flag.Bool("update", false, "rewrite the generated part of docs/reference/mqsc.md")
 
 func TestTheReferenceIsCurrent(t *testing.T) {
 	const (
-		path = "../../../docs/mqsc.md"
+		path = "../../../docs/reference/mqsc.md"
 		mark = "<!-- The rest of this page is generated from the attribute table by make generate. -->\n"
 	)
 	page, err := os.ReadFile(path)

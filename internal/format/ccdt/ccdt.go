@@ -29,7 +29,7 @@ type Entry struct {
 func Parse(data []byte) ([]Entry, error) {
 	if bytes.HasPrefix(data, []byte("AMQR")) {
 		return nil, errors.New("this is a binary table, and emcue reads only JSON ones; " +
-			"list it with DISPLAY CHANNEL(*) ALL in IBM's runmqsc -n, and write the channels as docs/clients.md shows")
+			"list it with DISPLAY CHANNEL(*) ALL in IBM's runmqsc -n, and write the channels as docs/reference/clients.md shows")
 	}
 	r, err := newReader(textfile.Decode(data))
 	if err != nil {

@@ -59,7 +59,7 @@ func Target(ccsid, encoding int32) (Set, mq.Result) {
 func lookupFor(reason, ccsid, encoding int32) (Set, mq.Result) {
 	s, supported := Lookup(ccsid, encoding)
 	if !supported {
-		return s, mq.Failf(reason, "CCSID %d is not supported; docs/conversion.md lists those that are", ccsid)
+		return s, mq.Failf(reason, "CCSID %d is not supported; docs/reference/conversion.md lists those that are", ccsid)
 	}
 	return s, mq.OK
 }

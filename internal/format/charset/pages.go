@@ -10,7 +10,7 @@ import (
 )
 
 // pagesTable has a row for each single-byte page: its CCSIDs, its name, and the code point of each byte
-// as four hexadecimal digits. FFFD marks a byte that has none. docs/conversion.md gives the sources.
+// as four hexadecimal digits. FFFD marks a byte that has none. docs/reference/conversion.md gives the sources.
 //
 //go:embed pages.tsv
 var pagesTable string

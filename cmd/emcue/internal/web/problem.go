@@ -97,7 +97,7 @@ func explainMiss(w http.ResponseWriter, r *http.Request, routers http.Handler) {
 		Problemf(http.StatusMethodNotAllowed, "", "This path does not take %s.", r.Method).Fix("Use one of "+allowed+".").with("Allow", allowed).Write(w)
 		return
 	}
-	Problemf(http.StatusNotFound, "", "Nothing here takes %s %q.", r.Method, r.URL.Path).Fix("The paths are listed in docs/rest.md.").Write(w)
+	Problemf(http.StatusNotFound, "", "Nothing here takes %s %q.", r.Method, r.URL.Path).Fix("The paths are listed in docs/reference/rest.md.").Write(w)
 }
 
 type headersOnly http.Header

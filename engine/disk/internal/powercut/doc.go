@@ -1,3 +1,3 @@
 // Package powercut tests a whole queue manager on a simulated disk that loses power, fails or is damaged.
-// It has only tests. docs/reliability.md says what they show.
+// It has only tests. docs/internals/reliability.md says what they show.
 package powercut

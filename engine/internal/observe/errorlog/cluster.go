@@ -26,7 +26,7 @@ func (l *Log) ClusterTrouble(err error) {
 
 // ClusterWarning records something about the cluster that could cost messages.
 func (l *Log) ClusterWarning(text, action string) {
-	l.add(entry{id: "AMQ8999W", text: text, explanation: "See docs/clustering.md.", action: []string{action}}, true)
+	l.add(entry{id: "AMQ8999W", text: text, explanation: "See docs/reference/clustering.md.", action: []string{action}}, true)
 }
 
 // ClusterGap records that the messages numbered first to last never came.

@@ -93,7 +93,7 @@ func (l *Log) Ended(failure error) {
 	if failure != nil {
 		e.id, e.text = "AMQ6119S", fmt.Sprintf("Queue manager '%s' has failed: %v", l.source.qmgr, failure)
 		e.explanation, e.inserts[0] = "It could not start, or could not go on using its store.", failure.Error()
-		e.action = []string{"Correct the cause, and start the queue manager again. For a full or damaged store, see docs/storage.md."}
+		e.action = []string{"Correct the cause, and start the queue manager again. For a full or damaged store, see docs/internals/storage.md."}
 	}
 	l.add(e, false)
 }

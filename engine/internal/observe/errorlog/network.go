@@ -57,7 +57,7 @@ func (l *Log) ChannelRefused(cause Cause, name string, from netip.Addr, result m
 	l.add(entry{
 		id: string(cause), text: fmt.Sprintf("Channel %s refused a client at '%s': %s.", quoted(name), from, result.Why),
 		explanation: fmt.Sprintf("The client got reason %d.", result.Reason), inserts: []string{name, from.String()}, numbers: []int{int(result.Reason)},
-		action: []string{"If the client should be let in, correct the cause. See docs/channels.md."},
+		action: []string{"If the client should be let in, correct the cause. See docs/reference/channels.md."},
 	}, true)
 }
 
@@ -102,7 +102,7 @@ func (l *Log) HandshakeFailed(from netip.Addr, why string) {
 	l.add(entry{
 		id: "AMQ9665E", text: fmt.Sprintf("A TLS connection from host '%s' was closed: %s.", from, why),
 		explanation: "The client got no further than the handshake.", inserts: []string{from.String()},
-		action: []string{"Check the key repositories and certificate labels at both ends. See docs/tls.md."},
+		action: []string{"Check the key repositories and certificate labels at both ends. See docs/reference/tls.md."},
 	}, true)
 }
 

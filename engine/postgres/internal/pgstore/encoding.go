@@ -7,7 +7,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/store"
 )
 
-// The first byte of each key. These and the lengths below are part of the format, which docs/storage.md gives.
+// The first byte of each key. These and the lengths below are part of the format, which docs/internals/storage.md gives.
 const (
 	recordPrefix = 'r'
 	bodyPrefix   = 'b'

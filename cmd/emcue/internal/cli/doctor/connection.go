@@ -22,7 +22,7 @@ func (d *doctor) checkKeys() {
 		return
 	}
 	if _, result := keys.Open(stem, d.getenv("MQKEYRPWD")); result.Failed() {
-		d.failure("the key repository cannot be used", result, "correct the repository, MQSSLKEYR or MQKEYRPWD; see docs/tls.md")
+		d.failure("the key repository cannot be used", result, "correct the repository, MQSSLKEYR or MQKEYRPWD; see docs/reference/tls.md")
 		return
 	}
 	d.well("the key repository %q can be read", stem)
@@ -35,7 +35,7 @@ func (d *doctor) checkRoutes(target reach.Target) []string {
 		d.note("route %d: %s", i+1, route)
 	}
 	if result.Failed() {
-		d.failure("a route is missing or broken", result, "correct what is named above; docs/clients.md lists the routes")
+		d.failure("a route is missing or broken", result, "correct what is named above; docs/reference/clients.md lists the routes")
 	}
 	return routes
 }

@@ -36,8 +36,8 @@ var advice = map[int32]string{
 	mq.MQRC_ADAPTER_CONN_LOAD_ERROR: "The library could not load libemcue_core.so, which must be beside it. emcue doctor shows which library is found.",
 	mq.MQRC_Q_MGR_QUIESCING:         "The queue manager is ending, and waits for its programs. Finish the unit of work and disconnect.",
 	mq.MQRC_CALL_IN_PROGRESS:        "Another thread is in a call on this connection. Use a connection for each thread, or MQCNO_HANDLE_SHARE_BLOCK.",
-	mq.MQRC_FUNCTION_NOT_SUPPORTED:  "emcue does not implement this option or call. docs/compatibility.md lists them.",
-	mq.MQRC_KEY_REPOSITORY_ERROR:    "The key repository is missing, unreadable, or only a .kdb. emcue reads PEM and PKCS#12; docs/tls.md says how to convert.",
+	mq.MQRC_FUNCTION_NOT_SUPPORTED:  "emcue does not implement this option or call. docs/reference/compatibility.md lists them.",
+	mq.MQRC_KEY_REPOSITORY_ERROR:    "The key repository is missing, unreadable, or only a .kdb. emcue reads PEM and PKCS#12; docs/reference/tls.md says how to convert.",
 	mq.MQRC_SSL_INITIALIZATION_ERROR: "The TLS handshake failed: a certificate is missing or not trusted, or only one end has a CipherSpec. " +
 		"Run the program with EMCUE_LOG=stderr.",
 	mq.MQRC_NO_SUBSCRIPTION:       "No subscription has that name. Add MQSO_CREATE to MQSO_RESUME; emcue subs lists them.",
