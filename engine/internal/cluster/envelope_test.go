@@ -27,7 +27,7 @@ func TestVersion1IsReadForEver(t *testing.T) {
 	m.MD.Version, m.MD.Priority, m.MD.Persistence = mq.MQMD_VERSION_2, 4, mq.MQPER_PERSISTENT
 	data := bytes.Join(appendMessage(nil, 1, m), nil)
 	f := &frame{heading{"A_1", "B_2", 3, 4, 2}, 5, 0, int64(len(data)), data}
-	k := &card{qmid: "A_1", release: "09040500", run: 6, lasting: true, interests: []pubsub.Interest{{Topic: "a/#"}, {Topic: "a*", ByCharacter: true}},
+	k := &card{qmid: "A_1", release: "09040500", run: 6, durable: true, interests: []pubsub.Interest{{Topic: "a/#"}, {Topic: "a*", ByCharacter: true}},
 		topics: []*attr.Object{attr.New(attr.Topic, "T").With(attr.Text(mq.MQCA_TOPIC_STRING, "a"), attr.Text(mq.MQCA_CLUSTER_NAME, "C"), attr.Int(mq.MQIA_DEF_PRIORITY, 0))}}
 	b := &beat{member: "A", run: 6, position: 7, absent: true, expects: map[string]int64{"B": 8}}
 	state := &received{"A_1", 9, []epochEnd{{3, 9}}}

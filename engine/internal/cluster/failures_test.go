@@ -221,7 +221,7 @@ func TestMembersThatAreCreatedAgain(t *testing.T) {
 	}
 	b.stop()
 	throwaway := &member{t: t, name: "B", network: a.network}
-	if _, err := engine.Start(throwaway.options("")); err == nil || !strings.Contains(err.Error(), "lasting member") {
+	if _, err := engine.Start(throwaway.options("")); err == nil || !strings.Contains(err.Error(), "durable member") {
 		t.Fatalf("a throwaway took the name: %v", err)
 	}
 	a.put("B", "OUT", "for whoever is B")

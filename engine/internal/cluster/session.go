@@ -112,7 +112,7 @@ func (c *Cluster) claimName(ctx context.Context, own link.Item) error {
 		return &nameTaken{fmt.Sprintf("another queue manager named %s, with QMID %s, is running in the cluster; end it, or give this one another name",
 			name, holder.qmid), holder.qmid != c.qmid}
 	case holder.durable && !c.Catalog.Journal.Durable():
-		return &nameTaken{fmt.Sprintf("the cluster has a lasting member named %s, whose messages a throwaway one must not take; give this one another name, "+
+		return &nameTaken{fmt.Sprintf("the cluster has a durable member named %s, whose messages a throwaway one must not take; give this one another name, "+
 			"or on another member run RESET CLUSTER(*) ACTION(FORCEREMOVE) QMNAME('%[1]s')", name), true}
 	case holder.durable && holder.qmid != c.qmid:
 		c.Log.ClusterWarning(fmt.Sprintf("The queue manager replaces an earlier member named %s, with QMID %q, and gets the messages that waited for that one.", name, holder.qmid),

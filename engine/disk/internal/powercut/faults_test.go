@@ -37,14 +37,14 @@ type fault struct {
 	name  string
 	cause syscall.Errno
 	kinds []errorfs.OpKind
-	// lasting makes every later operation of these kinds fail too.
-	lasting bool
+	// permanent makes every later operation of these kinds fail too.
+	permanent bool
 	// mayPass is set if the store can do without some of them, such as the size of a file that it is deleting.
 	mayPass bool
 }
 
 var faults = []fault{
-	{name: "full disk", cause: syscall.ENOSPC, lasting: true, kinds: []errorfs.OpKind{
+	{name: "full disk", cause: syscall.ENOSPC, permanent: true, kinds: []errorfs.OpKind{
 		errorfs.OpCreate, errorfs.OpFileWrite, errorfs.OpFileWriteAt, errorfs.OpFileSync, errorfs.OpFileSyncData,
 	}},
 	{name: "one failed change", cause: syscall.EIO, kinds: []errorfs.OpKind{
@@ -64,7 +64,7 @@ func (f fault) strike(n int32, disk *vfs.MemFS, work workload) (*errorfs.Op, err
 		if !slices.Contains(f.kinds, op.Kind) {
 			return nil
 		}
-		if at := count.Add(1); at == n || at > n && f.lasting {
+		if at := count.Add(1); at == n || at > n && f.permanent {
 			struck.CompareAndSwap(nil, &op)
 			return f.cause
 		}
