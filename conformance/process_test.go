@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/conformance/internal/player"
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // installation runs programs with the built library and a data folder of its own.
@@ -26,7 +26,7 @@ type installation struct {
 }
 
 func install(t *testing.T) installation {
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	env := append(os.Environ(), "EMCUE_DATA="+t.TempDir(), "LD_LIBRARY_PATH="+prefix+"/lib64", "PATH="+prefix+"/bin:"+os.Getenv("PATH"), "MAKEFLAGS=")
 	for _, variable := range player.ChannelVariables {
 		env = append(env, variable+"=")

@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -179,7 +180,7 @@ func (a *attributeRig) open(options int32) (mqi.MQObject, bool) {
 		od.ObjectName = a.name
 	}
 	object, err := a.conn.Open(od, options)
-	must(a.t, err)
+	testkit.Must(a.t, err)
 	return object, true
 }
 
@@ -214,8 +215,8 @@ func (a *attributeRig) expect(s sample, setBy string) {
 			selectors = append(selectors, mq.MQIA_NAME_COUNT)
 		}
 		values, err := object.Inq(selectors)
-		must(a.t, err)
-		must(a.t, object.Close(0))
+		testkit.Must(a.t, err)
+		testkit.Must(a.t, object.Close(0))
 		if strings.Trim(fmt.Sprint(values[row.ID]), "[]") != strings.Trim(want, "[] ") {
 			a.t.Errorf("%s set %s, but MQINQ gives %v", setBy, s.typed, values[row.ID])
 		}
@@ -226,11 +227,11 @@ func (a *attributeRig) expectAfterMQSET(s sample) {
 	a.mqsc("DEFINE QLOCAL(" + a.name + ") REPLACE")
 	object, _ := a.open(mqi.MQOO_SET)
 	if s.row.Type == attr.Integer {
-		must(a.t, object.Set(map[int32]any{s.row.ID: int32(s.parameter.Ints[0])}))
+		testkit.Must(a.t, object.Set(map[int32]any{s.row.ID: int32(s.parameter.Ints[0])}))
 	} else {
-		must(a.t, object.Set(map[int32]any{s.row.ID: s.parameter.Strings[0]}))
+		testkit.Must(a.t, object.Set(map[int32]any{s.row.ID: s.parameter.Strings[0]}))
 	}
-	must(a.t, object.Close(0))
+	testkit.Must(a.t, object.Close(0))
 	a.expect(s, "MQSET")
 }
 

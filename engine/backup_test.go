@@ -16,6 +16,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
 	"github.com/emcue-mq/emcue/internal/admin/backupfile"
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/mqi"
 )
@@ -23,7 +24,7 @@ import (
 func backupOf(t *testing.T, s *engine.Store) []byte {
 	t.Helper()
 	var stream bytes.Buffer
-	must(t, engine.Backup(&stream, s))
+	testkit.Must(t, engine.Backup(&stream, s))
 	return stream.Bytes()
 }
 
@@ -31,16 +32,16 @@ func restoredInMemory(t *testing.T, name string, backup []byte) *engine.Store {
 	t.Helper()
 	s := storetest.NewMemory().Backend()
 	_, err := engine.Restore(s, name, bytes.NewReader(backup))
-	must(t, err)
+	testkit.Must(t, err)
 	return s
 }
 
 func contentOf(t *testing.T, s *engine.Store) []string {
 	t.Helper()
 	snapshot, err := store.Read(s)
-	must(t, err)
+	testkit.Must(t, err)
 	lines, err := storetest.Content(snapshot)
-	must(t, errors.Join(err, snapshot.Close()))
+	testkit.Must(t, errors.Join(err, snapshot.Close()))
 	return lines
 }
 
@@ -48,10 +49,10 @@ func contentOf(t *testing.T, s *engine.Store) []string {
 func tamper(t *testing.T, backend *engine.Store, change func(store.Store, *store.Batch)) {
 	t.Helper()
 	s, err := store.Open(backend)
-	must(t, err)
+	testkit.Must(t, err)
 	var batch store.Batch
 	change(s, &batch)
-	must(t, errors.Join(s.Apply(&batch), s.Close()))
+	testkit.Must(t, errors.Join(s.Apply(&batch), s.Close()))
 }
 
 func TestABackupMovesEverythingBetweenBackEnds(t *testing.T) {
@@ -91,11 +92,11 @@ func TestARenamedQueueManagerFeedsItsSubscriptions(t *testing.T) {
 	r := start(t, s, "DEFINE QLOCAL(Q)\nDEFINE SUB(S) TOPICSTR('news') DEST(Q) DESTQMGR(QM1)")
 	r.subscribe("managed", "news", mqi.MQSO_CREATE|mqi.MQSO_DURABLE)
 	r.put(topicOD("news"), "before", 0)
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 
 	qmgr, err := engine.Start(engine.Options{Name: "OTHER", Store: restoredInMemory(t, "OTHER", backupOf(t, s))})
-	must(t, err)
-	defer func() { must(t, qmgr.Stop()) }()
+	testkit.Must(t, err)
+	defer func() { testkit.Must(t, qmgr.Stop()) }()
 	r = (&rig{t: t, qmgr: qmgr}).another()
 	r.put(topicOD("news"), "after", 0)
 	managed, _ := r.subscribe("managed", "", mqi.MQSO_RESUME)
@@ -109,7 +110,7 @@ func TestARenamedQueueManagerFeedsItsSubscriptions(t *testing.T) {
 func TestCheckNamesEachKindOfDamage(t *testing.T) {
 	// first finds a table's first record that holds the text.
 	first := func(s store.Store, table store.Table, text string) (key, value []byte) {
-		must(t, s.Load(table, func(k, v []byte) error {
+		testkit.Must(t, s.Load(table, func(k, v []byte) error {
 			if key == nil && bytes.Contains(v, []byte(text)) {
 				key, value = bytes.Clone(k), bytes.Clone(v)
 			}
@@ -133,7 +134,7 @@ func TestCheckNamesEachKindOfDamage(t *testing.T) {
 		return func(s store.Store, batch *store.Batch) {
 			_, value := first(s, table, "")
 			_, body, err := new(message.Message).Decode(value)
-			must(t, err)
+			testkit.Must(t, err)
 			batch.DroppedBodies = []uint64{body.ID}
 		}
 	}
@@ -142,7 +143,7 @@ func TestCheckNamesEachKindOfDamage(t *testing.T) {
 			key, value := first(s, store.Messages, "")
 			var m message.Message
 			place, reference, err := m.Decode(value)
-			must(t, err)
+			testkit.Must(t, err)
 			body := &message.StoredBody{ID: reference.ID, Length: int32(reference.Length)}
 			change(key, &place, body)
 			batch.Set(store.Messages, key, m.Encode(place, body))
@@ -187,7 +188,7 @@ func TestCheckNamesEachKindOfDamage(t *testing.T) {
 func TestABackupOfANewerStoreIsRefused(t *testing.T) {
 	var stream bytes.Buffer
 	w := backupfile.NewWriter(&stream)
-	must(t, errors.Join(w.Header(backupfile.Header{StoreFormat: store.FormatVersion + 1}), w.End()))
+	testkit.Must(t, errors.Join(w.Header(backupfile.Header{StoreFormat: store.FormatVersion + 1}), w.End()))
 	if _, err := engine.CheckBackup(&stream); err == nil || !strings.Contains(err.Error(), "use the newer emcue") {
 		t.Errorf("got %v", err)
 	}
@@ -196,9 +197,9 @@ func TestABackupOfANewerStoreIsRefused(t *testing.T) {
 func TestStalledBackupsKeepTheirMomentAndDelayNobody(t *testing.T) {
 	root := home.Root(t.TempDir())
 	place, err := root.QMgr("QM1")
-	must(t, err)
+	testkit.Must(t, err)
 	qmgr, err := engine.Start(engine.Options{DataDir: string(root), Store: disk.At(place.StoreDir())})
-	must(t, err)
+	testkit.Must(t, err)
 	defer func() { _ = qmgr.Stop() }() // checked below
 	r := (&rig{t: t, qmgr: qmgr}).another()
 	r.mqsc("DEFINE QLOCAL(BALLAST)\nDEFINE QLOCAL(Q)")
@@ -207,25 +208,25 @@ func TestStalledBackupsKeepTheirMomentAndDelayNobody(t *testing.T) {
 	r.put(queueOD("Q"), "uncommitted", mqi.MQPMO_SYNCPOINT)
 	begin := func() (io.Reader, error) {
 		conn, err := wire.DialAsOwner(place.BackupSocket())
-		must(t, err)
-		t.Cleanup(func() { must(t, conn.Close()) })
+		testkit.Must(t, err)
+		t.Cleanup(func() { testkit.Must(t, conn.Close()) })
 		_, stream, err := backupfile.PeekHeader(conn)
 		return stream, err
 	}
 	var stalled [4]io.Reader
 	for i := range stalled {
 		stalled[i], err = begin()
-		must(t, err)
+		testkit.Must(t, err)
 	}
 	if _, err := begin(); err == nil || !strings.Contains(err.Error(), "which is the limit") {
 		t.Errorf("a fifth backup gave %v", err)
 	}
 
-	must(t, r.conn.Cmit())
+	testkit.Must(t, r.conn.Cmit())
 	r.expect(r.open("Q"), "committed uncommitted")
 	r.mqsc("DELETE QLOCAL(BALLAST) PURGE")
 	backup, err := io.ReadAll(stalled[0])
-	must(t, errors.Join(err, qmgr.Stop()))
+	testkit.Must(t, errors.Join(err, qmgr.Stop()))
 	if _, err := engine.CheckBackup(stalled[1]); !errors.Is(err, backupfile.ErrCutShort) {
 		t.Errorf("a backup that the end overtook gave %v", err)
 	}

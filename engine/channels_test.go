@@ -10,6 +10,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -126,7 +127,7 @@ func TestAStoppedChannelStaysStoppedAcrossRestarts(t *testing.T) {
 	s.put(queueOD("SYSTEM.CHANNEL.SYNCQ"), "somebody else's", 0)
 	s.mqsc("STOP CHANNEL(C)\nSTOP CHANNEL(STARTED)\nSTOP CHANNEL(REMADE)\nSTART CHANNEL(STARTED)\nDELETE CHANNEL(REMADE)\nDEFINE CHANNEL(REMADE) CHLTYPE(SVRCONN)")
 	for range 2 {
-		must(t, s.qmgr.Stop())
+		testkit.Must(t, s.qmgr.Stop())
 		s = listen(t, options, "")
 		s.shows("DISPLAY CHSTATUS(*)", "CHANNEL(C)", "!STARTED", "!REMADE")
 		s.turnsAway(onChannel("C"), mq.MQRC_CHANNEL_NOT_AVAILABLE, "is stopped")

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -36,7 +37,7 @@ func TestEachCommittedMessageIsDeliveredOnce(t *testing.T) {
 		}
 		seen[body] = true
 	}
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 	group.Wait()
 	if records, bodies := leftovers(t, memory); records+bodies != 0 {
 		t.Errorf("%d records and %d bodies are left", records, bodies)
@@ -105,9 +106,9 @@ func TestANewSubscriberMissesNoRetainedPublication(t *testing.T) {
 	group.Wait()
 	for _, q := range queues {
 		_, first, err := get(q, 0, 0)
-		must(t, err)
+		testkit.Must(t, err)
 		from, err := strconv.Atoi(first)
-		must(t, err)
+		testkit.Must(t, err)
 		want := ""
 		for i := from + 1; i <= last; i++ {
 			want += " " + strconv.Itoa(i)
@@ -136,8 +137,8 @@ func TestDisconnectingSubscriberNeverFailsAPublisher(t *testing.T) {
 			queue, sd := subscriber.open("M"), mqi.NewMQSD()
 			sd.ObjectString, sd.Options = "t", mqi.MQSO_CREATE
 			_, err := subscriber.conn.Sub(sd, &queue)
-			must(t, err)
+			testkit.Must(t, err)
 		}
-		must(t, subscriber.conn.Disc())
+		testkit.Must(t, subscriber.conn.Disc())
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -25,7 +26,7 @@ func (r *rig) figure(series string) int {
 		r.t.Fatalf("the metrics have no %s", series)
 	}
 	value, err := strconv.Atoi(match[1])
-	must(r.t, err)
+	testkit.Must(r.t, err)
 	return value
 }
 
@@ -59,7 +60,7 @@ func TestEveryExpiryReportArrivesHoweverManyExpireTogether(t *testing.T) {
 	looking := func(options int32) func(*rig) {
 		return func(r *rig) {
 			q, err := r.conn.Open(queueOD("Q"), mqi.MQOO_INPUT_SHARED|mqi.MQOO_BROWSE)
-			must(r.t, err)
+			testkit.Must(r.t, err)
 			if md, _, err := get(q, options, 0); md != nil || err != nil {
 				r.t.Fatalf("an expired message was found: %v", err)
 			}
@@ -95,7 +96,7 @@ func TestEveryExpiryReportArrivesHoweverManyExpireTogether(t *testing.T) {
 				refuses(t, err, mqi.MQRC_Q_SPACE_NOT_AVAILABLE, "memory budget")
 			}
 			if c.restart {
-				must(t, r.qmgr.Stop())
+				testkit.Must(t, r.qmgr.Stop())
 				r = start(t, store, "")
 			}
 			r.until("all have expired", func() bool { return time.Now().After(expired) })
@@ -119,27 +120,27 @@ func TestEveryExpiryReportArrivesHoweverManyExpireTogether(t *testing.T) {
 func startLogging(t *testing.T, mqsc string) (*rig, func() string) {
 	data := t.TempDir()
 	qmgr, err := engine.Start(engine.Options{DataDir: data, Setup: []engine.Script{{Name: "setup", Text: []byte(mqsc)}}})
-	must(t, err)
-	t.Cleanup(func() { must(t, qmgr.Stop()) })
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, qmgr.Stop()) })
 	place, err := home.Root(data).QMgr("QM1")
-	must(t, err)
+	testkit.Must(t, err)
 	return (&rig{t: t, qmgr: qmgr}).another(), func() string {
 		text, err := os.ReadFile(place.ErrorLog())
-		must(t, err)
+		testkit.Must(t, err)
 		return string(text)
 	}
 }
 
 func TestEachKindOfDiscardIsCountedAndLoggedOnce(t *testing.T) {
 	putTo := func(od *mqi.MQOD) func(*rig) {
-		return func(r *rig) { must(r.t, r.tryPut(od, "x", mqi.MQPER_NOT_PERSISTENT, 0)) }
+		return func(r *rig) { testkit.Must(r.t, r.tryPut(od, "x", mqi.MQPER_NOT_PERSISTENT, 0)) }
 	}
 	for kind, c := range map[string]struct {
 		setup, logged string
 		cause         func(*rig)
 	}{
 		"report": {"", "A report for queue 'REPORTS' was discarded, with reason 2053", func(r *rig) {
-			must(r.t, r.tryAsking(mqi.MQRO_COA, mqi.MQPER_PERSISTENT, mqi.MQEI_UNLIMITED, nil))
+			testkit.Must(r.t, r.tryAsking(mqi.MQRO_COA, mqi.MQPER_PERSISTENT, mqi.MQEI_UNLIMITED, nil))
 		}},
 		"event": {
 			"ALTER QLOCAL(SYSTEM.ADMIN.QMGR.EVENT) PUT(DISABLED)\nALTER QMGR LOCALEV(ENABLED) STRSTPEV(DISABLED)",
@@ -159,7 +160,7 @@ func TestEachKindOfDiscardIsCountedAndLoggedOnce(t *testing.T) {
 			md := mqi.NewMQMD()
 			md.MsgType, md.Format, md.ReplyToQ = mqi.MQMT_REQUEST, mqi.MQFMT_ADMIN, "MISSING"
 			ping := pcf.Message{Type: mq.MQCFT_COMMAND, Version: 1, Command: mq.MQCMD_PING_Q_MGR, MsgSeqNumber: 1, Control: mq.MQCFC_LAST}
-			must(r.t, r.conn.Put1(queueOD("SYSTEM.ADMIN.COMMAND.QUEUE"), md, mqi.NewMQPMO(), ping.Encode(md.Encoding)))
+			testkit.Must(r.t, r.conn.Put1(queueOD("SYSTEM.ADMIN.COMMAND.QUEUE"), md, mqi.NewMQPMO(), ping.Encode(md.Encoding)))
 		}},
 		"other": {"", "A message for queue 'SYSTEM.BROKER.CONTROL.QUEUE' was discarded", putTo(queueOD("SYSTEM.BROKER.CONTROL.QUEUE"))},
 	} {
@@ -186,7 +187,7 @@ func TestDiscardsForManyQueuesDoNotFloodTheLog(t *testing.T) {
 		r.put(queueOD("Q"), "x", 0)
 	}
 	count := r.discards("duplicate")
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 	if text := log(); count != queues || strings.Count(text, "AMQ8999W: A streaming duplicate") != logged ||
 		!strings.Contains(text, fmt.Sprintf("AMQ8999W was suppressed %d times", queues-logged-1)) {
 		t.Errorf("%d were counted, and the log holds:\n%s", count, text)

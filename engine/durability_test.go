@@ -8,6 +8,7 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -37,12 +38,12 @@ func watched(memory *storetest.Memory) (backend *engine.Store, watch func(func(*
 // leftovers counts the messages, retained publications and bodies in a store that is not in use.
 func leftovers(t *testing.T, memory *storetest.Memory) (records, bodies int) {
 	s, err := store.Open(memory.Backend())
-	must(t, err)
+	testkit.Must(t, err)
 	for _, table := range []store.Table{store.Messages, store.Retained} {
-		must(t, s.Load(table, func(_, _ []byte) error { records++; return nil }))
+		testkit.Must(t, s.Load(table, func(_, _ []byte) error { records++; return nil }))
 	}
-	must(t, s.BodyIDs(func(uint64) error { bodies++; return nil }))
-	must(t, s.Close())
+	testkit.Must(t, s.BodyIDs(func(uint64) error { bodies++; return nil }))
+	testkit.Must(t, s.Close())
 	return records, bodies
 }
 
@@ -55,7 +56,7 @@ func TestNothingIsSeenBeforeItsSync(t *testing.T) {
 	watch(func(*store.Batch) error {
 		if batches++; batches == 1 {
 			// This also shows that the queue is not locked during a sync.
-			must(t, reader.tryPut(queueOD("Q"), "passing", mqi.MQPER_NOT_PERSISTENT, 0))
+			testkit.Must(t, reader.tryPut(queueOD("Q"), "passing", mqi.MQPER_NOT_PERSISTENT, 0))
 			reader.expect(q, "passing")
 		}
 		return nil
@@ -80,20 +81,20 @@ func TestAPublicationIsOneBatchWithOneBody(t *testing.T) {
 	if len(shapes) != 1 || shapes[0] != [2]int{4, 1} {
 		t.Errorf("batches of (records, bodies) = %v, want one of three copies and the retained one, with one body", shapes)
 	}
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 
 	// The body must outlast each of its holders but the last, across restarts.
 	for _, name := range names {
 		r = start(t, memory.Backend(), "")
 		q, _ := r.subscribe(name, "", mqi.MQSO_RESUME)
 		r.expect(q, "news")
-		must(t, r.qmgr.Stop())
+		testkit.Must(t, r.qmgr.Stop())
 	}
 	r = start(t, memory.Backend(), "")
 	late, _ := r.subscribe("", "t", mqi.MQSO_CREATE)
 	r.expect(late, "news")
-	must(t, r.tryPut(topicOD("t"), "fleeting", mqi.MQPER_NOT_PERSISTENT, mqi.MQPMO_RETAIN))
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.tryPut(topicOD("t"), "fleeting", mqi.MQPER_NOT_PERSISTENT, mqi.MQPMO_RETAIN))
+	testkit.Must(t, r.qmgr.Stop())
 	if records, bodies := leftovers(t, memory); records+bodies != 0 {
 		t.Errorf("%d records and %d bodies are left", records, bodies)
 	}
@@ -105,7 +106,7 @@ func TestAFailedStoreStopsTheQueueManager(t *testing.T) {
 	r := start(t, backend, "DEFINE QLOCAL(IN)\nDEFINE QLOCAL(OUT)")
 	r.put(queueOD("IN"), "request", 0)
 	_, _, err := get(r.open("IN"), mqi.MQGMO_SYNCPOINT, 0)
-	must(t, err)
+	testkit.Must(t, err)
 	r.put(queueOD("OUT"), "reply", mqi.MQPMO_SYNCPOINT)
 	full := errors.New("disk full")
 	watch(func(*store.Batch) error { return full })
@@ -133,13 +134,13 @@ func TestADeletedQueuesMessagesNeverReachItsNamesake(t *testing.T) {
 		return nil
 	})
 	r.mqsc("DELETE QLOCAL(Q) PURGE\nDEFINE QLOCAL(Q)")
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 	if records, _ := leftovers(t, memory); records != 1 {
 		t.Fatalf("the set-up left %d records, want the old message", records)
 	}
 	r = start(t, memory.Backend(), "")
 	r.expect(r.open("Q"), "")
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 	if records, bodies := leftovers(t, memory); records+bodies != 0 {
 		t.Errorf("%d records and %d bodies are left", records, bodies)
 	}
@@ -148,14 +149,14 @@ func TestADeletedQueuesMessagesNeverReachItsNamesake(t *testing.T) {
 func TestHighClassMessagesLastOneOrderlyRestart(t *testing.T) { // PUT-026
 	memory := storetest.NewMemory()
 	r := start(t, memory.Backend(), "DEFINE QLOCAL(Q) NPMCLASS(HIGH)")
-	must(t, r.tryPut(queueOD("Q"), "1", mqi.MQPER_NOT_PERSISTENT, 0))
+	testkit.Must(t, r.tryPut(queueOD("Q"), "1", mqi.MQPER_NOT_PERSISTENT, 0))
 	r.put(queueOD("Q"), "2", 0)
 	for range 2 {
-		must(t, r.qmgr.Stop())
+		testkit.Must(t, r.qmgr.Stop())
 		r = start(t, memory.Backend(), "")
 	}
 	r.expect(r.open("Q"), "1 2")
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 	if records, bodies := leftovers(t, memory); records+bodies != 0 {
 		t.Errorf("%d records and %d bodies are left", records, bodies)
 	}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -12,7 +13,7 @@ func (r *rig) putExpiring(od *mqi.MQOD, expiry int32) {
 	r.t.Helper()
 	md := mqi.NewMQMD()
 	md.Expiry, md.Report, md.ReplyToQ = expiry, mqi.MQRO_PASS_CORREL_ID, "REPLY"
-	must(r.t, r.conn.Put1(od, md, mqi.NewMQPMO(), []byte("m")))
+	testkit.Must(r.t, r.conn.Put1(od, md, mqi.NewMQPMO(), []byte("m")))
 }
 
 func (r *rig) next(object mqi.MQObject) *mqi.MQMD {
@@ -51,7 +52,7 @@ func TestSTREAMQGetsADuplicate(t *testing.T) {
 		t.Errorf("the duplicate of %+v is %+v", original, duplicate)
 	}
 	r.put(queueOD("Q"), "undone", mqi.MQPMO_SYNCPOINT)
-	must(t, r.conn.Back())
+	testkit.Must(t, r.conn.Back())
 	r.put(queueOD("Q"), "both", 0)
 	r.put(queueOD("Q"), "one", 0)
 	r.mqsc("alter ql(q) strmqos(mustdup)")
@@ -71,7 +72,7 @@ func TestInquiringAboutOtherObjectsINQ005(t *testing.T) {
 		od := queueOD("N")
 		od.ObjectType = objectType
 		object, err := r.conn.Open(od, mqi.MQOO_INQUIRE)
-		must(t, err)
+		testkit.Must(t, err)
 		for selector, value := range want {
 			if got, err := object.Inq([]int32{selector}); err != nil || !reflect.DeepEqual(got[selector], value) {
 				t.Errorf("selector %d gave %#v, %v", selector, got[selector], err)
@@ -86,7 +87,7 @@ func TestInquiringAboutOtherObjectsINQ005(t *testing.T) {
 	od := queueOD("")
 	od.ObjectType = mqi.MQOT_Q_MGR
 	qmgr, err := r.conn.Open(od, mqi.MQOO_INQUIRE)
-	must(t, err)
+	testkit.Must(t, err)
 	if got, err := qmgr.Inq([]int32{mqi.MQCA_INSTALLATION_NAME}); err != nil || got[mqi.MQCA_INSTALLATION_NAME] != "emcue" {
 		t.Errorf("the installation is %v, %v", got, err)
 	}

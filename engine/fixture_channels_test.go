@@ -8,6 +8,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/internal/admin"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -29,22 +30,22 @@ SET CHLAUTH('*') TYPE(BLOCKUSER) USERLIST('*MQADMIN') ACTION(REMOVE)
 SET AUTHREC OBJTYPE(QMGR) GROUP('fixers') AUTHADD(CONNECT)`)
 	r.put(queueOD("FIX.Q"), chunkedBody, 0)
 	addUser, err := admin.SetUserCommand("ann", "passw0rd", "fixers")
-	must(t, err)
+	testkit.Must(t, err)
 	r.mqsc(addUser)
 	r.subscribe("managed", "fix/+", mqi.MQSO_CREATE|mqi.MQSO_DURABLE|mqi.MQSO_ANY_USERID)
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 
 	// The restart moves all that into one of Pebble's tables, and the rest stays in its log.
 	r = start(t, disk.At(dir), "")
 	r.mqsc("STOP CHANNEL(FIX.STOPPED)")
 	r.put(topicOD("fix/news"), "shared", mqi.MQPMO_RETAIN)
 	properties, err := r.conn.CrtMH(mqi.NewMQCMHO())
-	must(t, err)
-	must(t, properties.SetMP(mqi.NewMQSMPO(), "colour", mqi.NewMQPD(), "blue"))
+	testkit.Must(t, err)
+	testkit.Must(t, properties.SetMP(mqi.NewMQSMPO(), "colour", mqi.NewMQPD(), "blue"))
 	md, pmo := mqi.NewMQMD(), mqi.NewMQPMO()
 	md.Persistence, md.Priority, md.ReplyToQ, pmo.OriginalMsgHandle = mqi.MQPER_PERSISTENT, 7, "FIX.REPLY", properties
-	must(t, r.conn.Put1(queueOD("FIX.Q"), md, pmo, []byte("urgent")))
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.conn.Put1(queueOD("FIX.Q"), md, pmo, []byte("urgent")))
+	testkit.Must(t, r.qmgr.Stop())
 }
 
 func checkChannelsFixture(r *rig) {

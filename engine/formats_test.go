@@ -17,6 +17,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/admin/backupfile"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "write the listed stores and backups that testdata lacks; one that exists is never rewritten")
@@ -48,7 +49,7 @@ func (f fixture) copy(t *testing.T) *engine.Store {
 		f.fill(t, f.dir)
 	}
 	dir := t.TempDir()
-	must(t, os.CopyFS(dir, os.DirFS(f.dir)))
+	testkit.Must(t, os.CopyFS(dir, os.DirFS(f.dir)))
 	return disk.At(dir)
 }
 
@@ -59,7 +60,7 @@ func (f fixture) opensWhole(t *testing.T, s *engine.Store) {
 		t.Errorf("it holds %s (%v), want %s", contents, err, f.holds)
 	}
 	before := contentOf(t, s)
-	must(t, start(t, s, "").qmgr.Stop())
+	testkit.Must(t, start(t, s, "").qmgr.Stop())
 	after := contentOf(t, s)
 	for _, line := range before {
 		if !slices.Contains(after, line) {
@@ -77,17 +78,17 @@ func TestEveryStoreFixtureOpensWhole(t *testing.T) {
 
 func TestEveryFormatVersionHasAFixture(t *testing.T) {
 	marks, err := filepath.Glob("testdata/*/EMCUE")
-	must(t, err)
+	testkit.Must(t, err)
 	found := map[int]bool{}
 	for _, path := range marks {
 		if !slices.ContainsFunc(fixtures, func(f fixture) bool { return f.dir == filepath.Dir(path) }) {
 			t.Errorf("no test opens %s; add it to fixtures", filepath.Dir(path))
 		}
 		mark, err := os.ReadFile(path)
-		must(t, err)
+		testkit.Must(t, err)
 		var version int
 		_, err = fmt.Sscanf(string(mark), "emcue store format %d", &version)
-		must(t, err)
+		testkit.Must(t, err)
 		found[version] = true
 	}
 	for version := 1; version <= store.FormatVersion; version++ {
@@ -104,17 +105,17 @@ func backupFixture(t *testing.T, version int) []byte {
 	if _, err := os.Stat(path); *writeFixture && err != nil {
 		var packed bytes.Buffer
 		packer := gzip.NewWriter(&packed)
-		must(t, errors.Join(engine.Backup(packer, backupFixtures[version].copy(t)), packer.Close()))
-		must(t, os.WriteFile(path, packed.Bytes(), 0o644))
+		testkit.Must(t, errors.Join(engine.Backup(packer, backupFixtures[version].copy(t)), packer.Close()))
+		testkit.Must(t, os.WriteFile(path, packed.Bytes(), 0o644))
 	}
 	packed, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatalf("%v; add version %d to backupFixtures, and run go test ./engine -run Fixture -write-fixture", err, version)
 	}
 	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
-	must(t, err)
+	testkit.Must(t, err)
 	backup, err := io.ReadAll(unpacker)
-	must(t, err)
+	testkit.Must(t, err)
 	return backup
 }
 

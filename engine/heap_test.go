@@ -12,6 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/mqi"
 )
@@ -65,7 +66,7 @@ func subscribing(change func(*mqi.MQSD)) func(*rig, int) error {
 
 func (r *rig) fill(count int) {
 	for range count {
-		must(r.t, r.tryPut(queueOD("Q"), "", mqi.MQPER_NOT_PERSISTENT, 0))
+		testkit.Must(r.t, r.tryPut(queueOD("Q"), "", mqi.MQPER_NOT_PERSISTENT, 0))
 	}
 }
 
@@ -83,18 +84,18 @@ func markAll(r *rig, _ int) error {
 // saveContext leaves a handle with the properties of a message that it has got.
 func saveContext(r *rig, _ int) error {
 	properties, err := r.conn.CrtMH(mqi.NewMQCMHO())
-	must(r.t, err)
-	defer func() { must(r.t, properties.DltMH(mqi.NewMQDMHO())) }()
+	testkit.Must(r.t, err)
+	defer func() { testkit.Must(r.t, properties.DltMH(mqi.NewMQDMHO())) }()
 	pd, pmo := mqi.NewMQPD(), mqi.NewMQPMO()
 	pd.Context, pmo.OriginalMsgHandle = mqi.MQPD_USER_CONTEXT, properties
-	must(r.t, properties.SetMP(mqi.NewMQSMPO(), "p", pd, strings.Repeat("x", 200_000)))
+	testkit.Must(r.t, properties.SetMP(mqi.NewMQSMPO(), "p", pd, strings.Repeat("x", 200_000)))
 	q, err := r.conn.Open(queueOD("Q"), mqi.MQOO_INPUT_SHARED|mqi.MQOO_SAVE_ALL_CONTEXT|mqi.MQOO_OUTPUT|mqi.MQOO_PASS_ALL_CONTEXT)
 	if err != nil {
 		return err
 	}
-	must(r.t, q.Put(mqi.NewMQMD(), pmo, nil))
+	testkit.Must(r.t, q.Put(mqi.NewMQMD(), pmo, nil))
 	_, _, err = get(q, mqi.MQGMO_NO_PROPERTIES, 0)
-	must(r.t, err)
+	testkit.Must(r.t, err)
 	passing := mqi.NewMQPMO()
 	passing.Options, passing.Context = mqi.MQPMO_PASS_ALL_CONTEXT|mqi.MQPMO_SYNCPOINT, &q
 	return errors.Join(q.Put(mqi.NewMQMD(), passing, nil), r.conn.Back())
@@ -204,9 +205,9 @@ func TestWhatAClientCanMultiplyStaysWithinTheBudget(t *testing.T) {
 			other.put(queueOD("OTHER"), "served", 0)
 			other.expect(other.open("OTHER"), "served")
 
-			must(t, errors.Join(other.conn.Disc(), r.conn.Back(), r.conn.Disc()))
+			testkit.Must(t, errors.Join(other.conn.Disc(), r.conn.Back(), r.conn.Disc()))
 			admin.mqsc("DELETE QLOCAL(Q) PURGE")
-			must(t, admin.tryPut(topicOD("any"), "", 0, mqi.MQPMO_RETAIN)) // so that there is one to clear
+			testkit.Must(t, admin.tryPut(topicOD("any"), "", 0, mqi.MQPMO_RETAIN)) // so that there is one to clear
 			admin.mqsc("CLEAR TOPICSTR('*') CLTRTYPE(RETAINED)")
 			const idle = 200 << 10
 			if counted := admin.figure("qmgr_memory_counted_bytes"); counted > idle {

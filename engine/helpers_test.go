@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -16,17 +17,10 @@ type rig struct {
 	conn mqi.MQQueueManager
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func start(t testing.TB, store *engine.Store, mqsc string) *rig {
 	t.Helper()
 	qmgr, err := engine.Start(engine.Options{Store: store, Setup: []engine.Script{{Name: "setup", Text: []byte(mqsc)}}})
-	must(t, err)
+	testkit.Must(t, err)
 	t.Cleanup(func() { _ = qmgr.Stop() }) // a test that cares has checked it
 	return (&rig{t: t, qmgr: qmgr}).another()
 }
@@ -34,14 +28,14 @@ func start(t testing.TB, store *engine.Store, mqsc string) *rig {
 // another returns a rig with a second connection.
 func (r *rig) another() *rig {
 	conn, err := mqi.Conn(r.qmgr.Name())
-	must(r.t, err)
+	testkit.Must(r.t, err)
 	return &rig{r.t, r.qmgr, conn}
 }
 
 func (r *rig) mqsc(script string) string {
 	r.t.Helper()
 	out, err := r.qmgr.MQSC(script)
-	must(r.t, err)
+	testkit.Must(r.t, err)
 	return out
 }
 
@@ -60,7 +54,7 @@ func topicOD(text string) *mqi.MQOD {
 func (r *rig) open(name string) mqi.MQObject {
 	r.t.Helper()
 	object, err := r.conn.Open(queueOD(name), mqi.MQOO_INPUT_SHARED|mqi.MQOO_OUTPUT)
-	must(r.t, err)
+	testkit.Must(r.t, err)
 	return object
 }
 
@@ -73,7 +67,7 @@ func (r *rig) tryPut(od *mqi.MQOD, body string, persistence, options int32) erro
 // put puts a persistent message.
 func (r *rig) put(od *mqi.MQOD, body string, options int32) {
 	r.t.Helper()
-	must(r.t, r.tryPut(od, body, mqi.MQPER_PERSISTENT, options))
+	testkit.Must(r.t, r.tryPut(od, body, mqi.MQPER_PERSISTENT, options))
 }
 
 func (r *rig) subscribe(name, text string, options int32) (queue, subscription mqi.MQObject) {
@@ -81,7 +75,7 @@ func (r *rig) subscribe(name, text string, options int32) (queue, subscription m
 	sd := mqi.NewMQSD()
 	sd.SubName, sd.ObjectString, sd.Options = name, text, options|mqi.MQSO_MANAGED
 	subscription, err := r.conn.Sub(sd, &queue)
-	must(r.t, err)
+	testkit.Must(r.t, err)
 	return queue, subscription
 }
 
@@ -105,7 +99,7 @@ func (r *rig) expect(object mqi.MQObject, want string) {
 	var bodies []string
 	for {
 		md, body, err := get(object, 0, 0)
-		must(r.t, err)
+		testkit.Must(r.t, err)
 		if md == nil {
 			break
 		}

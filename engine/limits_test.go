@@ -13,6 +13,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/mqi"
 )
@@ -68,17 +69,17 @@ func TestCountsAreLimitedUntilOneGoes(t *testing.T) {
 	cno := mqi.NewMQCNO()
 	cno.ApplName = "emcue"
 	admin, err := mqi.Connx("QM1", cno)
-	must(t, errors.Join(err, admin.Disc(), second.conn.Disc()))
+	testkit.Must(t, errors.Join(err, admin.Disc(), second.conn.Disc()))
 	r.another()
 
 	subscription, err := r.trySubscribe("a")
-	must(t, err)
+	testkit.Must(t, err)
 	_, err = r.trySubscribe("b")
 	refuses(t, err, mqi.MQRC_RESOURCE_PROBLEM, "raise EMCUE_MAX_SUBSCRIPTIONS")
-	must(t, subscription.Close(0))
+	testkit.Must(t, subscription.Close(0))
 
 	last, err := r.tryTemporaryQueue()
-	must(t, err)
+	testkit.Must(t, err)
 	_, err = untilRefused(t, func(int) error { _, err := r.tryTemporaryQueue(); return err })
 	refuses(t, err, mqi.MQRC_RESOURCE_PROBLEM, "raise EMCUE_MAX_OBJECTS")
 	_, err = r.trySubscribe("b")
@@ -86,9 +87,9 @@ func TestCountsAreLimitedUntilOneGoes(t *testing.T) {
 	if _, err := r.qmgr.MQSC("DEFINE QLOCAL(MORE)"); err == nil || !strings.Contains(err.Error(), "raise EMCUE_MAX_OBJECTS") {
 		t.Fatalf("DEFINE gave %v", err)
 	}
-	must(t, last.Close(0))
+	testkit.Must(t, last.Close(0))
 	_, err = r.trySubscribe("b")
-	must(t, err)
+	testkit.Must(t, err)
 }
 
 func TestALimitThatCannotBeReadStopsTheStart(t *testing.T) {
@@ -143,7 +144,7 @@ func TestWhatPilesUpMeetsTheMemoryBudget(t *testing.T) {
 				admin.put(queueOD("OTHER"), "served", 0)
 				other := admin.open("OTHER")
 				admin.expect(other, "served")
-				must(t, errors.Join(other.Close(0), r.conn.Back(), r.conn.Disc()))
+				testkit.Must(t, errors.Join(other.Close(0), r.conn.Back(), r.conn.Disc()))
 				admin.mqsc(c.clear)
 			}
 			if counts[0] == 0 || counts[0] != counts[1] {
@@ -158,7 +159,7 @@ func bothWays(t *testing.T, options engine.Options) (*site, map[string]wire.Link
 	options.DataDir = t.TempDir()
 	s := listen(t, options, unbounded)
 	place, err := home.Root(options.DataDir).QMgr("QM1")
-	must(t, err)
+	testkit.Must(t, err)
 	local, result := wire.Dial(wire.GoHost{}, place.Socket(), "QM1", &wire.ConnectCall{})
 	gives(t, result, mq.MQRC_NONE, "")
 	t.Cleanup(local.Abandon)
@@ -213,7 +214,7 @@ func TestAStuckSubscriberCostsOthersNothing(t *testing.T) {
 		DEFINE SUB(STUCK) TOPICSTR('t') DEST(STUCK)`)
 	queue, _ := r.subscribe("", "t", mqi.MQSO_CREATE)
 	for _, body := range []string{"a", "b", "c"} {
-		must(t, r.tryPut(topicOD("t"), body, mqi.MQPER_NOT_PERSISTENT, 0))
+		testkit.Must(t, r.tryPut(topicOD("t"), body, mqi.MQPER_NOT_PERSISTENT, 0))
 	}
 	r.expect(queue, "a b c")
 	// A persistent publication must reach every durable subscriber, unless the topic says otherwise.

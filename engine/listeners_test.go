@@ -13,6 +13,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -41,7 +42,7 @@ func TestAListenerStartsAndStopsAndLeavesItsClients(t *testing.T) {
 	s.logs("AMQ5027I")
 	s.turnsAway(onChannel("C"), mq.MQRC_HOST_NOT_AVAILABLE, "nothing listens")
 	gives(t, client.Commit(), mq.MQRC_NONE, "")
-	must(t, s.qmgr.Stop())
+	testkit.Must(t, s.qmgr.Stop())
 	gives(t, client.Commit(), mq.MQRC_CONNECTION_BROKEN, "")
 }
 
@@ -80,7 +81,7 @@ func TestControlDecidesWhichListenersStartWithTheQueueManager(t *testing.T) {
 	s.mqsc(fmt.Sprintf(define, "ONLY", freePort(t), "STARTONLY"))
 	s.mqsc(fmt.Sprintf(define, "BYHAND", freePort(t), "MANUAL"))
 	s.mqsc(fmt.Sprintf(define, "BUSY", busy, "QMGR"))
-	must(t, s.qmgr.Stop())
+	testkit.Must(t, s.qmgr.Stop())
 	free()
 	s = listen(t, options, "")
 	s.shows("DISPLAY LSSTATUS(*)", "(WITH)", "(ONLY)", "!BYHAND", "!BUSY")
@@ -100,9 +101,9 @@ func TestNoClientGetsInUntilSetupHasFinished(t *testing.T) {
 		}()
 		<-greeted
 	}})
-	must(t, err)
+	testkit.Must(t, err)
 	gives(t, <-answer, mq.MQRC_CHANNEL_NOT_AVAILABLE, "is stopped")
-	must(t, qmgr.Stop())
+	testkit.Must(t, qmgr.Stop())
 }
 
 func TestAFailedRequiredScriptStopsTheStartWhateverOnSetupErrorForgives(t *testing.T) {
@@ -131,11 +132,11 @@ func (h signallingHost) Socket(fd int) (io.ReadWriteCloser, error) {
 func (s *site) sendAsStranger(data string) {
 	s.t.Helper()
 	conn, err := net.Dial("tcp", s.address)
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	_, err = io.WriteString(conn, data)
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	_, _ = io.Copy(io.Discard, conn) // the hang-up may be a reset
-	must(s.t, conn.Close())
+	testkit.Must(s.t, conn.Close())
 }
 
 func TestStrangersAreNamedAndCannotFloodTheLog(t *testing.T) {
@@ -148,7 +149,7 @@ func TestStrangersAreNamedAndCannotFloodTheLog(t *testing.T) {
 	}
 	s.turnsAway(onChannel("MISSPELT"), mq.MQRC_UNKNOWN_CHANNEL_NAME, "")
 	s.client(onChannel("C"))
-	must(t, s.qmgr.Stop())
+	testkit.Must(t, s.qmgr.Stop())
 	s.logs("MISSPELT", "More peers are being refused than are logged")
 	if entries := strings.Count(s.log.String(), "\n"); entries > 60 {
 		t.Errorf("the log has %d entries", entries)
@@ -194,7 +195,7 @@ func TestAFailedStoreAsksClientsToReconnect(t *testing.T) {
 
 func TestAQuiesceWaitsForClientsThatCannotReconnect(t *testing.T) {
 	s := listen(t, engine.Options{}, "")
-	must(t, s.conn.Disc())
+	testkit.Must(t, s.conn.Disc())
 	s.client(reconnectable())
 	client := s.client(onChannel("C"))
 	ended := s.waitOn(client, mq.MQGMO_FAIL_IF_QUIESCING)

@@ -12,6 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -52,7 +53,7 @@ func listen(t *testing.T, options engine.Options, mqsc string) *site {
 	options.DeveloperObjects, options.Listen, options.Logger = true, []string{"127.0.0.1:0"}, slog.New(slog.NewTextHandler(log, nil))
 	options.Setup = []engine.Script{{Name: "setup", Text: []byte(openChannel + mqsc)}}
 	qmgr, err := engine.Start(options)
-	must(t, err)
+	testkit.Must(t, err)
 	t.Cleanup(func() { _ = qmgr.Stop() }) // a test that cares has checked it
 	return &site{(&rig{t: t, qmgr: qmgr}).another(), t, qmgr.Addresses()[0], log}
 }
@@ -132,7 +133,7 @@ func (s *site) waitOn(link wire.Link, options int32) <-chan mq.Result {
 func takenPort(t *testing.T) (port int, free func()) {
 	t.Helper()
 	holder, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	testkit.Must(t, err)
 	free = func() { _ = holder.Close() } // closing twice does no harm
 	t.Cleanup(free)
 	return holder.Addr().(*net.TCPAddr).Port, free
@@ -149,7 +150,7 @@ func (s *site) channelEvent(reason int32) *pcf.Message {
 	s.t.Helper()
 	queue := s.open("SYSTEM.ADMIN.CHANNEL.EVENT")
 	event := s.readPCF(queue)[0]
-	must(s.t, queue.Close(0))
+	testkit.Must(s.t, queue.Close(0))
 	if event.Command != mq.MQCMD_CHANNEL_EVENT || event.Reason != reason {
 		s.t.Fatalf("the event is %+v, want reason %d", event, reason)
 	}

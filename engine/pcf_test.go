@@ -7,6 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -18,7 +19,7 @@ func (r *rig) sendPCF(replyTo string, command int32, parameters ...pcf.Parameter
 	request := pcf.Message{Type: mq.MQCFT_COMMAND_XR, Version: 3, Command: command, MsgSeqNumber: 1, Control: mq.MQCFC_LAST, Parameters: parameters}
 	md := mqi.NewMQMD()
 	md.Format, md.ReplyToQ = mqi.MQFMT_ADMIN, replyTo
-	must(r.t, r.conn.Put1(queueOD(commandQueue), md, mqi.NewMQPMO(), request.Encode(mq.MQENC_NATIVE)))
+	testkit.Must(r.t, r.conn.Put1(queueOD(commandQueue), md, mqi.NewMQPMO(), request.Encode(mq.MQENC_NATIVE)))
 }
 
 // readPCF reads up to the last reply, and checks that none is missing or out of order.
@@ -29,7 +30,7 @@ func (r *rig) readPCF(queue mqi.MQObject) (replies []*pcf.Message) {
 		gmo := mqi.NewMQGMO()
 		gmo.Options, gmo.WaitInterval = mqi.MQGMO_WAIT, 60_000
 		n, err := queue.Get(mqi.NewMQMD(), gmo, buffer)
-		must(r.t, err)
+		testkit.Must(r.t, err)
 		m, result := pcf.Decode(buffer[:n], mq.MQENC_NATIVE)
 		if replies = append(replies, m); result.Failed() || int(m.MsgSeqNumber) != len(replies) {
 			r.t.Fatalf("reply %d is %+v, %v", len(replies), m, result)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -38,9 +39,9 @@ func TestAFullDiskLeavesPublicationsAndSubscriptionsAsTheyWere(t *testing.T) {
 			memory := storetest.NewMemory()
 			backend, watch := watched(memory)
 			r := start(t, backend, "ALTER QLOCAL(SYSTEM.RETAINED.PUB.QUEUE) MAXDEPTH(2)")
-			must(t, r.tryRetain("t", "old", 0))
+			testkit.Must(t, r.tryRetain("t", "old", 0))
 			_, away := r.subscribe("away", "t", durably)
-			must(t, away.Close(mqi.MQCO_KEEP_SUB))
+			testkit.Must(t, away.Close(mqi.MQCO_KEEP_SUB))
 			requested, asking := r.subscribe("asking", "t", durably|mqi.MQSO_PUBLICATIONS_ON_REQUEST)
 
 			watch(func(batch *store.Batch) error {
@@ -55,17 +56,17 @@ func TestAFullDiskLeavesPublicationsAndSubscriptionsAsTheyWere(t *testing.T) {
 			r.shows("DISPLAY SUB('away') REQONLY", "REQONLY(NO)")
 			backlog, away := r.subscribe("away", "t", mqi.MQSO_RESUME|mqi.MQSO_DURABLE)
 			r.expect(backlog, "old")
-			must(t, away.Close(mqi.MQCO_REMOVE_SUB))
+			testkit.Must(t, away.Close(mqi.MQCO_REMOVE_SUB))
 
 			// The refusal has kept no lock, no place among the limited few, and no hold on the old body.
 			watch(func(*store.Batch) error { return nil })
-			must(t, r.tryPut(topicOD("u"), "new", mqi.MQPER_NOT_PERSISTENT, mqi.MQPMO_RETAIN))
+			testkit.Must(t, r.tryPut(topicOD("u"), "new", mqi.MQPER_NOT_PERSISTENT, mqi.MQPMO_RETAIN))
 			for range 2 {
 				queue, _ := r.subscribe("", "#", mqi.MQSO_CREATE)
 				r.expect(queue, "old new")
 			}
 			r.mqsc("CLEAR TOPICSTR('*')")
-			must(t, r.qmgr.Stop())
+			testkit.Must(t, r.qmgr.Stop())
 			if records, bodies := leftovers(t, memory); records+bodies != 0 {
 				t.Errorf("%d records and %d bodies are left", records, bodies)
 			}
@@ -85,8 +86,8 @@ func TestAlteredSubscriptionsMeetTheMemoryBudget(t *testing.T) {
 	if !strings.Contains(err.Error(), "raise EMCUE_MEMORY_LIMIT") {
 		t.Fatalf("after %d alterations: %.300v", count, err)
 	}
-	must(t, alter(0, ""))
-	must(t, alter(count, long))
+	testkit.Must(t, alter(0, ""))
+	testkit.Must(t, alter(count, long))
 }
 
 // The disk's measurement never changes here, so only the unit's own claims can fill it.
@@ -100,8 +101,8 @@ func TestAFailedPublicationGivesUpOnlyItsOwnDiskSpace(t *testing.T) {
 	const fitting = 4 // of 1 MB, counted twice, in 10 MB
 	for i := range fitting {
 		wantRefusal(t, retain("blocked"), mqi.MQRC_PUBLICATION_FAILURE)
-		must(t, retain(fmt.Sprint("t/", i)))
+		testkit.Must(t, retain(fmt.Sprint("t/", i)))
 	}
 	wantRefusal(t, retain("one too many"), mqi.MQRC_PUT_NOT_RETAINED)
-	must(t, r.conn.Cmit())
+	testkit.Must(t, r.conn.Cmit())
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -37,12 +38,12 @@ func TestACommitThatTheStoreRefusesChangesNothing(t *testing.T) {
 		for qName, want := range map[string]string{"IN": "request", "OUT": "old"} {
 			from := r.open(qName)
 			_, first, err := get(from, mqi.MQGMO_SYNCPOINT, 0)
-			if must(t, err); first != want {
+			if testkit.Must(t, err); first != want {
 				t.Errorf("%s holds %q first, want %q", qName, first, want)
 			}
 			r.expect(from, "")
 		}
-		must(t, r.qmgr.Stop())
+		testkit.Must(t, r.qmgr.Stop())
 		r = start(t, memory.Backend(), "")
 	}
 }
@@ -56,7 +57,7 @@ func TestASubscriptionThatTheStoreRefusesLeavesItsRetainedPublicationWhole(t *te
 	sd.SubName, sd.ObjectString, sd.Options = "S", "kept", mqi.MQSO_CREATE|mqi.MQSO_DURABLE|mqi.MQSO_MANAGED
 	_, err := r.conn.Sub(sd, new(mqi.MQObject))
 	wantRefusal(t, err, mqi.MQRC_RESOURCE_PROBLEM)
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 	r = start(t, memory.Backend(), "")
 	copies, _ := r.subscribe("S", "kept", mqi.MQSO_CREATE|mqi.MQSO_DURABLE)
 	r.expect(copies, "shared")
@@ -71,17 +72,17 @@ func TestACommandWhoseReplyIsRefusedDoesNotRunAgain(t *testing.T) {
 		md.Format, md.MsgType, md.ReplyToQ, md.Persistence = mqi.MQFMT_ADMIN, mqi.MQMT_REQUEST, "REPLIES", persistence
 		pmo := mqi.NewMQPMO()
 		pmo.Options = mqi.MQPMO_SYNCPOINT
-		must(t, r.conn.Put1(queueOD("SYSTEM.ADMIN.COMMAND.QUEUE"), md, pmo, header.Bytes()))
+		testkit.Must(t, r.conn.Put1(queueOD("SYSTEM.ADMIN.COMMAND.QUEUE"), md, pmo, header.Bytes()))
 	}
 	r.mqsc("ALTER QLOCAL(SYSTEM.ADMIN.COMMAND.QUEUE) GET(DISABLED)")
 	ping(mqi.MQPER_PERSISTENT)
 	ping(mqi.MQPER_NOT_PERSISTENT)
-	must(t, r.conn.Cmit())
+	testkit.Must(t, r.conn.Cmit())
 	memory.RefuseNext(store.Messages)
 	r.mqsc("ALTER QLOCAL(SYSTEM.ADMIN.COMMAND.QUEUE) GET(ENABLED)")
 	// Under syncpoint, so that the reply is not handed over unwritten.
 	md, _, err := get(r.open("REPLIES"), mqi.MQGMO_SYNCPOINT, int32(time.Minute.Milliseconds()))
-	if must(t, err); md == nil || md.Persistence != mqi.MQPER_NOT_PERSISTENT || !memory.HasRefused() {
+	if testkit.Must(t, err); md == nil || md.Persistence != mqi.MQPER_NOT_PERSISTENT || !memory.HasRefused() {
 		t.Fatalf("the first reply is %+v, want the second request's", md)
 	}
 	if metrics := r.mqsc("EMCUE METRICS QUEUES(REPLIES)"); !regexp.MustCompile(`kind="reply".*} 1\n`).MatchString(metrics) {
@@ -98,13 +99,13 @@ func TestAShortDiskLetsInOnlySoMuchUntilMessagesAreRemoved(t *testing.T) {
 	const beyondTheOverdraft = 3000
 	for range beyondTheOverdraft { // neither a message that passes through nor one that is backed out uses it up
 		r.put(queueOD("Q"), body, mqi.MQPMO_SYNCPOINT)
-		must(t, r.conn.Back())
+		testkit.Must(t, r.conn.Back())
 		r.put(queueOD("Q"), body, 0)
 		r.expect(q, body)
 	}
 	r.put(queueOD("Q"), body, 0)
 	_, _, err := get(q, mqi.MQGMO_SYNCPOINT, 0)
-	must(t, err)
+	testkit.Must(t, err)
 	replies := 0
 	for ; err == nil && replies < beyondTheOverdraft; replies++ {
 		err = r.tryPut(queueOD("Q"), body, mqi.MQPER_PERSISTENT, mqi.MQPMO_SYNCPOINT)
@@ -112,5 +113,5 @@ func TestAShortDiskLetsInOnlySoMuchUntilMessagesAreRemoved(t *testing.T) {
 	if wantRefusal(t, err, mqi.MQRC_Q_SPACE_NOT_AVAILABLE); replies < 100 {
 		t.Errorf("only %d replies were let in", replies)
 	}
-	must(t, r.conn.Cmit())
+	testkit.Must(t, r.conn.Cmit())
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -36,7 +37,7 @@ func (e estate) build(t testing.TB, size int) *enginetest.QMgr {
 	q := enginetest.Start(t, script.String())
 	for n := 0; e.connected && n < size; n++ {
 		_, err := q.Connect(enginetest.Owner).Open(queueOD(fmt.Sprint("APP.", n, ".Q")), mqi.MQOO_OUTPUT)
-		must(t, err)
+		testkit.Must(t, err)
 	}
 	return q
 }
@@ -52,20 +53,20 @@ func display(command, item string) inquiry { return displayAs(enginetest.Owner, 
 func inquire(command int32, parameters ...pcf.Parameter) inquiry {
 	return func(t testing.TB, q *enginetest.QMgr) (count int) {
 		conn := q.Connect(enginetest.Owner)
-		defer func() { must(t, conn.Disc()) }()
+		defer func() { testkit.Must(t, conn.Disc()) }()
 		request := pcf.Message{
 			Type: mq.MQCFT_COMMAND, Version: mq.MQCFH_VERSION_3, Command: command, MsgSeqNumber: 1, Control: mq.MQCFC_LAST, Parameters: parameters,
 		}
 		md := mqi.NewMQMD()
 		md.Format, md.ReplyToQ = mqi.MQFMT_ADMIN, "REPLIES"
-		must(t, conn.Put1(queueOD("SYSTEM.ADMIN.COMMAND.QUEUE"), md, mqi.NewMQPMO(), request.Encode(mq.MQENC_NATIVE)))
+		testkit.Must(t, conn.Put1(queueOD("SYSTEM.ADMIN.COMMAND.QUEUE"), md, mqi.NewMQPMO(), request.Encode(mq.MQENC_NATIVE)))
 		replies, err := conn.Open(queueOD("REPLIES"), mqi.MQOO_INPUT_SHARED)
-		must(t, err)
+		testkit.Must(t, err)
 		gmo, buffer := mqi.NewMQGMO(), make([]byte, 1<<16)
 		gmo.Options, gmo.WaitInterval = mqi.MQGMO_WAIT, 600_000
 		for last := false; !last; count++ {
 			length, err := replies.Get(mqi.NewMQMD(), gmo, buffer)
-			must(t, err)
+			testkit.Must(t, err)
 			header, _ := mqi.ReadPCFHeader(buffer[:length])
 			last = header.Control == mqi.MQCFC_LAST
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -38,13 +39,13 @@ func eachOwnTopic(pattern string, options int32) pubSubLoad {
 				}
 				var err error
 				subscriptions[n], err = r.conn.Sub(sd, &queues[n])
-				must(r.t, err)
+				testkit.Must(r.t, err)
 			}
 		})
 		if options&mqi.MQSO_PUBLICATIONS_ON_REQUEST != 0 {
 			measure("request", func() {
 				for _, s := range subscriptions {
-					must(r.t, s.Subrq(mqi.NewMQSRO(), mqi.MQSR_ACTION_PUBLICATION))
+					testkit.Must(r.t, s.Subrq(mqi.NewMQSRO(), mqi.MQSR_ACTION_PUBLICATION))
 				}
 			})
 		}
@@ -56,7 +57,7 @@ func eachOwnTopic(pattern string, options int32) pubSubLoad {
 		measure("publish", publish)
 		measure("unsubscribe", func() {
 			for _, s := range subscriptions {
-				must(r.t, s.Close(mqi.MQCO_REMOVE_SUB))
+				testkit.Must(r.t, s.Close(mqi.MQCO_REMOVE_SUB))
 			}
 		})
 	}
@@ -84,7 +85,7 @@ func administered(pattern string) pubSubLoad {
 		for n := range size {
 			r.put(topicOD(numbered(numberedTopic, n)), "", mqi.MQPMO_RETAIN)
 			_, err := r.conn.Open(topicOD(numbered(numberedTopic, n)), mqi.MQOO_OUTPUT)
-			must(r.t, err)
+			testkit.Must(r.t, err)
 		}
 		r.mqsc(script("DEFINE TOPIC(T{N}) TOPICSTR('other/{N}') WILDCARD(BLOCK)", size))
 		run("define", script("DEFINE SUB(S{N}) TOPICSTR('"+pattern+"') DEST(Q) REQONLY(YES)", size), "AMQ8094I", size)
@@ -106,11 +107,11 @@ func oneTopic(r *rig, size int, measure func(string, func())) {
 	measure("subscribe", func() {
 		for range size {
 			_, err := r.trySubscribe("t")
-			must(r.t, err)
+			testkit.Must(r.t, err)
 		}
 	})
 	measure("publish", func() { r.put(topicOD("t"), "", mqi.MQPMO_RETAIN) })
-	measure("disconnect", func() { must(r.t, r.conn.Disc()) })
+	measure("disconnect", func() { testkit.Must(r.t, r.conn.Disc()) })
 }
 
 var pubSubLoads = []struct {
@@ -135,7 +136,7 @@ func BenchmarkTenfoldPubSub(b *testing.B) {
 			tenfold(b, 2000, func(b *testing.B, size int, spent costs) {
 				r := start(b, storetest.NewMemory().Backend(), unbounded)
 				load.run(r, size, func(step string, work func()) { spent.time(b, step, work) })
-				must(b, r.qmgr.Stop())
+				testkit.Must(b, r.qmgr.Stop())
 			})
 		})
 	}
@@ -156,7 +157,7 @@ func TestPubSubAllocatesInProportionToItsSize(t *testing.T) {
 					runtime.ReadMemStats(&after)
 					bytes[step] = after.TotalAlloc - before.TotalAlloc
 				})
-				must(t, r.qmgr.Stop())
+				testkit.Must(t, r.qmgr.Stop())
 				return bytes
 			}
 			small, large := allocated(usual), allocated(10*usual)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -17,7 +18,7 @@ type costs map[string]float64
 
 func processorSeconds(b *testing.B) float64 {
 	var usage syscall.Rusage
-	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	testkit.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
 }
 
@@ -58,12 +59,12 @@ func eachPersistence(b *testing.B, usual int, work func(b *testing.B, r *rig, re
 				r := start(b, disk.At(folder), unbounded)
 				work(b, r, func() mqi.MQObject {
 					if int32(persistence) == mqi.MQPER_PERSISTENT {
-						must(b, r.qmgr.Stop())
+						testkit.Must(b, r.qmgr.Stop())
 						*r = *start(b, disk.At(folder), "")
 					}
 					return r.open("Q")
 				}, int32(persistence), size, spent)
-				must(b, r.qmgr.Stop())
+				testkit.Must(b, r.qmgr.Stop())
 			})
 		})
 	}
@@ -78,7 +79,7 @@ func BenchmarkTenfoldMessage(b *testing.B) {
 			for range count {
 				md := mqi.NewMQMD()
 				md.Persistence = persistence
-				must(b, queue.Put(md, mqi.NewMQPMO(), buffer))
+				testkit.Must(b, queue.Put(md, mqi.NewMQPMO(), buffer))
 			}
 		})
 		spent["memory"] += liveBytes() - before
@@ -86,7 +87,7 @@ func BenchmarkTenfoldMessage(b *testing.B) {
 		spent.time(b, "get", func() {
 			for range count {
 				_, err := queue.Get(mqi.NewMQMD(), mqi.NewMQGMO(), buffer)
-				must(b, err)
+				testkit.Must(b, err)
 			}
 		})
 	})
@@ -100,16 +101,16 @@ func BenchmarkTenfoldUnit(b *testing.B) {
 			for range size {
 				md := mqi.NewMQMD()
 				md.Persistence = persistence
-				must(b, queue.Put(md, pmo, buffer))
+				testkit.Must(b, queue.Put(md, pmo, buffer))
 			}
 		}
 		get := func() {
 			for range size {
 				_, err := queue.Get(mqi.NewMQMD(), gmo, buffer)
-				must(b, err)
+				testkit.Must(b, err)
 			}
 		}
-		commit, backout := func() { must(b, r.conn.Cmit()) }, func() { must(b, r.conn.Back()) }
+		commit, backout := func() { testkit.Must(b, r.conn.Cmit()) }, func() { testkit.Must(b, r.conn.Back()) }
 		before := liveBytes()
 		spent.time(b, "put", put)
 		spent["memory"] += liveBytes() - before
@@ -135,7 +136,7 @@ func BenchmarkTenfoldQueues(b *testing.B) {
 		before := liveBytes()
 		spent.time(b, "define", func() { r.mqsc(script.String()) })
 		spent["memory"] += liveBytes() - before
-		must(b, r.qmgr.Stop())
+		testkit.Must(b, r.qmgr.Stop())
 		spent.time(b, "restart", func() { r = start(b, disk.At(folder), "") })
 		spent.time(b, "display", func() {
 			if shown := strings.Count(r.mqsc("DISPLAY QLOCAL(APP.*) ALL"), "QUEUE(APP."); shown != size {
@@ -143,7 +144,7 @@ func BenchmarkTenfoldQueues(b *testing.B) {
 			}
 		})
 		spent.time(b, "sweep", func() { engine.Sweep(r.qmgr) })
-		must(b, r.qmgr.Stop())
+		testkit.Must(b, r.qmgr.Stop())
 	})
 }
 
@@ -154,11 +155,11 @@ func BenchmarkTenfoldSubscriptions(b *testing.B) {
 		spent.time(b, "subscribe", func() {
 			for n := range size {
 				_, err := r.trySubscribe(fmt.Sprint("prices/", n%100, "/", n))
-				must(b, err)
+				testkit.Must(b, err)
 			}
 		})
 		spent["memory"] += liveBytes() - before
-		spent.time(b, "disconnect", func() { must(b, r.conn.Disc()) })
-		must(b, r.qmgr.Stop())
+		spent.time(b, "disconnect", func() { testkit.Must(b, r.conn.Disc()) })
+		testkit.Must(b, r.qmgr.Stop())
 	})
 }

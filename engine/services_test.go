@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func awaitCondition(t *testing.T, what string, holds func() bool) {
@@ -28,7 +30,7 @@ func TestServicesRunNothingUnlessSwitchedOn(t *testing.T) {
 	r := start(t, nil, fmt.Sprintf("def service(s) control(qmgr) startcmd('true') stopcmd('true') stdout('%s')", output))
 	r.refuses("start service(s)", "EMCUE_RUN_SERVICES=1")
 	r.refuses("stop service(s)", "EMCUE_RUN_SERVICES=1")
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 	if _, err := os.Stat(output); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a program was started: %v", err)
 	}
@@ -62,9 +64,9 @@ func TestAServerStartsAndStops(t *testing.T) {
 
 	status := r.mqsc("alter service(s) stopcmd(' ')\nstart service(s)\ndis svstatus(*)")
 	pid, err := strconv.Atoi(regexp.MustCompile(` PID\((\d+)\)`).FindStringSubmatch(status)[1])
-	must(t, err)
-	must(t, syscall.Kill(pid, 0))
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, err)
+	testkit.Must(t, syscall.Kill(pid, 0))
+	testkit.Must(t, r.qmgr.Stop())
 	if err := syscall.Kill(pid, 0); !errors.Is(err, syscall.ESRCH) {
 		t.Errorf("the server outlived its queue manager: %v", err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -43,7 +44,7 @@ func TestStalledSubscribersLeaveRoomForOtherQueues(t *testing.T) {
 			var open []*mqi.MQOD
 			for i := range c.stalled {
 				_, err := r.trySubscribe(fmt.Sprint("t/", i))
-				must(t, err)
+				testkit.Must(t, err)
 				open = append(open, topicOD(fmt.Sprint("t/", i)))
 			}
 			body, taken := strings.Repeat("x", c.length), 0
@@ -81,7 +82,7 @@ func TestOtherBacklogsLeaveRoomToo(t *testing.T) {
 				_, failure := r.trySubscribe("t")
 				err = errors.Join(err, failure)
 			}
-			must(r.t, err)
+			testkit.Must(r.t, err)
 			return r.tryPut(topicOD("t"), body, mqi.MQPER_NOT_PERSISTENT, 0)
 		},
 	} {
@@ -100,7 +101,7 @@ func TestExpiryReportsThatNobodyReadsLeaveRoomToo(t *testing.T) {
 	r, body := start(t, nil, unbounded+"DEFINE QLOCAL(REPORTS)"), make([]byte, 500_000)
 	for range 12 { // in all, more than the highest tier
 		for range 4 {
-			must(t, r.tryAsking(mqi.MQRO_EXPIRATION_WITH_FULL_DATA, mqi.MQPER_NOT_PERSISTENT, 1, body))
+			testkit.Must(t, r.tryAsking(mqi.MQRO_EXPIRATION_WITH_FULL_DATA, mqi.MQPER_NOT_PERSISTENT, 1, body))
 		}
 		r.until("they have expired", func() bool {
 			engine.Sweep(r.qmgr)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -93,7 +94,7 @@ var slowWork = map[string]func(r *rig) func() error{
 	},
 	"resumption": func(r *rig) func() error {
 		_, s := r.subscribe("slow", "slow", durably)
-		must(r.t, s.Close(mqi.MQCO_KEEP_SUB))
+		testkit.Must(r.t, s.Close(mqi.MQCO_KEEP_SUB))
 		return func() error {
 			_, _, err := r.trySubscribeAs("slow", "slow", mqi.MQSO_RESUME|mqi.MQSO_DURABLE)
 			return err
@@ -149,14 +150,14 @@ func TestNoSyncDelaysAnotherTopic(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			backend, watch := watched(storetest.NewMemory())
 			r := start(t, backend, "")
-			must(t, r.tryRetain("slow", "old", 0))
+			testkit.Must(t, r.tryRetain("slow", "old", 0))
 			call, other := prepare(r), r.another()
 			held := holdSyncs(t, watch, 1)
 			slow := inBackground(call)
 			received(t, "the slow sync", held.arrived)
-			must(t, received(t, "the other topic", inBackground(func() error { return useAnotherTopic(other) })))
+			testkit.Must(t, received(t, "the other topic", inBackground(func() error { return useAnotherTopic(other) })))
 			held.release()
-			must(t, received(t, "the slow call", slow))
+			testkit.Must(t, received(t, "the slow call", slow))
 		})
 	}
 }
@@ -165,7 +166,7 @@ func TestRetainedPublicationsAndDurableSubscriptionsShareASync(t *testing.T) {
 	const each = 4
 	backend, watch := watched(storetest.NewMemory())
 	r := start(t, backend, "")
-	must(t, r.tryRetain("shared", "old", 0))
+	testkit.Must(t, r.tryRetain("shared", "old", 0))
 	held := holdSyncs(t, watch, 3*each)
 	var calls []<-chan error
 	for n := range each {
@@ -180,7 +181,7 @@ func TestRetainedPublicationsAndDurableSubscriptionsShareASync(t *testing.T) {
 	}
 	held.release()
 	for _, call := range calls {
-		must(t, received(t, "a call", call))
+		testkit.Must(t, received(t, "a call", call))
 	}
 }
 
@@ -198,7 +199,7 @@ func TestLimitsCountWhatIsStillBeingStored(t *testing.T) {
 	_, err := r.trySubscribe("c")
 	refuses(t, err, mqi.MQRC_RESOURCE_PROBLEM, "raise EMCUE_MAX_SUBSCRIPTIONS")
 	held.release()
-	must(t, errors.Join(received(t, "MQPUT", published), received(t, "MQSUB", subscribed)))
+	testkit.Must(t, errors.Join(received(t, "MQPUT", published), received(t, "MQSUB", subscribed)))
 }
 
 // disorderlyStore makes syncs start, and return, out of order.
@@ -238,7 +239,7 @@ func TestEachNewSubscriberGetsAnUnbrokenRunOfEachTopic(t *testing.T) {
 	var last [topics]int
 	for n := range topics {
 		publisher, text := r.another(), fmt.Sprint("t/", n)
-		must(t, publisher.tryRetain(text, fmt.Sprint(n, " 0"), 0))
+		testkit.Must(t, publisher.tryRetain(text, fmt.Sprint(n, " 0"), 0))
 		publishing.Go(func() {
 			for ; !done.Load() && last[n] < 1000; last[n]++ {
 				if err := publisher.tryRetain(text, fmt.Sprint(n, " ", last[n]+1), 0); err != nil {
@@ -270,12 +271,12 @@ func TestEachNewSubscriberGetsAnUnbrokenRunOfEachTopic(t *testing.T) {
 		latest := map[int]int{}
 		for {
 			md, body, err := get(queue, 0, 0)
-			if must(t, err); md == nil {
+			if testkit.Must(t, err); md == nil {
 				break
 			}
 			var n, number int
 			_, err = fmt.Sscan(body, &n, &number)
-			must(t, err)
+			testkit.Must(t, err)
 			if previous, started := latest[n]; started && number != previous+1 {
 				t.Fatalf("subscriber %d got %d after %d on topic %d", i, number, previous, n)
 			}
@@ -318,10 +319,10 @@ func TestTheStoreAndMemoryAgreeOnTheLastPublication(t *testing.T) {
 	var inMemory []string
 	for range topics {
 		_, body, err := get(queue, 0, 0)
-		must(t, err)
+		testkit.Must(t, err)
 		inMemory = append(inMemory, body)
 	}
-	must(t, r.qmgr.Stop())
+	testkit.Must(t, r.qmgr.Stop())
 	if records, bodies := leftovers(t, memory); records != topics || bodies != topics {
 		t.Errorf("the store has %d records and %d bodies for %d topics", records, bodies, topics)
 	}
@@ -345,10 +346,10 @@ func TestACopyHasItsOwnSubscribersIdentityWhileAnotherIsAltered(t *testing.T) {
 	received(t, "the event's sync", held.arrived)
 	r.mqsc("ALTER SUB(FIRST) SUBUSER('bob')")
 	held.release()
-	must(t, received(t, "MQPUT", published))
+	testkit.Must(t, received(t, "MQPUT", published))
 	for qName, want := range map[string]string{"FIRST": "ann", "LAST": "bob"} {
 		md, _, err := get(r.open(qName), 0, 0)
-		if must(t, err); md == nil || md.UserIdentifier != want {
+		if testkit.Must(t, err); md == nil || md.UserIdentifier != want {
 			t.Errorf("the copy on %s is %+v, want user %s", qName, md, want)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -38,7 +39,7 @@ func TestQueueStatus(t *testing.T) {
 		r.put(queueOD(name), "x", 0)
 	}
 	_, _, err := get(q, mqi.MQGMO_SYNCPOINT, 0)
-	must(t, err)
+	testkit.Must(t, err)
 	r.shows("DISPLAY QSTATUS(Q)", "AMQ8450I", "TYPE(QUEUE)", "CURDEPTH(1)", "IPPROCS(1)", "OPPROCS(1)", "UNCOM(YES)", "MONQ(OFF)", "LPUTDATE( )", "QTIME( , )")
 	r.shows("DISPLAY QSTATUS(WATCHED) MONITOR", "MONQ(HIGH)", "LPUTDATE(2", "LGETDATE( )", "!MSGAGE( )", "!CURDEPTH")
 	r.shows("DISPLAY QS(Q) TYPE(HANDLE) ALL", "INPUT(SHARED)", "OUTPUT(YES)", "BROWSE(NO)", "APPLTAG(engine.test)", "APPLTYPE(USER)")
@@ -52,10 +53,10 @@ func TestTopicAndSubscriptionStatus(t *testing.T) { // ADM-008 to ADM-011, RET-0
 	r := start(t, nil, "DEFINE TOPIC(SPORT) TOPICSTR('sport') DEFPRTY(4)\nDEFINE SUB(IDLE) TOPICSTR('sport/ski/alpine') DESTCLAS(MANAGED)")
 	r.subscribe("all", "sport/#", mqi.MQSO_CREATE)
 	publisher, err := r.conn.Open(topicOD("sport/ski/alpine"), mqi.MQOO_OUTPUT)
-	must(t, err)
+	testkit.Must(t, err)
 	pmo := mqi.NewMQPMO()
 	pmo.Options = mqi.MQPMO_RETAIN
-	must(t, publisher.Put(mqi.NewMQMD(), pmo, nil))
+	testkit.Must(t, publisher.Put(mqi.NewMQMD(), pmo, nil))
 
 	r.shows("DISPLAY TPSTATUS('sport/ski/alpine')", "ADMIN( )", "DEFPRTY(4)", "NPMSGDLV(ALLAVAIL)", "RETAINED(YES)", "PUBCOUNT(1)", "SUBCOUNT(2)")
 	r.shows("DISPLAY TPSTATUS('sport/+') SUBCOUNT", "TOPICSTR(sport/ski)", "SUBCOUNT(1)", "!alpine")

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -22,7 +23,7 @@ func TestTheStatusOfOneBranchAgreesWithTheWholeTree(t *testing.T) {
 	r.put(topicOD("r/1/deep"), "", mqi.MQPMO_RETAIN)
 	r.put(topicOD("r/2"), "", mqi.MQPMO_RETAIN)
 	publisher, err := r.conn.Open(topicOD("p/1/deep"), mqi.MQOO_OUTPUT)
-	must(t, err)
+	testkit.Must(t, err)
 
 	r.shows("DISPLAY TPSTATUS('+/1')", "TOPICSTR(o/1)", "TOPICSTR(p/1)", "TOPICSTR(r/1)", "TOPICSTR(s/1)", "!deep")
 	r.shows("DISPLAY TPSTATUS('#/deep')", "ADMIN(OBJECT)", "PUBCOUNT(1)", "RETAINED(YES)", "SUBCOUNT(1)")
@@ -31,7 +32,7 @@ func TestTheStatusOfOneBranchAgreesWithTheWholeTree(t *testing.T) {
 		t.Errorf("want 2 subscribers to r/1 and 3 to r/2 in\n%s", counts)
 	}
 
-	must(t, publisher.Close(0))
+	testkit.Must(t, publisher.Close(0))
 	r.refuses("DISPLAY TPSTATUS('p')", "nothing in use")
 	for _, name := range []string{"SECOND", "THIRD", "FIRST"} {
 		r.shows("DISPLAY TPSTATUS('s/1')", "TOPICSTR(s/1)")

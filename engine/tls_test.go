@@ -14,6 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -68,9 +69,9 @@ func TestCERTLABLChoosesTheCertificate(t *testing.T) {
 	}
 	data := t.TempDir()
 	place, err := home.Root(data).QMgr("QM1")
-	must(t, err)
+	testkit.Must(t, err)
 	_, err = place.Create()
-	must(t, err)
+	testkit.Must(t, err)
 	keystest.Write(t, filepath.Join(place.Dir, "ssl", "key"), labelled("ibmwebspheremqqm1"), labelled("general"), labelled("special"))
 	s := listen(t, engine.Options{DataDir: data}, tlsChannel)
 	s.secureClient(keys.Client{Repository: stems.Anonymous, PeerName: "CN=ibmwebspheremqqm1"}, mq.MQRC_NONE, "")
@@ -86,7 +87,7 @@ func TestRefreshSecurityReadsTheRepositoryAndEndsTLSConnections(t *testing.T) {
 	s := listen(t, engine.Options{}, tlsChannel+fmt.Sprintf("ALTER QMGR SSLKEYR('%s')", stems.Server))
 	old := keys.Client{Repository: stems.Anonymous, PeerName: "CN=server"}
 	secure, plain := s.secureClient(old, mq.MQRC_NONE, ""), s.client(onChannel("C"))
-	must(t, os.WriteFile(stems.Server+".pem", []byte("half written"), 0o600))
+	testkit.Must(t, os.WriteFile(stems.Server+".pem", []byte("half written"), 0o600))
 	s.refuses("REFRESH SECURITY TYPE(SSL)", ".pem")
 	gives(t, secure.Commit(), mq.MQRC_NONE, "")
 	keystest.Write(t, stems.Server, stems.Authority.Issue(t, keystest.Request{Subject: pkix.Name{CommonName: "renewed"}}))

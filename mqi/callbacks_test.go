@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 	"github.com/emcue-mq/emcue/mqi/mqitest"
 )
@@ -18,13 +19,6 @@ type callback struct {
 	gmo    *mqi.MQGMO
 	cbc    *mqi.MQCBC
 	reason int32
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func descriptorFor(function func(callback)) *mqi.MQCBD {
@@ -37,13 +31,13 @@ func descriptorFor(function func(callback)) *mqi.MQCBD {
 
 func consume(t *testing.T, queue *mqi.MQObject, gmo *mqi.MQGMO, function func(callback)) {
 	t.Helper()
-	must(t, queue.CB(mqi.MQOP_REGISTER, descriptorFor(function), mqi.NewMQMD(), gmo))
+	testkit.Must(t, queue.CB(mqi.MQOP_REGISTER, descriptorFor(function), mqi.NewMQMD(), gmo))
 }
 
 func control(t *testing.T, conn *mqi.MQQueueManager, operations ...int32) {
 	t.Helper()
 	for _, operation := range operations {
-		must(t, conn.Ctl(operation, mqi.NewMQCTLO()))
+		testkit.Must(t, conn.Ctl(operation, mqi.NewMQCTLO()))
 	}
 }
 
@@ -51,7 +45,7 @@ func openQueues(t *testing.T, conn *mqi.MQQueueManager, count int) (queues []*mq
 	t.Helper()
 	for i := range count {
 		queue, err := conn.Open(queueNamed(fmt.Sprint("DEV.QUEUE.", i+1)), mqi.MQOO_INPUT_SHARED|mqi.MQOO_OUTPUT|mqi.MQOO_BROWSE|mqi.MQOO_INQUIRE)
-		must(t, err)
+		testkit.Must(t, err)
 		queues = append(queues, &queue)
 	}
 	return queues
@@ -116,12 +110,12 @@ func TestInterruptionsLoseNoMessage(t *testing.T) {
 				control(t, conn, mqi.MQOP_STOP, mqi.MQOP_START)
 			case 1:
 				control(t, conn, mqi.MQOP_SUSPEND)
-				must(t, queues[i].CB(mqi.MQOP_DEREGISTER, mqi.NewMQCBD(), mqi.NewMQMD(), mqi.NewMQGMO()))
+				testkit.Must(t, queues[i].CB(mqi.MQOP_DEREGISTER, mqi.NewMQCBD(), mqi.NewMQMD(), mqi.NewMQGMO()))
 				register(i)
 				control(t, conn, mqi.MQOP_RESUME)
 			}
 		}
-		must(t, conn.Disc())
+		testkit.Must(t, conn.Disc())
 		for i, source := range sources {
 			wantDepth(t, *source, int32(each-received[i]))
 		}
@@ -200,11 +194,11 @@ func TestAConsumersHandleHoldsTheProperties(t *testing.T) {
 	conn, pmo, gmo := queue.GetHConn(), mqi.NewMQPMO(), getOptions(mqi.MQGMO_PROPERTIES_IN_HANDLE)
 	var err error
 	pmo.OriginalMsgHandle, err = conn.CrtMH(mqi.NewMQCMHO())
-	must(t, err)
+	testkit.Must(t, err)
 	gmo.MsgHandle, err = conn.CrtMH(mqi.NewMQCMHO())
-	must(t, err)
-	must(t, pmo.OriginalMsgHandle.SetMP(mqi.NewMQSMPO(), "colour", mqi.NewMQPD(), "red"))
-	must(t, queue.Put(mqi.NewMQMD(), pmo, []byte("body")))
+	testkit.Must(t, err)
+	testkit.Must(t, pmo.OriginalMsgHandle.SetMP(mqi.NewMQSMPO(), "colour", mqi.NewMQPD(), "red"))
+	testkit.Must(t, queue.Put(mqi.NewMQMD(), pmo, []byte("body")))
 	var colour any
 	consume(t, &queue, gmo, func(c callback) {
 		_, colour, err = c.gmo.MsgHandle.InqMP(mqi.NewMQIMPO(), mqi.NewMQPD(), "colour")
@@ -218,7 +212,7 @@ func TestAConsumersHandleHoldsTheProperties(t *testing.T) {
 func TestAConsumersMessagesAreConverted(t *testing.T) {
 	queue, md, got := openQueue(t, mqitest.Start(t)), mqi.NewMQMD(), ""
 	md.Format, md.CodedCharSetId = mqi.MQFMT_STRING, 819
-	must(t, queue.Put(md, mqi.NewMQPMO(), []byte("caf\xE9")))
+	testkit.Must(t, queue.Put(md, mqi.NewMQPMO(), []byte("caf\xE9")))
 	consume(t, &queue, getOptions(mqi.MQGMO_CONVERT), func(c callback) {
 		got = c.data
 		control(t, queue.GetHConn(), mqi.MQOP_STOP)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 const setupScript = "testdata/everyverb/setup.mqsc"
@@ -51,7 +51,7 @@ func TestARandomWorkloadIsTheSameInProcess(t *testing.T) {
 // buildOnBoth builds the main.go of a folder in testdata on mq-golang, and on mqi together with the extra files.
 func buildOnBoth(t *testing.T, name string, extras ...string) (emcue, original, migrated string) {
 	t.Helper()
-	emcue = filepath.Join(testprefix.Dir(t), "bin", "emcue")
+	emcue = filepath.Join(testkit.Prefix(t), "bin", "emcue")
 	// The programs share a base name, because it appears in PutApplName.
 	original, migrated = filepath.Join(t.TempDir(), name), filepath.Join(t.TempDir(), name)
 	run(t, "CGO_ENABLED=1", emcue, "run", "--", "go", "build", "-o", original, filepath.Join("testdata", name, "main.go"))

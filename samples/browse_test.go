@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -60,13 +61,13 @@ func TestBrowserKeepsControlCharactersOutOfPropertyNames(t *testing.T) {
 		}
 	}
 	conn, err := mqi.Conn("QM1")
-	must(t, err)
+	testkit.Must(t, err)
 	od, pmo := mqi.NewMQOD(), mqi.NewMQPMO()
 	od.ObjectName, pmo.Options = "DEV.QUEUE.1", mqi.MQPMO_NO_SYNCPOINT
 	pmo.OriginalMsgHandle, err = conn.CrtMH(&mqi.MQCMHO{Options: mqi.MQCMHO_NO_VALIDATION})
-	must(t, err)
-	must(t, pmo.OriginalMsgHandle.SetMP(mqi.NewMQSMPO(), "a\x1bc", mqi.NewMQPD(), "value"))
-	must(t, conn.Put1(od, mqi.NewMQMD(), pmo, nil))
-	must(t, conn.Disc())
+	testkit.Must(t, err)
+	testkit.Must(t, pmo.OriginalMsgHandle.SetMP(mqi.NewMQSMPO(), "a\x1bc", mqi.NewMQPD(), "value"))
+	testkit.Must(t, conn.Put1(od, mqi.NewMQMD(), pmo, nil))
+	testkit.Must(t, conn.Disc())
 	wantInOrder(t, qm.start("", "amqsbcg", "DEV.QUEUE.1", "QM1", "1").finish(0), "  a.c : 'value'\n")
 }

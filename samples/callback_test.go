@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestCallbackConsumerPrintsUntilItsInputEnds(t *testing.T) {
@@ -16,12 +18,12 @@ func TestCallbackConsumerPrintsUntilItsInputEnds(t *testing.T) {
 	cmd := exec.CommandContext(ctx, filepath.Join(qm.prefix, "samp/bin/amqscbf"), "DEV.QUEUE.1")
 	cmd.Env = qm.environment
 	input, err := cmd.StdinPipe()
-	must(t, err)
+	testkit.Must(t, err)
 	consumer := process{t, cmd, startWithOutput(t, cmd)}
 	t.Cleanup(consumer.kill)
 	consumer.expect("Sample AMQSCBF0 start", "Press enter to end", "message 1 <before>")
 	qm.put("DEV.QUEUE.1", "after %s\n")
 	consumer.expect("message 2 <after %s>")
-	must(t, input.Close())
+	testkit.Must(t, input.Close())
 	consumer.expectEnd(0, "Sample AMQSCBF0 end")
 }

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // hangLimit ends a program that would otherwise hang a test.
@@ -28,12 +28,12 @@ type queueManager struct {
 
 func startQueueManager(t *testing.T) queueManager {
 	t.Helper()
-	qm := queueManager{t: t, prefix: testprefix.Dir(t)}
+	qm := queueManager{t: t, prefix: testkit.Prefix(t)}
 	// The queue manager lives until cat's input is closed.
 	cmd := exec.CommandContext(context.WithoutCancel(t.Context()), filepath.Join(qm.prefix, "bin/emcue"),
 		"run", "--", "sh", "-c", `env -0; printf '\0'; exec cat`)
 	input, err := cmd.StdinPipe()
-	must(t, err)
+	testkit.Must(t, err)
 	output := startWithOutput(t, cmd)
 	t.Cleanup(func() {
 		if err := errors.Join(input.Close(), cmd.Wait()); err != nil {
@@ -42,7 +42,7 @@ func startQueueManager(t *testing.T) queueManager {
 	})
 	for {
 		variable, err := output.ReadString(0)
-		must(t, err)
+		testkit.Must(t, err)
 		if variable == "\x00" {
 			return qm
 		}
@@ -50,19 +50,12 @@ func startQueueManager(t *testing.T) queueManager {
 	}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func startWithOutput(t *testing.T, cmd *exec.Cmd) *bufio.Reader {
 	t.Helper()
 	cmd.Stderr = os.Stderr
 	output, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	testkit.Must(t, err)
+	testkit.Must(t, cmd.Start())
 	return bufio.NewReader(output)
 }
 
@@ -114,7 +107,7 @@ func (p process) expect(lines ...string) {
 func (p process) finish(wantStatus int) string {
 	p.t.Helper()
 	rest, err := io.ReadAll(p.output)
-	must(p.t, err)
+	testkit.Must(p.t, err)
 	if err := p.cmd.Wait(); p.cmd.ProcessState.ExitCode() != wantStatus {
 		p.t.Fatalf("%v ended with %v, want status %d. It printed:\n%s", p.cmd.Args, err, wantStatus, rest)
 	}

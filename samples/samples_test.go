@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 const callingMQGET = "Calling MQGET : 30 seconds wait time"
@@ -116,7 +117,7 @@ func TestDemoFailsWhenAPatternDoesNotHold(t *testing.T) {
 	qm := startQueueManager(t)
 	// This stand-in publishes under another CorrelId than the demo asks for.
 	folder := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(folder, "correlid"), []byte(`#!/bin/sh
+	testkit.Must(t, os.WriteFile(filepath.Join(folder, "correlid"), []byte(`#!/bin/sh
 [ "$1" != publish ] || set -- publish "$2" wrong "$4"
 exec "$REAL_CORRELID" "$@"
 `), 0o700))

@@ -5,14 +5,14 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestCallbacks(t *testing.T) { runCases(t, "callbacks", "-lmqm_r") }
 
 func TestMQGolangCallbacksUnderTheRaceDetector(t *testing.T) {
 	t.Parallel()
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	program := filepath.Join(t.TempDir(), "gocallbacks")
 	build := command(t, buildLimit, "go", "build", "-race", "-buildvcs=false", "-o", program, "./testdata/gocallbacks")
 	build.Env = append(os.Environ(), "CGO_ENABLED=1", `CGO_CFLAGS="-I`+prefix+`/inc"`, `CGO_LDFLAGS="-L`+prefix+`/lib64"`)

@@ -9,14 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // The tag is that of tests which need more than a C compiler: here, valgrind and ThreadSanitizer's library.
 
 func TestValgrindReportsOnlyTheProgram(t *testing.T) {
 	t.Parallel()
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	valgrind := []string{
 		"valgrind", "-q", "--error-exitcode=9", "--leak-check=full", "--partial-loads-ok=no",
 		"--suppressions=" + prefix + "/share/emcue/valgrind.supp", compile(t, prefix, "checked", "-g", "-lmqm_r"),
@@ -32,7 +32,7 @@ func TestValgrindReportsOnlyTheProgram(t *testing.T) {
 
 func TestThreadSanitizerReportsOnlyTheProgram(t *testing.T) {
 	t.Parallel()
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	sanitized := []string{
 		"env", `TSAN_OPTIONS=suppressions="` + prefix + `/share/emcue/tsan.supp"`, compile(t, prefix, "checked", "-g", "-fsanitize=thread", "-lmqm_r"),
 	}

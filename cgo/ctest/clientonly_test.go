@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestRunNamesTheFixForAClientOnlyProgramAndEachFixWorks(t *testing.T) {
 	t.Parallel()
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	for _, each := range []struct {
 		args        string
 		fails, note bool

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestMakeStopsOnAnUncheckedGoRelease(t *testing.T) {
@@ -27,7 +27,7 @@ func TestMakeStopsOnAnUncheckedGoRelease(t *testing.T) {
 		if err := os.WriteFile(script, []byte(`[ "$1" = env ] && echo "`+each.version+`" || ! echo asked to "$1"`), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		out, _ := command(t, caseLimit, "env", "-u", "MAKEFLAGS", "make", "-s", "-C", testprefix.Repository(t),
+		out, _ := command(t, caseLimit, "env", "-u", "MAKEFLAGS", "make", "-s", "-C", testkit.Repository(t),
 			"BUILD="+dir, "GO=sh "+script, "ALLOW_UNCHECKED_GO="+each.allow).CombinedOutput()
 		has := func(text string) bool { return strings.Contains(string(out), text) }
 		if has("asked to build") != each.builds || has("but not in "+each.version) != each.warns || has("ALLOW_UNCHECKED_GO=1") == each.builds {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 const verbs = `MQBACK MQBEGIN MQBUFMH MQCB MQCLOSE MQCMIT MQCONN MQCONNX MQCRTMH MQCTL MQDISC MQDLTMH MQDLTMP
@@ -26,7 +26,7 @@ func must[T any](value T, err error) T {
 }
 
 func TestLibrariesExportTheMQIAndNothingElse(t *testing.T) {
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	want := append(strings.Fields(verbs), "MQXCNVC")
 	bagHeader := string(must(os.ReadFile(prefix + "/inc/cmqbc.h")))
 	for _, match := range regexp.MustCompile(`MQENTRY (mq\w+) \(`).FindAllStringSubmatch(bagHeader, -1) {
@@ -40,7 +40,7 @@ func TestLibrariesExportTheMQIAndNothingElse(t *testing.T) {
 
 func checkLibraries(t *testing.T, want []string, names ...string) {
 	t.Helper()
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	for _, name := range names {
 		library := must(elf.NewFile(bytes.NewReader(must(os.ReadFile(filepath.Join(prefix, "lib64", name))))))
 		if soname := must(library.DynString(elf.DT_SONAME)); !slices.Equal(soname, []string{name}) {
@@ -75,7 +75,7 @@ func TestMovedInstallation(t *testing.T) {
 		cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH")}
 		output(t, cmd)
 	}
-	for link, target := range map[string]string{"build": testprefix.Dir(t), "Makefile": testprefix.Repository(t) + "/Makefile"} {
+	for link, target := range map[string]string{"build": testkit.Prefix(t), "Makefile": testkit.Repository(t) + "/Makefile"} {
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Fatal(err)
 		}

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // ulimit -u does not bind root, and counts all of a user's threads. So the cases run as a user id that nothing else has.
@@ -17,7 +17,7 @@ func TestLimitOnThreads(t *testing.T) {
 		t.Fatal("the tests with the tag root must run as root")
 	}
 	user := uint32(1_000_000 + os.Getpid())
-	prefix, dir := testprefix.Dir(t), t.TempDir()
+	prefix, dir := testkit.Prefix(t), t.TempDir()
 	output(t, command(t, caseLimit, "cp", compile(t, prefix, "limits", "-lmqm_r"), prefix+"/lib64/libmqm_r.so", prefix+"/lib64/libemcue_core.so", dir))
 	output(t, command(t, caseLimit, "chmod", "-R", "a+rwX", filepath.Dir(dir)))
 	for _, name := range []string{"too_few_threads", "a_hundred_threads_under_a_limit_of_120", "no_thread_is_needed_after_the_start"} {

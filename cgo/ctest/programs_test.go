@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestArguments(t *testing.T)   { runCases(t, "arguments", "-lmqm") }
@@ -26,7 +26,7 @@ func TestLoading(t *testing.T)     { runCases(t, "loading", "-ldl") }
 // runCases runs each case of a C program in a process of its own, with a queue manager of its own.
 func runCases(t *testing.T, name, library string) {
 	t.Parallel()
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	program := compile(t, prefix, name, library)
 	list := command(t, caseLimit, program)
 	list.Env = []string{"LD_LIBRARY_PATH=" + prefix + "/lib64"}
@@ -45,7 +45,7 @@ func runCases(t *testing.T, name, library string) {
 // With these settings a Go runtime would print, and would signal its threads with SIGURG.
 func TestHostsGoSettingsAreIgnored(t *testing.T) {
 	t.Parallel()
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	runQuietly(t, prefix, "embedded",
 		"env", "GODEBUG=asyncpreemptoff=0,gctrace=1,inittrace=1", "GOMEMLIMIT=malformed", "GOGC=1", "GOMAXPROCS=1",
 		compile(t, prefix, "signals", "-lmqm_r"), "sigwait_gets_what_the_host_blocks")
@@ -54,7 +54,7 @@ func TestHostsGoSettingsAreIgnored(t *testing.T) {
 // Go does not promise that two runtimes can share a process (golang/go#18976), and every user of mq-golang has two.
 func TestTwoGoRuntimes(t *testing.T) {
 	t.Parallel()
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	program := filepath.Join(t.TempDir(), "tworuntimes")
 	build := command(t, buildLimit, "go", "build", "-buildvcs=false", "-o", program, "./testdata/tworuntimes")
 	build.Env = append(os.Environ(), "CGO_ENABLED=1", `CGO_CFLAGS="-I`+prefix+`/inc"`, `CGO_LDFLAGS="-L`+prefix+`/lib64"`)

@@ -8,12 +8,12 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/client/reconnect/proxytest"
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestReconnectionThroughRandomCuts(t *testing.T) {
 	t.Parallel()
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	qm, err := engine.Start(engine.Options{Name: "RECONNECT", Listen: []string{"127.0.0.1:0"}, Setup: []engine.Script{{Name: "objects", Text: []byte(`
 ALTER QMGR CHLAUTH(DISABLED) CONNAUTH(' ')
 REFRESH SECURITY TYPE(CONNAUTH)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // argumentFor gives a parameter of functions.tsv a value from testdata/supported.c: a live handle, a default structure or zeros.
@@ -36,8 +36,8 @@ func argumentFor(name, cType, pointsTo string) string {
 
 func TestNoFunctionIsUnsupported(t *testing.T) {
 	t.Parallel()
-	prefix := testprefix.Dir(t)
-	table := string(must(os.ReadFile(testprefix.Repository(t) + "/internal/mq/tables/functions.tsv")))
+	prefix := testkit.Prefix(t)
+	table := string(must(os.ReadFile(testkit.Repository(t) + "/internal/mq/tables/functions.tsv")))
 	exported := append(strings.Fields(verbs), "MQXCNVC")
 	arguments := map[string][]string{}
 	for _, line := range strings.Split(strings.TrimSpace(table), "\n")[1:] {

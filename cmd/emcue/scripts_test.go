@@ -12,14 +12,14 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/emcue-mq/emcue/internal/host/home"
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestScripts(t *testing.T) { runScripts(t, "testdata", os.Getenv("PATH")) }
 
 // These also run the C samples, and so need a build.
 func TestScriptsWithSamples(t *testing.T) {
-	runScripts(t, "testdata/samples", filepath.Join(testprefix.Dir(t), "samp", "bin")+":"+os.Getenv("PATH"))
+	runScripts(t, "testdata/samples", filepath.Join(testkit.Prefix(t), "samp", "bin")+":"+os.Getenv("PATH"))
 }
 
 func runScripts(t *testing.T, dir, path string) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // These are the two cases of the post "Resolving subscription authorisation failures", with the C samples as a second user.
@@ -23,7 +23,7 @@ DEFINE TOPIC(A.B.C.D) TOPICSTR('/A/B/C/D')
 
 // guestSamples copies the C samples to where the guest can run them, and returns a way to do so.
 func (s *site) guestSamples() func(name, topic string) *exec.Cmd {
-	built, copied := testprefix.Dir(s), filepath.Dir(string(s.root))
+	built, copied := testkit.Prefix(s), filepath.Dir(string(s.root))
 	s.expect(s.program("/bin/sh", "-c", `cp -R "$0/lib64" "$0/samp" "$1" && chmod -R a+rX "$1/lib64" "$1/samp"`, built, copied), 0)
 	return func(name, topic string) *exec.Cmd {
 		return asGuest(withInput("hello\n", s.program(filepath.Join(copied, "samp/bin", name), topic, "QM1")))

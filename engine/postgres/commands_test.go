@@ -17,8 +17,8 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // Only TLS gets in. The user certified has no password, and shows a certificate instead.
@@ -36,7 +36,7 @@ func TestPostgresCommands(t *testing.T) {
 	}
 	server := postgrestest.Start(t, "fsync = off\nssl = on\nssl_cert_file = 'server.pem'\nssl_key_file = 'server.pem'\nssl_ca_file = 'ca.pem'", files)
 	server.Query(t, "postgres", "CREATE ROLE certified LOGIN IN ROLE mq")
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},

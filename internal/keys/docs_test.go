@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestTheManualNamesEveryCipherSpecAndAttributeType(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/reference/tls.md")
-	must(t, err)
+	testkit.Must(t, err)
 	names := slices.Collect(maps.Keys(nearestSupported))
 	for _, spec := range cipherSpecs {
 		names = append(names, spec.name)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -55,8 +56,8 @@ func (l *listener) dial(t *testing.T, client Client) mq.Result {
 		TLS:      func(*tls.ClientHelloInfo) (*tls.Config, error) { return config, nil },
 		Rejected: func(_ netip.AddrPort, why error) { served.rejected <- why },
 	})
-	must(t, err)
-	t.Cleanup(func() { must(t, server.Close()) })
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, server.Close()) })
 	to := wire.Endpoint{Address: server.Address().String()}
 	if to.TLS, result = client.Config(); result.Failed() {
 		return result
@@ -78,13 +79,6 @@ func want(t *testing.T, result mq.Result, reason int32, why string) {
 	t.Helper()
 	if result.Reason != reason || !strings.Contains(result.Why, why) {
 		t.Fatalf("got %d %s\nwant %d with %q", result.Reason, result.Why, reason, why)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 
@@ -219,7 +213,7 @@ func TestChains(t *testing.T) {
 func TestAClientChoosesItsCertificateByLabel(t *testing.T) {
 	r := keystest.New(t)
 	account, err := user.LookupId(strconv.Itoa(os.Geteuid()))
-	must(t, err)
+	testkit.Must(t, err)
 	labelled := func(label string) keystest.Identity {
 		return r.Authority.Issue(t, keystest.Request{Label: label, Subject: pkix.Name{CommonName: label}})
 	}

@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func pattern(t *testing.T, text string) Pattern {
 	t.Helper()
 	p, err := ParsePattern(text)
-	must(t, err)
+	testkit.Must(t, err)
 	return p
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 type files = map[string][]byte
@@ -22,8 +23,8 @@ func folderOf(t *testing.T, contents files) string {
 	folder := t.TempDir()
 	for name, data := range contents {
 		path := filepath.Join(folder, name)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		must(t, os.WriteFile(path, data, 0o600))
+		testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		testkit.Must(t, os.WriteFile(path, data, 0o600))
 	}
 	return folder
 }
@@ -31,7 +32,7 @@ func folderOf(t *testing.T, contents files) string {
 // fixture returns a file that testdata/make.sh made.
 func fixture(t *testing.T, name string) []byte {
 	data, err := os.ReadFile(filepath.Join("testdata", name))
-	must(t, err)
+	testkit.Must(t, err)
 	return data
 }
 
@@ -133,7 +134,7 @@ func TestARenewedCertificateIsPreferred(t *testing.T) {
 	current := authority.Issue(t, named("current"))
 	expired := &x509.Certificate{NotAfter: current.Certificate.NotBefore}
 	der, err := x509.CreateCertificate(cryptorand.Reader, expired, authority.Certificate, current.Key.Public(), authority.Key)
-	must(t, err)
+	testkit.Must(t, err)
 	expired.Raw = der
 	old := keystest.Identity{Certificate: expired}
 	if found := commonNameAt(t, write(t, old, current, old), ""); found != "current" {
@@ -167,7 +168,7 @@ func TestRepositoriesThatCannotBeUsed(t *testing.T) {
 		})
 	}
 	pipe := filepath.Join(t.TempDir(), "key.pem")
-	must(t, syscall.Mkfifo(pipe, 0o600))
+	testkit.Must(t, syscall.Mkfifo(pipe, 0o600))
 	_, result := Open(pipe, "")
 	want(t, result, mq.MQRC_KEY_REPOSITORY_ERROR, "not a regular file")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/golang/mock/gomock"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -166,7 +167,7 @@ func TestAMessageIsGivenUpWhenItsConnectionIsForgotten(t *testing.T) {
 	t.Run("with its engine", func(t *testing.T) {
 		p := servePort(t, time.Minute)
 		d, _ := p.loseDelivery(1)
-		must(t, p.server.Close())
+		testkit.Must(t, p.server.Close())
 		wire.Forget(p.engine)
 		d.want(t, "given up")
 	})

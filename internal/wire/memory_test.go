@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/internal/wire/ordering"
 )
@@ -25,7 +26,7 @@ const memoryLength = 256 + 64<<10
 
 func countMappings(t *testing.T) int {
 	maps, err := os.ReadFile("/proc/self/maps")
-	must(t, err)
+	testkit.Must(t, err)
 	return strings.Count(string(maps), "memfd:emcue")
 }
 
@@ -33,26 +34,26 @@ func countMappings(t *testing.T) int {
 func (f *fixture) offer(length int64, seals int) (conn *net.UnixConn, memory []byte, end *serverEnd, accepted bool) {
 	t := f.t
 	fd, err := unix.MemfdCreate("test", unix.MFD_ALLOW_SEALING)
-	must(t, err)
-	defer func() { must(t, unix.Close(fd)) }()
-	must(t, unix.Ftruncate(fd, length))
+	testkit.Must(t, err)
+	defer func() { testkit.Must(t, unix.Close(fd)) }()
+	testkit.Must(t, unix.Ftruncate(fd, length))
 	_, err = unix.FcntlInt(uintptr(fd), unix.F_ADD_SEALS, seals)
-	must(t, err)
+	testkit.Must(t, err)
 	memory, err = unix.Mmap(fd, 0, int(length), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
-	must(t, err)
+	testkit.Must(t, err)
 	conn, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: f.path})
-	must(t, err)
+	testkit.Must(t, err)
 	t.Cleanup(func() { _, _ = conn.Close(), unix.Munmap(memory) })
 	end = f.expectConnection()
 	ordering.Sending()
 	_, _, err = conn.WriteMsgUnix(append([]byte(greeting), rawHeader(0, call, connect)...), unix.UnixRights(fd), nil)
-	must(t, err)
+	testkit.Must(t, err)
 	start := make([]byte, len(greeting)+12)
 	_, err = io.ReadFull(conn, start)
-	must(t, err)
+	testkit.Must(t, err)
 	reply := make([]byte, binary.LittleEndian.Uint32(start[len(greeting):]))
 	_, err = io.ReadFull(conn, reply)
-	must(t, err)
+	testkit.Must(t, err)
 	return conn, memory, end, reply[len(reply)-1] == 1
 }
 
@@ -65,7 +66,7 @@ func TestAConnectionUsesMemoryAndGivesItBack(t *testing.T) {
 	}
 	link.Abandon()
 	receive(t, end.abandoned)
-	if must(t, f.server.Close()); countMappings(t) != before {
+	if testkit.Must(t, f.server.Close()); countMappings(t) != before {
 		t.Error("a mapping is left")
 	}
 }
@@ -126,12 +127,12 @@ func TestAClientThatStopsReadingDelaysNobody(t *testing.T) {
 	})
 	binary.LittleEndian.PutUint32(memory, uint32(copy(memory[256:], wire.RawGet())))
 	_, err := conn.Write([]byte{0})
-	must(t, err)
+	testkit.Must(t, err)
 	receive(t, answered)
 	bystander, itsEnd := f.connect()
 	itsEnd.Commit()
 	wantReason(t, bystander.Commit(), 0, "")
-	must(t, conn.Close())
+	testkit.Must(t, conn.Close())
 	<-end.abandoned
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/golang/mock/gomock"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/internal/wire/wiretest"
 )
@@ -30,10 +31,10 @@ func servePort(t *testing.T, connect time.Duration) *port {
 	p.engine = wiretest.NewMockEngine(p.mocks)
 	var err error
 	p.server, err = wire.ListenTCPWithin(connect, p.engine, wire.Gate{Rejected: func(_ netip.AddrPort, why error) { p.rejected <- why }})
-	must(t, err)
+	testkit.Must(t, err)
 	p.path = p.server.Address().String()
 	t.Cleanup(func() {
-		must(t, p.server.Close())
+		testkit.Must(t, p.server.Close())
 		wire.Forget(p.engine)
 	})
 	return p
@@ -50,10 +51,10 @@ func (p *port) connectOn(host wire.Host, channel wire.ChannelCall) (wire.Link, *
 
 func (p *port) stranger(first string) net.Conn {
 	conn, err := net.Dial("tcp", p.path)
-	must(p.t, err)
+	testkit.Must(p.t, err)
 	p.t.Cleanup(func() { _ = conn.Close() })
 	_, err = io.WriteString(conn, first)
-	must(p.t, err)
+	testkit.Must(p.t, err)
 	return conn
 }
 
@@ -113,7 +114,7 @@ func TestAStrangerIsNamedByWhatItSpeaks(t *testing.T) {
 
 func TestASlowStrangerIsDroppedAndAHealthCheckIsNotReported(t *testing.T) {
 	p := servePort(t, 300*time.Millisecond)
-	must(t, p.stranger("").Close())
+	testkit.Must(t, p.stranger("").Close())
 	p.stranger("EMC")
 	for !errors.Is(<-p.rejected, os.ErrDeadlineExceeded) {
 		t.Error("something other than the deadline was reported")
@@ -136,11 +137,11 @@ func TestSilentStrangersLockNobodyOut(t *testing.T) {
 
 func TestAConnectIsBounded(t *testing.T) {
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	testkit.Must(t, err)
 	to := wire.Endpoint{Address: silent.Addr().String(), Timeout: 50 * time.Millisecond}
 	_, result := wire.DialTCP(t.Context(), wire.GoHost{}, to, &wire.ConnectCall{Channel: &wire.ChannelCall{}})
 	wantReason(t, result, mq.MQRC_HOST_NOT_AVAILABLE, "did not answer")
-	must(t, silent.Close())
+	testkit.Must(t, silent.Close())
 	to.Timeout = 0
 	_, result = wire.DialTCP(t.Context(), wire.GoHost{}, to, &wire.ConnectCall{Channel: &wire.ChannelCall{}})
 	wantReason(t, result, mq.MQRC_HOST_NOT_AVAILABLE, "nothing listens")

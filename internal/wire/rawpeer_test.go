@@ -15,6 +15,7 @@ import (
 	"github.com/golang/mock/gomock"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -38,8 +39,8 @@ type rawPeer struct {
 
 func (f *fixture) dialRaw() rawPeer {
 	conn, err := net.Dial("unix", f.path)
-	must(f.t, err)
-	f.t.Cleanup(func() { must(f.t, conn.Close()) })
+	testkit.Must(f.t, err)
+	f.t.Cleanup(func() { testkit.Must(f.t, conn.Close()) })
 	return rawPeer{f.t, conn}
 }
 
@@ -53,13 +54,13 @@ func (f *fixture) connectRaw() (rawPeer, *serverEnd) {
 
 func (p rawPeer) send(parts ...[]byte) {
 	_, err := p.conn.Write(slices.Concat(parts...))
-	must(p.t, err)
+	testkit.Must(p.t, err)
 }
 
 func (p rawPeer) read(n int) []byte {
 	b := make([]byte, n)
 	_, err := io.ReadFull(p.conn, b)
-	must(p.t, err)
+	testkit.Must(p.t, err)
 	return b
 }
 
@@ -169,6 +170,6 @@ func TestCloseGivesUpOnAClientThatDoesNotRead(t *testing.T) {
 	end.Get(gomock.Any(), gomock.Any()).Do(func(_ context.Context, call *wire.GetCall) { call.Data = make([]byte, 16<<20) })
 	peer.send(wire.RawGet())
 	peer.read(1)
-	must(t, f.server.Close())
+	testkit.Must(t, f.server.Close())
 	<-end.abandoned
 }

@@ -16,6 +16,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/internal/wire/wiretest"
 )
@@ -23,13 +24,6 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var noMessage = mq.Fail(mq.MQRC_NO_MSG_AVAILABLE, "the queue is empty")
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func wantReason(t *testing.T, got mq.Result, reason int32, words string) {
 	t.Helper()
@@ -58,8 +52,8 @@ func serveAt(t *testing.T, path string, connect, lastReply time.Duration) *fixtu
 	f.engine = wiretest.NewMockEngine(f.mocks)
 	var err error
 	f.server, err = wire.ListenWithin(connect, lastReply, path, f.engine)
-	must(t, err)
-	t.Cleanup(func() { must(t, f.server.Close()) })
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, f.server.Close()) })
 	return f
 }
 
@@ -205,8 +199,8 @@ func (h *countingHost) Write(p []byte) (int, error) { h.writes++; return h.ReadW
 func TestAPutOrGetIsOneWriteOneReadAndNoAllocation(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "socket")
 	server, err := wire.Listen(path, quickLink{})
-	must(t, err)
-	defer func() { must(t, server.Close()) }()
+	testkit.Must(t, err)
+	defer func() { testkit.Must(t, server.Close()) }()
 	host := new(countingHost)
 	link, result := wire.Dial(host, path, "QM1", new(wire.ConnectCall))
 	wantReason(t, result, 0, "")
@@ -286,7 +280,7 @@ func TestCloseDeliversRepliesAndThenBreaksConnections(t *testing.T) {
 	get, commit := inBackground(func() mq.Result { return waiting.Get(context.Background(), newGet()) }), inBackground(busy.Commit)
 	<-waitStarted
 	<-commitStarted
-	must(t, f.server.Close())
+	testkit.Must(t, f.server.Close())
 	wantReason(t, <-commit, 0, "")
 	wantReason(t, <-get, mq.MQRC_CONNECTION_BROKEN, "")
 	for range 2 {
@@ -318,12 +312,12 @@ func TestNoticeEndedClosesAfterTheReply(t *testing.T) {
 func TestAnyPathLengthWorksAndAStaleSocketIsReplaced(t *testing.T) {
 	stale := filepath.Join(t.TempDir(), "socket")
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: stale})
-	must(t, err)
+	testkit.Must(t, err)
 	listener.SetUnlinkOnClose(false)
-	must(t, listener.Close())
+	testkit.Must(t, listener.Close())
 	path := filepath.Join(t.TempDir(), strings.Repeat("deep/", 100), "socket")
-	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	for _, prepare := range []func(){func() {}, func() { must(t, os.Rename(stale, path)) }} {
+	testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	for _, prepare := range []func(){func() {}, func() { testkit.Must(t, os.Rename(stale, path)) }} {
 		prepare()
 		_, result := wire.Dial(wire.GoHost{}, path, "QM1", new(wire.ConnectCall))
 		wantReason(t, result, mq.MQRC_Q_MGR_NOT_AVAILABLE, "strmqm QM1")
@@ -336,7 +330,7 @@ func TestAnyPathLengthWorksAndAStaleSocketIsReplaced(t *testing.T) {
 
 func TestListenKeepsAFileThatIsNotASocket(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "socket")
-	must(t, os.WriteFile(path, []byte("mine"), 0o600))
+	testkit.Must(t, os.WriteFile(path, []byte("mine"), 0o600))
 	if _, err := wire.Listen(path, quickLink{}); err == nil || !strings.Contains(err.Error(), "not a socket") {
 		t.Errorf("got %v", err)
 	}
@@ -353,8 +347,8 @@ func TestTheEnginesRefusalReachesTheClient(t *testing.T) {
 func TestDialGivesUpOnASilentServer(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "socket")
 	listener, err := net.Listen("unix", path)
-	must(t, err)
+	testkit.Must(t, err)
 	_, result := wire.DialWithin(10*time.Millisecond, wire.GoHost{}, path, "QM1", new(wire.ConnectCall))
 	wantReason(t, result, mq.MQRC_Q_MGR_NOT_AVAILABLE, "did not answer")
-	must(t, listener.Close())
+	testkit.Must(t, listener.Close())
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // binVariable names the built samples, and tells the test that it is already under emcue run.
@@ -24,7 +24,7 @@ func TestSamples(t *testing.T) {
 		t.Setenv("CGO_ENABLED", "0")
 		for _, args := range [][]string{
 			{"go", "build", "-o", bin, "./..."},
-			{filepath.Join(testprefix.Dir(t), "bin", "emcue"), "run", "--", os.Args[0], "-test.run=^TestSamples$", "-test.timeout=2m"},
+			{filepath.Join(testkit.Prefix(t), "bin", "emcue"), "run", "--", os.Args[0], "-test.run=^TestSamples$", "-test.timeout=2m"},
 		} {
 			if output, err := exec.CommandContext(t.Context(), args[0], args[1:]...).CombinedOutput(); err != nil {
 				t.Fatalf("%q: %v\n%s", args, err, output)

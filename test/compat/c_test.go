@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // unpromised matches the names that some linkers add, such as _init, and the one by which the loader finds the core.
@@ -16,7 +16,7 @@ import (
 var unpromised = regexp.MustCompile(`^_|^emcue_runtime_\d+$`)
 
 func TestCSymbols(t *testing.T) {
-	libraries, err := filepath.Glob(filepath.Join(testprefix.Dir(t), "lib64", "lib*.so"))
+	libraries, err := filepath.Glob(filepath.Join(testkit.Prefix(t), "lib64", "lib*.so"))
 	if err != nil {
 		t.Fatal(err)
 	}

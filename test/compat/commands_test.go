@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 var (
@@ -23,7 +23,7 @@ var (
 
 // TestCommandsAndFlags reads the binary's help, so it works on a build of any release.
 func TestCommandsAndFlags(t *testing.T) {
-	prefix, built := testprefix.Dir(t), exports{}
+	prefix, built := testkit.Prefix(t), exports{}
 	for _, folder := range []string{"bin", "samp/bin"} {
 		entries, err := os.ReadDir(filepath.Join(prefix, folder))
 		if err != nil {

@@ -11,14 +11,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 const module = "github.com/emcue-mq/emcue/"
 
 func goList(t *testing.T, args ...string) []string {
 	command := exec.CommandContext(t.Context(), "go", append([]string{"list"}, args...)...)
-	command.Dir, command.Stderr = testprefix.Repository(t), t.Output()
+	command.Dir, command.Stderr = testkit.Repository(t), t.Output()
 	output, err := command.Output()
 	if err != nil {
 		t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -53,9 +54,9 @@ func (f *flow) latency(b *testing.B) float64 {
 	var times []float64
 	for range 2 * *eachPublisher {
 		began := time.Now()
-		check(b, f.publishers[0]())
+		testkit.Must(b, f.publishers[0]())
 		for _, receive := range f.subscribers {
-			check(b, receive())
+			testkit.Must(b, receive())
 		}
 		times = append(times, time.Since(began).Seconds()*1000)
 	}
@@ -80,10 +81,10 @@ func throughEmcue(b *testing.B, urls string, subscribers int) (f flow) {
 
 // throughBareNATS waits for each publish to be acknowledged, as MQPUT does. Its consumers do not wait for their acknowledgements, as MQGET does.
 func throughBareNATS(b *testing.B, urls string, replicas, subscribers int) (f flow) {
-	stream := must(openJetStream(b, urls).CreateStream(b.Context(), jetstream.StreamConfig{Name: "bare", Replicas: replicas, Retention: jetstream.InterestPolicy}))(b)
+	stream := testkit.Value(openJetStream(b, urls).CreateStream(b.Context(), jetstream.StreamConfig{Name: "bare", Replicas: replicas, Retention: jetstream.InterestPolicy}))(b)
 	for i := range subscribers {
-		must(stream.CreateConsumer(b.Context(), jetstream.ConsumerConfig{Durable: fmt.Sprint("s", i), AckPolicy: jetstream.AckExplicitPolicy}))(b)
-		messages := must(must(openJetStream(b, urls).Consumer(b.Context(), "bare", fmt.Sprint("s", i)))(b).Messages())(b)
+		testkit.Value(stream.CreateConsumer(b.Context(), jetstream.ConsumerConfig{Durable: fmt.Sprint("s", i), AckPolicy: jetstream.AckExplicitPolicy}))(b)
+		messages := testkit.Value(testkit.Value(openJetStream(b, urls).Consumer(b.Context(), "bare", fmt.Sprint("s", i)))(b).Messages())(b)
 		b.Cleanup(messages.Stop)
 		f.subscribers = append(f.subscribers, func() error {
 			m, err := messages.Next()

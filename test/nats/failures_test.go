@@ -19,13 +19,14 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
 func openJetStream(t testing.TB, urls string) jetstream.JetStream {
-	conn := must(nats.Connect(urls, nats.MaxReconnects(-1), nats.ReconnectWait(100*time.Millisecond)))(t)
+	conn := testkit.Value(nats.Connect(urls, nats.MaxReconnects(-1), nats.ReconnectWait(100*time.Millisecond)))(t)
 	t.Cleanup(conn.Close)
-	return must(jetstream.New(conn))(t)
+	return testkit.Value(jetstream.New(conn))(t)
 }
 
 // awaitReplicas waits until some streams could each do without any one of three servers, and returns their leaders.
@@ -98,7 +99,7 @@ func TestOnceEachAndInOrderWhileNodesAndMembersAreKilled(t *testing.T) {
 	for _, m := range []*member{b, c} {
 		out, buffer, count := m.open("", "OUT", mqi.MQOO_INPUT_SHARED), make([]byte, 100), int64(0)
 		for got := ""; ; count++ {
-			if got = string(must(get(out, buffer))(t)); got == "end" {
+			if got = string(testkit.Value(get(out, buffer))(t)); got == "end" {
 				break
 			} else if got != fmt.Sprint(count) {
 				t.Fatalf("%s got %s in place of %d", m.name, got, count)
@@ -119,7 +120,7 @@ func TestAThirdServerThatIsAddedGetsItsReplicas(t *testing.T) {
 	nodes, urls := configure(t, 3, "")
 	lastRoute := regexp.MustCompile(`, "[^"]+"]`)
 	for _, n := range nodes[:2] { // a new cluster waits for every server that its routes name
-		check(t, os.WriteFile(n.configPath, lastRoute.ReplaceAll(must(os.ReadFile(n.configPath))(t), []byte("]")), 0o600))
+		testkit.Must(t, os.WriteFile(n.configPath, lastRoute.ReplaceAll(testkit.Value(os.ReadFile(n.configPath))(t), []byte("]")), 0o600))
 		n.start()
 	}
 	a := serve(t, "A", urls, "")
@@ -139,27 +140,29 @@ func TestOneServerThatIsLateAndThenLosesItsData(t *testing.T) {
 	nodes[0].start()
 	a.awaitProxies(1)
 	a.awaitPrinted("sync_interval: always")
-	check(t, put(a.openTopic("price/* > \t.."), []byte("1")))
+	testkit.Must(t, put(a.openTopic("price/* > \t.."), []byte("1")))
 	b.expect("1")
 	long := bytes.Repeat([]byte("split "), 10_000)
 	a.mqsc("DEFINE QLOCAL(BACK)")
-	check(t, put(b.open(a.name, "BACK", mqi.MQOO_OUTPUT), long))
-	if got := must(get(a.open("", "BACK", mqi.MQOO_INPUT_SHARED), make([]byte, len(long))))(t); !bytes.Equal(got, long) {
+	testkit.Must(t, put(b.open(a.name, "BACK", mqi.MQOO_OUTPUT), long))
+	if got := testkit.Value(get(a.open("", "BACK", mqi.MQOO_INPUT_SHARED), make([]byte, len(long))))(t); !bytes.Equal(got, long) {
 		t.Error("a message longer than max_payload has changed")
 	}
 
 	js := openJetStream(t, url)
 	for _, subject := range []string{"emcue.inbox.B.X", "emcue.inbox.B.no-token", "emcue.card.X"} {
-		must(js.Publish(t.Context(), subject, []byte("rubbish")))(t)
+		testkit.Value(js.Publish(t.Context(), subject, []byte("rubbish")))(t)
 	}
 	b.awaitPrinted("AMQ9207E")
-	await(t, "an empty mailbox", func() bool { return must(js.Stream(t.Context(), "EMCUE_INBOX_B"))(t).CachedInfo().State.Msgs == 0 })
+	await(t, "an empty mailbox", func() bool {
+		return testkit.Value(js.Stream(t.Context(), "EMCUE_INBOX_B"))(t).CachedInfo().State.Msgs == 0
+	})
 
 	b.kill()
 	a.publish("lost with the server's disk")
 	a.awaitSent()
 	nodes[0].kill()
-	check(t, os.RemoveAll(nodes[0].store))
+	testkit.Must(t, os.RemoveAll(nodes[0].store))
 	a.kill()
 	a.start()
 	a.publish("3")
@@ -179,13 +182,15 @@ func TestAMessageOf100MB(t *testing.T) {
 	a, b := serve(t, "A", url, longest+sharePrice), serve(t, "B", url, longest+subscribe)
 	a.awaitProxies(1)
 	data := make([]byte, 100<<20)
-	must(rand.NewChaCha8([32]byte{}).Read(data))(t)
-	check(t, put(a.open("B", "OUT", mqi.MQOO_OUTPUT), data))
+	testkit.Value(rand.NewChaCha8([32]byte{}).Read(data))(t)
+	testkit.Must(t, put(a.open("B", "OUT", mqi.MQOO_OUTPUT), data))
 	js := openJetStream(t, url)
-	await(t, "a part of the message", func() bool { return must(js.Stream(t.Context(), "EMCUE_INBOX_B"))(t).CachedInfo().State.LastSeq > 10 })
+	await(t, "a part of the message", func() bool {
+		return testkit.Value(js.Stream(t.Context(), "EMCUE_INBOX_B"))(t).CachedInfo().State.LastSeq > 10
+	})
 	b.kill()
 	b.start()
-	if got := must(get(b.open("", "OUT", mqi.MQOO_INPUT_SHARED), make([]byte, len(data))))(t); !bytes.Equal(got, data) {
+	if got := testkit.Value(get(b.open("", "OUT", mqi.MQOO_INPUT_SHARED), make([]byte, len(data))))(t); !bytes.Equal(got, data) {
 		t.Error("the message has changed")
 	}
 	a.publish("next")
@@ -198,7 +203,7 @@ func TestThrowawaysTwinsAndForgetting(t *testing.T) {
 	b := serve(t, "B", url, sharePrice+subscribe)
 	run := func(name string) (string, error) {
 		script := filepath.Join(t.TempDir(), "visit.mqsc")
-		check(t, os.WriteFile(script, []byte("DEFINE QLOCAL(Q)\nDEFINE SUB(S) TOPICOBJ(PRICES) DEST(Q)\n"), 0o600))
+		testkit.Must(t, os.WriteFile(script, []byte("DEFINE QLOCAL(Q)\nDEFINE SUB(S) TOPICOBJ(PRICES) DEST(Q)\n"), 0o600))
 		out, err := exec.Command(emcue(t), "run", "--name", name, "--cluster", url, "--mqsc", script, "--", "sh", "-c", "echo 'DISPLAY CLUSQMGR(*)' | runmqsc").CombinedOutput()
 		return string(out), err
 	}

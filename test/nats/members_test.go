@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -36,7 +37,7 @@ func serve(t testing.TB, name, urls, mqsc string, env ...string) *member {
 	t.Helper()
 	m := &member{name: name, data: t.TempDir()}
 	script := filepath.Join(t.TempDir(), "setup.mqsc")
-	check(t, os.WriteFile(script, []byte("* set-up\n"+mqsc), 0o600))
+	testkit.Must(t, os.WriteFile(script, []byte("* set-up\n"+mqsc), 0o600))
 	m.t, m.argv, m.env = t, []string{emcue(t), "serve", "--name", name, "--cluster", urls, "--mqsc", script}, append(env, "EMCUE_DATA="+m.data)
 	m.start()
 	return m
@@ -71,8 +72,8 @@ func (m *member) connect() *mqi.MQQueueManager {
 	m.t.Helper()
 	connecting.Lock()
 	defer connecting.Unlock()
-	check(m.t, os.Setenv("EMCUE_DATA", m.data))
-	conn := must(mqi.Conn(m.name))(m.t)
+	testkit.Must(m.t, os.Setenv("EMCUE_DATA", m.data))
+	conn := testkit.Value(mqi.Conn(m.name))(m.t)
 	m.t.Cleanup(func() { _ = conn.Disc() })
 	return &conn
 }
@@ -81,14 +82,14 @@ func (m *member) openTopic(text string) mqi.MQObject {
 	m.t.Helper()
 	od := mqi.NewMQOD()
 	od.ObjectType, od.ObjectString = mqi.MQOT_TOPIC, text
-	return must(m.connect().Open(od, mqi.MQOO_OUTPUT))(m.t)
+	return testkit.Value(m.connect().Open(od, mqi.MQOO_OUTPUT))(m.t)
 }
 
 func (m *member) open(qmgr, queue string, options int32) mqi.MQObject {
 	m.t.Helper()
 	od := mqi.NewMQOD()
 	od.ObjectQMgrName, od.ObjectName = qmgr, queue
-	return must(m.connect().Open(od, options))(m.t)
+	return testkit.Value(m.connect().Open(od, options))(m.t)
 }
 
 func put(to mqi.MQObject, data []byte) error {
@@ -106,14 +107,14 @@ func get(from mqi.MQObject, buffer []byte) ([]byte, error) {
 
 func (m *member) publish(text string) {
 	m.t.Helper()
-	check(m.t, put(m.openTopic("price/tea"), []byte(text)))
+	testkit.Must(m.t, put(m.openTopic("price/tea"), []byte(text)))
 }
 
 func (m *member) expect(texts ...string) {
 	m.t.Helper()
 	out, buffer := m.open("", "OUT", mqi.MQOO_INPUT_SHARED), make([]byte, 100)
 	for _, want := range texts {
-		if got := string(must(get(out, buffer))(m.t)); got != want {
+		if got := string(testkit.Value(get(out, buffer))(m.t)); got != want {
 			m.t.Fatalf("%s got %q, want %q", m.name, got, want)
 		}
 	}

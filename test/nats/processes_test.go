@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/nats-io/nats-server/v2/server"
 )
 
@@ -75,7 +76,7 @@ func (p *process) launch(ready string) {
 	command, ended := exec.Command(p.argv[0], p.argv[1:]...), make(chan struct{})
 	command.Env, command.Stdout, command.Stderr = append(os.Environ(), p.env...), p, p
 	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	check(p.t, command.Start())
+	testkit.Must(p.t, command.Start())
 	go func() { _ = command.Wait(); close(ended) }()
 	if p.command == nil {
 		p.t.Cleanup(func() {
@@ -116,17 +117,6 @@ func await(t testing.TB, what string, met func() bool) {
 	}
 }
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T { t.Helper(); check(t, err); return value }
-}
-
 // node is a NATS server.
 type node struct {
 	process
@@ -137,7 +127,7 @@ func (n *node) start() { n.t.Helper(); n.launch("Server is ready") }
 
 func freeAddresses(t testing.TB, count int) (addresses []string) {
 	for range count {
-		listener := must(net.Listen("tcp", "127.0.0.1:0"))(t)
+		listener := testkit.Value(net.Listen("tcp", "127.0.0.1:0"))(t)
 		defer listener.Close()
 		addresses = append(addresses, listener.Addr().String())
 	}
@@ -155,8 +145,8 @@ func configure(t testing.TB, count int, more string) (nodes []*node, urls string
 			config += fmt.Sprintf("cluster { name: test, listen: %s, routes: [\"nats://%s\"] }\n", addresses[count+i], strings.Join(addresses[count:], `", "nats://`))
 		}
 		n.configPath = filepath.Join(folder, "nats.conf")
-		check(t, os.WriteFile(n.configPath, []byte(config), 0o600))
-		n.t, n.argv, n.env = t, []string{must(os.Executable())(t)}, []string{serverVariable + "=" + n.configPath}
+		testkit.Must(t, os.WriteFile(n.configPath, []byte(config), 0o600))
+		n.t, n.argv, n.env = t, []string{testkit.Value(os.Executable())(t)}, []string{serverVariable + "=" + n.configPath}
 		nodes, urls = append(nodes, n), urls+",nats://"+address
 	}
 	return nodes, urls[1:]

@@ -15,33 +15,34 @@ import (
 	"testing"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/nats-io/jwt/v2"
 	"github.com/nats-io/nkeys"
 )
 
 func write(t *testing.T, data []byte) string {
 	path := filepath.Join(t.TempDir(), "file")
-	check(t, os.WriteFile(path, data, 0o600))
+	testkit.Must(t, os.WriteFile(path, data, 0o600))
 	return path
 }
 
 // selfSigned returns a certificate that serves as authority, server and client.
 func selfSigned(t *testing.T) (certificate, key string) {
 	public, private, err := ed25519.GenerateKey(rand.Reader)
-	check(t, err)
+	testkit.Must(t, err)
 	template := &x509.Certificate{
 		SerialNumber: big.NewInt(1), NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true,
 		KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 	}
-	signed := must(x509.CreateCertificate(rand.Reader, template, template, public, private))(t)
+	signed := testkit.Value(x509.CreateCertificate(rand.Reader, template, template, public, private))(t)
 	return write(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed})),
-		write(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(private))(t)}))
+		write(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: testkit.Value(x509.MarshalPKCS8PrivateKey(private))(t)}))
 }
 
 func (m *member) expectNoTraceOf(secret string) {
 	m.t.Helper()
 	seen := m.printed() + m.mqsc("DISPLAY CLUSQMGR(*) ALL\nDISPLAY QMSTATUS ALL\nRESET CLUSTER(*) ACTION(FORCEREMOVE) QMNAME(A)")
-	check(m.t, filepath.WalkDir(m.data, func(path string, entry fs.DirEntry, err error) error {
+	testkit.Must(m.t, filepath.WalkDir(m.data, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
 			data, _ := os.ReadFile(path) // the store may have removed it since
 			seen += string(data)
@@ -75,16 +76,16 @@ func TestTLSAndPasswords(t *testing.T) {
 
 func TestACredentialsFile(t *testing.T) {
 	t.Parallel()
-	operator, system, account, user := must(nkeys.CreateOperator())(t), must(nkeys.CreateAccount())(t), must(nkeys.CreateAccount())(t), must(nkeys.CreateUser())(t)
-	id := func(pair nkeys.KeyPair) string { return must(pair.PublicKey())(t) }
+	operator, system, account, user := testkit.Value(nkeys.CreateOperator())(t), testkit.Value(nkeys.CreateAccount())(t), testkit.Value(nkeys.CreateAccount())(t), testkit.Value(nkeys.CreateUser())(t)
+	id := func(pair nkeys.KeyPair) string { return testkit.Value(pair.PublicKey())(t) }
 	claims := jwt.NewAccountClaims(id(account))
 	claims.Limits.DiskStorage = -1
 	nodes, url := configure(t, 1, fmt.Sprintf("operator: %q\nsystem_account: %s\nresolver: MEMORY\nresolver_preload { %[2]s: %[3]q, %[4]s: %[5]q }",
-		must(jwt.NewOperatorClaims(id(operator)).Encode(operator))(t), id(system), must(jwt.NewAccountClaims(id(system)).Encode(operator))(t),
-		id(account), must(claims.Encode(operator))(t)))
+		testkit.Value(jwt.NewOperatorClaims(id(operator)).Encode(operator))(t), id(system), testkit.Value(jwt.NewAccountClaims(id(system)).Encode(operator))(t),
+		id(account), testkit.Value(claims.Encode(operator))(t)))
 	nodes[0].start()
-	seed := must(user.Seed())(t)
-	credentials := must(jwt.FormatUserConfig(must(jwt.NewUserClaims(id(user)).Encode(account))(t), seed))(t)
+	seed := testkit.Value(user.Seed())(t)
+	credentials := testkit.Value(jwt.FormatUserConfig(testkit.Value(jwt.NewUserClaims(id(user)).Encode(account))(t), seed))(t)
 	a := serve(t, "A", url, "", "NATS_CREDS="+write(t, credentials))
 	a.awaitPrinted(joined)
 	a.expectNoTraceOf(string(seed))

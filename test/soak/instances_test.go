@@ -16,8 +16,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
 )
 
 // instance is an emcue serve on PostgreSQL, which it reaches through a relay of its own.
@@ -31,7 +31,7 @@ type instance struct {
 
 func newInstance(t *testing.T, relay *postgrestest.Relay, url, dataDir string) *instance {
 	i := &instance{
-		server: server{t: t, bin: filepath.Join(testprefix.Dir(t), "bin"), dataDir: dataDir},
+		server: server{t: t, bin: filepath.Join(testkit.Prefix(t), "bin"), dataDir: dataDir},
 		relay:  relay, url: url, address: postgrestest.FreeAddress(t), http: postgrestest.FreeAddress(t),
 	}
 	i.launch()

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/test/soak/internal/load"
 )
 
@@ -35,7 +35,7 @@ type server struct {
 }
 
 func startServer(t *testing.T, objects string) *server {
-	s := &server{t: t, bin: filepath.Join(testprefix.Dir(t), "bin"), dataDir: t.TempDir()}
+	s := &server{t: t, bin: filepath.Join(testkit.Prefix(t), "bin"), dataDir: t.TempDir()}
 	s.start()
 	t.Cleanup(s.kill)
 	s.mqsc(openChannel + objects)

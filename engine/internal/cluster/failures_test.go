@@ -13,6 +13,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link/linktest"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -66,15 +67,15 @@ func TestABatchInDoubtIsSentAgainUnderItsNumbers(t *testing.T) {
 	a, b := pair(t)
 	a.network.KeepMail()
 	a.network.SetFate(always(linktest.Unconfirmed))
-	early := must(mqi.Conn("A"))(t)
+	early := testkit.Value(mqi.Conn("A"))(t)
 	od := mqi.NewMQOD()
 	od.ObjectType, od.ObjectString = mqi.MQOT_TOPIC, "price"
-	check(t, put1(&early, od, "put first, committed last", []tweak{with(mqi.MQPMO_SYNCPOINT)}))
+	testkit.Must(t, put1(&early, od, "put first, committed last", []tweak{with(mqi.MQPMO_SYNCPOINT)}))
 	a.publish("price", "volatile", notPersistent, with(mqi.MQPMO_SYNCPOINT))
 	a.publish("price", "in doubt", with(mqi.MQPMO_SYNCPOINT))
-	check(t, a.conn.Cmit())
+	testkit.Must(t, a.conn.Cmit())
 	b.expect("OUT", "volatile", "in doubt")
-	check(t, early.Cmit())
+	testkit.Must(t, early.Cmit())
 	a.crash()
 	b.crash()
 	a.network.SetFate(nil)
@@ -181,12 +182,12 @@ func (m *member) backUp() (restore func()) {
 	m.t.Helper()
 	var backup bytes.Buffer
 	m.stop()
-	check(m.t, engine.Backup(&backup, m.store.Backend()))
+	testkit.Must(m.t, engine.Backup(&backup, m.store.Backend()))
 	m.start("")
 	return func() {
 		m.stop()
 		m.store = storetest.NewMemory()
-		if contents := must(engine.Restore(m.store.Backend(), "", &backup))(m.t); strings.Contains(contents, "newer release") {
+		if contents := testkit.Value(engine.Restore(m.store.Backend(), "", &backup))(m.t); strings.Contains(contents, "newer release") {
 			m.t.Error(contents)
 		}
 		m.start("")
@@ -241,10 +242,10 @@ func TestMembersThatAreCreatedAgain(t *testing.T) {
 
 func TestAMemberWhoseNameIsTakenStandsAside(t *testing.T) {
 	a, b := pair(t)
-	usurper := must(link.Open(a.network.Backend(), "B"))(t)
-	check(t, usurper.Answer(true))
-	other, own := must(usurper.Card(t.Context(), "A"))(t), must(usurper.Card(t.Context(), "B"))(t)
-	must(usurper.WriteCard(t.Context(), "B", other.Data, own.Position))(t)
+	usurper := testkit.Value(link.Open(a.network.Backend(), "B"))(t)
+	testkit.Must(t, usurper.Answer(true))
+	other, own := testkit.Value(usurper.Card(t.Context(), "A"))(t), testkit.Value(usurper.Card(t.Context(), "B"))(t)
+	testkit.Value(usurper.WriteCard(t.Context(), "B", other.Data, own.Position))(t)
 	b.awaitLog("is running in the cluster")
 	b.awaitShown("DISPLAY CLUSQMGR(B)", "STATUS(RETRYING)", 1)
 	usurper.Close()
@@ -285,7 +286,7 @@ func TestAMemberStartedWithoutItsClusterIsWarned(t *testing.T) {
 	a.stop()
 	options := a.options("")
 	options.Cluster = nil
-	check(t, must(engine.Start(options))(t).Stop())
+	testkit.Must(t, testkit.Value(engine.Start(options))(t).Stop())
 	a.awaitLog("has been started without it")
 }
 
@@ -298,7 +299,7 @@ func TestMalformedDataIsReportedAndHarmsNothing(t *testing.T) {
 	a.put("B", "OUT", "sample")
 	b.expect("OUT", "sample")
 	a.network.SetFate(nil)
-	stranger, random := must(link.Open(a.network.Backend(), "X"))(t), rand.New(rand.NewPCG(1, 2))
+	stranger, random := testkit.Value(link.Open(a.network.Backend(), "X"))(t), rand.New(rand.NewPCG(1, 2))
 	damaged := func(data []byte) []byte {
 		data = slices.Clone(data)
 		for range 1 + random.IntN(3) {
@@ -306,11 +307,11 @@ func TestMalformedDataIsReportedAndHarmsNothing(t *testing.T) {
 		}
 		return data[:len(data)-random.IntN(2)*random.IntN(2)*random.IntN(len(data))]
 	}
-	samples, card, position := [][]byte{<-frames, <-frames}, must(stranger.Card(t.Context(), "A"))(t).Data, uint64(0)
+	samples, card, position := [][]byte{<-frames, <-frames}, testkit.Value(stranger.Card(t.Context(), "A"))(t).Data, uint64(0)
 	for i := range 600 {
 		a.network.Inject(fmt.Sprint("X", i), "B", damaged(samples[i%2]))
 		stranger.Broadcast(damaged([]byte("\x01\x01\x01X\x03\x01\x02")))
-		position = must(stranger.WriteCard(t.Context(), "X", damaged(card), position))(t)
+		position = testkit.Value(stranger.WriteCard(t.Context(), "X", damaged(card), position))(t)
 	}
 	a.network.Inject("no name", "B", samples[0])
 	a.network.Inject("A", "B", append([]byte{2}, samples[0][1:]...))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -36,7 +37,7 @@ func TestARefusedArrivalBringsBackThoseThatSharedItsCommit(t *testing.T) {
 	a.publish("price/first", "first", with(mqi.MQPMO_SYNCPOINT))
 	a.publish("price/kept", "kept", with(mqi.MQPMO_SYNCPOINT|mqi.MQPMO_RETAIN))
 	a.publish("price/last", "last", with(mqi.MQPMO_SYNCPOINT))
-	check(t, a.conn.Cmit())
+	testkit.Must(t, a.conn.Cmit())
 	b.await("the commit has been refused", b.store.HasRefused)
 	b.expect("OUT", "first", "kept", "last")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -20,7 +21,7 @@ func TestRequestAndReplyAcrossTheCluster(t *testing.T) {
 	a, b := pair(t)
 	b.mqsc("DEFINE QLOCAL(SERVICE)\nDEFINE QALIAS(PRICES) TARGTYPE(TOPIC) TARGET(PRICES)")
 	a.mqsc("DEFINE QREMOTE(FAR) RNAME(SERVICE) RQMNAME(B)")
-	replies := must(a.conn.Open(queueAt("", "SYSTEM.DEFAULT.MODEL.QUEUE"), mqi.MQOO_INPUT_EXCLUSIVE))(t)
+	replies := testkit.Value(a.conn.Open(queueAt("", "SYSTEM.DEFAULT.MODEL.QUEUE"), mqi.MQOO_INPUT_EXCLUSIVE))(t)
 	a.put("", "FAR", "question", notPersistent, func(md *mqi.MQMD, _ *mqi.MQPMO) {
 		md.ReplyToQ, md.Report, md.MsgId, md.CorrelId = replies.Name, mqi.MQRO_COA|mqi.MQRO_COD, []byte("MsgId of twenty-four byt"), []byte("CorrelId of the question")
 	})
@@ -73,7 +74,7 @@ func TestAMessageWaitsIfThereIsNowhereToKeepIt(t *testing.T) {
 	a.put("B", "OUT", "before", with(mqi.MQPMO_SYNCPOINT))
 	a.put("B", "LATE", "waits", with(mqi.MQPMO_SYNCPOINT))
 	a.put("B", "OUT", "after", with(mqi.MQPMO_SYNCPOINT))
-	check(t, a.conn.Cmit())
+	testkit.Must(t, a.conn.Cmit())
 	b.awaitLog("there is no room")
 	b.crash() // in the middle of a batch
 	b.start("DEFINE QLOCAL(LATE)")
@@ -84,11 +85,11 @@ func TestAMessageWaitsIfThereIsNowhereToKeepIt(t *testing.T) {
 func TestABacklogWaitsForAQueueThatIsBeingRead(t *testing.T) {
 	a, b := pair(t)
 	b.mqsc("ALTER QLOCAL(OUT) MAXDEPTH(4)")
-	out := must(b.conn.Open(queueAt("", "OUT"), mqi.MQOO_INPUT_SHARED))(t)
+	out := testkit.Value(b.conn.Open(queueAt("", "OUT"), mqi.MQOO_INPUT_SHARED))(t)
 	for i := range 40 {
 		a.publish("price", fmt.Sprint(i), with(mqi.MQPMO_SYNCPOINT))
 	}
-	check(t, a.conn.Cmit())
+	testkit.Must(t, a.conn.Cmit())
 	for i := range 40 {
 		if _, got := getFrom(t, out); got != fmt.Sprint(i) {
 			t.Fatalf("got %s for %d", got, i)
@@ -135,18 +136,18 @@ func TestAnArrivingPutNeedsItsUsersAuthority(t *testing.T) {
 	network := linktest.New(frameBytes)
 	b := join(t, network, "B", deadLetters+"DEFINE QLOCAL(Q)\nDEFINE QLOCAL(OTHER)")
 	a := enginetest.StartWith(t, "SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('alice') AUTHADD(CONNECT)", qmgr.Config{Cluster: network.Backend()})
-	check(t, a.Cluster.Join())
+	testkit.Must(t, a.Cluster.Join())
 	b.await("QM1 joining", func() bool { return a.Cluster.Knows("B") })
 	alice := a.Connect("alice")
 	if err := put1(alice, queueAt("B", "Q"), "", nil); reasonOf(err) != mqi.MQRC_NOT_AUTHORIZED {
 		t.Fatalf("without authority on the transmission queue, got %v", err)
 	}
 	a.MQSC("SET AUTHREC PROFILE(" + xmitq + ") OBJTYPE(QUEUE) PRINCIPAL('alice') AUTHADD(PUT)")
-	check(t, put1(alice, queueAt("B", "Q"), "refused", nil))
+	testkit.Must(t, put1(alice, queueAt("B", "Q"), "refused", nil))
 	b.expectDead("DLQ", mqi.MQRC_NOT_AUTHORIZED, "refused")
 	for queue, principal := range map[string]string{"Q": "alice", "OTHER": "QM1:alice"} {
 		b.mqsc("SET AUTHREC PROFILE(" + queue + ") OBJTYPE(QUEUE) PRINCIPAL('" + principal + "') AUTHADD(PUT)")
-		check(t, put1(alice, queueAt("B", queue), "allowed", nil))
+		testkit.Must(t, put1(alice, queueAt("B", queue), "allowed", nil))
 		b.expect(queue, "allowed")
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link/linktest"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -86,12 +87,12 @@ func (m *member) options(mqsc string) engine.Options {
 
 func (m *member) start(mqsc string) {
 	m.t.Helper()
-	qmgr := must(engine.Start(m.options(mqsc)))(m.t)
+	qmgr := testkit.Value(engine.Start(m.options(mqsc)))(m.t)
 	m.t.Cleanup(func() { _ = qmgr.Stop() })
-	m.qmgr, m.conn = qmgr, must(mqi.Conn(m.name))(m.t)
+	m.qmgr, m.conn = qmgr, testkit.Value(mqi.Conn(m.name))(m.t)
 }
 
-func (m *member) stop() { m.t.Helper(); check(m.t, m.qmgr.Stop()) }
+func (m *member) stop() { m.t.Helper(); testkit.Must(m.t, m.qmgr.Stop()) }
 
 // crash ends the member without a word to the others.
 func (m *member) crash() {
@@ -100,7 +101,10 @@ func (m *member) crash() {
 	<-m.qmgr.Done()
 }
 
-func (m *member) mqsc(script string) string { m.t.Helper(); return must(m.qmgr.MQSC(script))(m.t) }
+func (m *member) mqsc(script string) string {
+	m.t.Helper()
+	return testkit.Value(m.qmgr.MQSC(script))(m.t)
+}
 
 func (m *member) shows(command, text string) int {
 	out, _ := m.qmgr.MQSC(command) // a DISPLAY that finds nothing fails
@@ -183,7 +187,7 @@ func (m *member) tryPublish(topic, text string, tweaks ...tweak) error {
 
 func (m *member) publish(topic, text string, tweaks ...tweak) {
 	m.t.Helper()
-	check(m.t, m.tryPublish(topic, text, tweaks...))
+	testkit.Must(m.t, m.tryPublish(topic, text, tweaks...))
 }
 
 func queueAt(qmgr, queue string) *mqi.MQOD {
@@ -194,7 +198,7 @@ func queueAt(qmgr, queue string) *mqi.MQOD {
 
 func (m *member) put(qmgr, queue, text string, tweaks ...tweak) {
 	m.t.Helper()
-	check(m.t, put1(&m.conn, queueAt(qmgr, queue), text, tweaks))
+	testkit.Must(m.t, put1(&m.conn, queueAt(qmgr, queue), text, tweaks))
 }
 
 func getFrom(t *testing.T, queue mqi.MQObject) (*mqi.MQMD, string) {
@@ -202,12 +206,12 @@ func getFrom(t *testing.T, queue mqi.MQObject) (*mqi.MQMD, string) {
 	md, gmo, buffer := mqi.NewMQMD(), mqi.NewMQGMO(), make([]byte, 256<<10)
 	md.Version = mqi.MQMD_VERSION_2 // or a report would start with an MQMDE
 	gmo.Options, gmo.WaitInterval = mqi.MQGMO_WAIT|mqi.MQGMO_NO_SYNCPOINT|mqi.MQGMO_NO_PROPERTIES, int32(deadline.Milliseconds())
-	return md, string(buffer[:must(queue.Get(md, gmo, buffer))(t)])
+	return md, string(buffer[:testkit.Value(queue.Get(md, gmo, buffer))(t)])
 }
 
 func (m *member) get(queue string) (*mqi.MQMD, string) {
 	m.t.Helper()
-	o := must(m.conn.Open(queueAt("", queue), mqi.MQOO_INPUT_SHARED))(m.t)
+	o := testkit.Value(m.conn.Open(queueAt("", queue), mqi.MQOO_INPUT_SHARED))(m.t)
 	defer func() { _ = o.Close(0) }()
 	return getFrom(m.t, o)
 }
@@ -226,7 +230,7 @@ func (m *member) expectDead(queue string, reason int32, text string) {
 	m.t.Helper()
 	md, data := m.get(queue)
 	found, length, err := mqi.GetHeader(md, []byte(data))
-	check(m.t, err)
+	testkit.Must(m.t, err)
 	if dlh := found.(*mqi.MQDLH); dlh.Reason != reason || data[length:] != text {
 		m.t.Fatalf("the dead letter has reason %d and %.40q, want %d and %.40q", dlh.Reason, data[length:], reason, text)
 	}
@@ -236,7 +240,7 @@ func (m *member) subscribe(topic string, options int32) (subscription, queue mqi
 	m.t.Helper()
 	sd := mqi.NewMQSD()
 	sd.ObjectString, sd.Options = topic, mqi.MQSO_CREATE|mqi.MQSO_MANAGED|options
-	subscription = must(m.conn.Sub(sd, &queue))(m.t)
+	subscription = testkit.Value(m.conn.Sub(sd, &queue))(m.t)
 	return subscription, queue
 }
 
@@ -245,17 +249,6 @@ func reasonOf(err error) int32 {
 		return failure.MQRC
 	}
 	return 0
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T { t.Helper(); check(t, err); return value }
 }
 
 // awaitNewQMID waits for the next second, since a QMID is a name and a time.

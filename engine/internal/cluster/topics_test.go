@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/format/rfh2"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -65,8 +66,8 @@ func TestPublicationsGoOnlyWhereThereIsInterest(t *testing.T) {
 	if a.shows("DISPLAY SUB(*)", "PROXY") != 0 || a.shows("EMCUE DUMP", "SYSTEM.PROXY") != 0 {
 		t.Error("a proxy subscription shows unasked")
 	}
-	check(t, first.Close(0))
-	check(t, second.Close(0))
+	testkit.Must(t, first.Close(0))
+	testkit.Must(t, second.Close(0))
 	a.awaitProxies(0)
 
 	b.subscribe("price/jam", 0)
@@ -123,8 +124,8 @@ func TestCopiesFollowTheLocalRules(t *testing.T) {
 	b.mqsc(subscriber("PUBLISHERS", "price/tea", "DESTCORL(0)") + subscriber("CHOSEN", "price/tea", "DESTCORL(AB) SELECTOR('colour = ''green''')"))
 	a.awaitProxies(2)
 	for _, colour := range []string{"black", "green"} {
-		handle := must(a.conn.CrtMH(mqi.NewMQCMHO()))(t)
-		check(t, handle.SetMP(mqi.NewMQSMPO(), "colour", mqi.NewMQPD(), colour))
+		handle := testkit.Value(a.conn.CrtMH(mqi.NewMQCMHO()))(t)
+		testkit.Must(t, handle.SetMP(mqi.NewMQSMPO(), "colour", mqi.NewMQPD(), colour))
 		a.publish("price/tea", colour, func(md *mqi.MQMD, pmo *mqi.MQPMO) {
 			md.CorrelId, md.Priority, md.Expiry, md.ReplyToQ, pmo.OriginalMsgHandle = []byte("the publisher's CorrelId"), 7, 99999, "BACK", handle
 		})
@@ -139,9 +140,9 @@ func TestCopiesFollowTheLocalRules(t *testing.T) {
 	if md, _ := b.get("OUT"); b.shows("DISPLAY SUB(OUT) DESTCORL", fmt.Sprintf("DESTCORL(%X)", md.CorrelId)) != 1 {
 		t.Errorf("the CorrelId %X is not the subscription's", md.CorrelId)
 	}
-	out, gmo, buffer := must(b.conn.Open(queueAt("", "OUT"), mqi.MQOO_INPUT_SHARED))(t), mqi.NewMQGMO(), make([]byte, 1000)
+	out, gmo, buffer := testkit.Value(b.conn.Open(queueAt("", "OUT"), mqi.MQOO_INPUT_SHARED))(t), mqi.NewMQGMO(), make([]byte, 1000)
 	gmo.Options = mqi.MQGMO_PROPERTIES_FORCE_MQRFH2
-	if got := string(buffer[:must(out.Get(mqi.NewMQMD(), gmo, buffer))(t)]); !strings.Contains(got, "<mqps><Top>price/tea</Top></mqps>") || !strings.Contains(got, "<colour>green") {
+	if got := string(buffer[:testkit.Value(out.Get(mqi.NewMQMD(), gmo, buffer))(t)]); !strings.Contains(got, "<mqps><Top>price/tea</Top></mqps>") || !strings.Contains(got, "<colour>green") {
 		t.Errorf("the properties are %q", got)
 	}
 }
@@ -149,11 +150,11 @@ func TestCopiesFollowTheLocalRules(t *testing.T) {
 func TestSyncpoint(t *testing.T) {
 	a, b := pair(t)
 	a.publish("price", "backed out", with(mqi.MQPMO_SYNCPOINT))
-	check(t, a.conn.Back())
+	testkit.Must(t, a.conn.Back())
 	a.publish("price", "committed late", with(mqi.MQPMO_SYNCPOINT))
 	a.publish("price", "at once")
 	b.expect("OUT", "at once")
-	check(t, a.conn.Cmit())
+	testkit.Must(t, a.conn.Cmit())
 	b.expect("OUT", "committed late")
 }
 
@@ -163,7 +164,7 @@ func TestAPublicationExpiresOnItsWay(t *testing.T) {
 	b.stop()
 	a.publish("price", "stale", func(md *mqi.MQMD, _ *mqi.MQPMO) { md.Expiry = 1 })
 	a.publish("price", "fresh")
-	here, gmo := must(a.conn.Open(queueAt("", "HERE"), mqi.MQOO_BROWSE))(t), mqi.NewMQGMO()
+	here, gmo := testkit.Value(a.conn.Open(queueAt("", "HERE"), mqi.MQOO_BROWSE))(t), mqi.NewMQGMO()
 	gmo.Options = mqi.MQGMO_BROWSE_FIRST | mqi.MQGMO_NO_PROPERTIES
 	a.await("the expiry", func() bool {
 		first, _, _ := here.GetSlice(mqi.NewMQMD(), gmo, make([]byte, 0, 10))

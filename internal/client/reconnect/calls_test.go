@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/client/reconnect/proxytest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -13,14 +14,14 @@ func TestUnitOfWorkIsBackedOutUntilItIsEnded(t *testing.T) {
 	w := newWorld(t)
 	p := w.client()
 	q := p.open("Q", inAndOut)
-	must(t, put(q, 0, "got"))
+	testkit.Must(t, put(q, 0, "got"))
 	starts := map[string]func(){
-		"put":           func() { must(t, put(q, mqi.MQPMO_SYNCPOINT, "lost")) },
+		"put":           func() { testkit.Must(t, put(q, mqi.MQPMO_SYNCPOINT, "lost")) },
 		"get":           func() { wantGet(t, q, mqi.MQGMO_SYNCPOINT, "got") },
 		"if persistent": func() { wantGet(t, q, mqi.MQGMO_SYNCPOINT_IF_PERSISTENT, "got") },
 		"pipelined": func() {
 			for range 5 {
-				must(t, put(q, mqi.MQPMO_SYNCPOINT|mqi.MQPMO_ASYNC_RESPONSE, "lost"))
+				testkit.Must(t, put(q, mqi.MQPMO_SYNCPOINT|mqi.MQPMO_ASYNC_RESPONSE, "lost"))
 			}
 		},
 	}
@@ -33,19 +34,19 @@ func TestUnitOfWorkIsBackedOutUntilItIsEnded(t *testing.T) {
 		_, err := get(q, mqi.MQGMO_SYNCPOINT)
 		wantReason(t, err, mqi.MQRC_BACKED_OUT)
 		wantReason(t, p.Cmit(), mqi.MQRC_BACKED_OUT)
-		must(t, p.Cmit())
+		testkit.Must(t, p.Cmit())
 	}
 	starts["put"]()
 	w.CutNow()
-	must(t, p.Back())
-	must(t, put(q, mqi.MQPMO_SYNCPOINT, "kept"))
-	must(t, p.Cmit())
+	testkit.Must(t, p.Back())
+	testkit.Must(t, put(q, mqi.MQPMO_SYNCPOINT, "kept"))
+	testkit.Must(t, p.Cmit())
 	wantTexts(t, drain(t, q), "got", "kept")
 
-	must(t, putAs(mqi.MQPER_NOT_PERSISTENT, q, 0, "outside"))
+	testkit.Must(t, putAs(mqi.MQPER_NOT_PERSISTENT, q, 0, "outside"))
 	wantGet(t, q, mqi.MQGMO_SYNCPOINT_IF_PERSISTENT, "outside")
 	w.CutNow()
-	must(t, p.Cmit())
+	testkit.Must(t, p.Cmit())
 }
 
 func TestCutCommit(t *testing.T) {
@@ -54,10 +55,10 @@ func TestCutCommit(t *testing.T) {
 			w := newWorld(t)
 			work := func(text string) func() error {
 				p := w.client()
-				must(t, put(p.open("Q", inAndOut), mqi.MQPMO_SYNCPOINT, text))
+				testkit.Must(t, put(p.open("Q", inAndOut), mqi.MQPMO_SYNCPOINT, text))
 				return func() error { return commit(p.MQQueueManager) }
 			}
-			must(t, w.cutDuring(proxytest.ToClient, work("ran")))
+			testkit.Must(t, w.cutDuring(proxytest.ToClient, work("ran")))
 			wantReason(t, w.cutDuring(proxytest.ToServer, work("not run")), mqi.MQRC_BACKED_OUT)
 			wantTexts(t, w.contents("Q"), "ran")
 		})
@@ -68,11 +69,11 @@ func TestCallsWithNoKnownOutcomeAreInterrupted(t *testing.T) {
 	w := newWorldOnDisk(t)
 	p := w.client()
 	q := p.open("Q", inAndOut)
-	must(t, put(q, mqi.MQPMO_SYNCPOINT, "committed"))
+	testkit.Must(t, put(q, mqi.MQPMO_SYNCPOINT, "committed"))
 	wantReason(t, w.restartBeforeReply(p.Cmit), mqi.MQRC_CALL_INTERRUPTED)
 	wantReason(t, w.restartBeforeReply(func() error { return put(q, 0, "put") }), mqi.MQRC_CALL_INTERRUPTED)
-	must(t, w.restartBeforeReply(p.Cmit))
-	must(t, w.restartBeforeReply(func() error { return putAs(mqi.MQPER_NOT_PERSISTENT, q, 0, "repeated") }))
+	testkit.Must(t, w.restartBeforeReply(p.Cmit))
+	testkit.Must(t, w.restartBeforeReply(func() error { return putAs(mqi.MQPER_NOT_PERSISTENT, q, 0, "repeated") }))
 	wantTexts(t, drain(t, q), "committed", "put", "repeated")
 }
 
@@ -82,10 +83,10 @@ func TestCutPutsAndGetsTakeEffectOnce(t *testing.T) {
 	q := p.open("Q", inAndOut)
 	for _, direction := range []proxytest.Direction{proxytest.ToServer, proxytest.ToClient} {
 		for _, options := range [][2]int32{{0, 0}, {mqi.MQPMO_SYNCPOINT, mqi.MQGMO_SYNCPOINT}, {0, mqi.MQGMO_SYNCPOINT_IF_PERSISTENT}} {
-			must(t, w.cutDuring(direction, func() error { return put(q, options[0], "once") }))
-			must(t, p.Cmit())
-			must(t, w.cutDuring(direction, func() error { wantGet(t, q, options[1], "once"); return nil }))
-			must(t, p.Cmit())
+			testkit.Must(t, w.cutDuring(direction, func() error { return put(q, options[0], "once") }))
+			testkit.Must(t, p.Cmit())
+			testkit.Must(t, w.cutDuring(direction, func() error { wantGet(t, q, options[1], "once"); return nil }))
+			testkit.Must(t, p.Cmit())
 			wantTexts(t, drain(t, q))
 		}
 	}
@@ -100,28 +101,28 @@ func TestWaitingGetCarriesOn(t *testing.T) {
 	wantEvents(t, events, mqi.MQRC_RECONNECTING)
 	w.up()
 	wantEvents(t, events, mqi.MQRC_RECONNECTED)
-	must(t, put(w.local().open("Q", mqi.MQOO_OUTPUT), 0, "awaited"))
-	must(t, receive(t, done))
+	testkit.Must(t, put(w.local().open("Q", mqi.MQOO_OUTPUT), 0, "awaited"))
+	testkit.Must(t, receive(t, done))
 }
 
 func TestMessageOfACutAndCancelledGetIsKept(t *testing.T) {
 	endings := map[string]func(t *testing.T, w *world, p program, q mqi.MQObject){
 		"the same get": func(t *testing.T, _ *world, _ program, q mqi.MQObject) {
 			message, err := q.Receive(t.Context(), nil, getOptions(mqi.MQGMO_WAIT))
-			must(t, err)
+			testkit.Must(t, err)
 			wantTexts(t, append(drain(t, q), string(message.Data)), "taken")
 		},
 		"another get": func(t *testing.T, _ *world, p program, q mqi.MQObject) {
 			wantGet(t, q, mqi.MQGMO_SYNCPOINT, "taken")
-			must(t, p.Back())
+			testkit.Must(t, p.Back())
 			wantTexts(t, drain(t, q), "taken")
 		},
 		"MQCLOSE": func(t *testing.T, w *world, _ program, q mqi.MQObject) {
-			must(t, q.Close(0))
+			testkit.Must(t, q.Close(0))
 			wantTexts(t, w.contents("Q"), "taken")
 		},
 		"MQDISC": func(t *testing.T, w *world, p program, _ mqi.MQObject) {
-			must(t, p.Disc())
+			testkit.Must(t, p.Disc())
 			wantTexts(t, w.contents("Q"), "taken")
 		},
 	}
@@ -130,7 +131,7 @@ func TestMessageOfACutAndCancelledGetIsKept(t *testing.T) {
 			w := newWorld(t)
 			p := w.client()
 			q := p.open("Q", inAndOut)
-			must(t, put(q, 0, "taken"))
+			testkit.Must(t, put(q, 0, "taken"))
 			ctx, cancel := context.WithCancel(t.Context())
 			done := w.loseReply(func() error { _, err := q.Receive(ctx, nil, getOptions(mqi.MQGMO_WAIT)); return err })
 			cancel()

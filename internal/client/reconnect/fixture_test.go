@@ -14,6 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/internal/client/reconnect/proxytest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -60,7 +61,7 @@ func startWorld(t *testing.T, folder string) *world {
 // configure gives later connections the CHANNELS stanza of an mqclient.ini.
 func configure(t *testing.T, lines string) {
 	path := filepath.Join(t.TempDir(), "mqclient.ini")
-	must(t, os.WriteFile(path, []byte("CHANNELS:\n"+lines), 0o600))
+	testkit.Must(t, os.WriteFile(path, []byte("CHANNELS:\n"+lines), 0o600))
 	t.Setenv("MQCLNTCF", path)
 }
 
@@ -72,7 +73,7 @@ func (w *world) start() {
 	}
 	var err error
 	w.qm, err = engine.Start(options)
-	must(w.t, err)
+	testkit.Must(w.t, err)
 	w.up()
 }
 
@@ -87,7 +88,7 @@ func (w *world) down() {
 func (w *world) restart() {
 	w.t.Helper()
 	w.down()
-	must(w.t, w.qm.Stop())
+	testkit.Must(w.t, w.qm.Stop())
 	w.start()
 }
 
@@ -137,7 +138,7 @@ func (w *world) dial(options int32) (mqi.MQQueueManager, error) {
 
 func (w *world) keep(conn mqi.MQQueueManager, err error) program {
 	w.t.Helper()
-	must(w.t, err)
+	testkit.Must(w.t, err)
 	w.t.Cleanup(func() { _ = conn.Disc() })
 	return program{&conn, w.t}
 }
@@ -150,7 +151,7 @@ func (w *world) local() program  { return w.keep(mqi.Conn(w.name)) }
 func (w *world) contents(name string) []string {
 	w.t.Helper()
 	q := w.local().open(name, mqi.MQOO_INPUT_SHARED)
-	defer func() { must(w.t, q.Close(0)) }()
+	defer func() { testkit.Must(w.t, q.Close(0)) }()
 	return drain(w.t, q)
 }
 
@@ -185,7 +186,7 @@ func (p program) open(name string, options int32) mqi.MQObject {
 func (p program) openBy(od *mqi.MQOD, options int32) mqi.MQObject {
 	p.t.Helper()
 	q, err := p.Open(od, options)
-	must(p.t, err)
+	testkit.Must(p.t, err)
 	return q
 }
 
@@ -194,7 +195,7 @@ func (p program) subscribe(name string, options int32, queue *mqi.MQObject) mqi.
 	sd := mqi.NewMQSD()
 	sd.ObjectString, sd.SubName, sd.Options = "news", name, options
 	sub, err := p.Sub(sd, queue)
-	must(p.t, err)
+	testkit.Must(p.t, err)
 	return sub
 }
 
@@ -226,7 +227,7 @@ func drain(t *testing.T, q mqi.MQObject) (texts []string) {
 		if reasonOf(err) == mqi.MQRC_NO_MSG_AVAILABLE {
 			return texts
 		}
-		must(t, err)
+		testkit.Must(t, err)
 		texts = append(texts, text)
 	}
 }
@@ -236,15 +237,6 @@ func reasonOf(err error) int32 {
 		return refusal.MQRC
 	}
 	return mqi.MQRC_NONE
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if refusal, ok := errors.AsType[*mqi.MQReturn](err); ok {
-		t.Fatalf("%v: %s", err, refusal.Why())
-	} else if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func wantReason(t *testing.T, err error, reason int32) {
@@ -264,7 +256,7 @@ func wantTexts(t *testing.T, got []string, want ...string) {
 func wantGet(t *testing.T, q mqi.MQObject, options int32, want string) {
 	t.Helper()
 	text, err := get(q, options)
-	must(t, err)
+	testkit.Must(t, err)
 	wantTexts(t, []string{text}, want)
 }
 
@@ -291,7 +283,7 @@ func (p program) handleEvents(handle func(event *mqi.MQReturn, context *mqi.MQCB
 	cbd.CallbackFunction = func(_ *mqi.MQQueueManager, _ *mqi.MQObject, _ *mqi.MQMD, _ *mqi.MQGMO, _ []byte, context *mqi.MQCBC, event *mqi.MQReturn) {
 		handle(event, context)
 	}
-	must(p.t, p.CB(mqi.MQOP_REGISTER, cbd))
+	testkit.Must(p.t, p.CB(mqi.MQOP_REGISTER, cbd))
 }
 
 // events returns the reasons that the event handler is given, with repeats left out.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/client/reconnect/proxytest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -16,12 +17,12 @@ func TestHandlesKeepTheirOptionsAndBrowsingStartsAgain(t *testing.T) {
 	alias, browser, od := p.open("ALIAS", mqi.MQOO_OUTPUT), p.open("Q", mqi.MQOO_BROWSE), queueNamed("Q")
 	od.SelectionString = "Root.MQMD.Persistence = 1"
 	selective, stale := p.openBy(od, mqi.MQOO_INPUT_EXCLUSIVE), closed
-	must(t, closed.Close(0))
-	must(t, putAs(mqi.MQPER_NOT_PERSISTENT, alias, 0, "first"))
+	testkit.Must(t, closed.Close(0))
+	testkit.Must(t, putAs(mqi.MQPER_NOT_PERSISTENT, alias, 0, "first"))
 	wantGet(t, browser, mqi.MQGMO_BROWSE_NEXT, "first")
 
 	w.CutNext(proxytest.ToServer, nil) // the old connection keeps its exclusive handle until it is taken over
-	must(t, putAs(mqi.MQPER_PERSISTENT, alias, 0, "second"))
+	testkit.Must(t, putAs(mqi.MQPER_PERSISTENT, alias, 0, "second"))
 	wantGet(t, browser, mqi.MQGMO_BROWSE_NEXT, "first")
 	wantTexts(t, drain(t, selective), "second")
 	_, err := w.local().Open(queueNamed("Q"), mqi.MQOO_INPUT_SHARED)
@@ -36,13 +37,13 @@ func TestContextIsPassedFromARestoredHandle(t *testing.T) {
 	p := w.client()
 	first := p.open("Q", mqi.MQOO_INQUIRE)
 	in, out := p.open("Q", inAndOut|mqi.MQOO_SAVE_ALL_CONTEXT), p.open("OTHER", mqi.MQOO_OUTPUT|mqi.MQOO_PASS_ALL_CONTEXT)
-	must(t, first.Close(0)) // so that the numbers differ after the break
+	testkit.Must(t, first.Close(0)) // so that the numbers differ after the break
 	w.CutNow()
-	must(t, put(in, 0, "passed"))
+	testkit.Must(t, put(in, 0, "passed"))
 	wantGet(t, in, 0, "passed")
 	pmo := mqi.NewMQPMO()
 	pmo.Options, pmo.Context = mqi.MQPMO_PASS_ALL_CONTEXT, &in
-	must(t, out.Put(mqi.NewMQMD(), pmo, nil))
+	testkit.Must(t, out.Put(mqi.NewMQMD(), pmo, nil))
 }
 
 func TestDynamicQueuesKeepTheirNames(t *testing.T) {
@@ -50,15 +51,15 @@ func TestDynamicQueuesKeepTheirNames(t *testing.T) {
 	p := w.client()
 	temporary, permanent := p.open("TEMPORARY", inAndOut), p.open("PERMANENT", inAndOut)
 	byName, names := p.open(temporary.Name, mqi.MQOO_OUTPUT), []string{temporary.Name, permanent.Name}
-	must(t, put(temporary, 0, "goes with its queue"))
-	must(t, put(permanent, 0, "stays"))
+	testkit.Must(t, put(temporary, 0, "goes with its queue"))
+	testkit.Must(t, put(permanent, 0, "stays"))
 	w.CutNow()
-	must(t, put(byName, 0, "new"))
+	testkit.Must(t, put(byName, 0, "new"))
 	wantTexts(t, drain(t, temporary), "new")
 	wantTexts(t, drain(t, permanent), "stays")
-	must(t, byName.Close(0))
-	must(t, temporary.Close(0))
-	must(t, permanent.Close(mqi.MQCO_DELETE))
+	testkit.Must(t, byName.Close(0))
+	testkit.Must(t, temporary.Close(0))
+	testkit.Must(t, permanent.Close(mqi.MQCO_DELETE))
 	for _, name := range names {
 		_, err := p.Open(queueNamed(name), mqi.MQOO_OUTPUT)
 		wantReason(t, err, mqi.MQRC_UNKNOWN_OBJECT_NAME)
@@ -68,7 +69,7 @@ func TestDynamicQueuesKeepTheirNames(t *testing.T) {
 func TestSubscriptionsComeBack(t *testing.T) {
 	w := newWorld(t)
 	p, topic := w.client(), w.local().openBy(news(), mqi.MQOO_OUTPUT)
-	must(t, put(topic, mqi.MQPMO_RETAIN, "retained"))
+	testkit.Must(t, put(topic, mqi.MQPMO_RETAIN, "retained"))
 	var lasting, passing, orphan mqi.MQObject
 	provided, closed := p.open("Q", mqi.MQOO_INPUT_SHARED), p.open("OTHER", mqi.MQOO_INPUT_EXCLUSIVE)
 	p.subscribe("lasting", durable, &lasting)
@@ -76,19 +77,19 @@ func TestSubscriptionsComeBack(t *testing.T) {
 	p.subscribe("", mqi.MQSO_CREATE, &provided)
 	p.subscribe("", mqi.MQSO_CREATE, &closed)
 	ended := p.subscribe("", managed, &orphan)
-	must(t, ended.Close(0))
-	must(t, closed.Close(0))
+	testkit.Must(t, ended.Close(0))
+	testkit.Must(t, closed.Close(0))
 	correlID := func() []byte {
 		md := mqi.NewMQMD()
 		_, err := provided.Get(md, getOptions(0), make([]byte, 2000))
-		must(t, err)
+		testkit.Must(t, err)
 		return md.CorrelId
 	}
 	before := correlID()
 
 	w.CutNow()
 	wantTexts(t, drain(t, provided))
-	must(t, put(topic, 0, "later"))
+	testkit.Must(t, put(topic, 0, "later"))
 	if after := correlID(); !bytes.Equal(before, after) {
 		t.Errorf("the CorrelId changed from %X to %X", before, after)
 	}
@@ -117,10 +118,10 @@ func TestCutOpenAndCloseOfAPermanentQueue(t *testing.T) {
 		p, od := w.client(), queueNamed("PERMANENT")
 		od.DynamicQName = "FIXED"
 		var q mqi.MQObject
-		must(t, cut(func() (err error) { q, err = p.Open(od, inAndOut); return err }))
-		must(t, put(q, 0, "works"))
+		testkit.Must(t, cut(func() (err error) { q, err = p.Open(od, inAndOut); return err }))
+		testkit.Must(t, put(q, 0, "works"))
 		wantGet(t, q, 0, "works")
-		must(t, cut(func() error { return q.Close(mqi.MQCO_DELETE) }))
+		testkit.Must(t, cut(func() error { return q.Close(mqi.MQCO_DELETE) }))
 		_, err := p.Open(queueNamed("FIXED"), inAndOut)
 		wantReason(t, err, mqi.MQRC_UNKNOWN_OBJECT_NAME)
 	})
@@ -129,7 +130,7 @@ func TestCutOpenAndCloseOfAPermanentQueue(t *testing.T) {
 func TestCutOpenLeavesOneQueueOfAGeneratedName(t *testing.T) {
 	w := newWorld(t)
 	p := w.client()
-	must(t, w.cutDuring(proxytest.ToClient, func() error { _, err := p.Open(queueNamed("PERMANENT"), inAndOut); return err }))
+	testkit.Must(t, w.cutDuring(proxytest.ToClient, func() error { _, err := p.Open(queueNamed("PERMANENT"), inAndOut); return err }))
 	if listing := w.mqsc("DISPLAY QLOCAL(AMQ.*)"); strings.Count(listing, "QUEUE(AMQ.") != 1 {
 		t.Errorf("want one queue:\n%s", listing)
 	}
@@ -140,10 +141,10 @@ func TestCutCreationAndRemovalOfADurableSubscription(t *testing.T) {
 		p, sd := w.client(), mqi.NewMQSD()
 		sd.ObjectString, sd.SubName, sd.Options = "news", "lasting", durable
 		var q, sub mqi.MQObject
-		must(t, cut(func() (err error) { sub, err = p.Sub(sd, &q); return err }))
-		must(t, put(p.openBy(news(), mqi.MQOO_OUTPUT), 0, "works"))
+		testkit.Must(t, cut(func() (err error) { sub, err = p.Sub(sd, &q); return err }))
+		testkit.Must(t, put(p.openBy(news(), mqi.MQOO_OUTPUT), 0, "works"))
 		wantTexts(t, drain(t, q), "works")
-		must(t, cut(func() error { return sub.Close(mqi.MQCO_REMOVE_SUB) }))
+		testkit.Must(t, cut(func() error { return sub.Close(mqi.MQCO_REMOVE_SUB) }))
 		wantTexts(t, drain(t, q))
 		p.subscribe("lasting", durable, new(mqi.MQObject))
 	})
@@ -152,12 +153,12 @@ func TestCutCreationAndRemovalOfADurableSubscription(t *testing.T) {
 func TestCutSubscribeGetsOneRetainedPublication(t *testing.T) {
 	for _, options := range []int32{managed, mqi.MQSO_CREATE} {
 		w := newWorld(t)
-		must(t, put(w.local().openBy(news(), mqi.MQOO_OUTPUT), mqi.MQPMO_RETAIN, "retained"))
+		testkit.Must(t, put(w.local().openBy(news(), mqi.MQOO_OUTPUT), mqi.MQPMO_RETAIN, "retained"))
 		p, q := w.client(), mqi.MQObject{}
 		if options != managed {
 			q = p.open("Q", inAndOut)
 		}
-		must(t, w.cutDuring(proxytest.ToClient, func() error { p.subscribe("", options, &q); return nil }))
+		testkit.Must(t, w.cutDuring(proxytest.ToClient, func() error { p.subscribe("", options, &q); return nil }))
 		wantTexts(t, drain(t, q), "retained")
 	}
 }

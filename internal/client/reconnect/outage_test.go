@@ -9,6 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -20,13 +21,13 @@ func TestOnlyAReconnectableClientReconnects(t *testing.T) {
 	w.CutNow()
 	wantReason(t, plain.Cmit(), mqi.MQRC_CONNECTION_BROKEN)
 	wantReason(t, disabled.Cmit(), mqi.MQRC_CONNECTION_BROKEN)
-	must(t, byDefault.Cmit())
+	testkit.Must(t, byDefault.Cmit())
 }
 
 func TestDeliberateEndIsFinal(t *testing.T) {
 	w := newWorld(t)
 	p := w.client()
-	must(t, w.qm.Stop())
+	testkit.Must(t, w.qm.Stop())
 	w.start()
 	wantReason(t, p.Cmit(), mqi.MQRC_CONNECTION_BROKEN)
 	wantReason(t, p.Back(), mqi.MQRC_CONNECTION_BROKEN)
@@ -36,11 +37,11 @@ func TestAnotherQueueManager(t *testing.T) {
 	w, other := newWorldOnDisk(t), newWorld(t)
 	anywhere, same := w.client(), w.keep(w.dial(mqi.MQCNO_RECONNECT_Q_MGR))
 	w.restart()
-	must(t, same.Back())
+	testkit.Must(t, same.Back())
 	w.down()
 	w.Forward(other.qm.Addresses()[0])
 	wantReason(t, same.Back(), mqi.MQRC_RECONNECT_QMID_MISMATCH)
-	must(t, anywhere.Back())
+	testkit.Must(t, anywhere.Back())
 	if sts := anywhere.status(mqi.MQSTAT_TYPE_RECONNECTION); sts.ResolvedQMgrName != other.name || sts.Reason != mqi.MQRC_NONE {
 		t.Errorf("the status is %+v", sts)
 	}
@@ -122,19 +123,19 @@ func TestConsumersCarryOn(t *testing.T) {
 		}
 		for _, name := range names {
 			q := p.open(name, inAndOut)
-			must(t, q.CB(mqi.MQOP_REGISTER, cbd, mqi.NewMQMD(), getOptions(0)))
+			testkit.Must(t, q.CB(mqi.MQOP_REGISTER, cbd, mqi.NewMQMD(), getOptions(0)))
 		}
-		must(t, p.Ctl(mqi.MQOP_START, mqi.NewMQCTLO()))
+		testkit.Must(t, p.Ctl(mqi.MQOP_START, mqi.NewMQCTLO()))
 		w.down()
 		wantEvents(t, events, mqi.MQRC_RECONNECTING)
-		must(t, put(w.local().open("Q", mqi.MQOO_OUTPUT), 0, "meanwhile"))
+		testkit.Must(t, put(w.local().open("Q", mqi.MQOO_OUTPUT), 0, "meanwhile"))
 		w.up()
 		wantEvents(t, events, mqi.MQRC_RECONNECTED)
 		wantTexts(t, []string{receive(t, texts)}, "meanwhile")
 
 		w.down()
 		wantEvents(t, events, mqi.MQRC_RECONNECTING)
-		must(t, receive(t, inBackground(func() error { return p.Ctl(mqi.MQOP_STOP, mqi.NewMQCTLO()) })))
+		testkit.Must(t, receive(t, inBackground(func() error { return p.Ctl(mqi.MQOP_STOP, mqi.NewMQCTLO()) })))
 	}
 }
 
@@ -148,9 +149,9 @@ func TestEndingTheConnectionEndsACallThatIsReconnecting(t *testing.T) {
 			configure(t, " ReconDelay=(900000,0)\n")
 			p := w.client()
 			hconn := mq.Hconn(p.GetValue())
-			must(t, put(p.open("Q", inAndOut), mqi.MQPMO_SYNCPOINT, "unsure"))
+			testkit.Must(t, put(p.open("Q", inAndOut), mqi.MQPMO_SYNCPOINT, "unsure"))
 			done := w.loseReply(p.Cmit)
-			must(t, receive(t, inBackground(func() error { end(hconn); return nil })))
+			testkit.Must(t, receive(t, inBackground(func() error { end(hconn); return nil })))
 			wantReason(t, receive(t, done), mqi.MQRC_CONNECTION_BROKEN)
 			wantReason(t, p.Back(), mqi.MQRC_HCONN_ERROR)
 		})

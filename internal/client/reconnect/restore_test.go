@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/emcue-mq/emcue/internal/client/reconnect/proxytest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -67,11 +68,11 @@ func (p program) putPayment(q mqi.MQObject, number int, flags int32) {
 		pmo.Options |= mqi.MQPMO_LOGICAL_ORDER
 	}
 	handle, err := p.CrtMH(mqi.NewMQCMHO())
-	must(p.t, err)
-	must(p.t, handle.SetMP(mqi.NewMQSMPO(), "number", mqi.NewMQPD(), int32(number)))
+	testkit.Must(p.t, err)
+	testkit.Must(p.t, handle.SetMP(mqi.NewMQSMPO(), "number", mqi.NewMQPD(), int32(number)))
 	pmo.OriginalMsgHandle = handle
-	must(p.t, q.Put(md, pmo, fmt.Appendf(nil, "PAY £%d TO BOB", number)))
-	must(p.t, handle.DltMH(mqi.NewMQDMHO()))
+	testkit.Must(p.t, q.Put(md, pmo, fmt.Appendf(nil, "PAY £%d TO BOB", number)))
+	testkit.Must(p.t, handle.DltMH(mqi.NewMQDMHO()))
 }
 
 // browse returns a queue's messages in order, with their properties.
@@ -79,10 +80,10 @@ func (w *world) browse(name string) (all []received) {
 	w.t.Helper()
 	p := w.local()
 	for message, err := range p.open(name, mqi.MQOO_BROWSE).Messages(w.t.Context(), nil, getOptions(mqi.MQGMO_BROWSE_FIRST|mqi.MQGMO_PROPERTIES_FORCE_MQRFH2)) {
-		must(w.t, err)
+		testkit.Must(w.t, err)
 		all = append(all, received{*message.MD, string(message.Data)})
 	}
-	must(w.t, p.Disc())
+	testkit.Must(w.t, p.Disc())
 	return all
 }
 
@@ -121,24 +122,24 @@ func (w *world) stopInOutage(kind getKind, name string) (program, mqi.MQObject) 
 		}
 	}
 	md, gmo := kind.descriptors()
-	must(t, q.CB(mqi.MQOP_REGISTER, cbd, md, gmo))
-	must(t, p.Ctl(mqi.MQOP_START, mqi.NewMQCTLO()))
+	testkit.Must(t, q.CB(mqi.MQOP_REGISTER, cbd, md, gmo))
+	testkit.Must(t, p.Ctl(mqi.MQOP_START, mqi.NewMQCTLO()))
 	receive(t, gate)
-	must(t, p.Ctl(mqi.MQOP_STOP, mqi.NewMQCTLO()))
+	testkit.Must(t, p.Ctl(mqi.MQOP_STOP, mqi.NewMQCTLO()))
 	return p, q
 }
 
 func TestACutAndCancelledGetLeavesNoTrace(t *testing.T) {
 	endings := map[string]func(w *world, p program, q mqi.MQObject, first received){
-		"MQCLOSE": func(w *world, _ program, q mqi.MQObject, _ received) { must(w.t, q.Close(0)) },
-		"MQDISC":  func(w *world, p program, _ mqi.MQObject, _ received) { must(w.t, p.Disc()) },
+		"MQCLOSE": func(w *world, _ program, q mqi.MQObject, _ received) { testkit.Must(w.t, q.Close(0)) },
+		"MQDISC":  func(w *world, p program, _ mqi.MQObject, _ received) { testkit.Must(w.t, p.Disc()) },
 		"another get": func(w *world, _ program, q mqi.MQObject, _ received) {
 			_, err := q.Get(mqi.NewMQMD(), getOptions(0), nil)
 			wantReason(w.t, err, mqi.MQRC_TRUNCATED_MSG_FAILED)
 		},
 		"no more calls": func(w *world, _ program, _ mqi.MQObject, first received) {
 			_, err := w.local().open("Q", mqi.MQOO_BROWSE).Receive(w.t.Context(), &first.MD, getOptions(mqi.MQGMO_BROWSE_FIRST|mqi.MQGMO_WAIT))
-			must(w.t, err)
+			testkit.Must(w.t, err)
 		},
 	}
 	for _, kind := range getKinds {
@@ -151,8 +152,8 @@ func TestACutAndCancelledGetLeavesNoTrace(t *testing.T) {
 				local.putPayment(q, 2, mqi.MQMF_LAST_SEGMENT)
 				local.putPayment(q, 3, 0)
 				_, err := get(q, mqi.MQGMO_SYNCPOINT)
-				must(t, err)
-				must(t, local.Back())
+				testkit.Must(t, err)
+				testkit.Must(t, local.Back())
 				w.restart() // so that the messages are only on disk
 				before := w.browse("Q")
 
@@ -175,12 +176,12 @@ func TestACutAndCancelledGetLeavesNoTrace(t *testing.T) {
 func TestAPublicationIsRestoredAfterItsOtherCopyHasGone(t *testing.T) {
 	w := newWorldOnDisk(t)
 	w.mqsc("DEFINE SUB(A) TOPICSTR('news') DEST(Q)\nDEFINE SUB(B) TOPICSTR('news') DEST(OTHER)")
-	must(t, putAs(mqi.MQPER_PERSISTENT, w.local().openBy(news(), mqi.MQOO_OUTPUT), 0, "one body"))
+	testkit.Must(t, putAs(mqi.MQPER_PERSISTENT, w.local().openBy(news(), mqi.MQOO_OUTPUT), 0, "one body"))
 	before := w.browse("Q")
 	p, _ := w.stopInOutage(getKinds[0], "Q")
 	wantTexts(t, w.contents("OTHER"), "one body")
 	w.up()
-	must(t, p.Disc())
+	testkit.Must(t, p.Disc())
 	w.restart()
 	w.wantMessages("Q", before)
 }
@@ -198,13 +199,13 @@ func TestAMessageThatWasNeverWrittenIsRestoredOnDisk(t *testing.T) {
 	}
 	w.Forward("")
 	w.CutNext(proxytest.ToClient, nil)
-	must(t, put(w.local().open("Q", mqi.MQOO_OUTPUT), 0, "handed over"))
+	testkit.Must(t, put(w.local().open("Q", mqi.MQOO_OUTPUT), 0, "handed over"))
 	cancel()
 	if err := receive(t, done); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want a cancellation", err)
 	}
 	w.up()
-	must(t, p.Disc())
+	testkit.Must(t, p.Disc())
 	w.restart()
 	wantTexts(t, w.contents("Q"), "handed over")
 }
@@ -236,7 +237,7 @@ func TestADeliveryIsReportedWithoutAnotherCall(t *testing.T) {
 	reports := local.open("REPORTS", mqi.MQOO_INPUT_SHARED)
 	for _, want := range []int32{mqi.MQFB_COA, mqi.MQFB_COD} {
 		report, err := reports.Receive(t.Context(), nil, getOptions(mqi.MQGMO_WAIT))
-		if must(t, err); report.MD.Feedback != want {
+		if testkit.Must(t, err); report.MD.Feedback != want {
 			t.Errorf("got feedback %d, want %d", report.MD.Feedback, want)
 		}
 	}
@@ -257,7 +258,7 @@ func TestAMessageInDoubtIsLoggedAndHoldsNothingUp(t *testing.T) {
 	local := w.local()
 	q := local.open("OTHER", mqi.MQOO_OUTPUT)
 	local.putPayment(q, 1, 0)
-	must(t, q.Close(0))
+	testkit.Must(t, q.Close(0))
 	want := fmt.Sprintf("Message %X from queue 'OTHER' may not have reached", w.browse("OTHER")[0].MD.MsgId)
 	w.stopInOutage(getKinds[0], "OTHER")
 	if shown := w.mqsc("DISPLAY QSTATUS(OTHER) UNCOM"); !strings.Contains(shown, "UNCOM(NO)") {
@@ -273,7 +274,7 @@ func TestAMessageInDoubtIsLoggedAndHoldsNothingUp(t *testing.T) {
 func TestAReplayedMessageWaitsForTheSameGetAndIsNeverPut(t *testing.T) {
 	w := newWorld(t)
 	q := w.client().open("TEMPORARY", inAndOut)
-	must(t, put(q, 0, "reply"))
+	testkit.Must(t, put(q, 0, "reply"))
 	ctx, cancel := context.WithCancel(t.Context())
 	done := w.loseReply(func() error { _, err := q.Receive(ctx, nil, getOptions(mqi.MQGMO_WAIT)); return err })
 	cancel()
@@ -284,7 +285,7 @@ func TestAReplayedMessageWaitsForTheSameGetAndIsNeverPut(t *testing.T) {
 	_, err := get(q, mqi.MQGMO_SYNCPOINT)
 	wantReason(t, err, mqi.MQRC_NO_MSG_AVAILABLE)
 	message, err := q.Receive(t.Context(), nil, getOptions(0))
-	must(t, err)
+	testkit.Must(t, err)
 	wantTexts(t, append(drain(t, q), string(message.Data)), "reply")
 }
 
@@ -312,7 +313,7 @@ func TestRandomCutsOfCancelledGetsChangeNoMessage(t *testing.T) {
 	got, rounds := 0, 0
 	for ; got < count && !t.Failed(); rounds++ {
 		at := rounds % len(getKinds)
-		must(t, getKinds[at].register(q, func(message received) {
+		testkit.Must(t, getKinds[at].register(q, func(message received) {
 			if diff := cmp.Diff(want[at][got], message); diff != "" {
 				t.Errorf("message %d, by a %s get (-want +got):\n%s", got, getKinds[at].name, diff)
 			}
@@ -320,10 +321,10 @@ func TestRandomCutsOfCancelledGetsChangeNoMessage(t *testing.T) {
 				stop(p)
 			}
 		}))
-		must(t, receive(t, inBackground(func() error { return p.Ctl(mqi.MQOP_START_WAIT, mqi.NewMQCTLO()) })))
+		testkit.Must(t, receive(t, inBackground(func() error { return p.Ctl(mqi.MQOP_START_WAIT, mqi.NewMQCTLO()) })))
 	}
 	w.CutAtRandom(0, 0)
-	must(t, p.Disc())
+	testkit.Must(t, p.Disc())
 	if t.Logf("%d cuts, %d stops, %d messages", w.Cuts(), rounds, got); rounds < 2*len(getKinds) {
 		t.Error("that is too few to show anything")
 	}
@@ -343,7 +344,7 @@ func (k getKind) browse(t *testing.T, q mqi.MQObject) (all []received) {
 			return all
 		case mqi.MQRC_TRUNCATED_MSG_ACCEPTED:
 		default:
-			must(t, err)
+			testkit.Must(t, err)
 		}
 		all = append(all, received{*md, string(buffer[:gmo.ReturnedLength])})
 	}
@@ -353,7 +354,7 @@ func TestACutGetLosesNothingFromATemporaryQueueThatWasOpenedAgainByName(t *testi
 	w := newWorld(t)
 	p := w.client()
 	q := p.open(p.open("TEMPORARY", mqi.MQOO_INQUIRE).Name, inAndOut)
-	must(t, put(q, 0, "reply"))
-	must(t, w.cutDuring(proxytest.ToClient, func() error { wantGet(t, q, 0, "reply"); return nil }))
+	testkit.Must(t, put(q, 0, "reply"))
+	testkit.Must(t, w.cutDuring(proxytest.ToClient, func() error { wantGet(t, q, 0, "reply"); return nil }))
 	wantTexts(t, drain(t, q))
 }

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // Identity is a key and its certificate. One from NewAuthority can issue others.
@@ -79,7 +81,7 @@ func (i Identity) Issue(t testing.TB, request Request) Identity {
 	} else {
 		key, err = ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	}
-	must(t, err)
+	testkit.Must(t, err)
 	if request.NotAfter.IsZero() {
 		request.NotAfter = time.Now().Add(24 * time.Hour)
 	}
@@ -92,9 +94,9 @@ func (i Identity) Issue(t testing.TB, request Request) Identity {
 		issuer = Identity{Certificate: template, Key: key}
 	}
 	der, err := x509.CreateCertificate(rand.Reader, template, issuer.Certificate, key.Public(), issuer.Key)
-	must(t, err)
+	testkit.Must(t, err)
 	certificate, err := x509.ParseCertificate(der)
-	must(t, err)
+	testkit.Must(t, err)
 	return Identity{certificate, key, request.Label}
 }
 
@@ -110,7 +112,7 @@ func PEM(t testing.TB, identities ...Identity) (text []byte) {
 		}
 		if identity.Key != nil {
 			der, err := x509.MarshalPKCS8PrivateKey(identity.Key)
-			must(t, err)
+			testkit.Must(t, err)
 			text = append(text, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})...)
 		}
 		if identity.Certificate != nil {
@@ -123,14 +125,7 @@ func PEM(t testing.TB, identities ...Identity) (text []byte) {
 // Write makes the key repository STEM.pem and its folder, and returns the stem.
 func Write(t testing.TB, stem string, identities ...Identity) string {
 	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(stem), 0o700))
-	must(t, os.WriteFile(stem+".pem", PEM(t, identities...), 0o600))
+	testkit.Must(t, os.MkdirAll(filepath.Dir(stem), 0o700))
+	testkit.Must(t, os.WriteFile(stem+".pem", PEM(t, identities...), 0o600))
 	return stem
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -5,6 +5,8 @@ import (
 	"net"
 	"sync"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // Relay passes loopback connections on to a server, until it is frozen. Then it holds all data and closes nothing, as a dead network does.
@@ -20,12 +22,12 @@ type Relay struct {
 // NewRelay lasts until the test ends.
 func NewRelay(t testing.TB, to string) *Relay {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	testkit.Must(t, err)
 	r := &Relay{Address: listener.Addr().String(), allowance: math.MaxInt}
 	r.thawed = sync.NewCond(&r.mu)
 	t.Cleanup(func() {
 		r.Thaw()
-		must(t, listener.Close())
+		testkit.Must(t, listener.Close())
 	})
 	go func() {
 		for {

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
@@ -43,8 +44,8 @@ func Start(t testing.TB, settings string, files map[string][]byte) *Server {
 		t.Fatal("this test needs PostgreSQL's server programs: run apt-get install postgresql")
 	}
 	dir, err := os.MkdirTemp("", "emcue-postgres-") // another user cannot enter t.TempDir
-	must(t, err)
-	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, os.RemoveAll(dir)) })
 	s := &Server{Address: FreeAddress(t), Password: rand.Text(), t: t, bin: filepath.Dir(found[len(found)-1]), dir: dir}
 	s.give(dir)
 	s.write("password", []byte(s.Password))
@@ -62,20 +63,13 @@ func Start(t testing.TB, settings string, files map[string][]byte) *Server {
 	return s
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // FreeAddress looks below the ports that Linux hands out by itself, so that it stays free while its server is down.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
 	for range 100 {
 		address := fmt.Sprint("127.0.0.1:", 10000+mathrand.IntN(10000))
 		if listener, err := net.Listen("tcp", address); err == nil {
-			must(t, listener.Close())
+			testkit.Must(t, listener.Close())
 			return address
 		}
 	}
@@ -85,12 +79,12 @@ func FreeAddress(t testing.TB) string {
 
 func (s *Server) give(path string) {
 	if os.Geteuid() == 0 {
-		must(s.t, os.Chown(path, nobody, nobody))
+		testkit.Must(s.t, os.Chown(path, nobody, nobody))
 	}
 }
 
 func (s *Server) write(name string, content []byte) {
-	must(s.t, os.WriteFile(filepath.Join(s.dir, name), content, 0o600))
+	testkit.Must(s.t, os.WriteFile(filepath.Join(s.dir, name), content, 0o600))
 	s.give(filepath.Join(s.dir, name))
 }
 
@@ -107,7 +101,7 @@ func (s *Server) command(program string, args ...string) *exec.Cmd {
 // Crash stops the server with no checkpoint, so that Resume must recover from the log.
 func (s *Server) Crash() {
 	if s.process != nil {
-		must(s.t, s.process.Process.Signal(syscall.SIGQUIT))
+		testkit.Must(s.t, s.process.Process.Signal(syscall.SIGQUIT))
 		_ = s.process.Wait() // how it ended is of no interest
 		s.process = nil
 	}
@@ -117,10 +111,10 @@ func (s *Server) Crash() {
 func (s *Server) Resume() {
 	s.t.Helper()
 	log, err := os.Create(filepath.Join(s.dir, "log"))
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	process := s.command("postgres", "-D", "data")
 	process.Stderr = log
-	must(s.t, errors.Join(process.Start(), log.Close()))
+	testkit.Must(s.t, errors.Join(process.Start(), log.Close()))
 	s.process = process
 	Eventually(s.t, func() error {
 		if _, err := s.query("postgres", "SELECT"); err != nil {
@@ -148,7 +142,7 @@ func (s *Server) URL(address, database string) string {
 func (s *Server) Query(t testing.TB, database, sql string) string {
 	t.Helper()
 	value, err := s.query(database, sql)
-	must(t, err)
+	testkit.Must(t, err)
 	return value
 }
 

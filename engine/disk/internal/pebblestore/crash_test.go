@@ -11,6 +11,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func isSync(op errorfs.Op) bool {
@@ -44,15 +45,15 @@ func TestAPowerCutBeforeAnySyncLosesNothingAcknowledged(t *testing.T) {
 	})
 	s := mustOpen(t, errorfs.Wrap(disk, cutBeforeSyncs))
 	for i := range work {
-		must(t, s.Apply(work.batch(i)))
+		testkit.Must(t, s.Apply(work.batch(i)))
 		acknowledged.Add(1)
 	}
-	must(t, s.Close())
+	testkit.Must(t, s.Close())
 	if len(cuts) < 3*len(work) {
 		t.Fatalf("only %d cuts were made", len(cuts))
 	}
 	for i, cut := range cuts {
-		must(t, cut.disk.MkdirAll(testDir, 0o700))
+		testkit.Must(t, cut.disk.MkdirAll(testDir, 0o700))
 		if got := work.recovered(t, cut.disk); got < cut.acknowledged {
 			t.Errorf("cut %d kept %d of %d acknowledged batches", i, got, cut.acknowledged)
 		}
@@ -64,13 +65,13 @@ func TestChunksWithoutACommitAreSwept(t *testing.T) {
 	s := mustOpen(t, disk)
 	work := workload{10, 1 << 20, 200 << 10, 200 << 10}
 	uncommitted := slices.Concat(work.batch(1).Bodies, work.batch(2).Bodies, work.batch(3).Bodies)
-	must(t, s.addBodies(s.newChanges(), uncommitted))
-	must(t, s.Apply(work.batch(0)))
+	testkit.Must(t, s.addBodies(s.newChanges(), uncommitted))
+	testkit.Must(t, s.Apply(work.batch(0)))
 	if chunks := countKeys(t, s, chunkPrefix); chunks != 6 {
 		t.Fatalf("%d chunks were written, want 5 ahead and 1 committed", chunks)
 	}
 	crashed := afterPowerCut(t, disk)
-	must(t, s.Close())
+	testkit.Must(t, s.Close())
 	if got := work.recovered(t, crashed); got != 1 {
 		t.Fatalf("%d messages came back, want 1", got)
 	}
@@ -84,14 +85,14 @@ func TestDroppedBodiesLeaveNoKeys(t *testing.T) {
 	for i := range work {
 		batch.Bodies = append(batch.Bodies, work.batch(i).Bodies...)
 	}
-	must(t, s.Apply(&batch))
-	must(t, s.Close())
+	testkit.Must(t, s.Apply(&batch))
+	testkit.Must(t, s.Close())
 	s = mustOpen(t, disk)
-	must(t, s.Apply(&store.Batch{DroppedBodies: []uint64{0, 1, 2, 3}}))
+	testkit.Must(t, s.Apply(&store.Batch{DroppedBodies: []uint64{0, 1, 2, 3}}))
 	for _, prefix := range []byte{aheadPrefix, chunkPrefix, lengthPrefix} {
 		if n := countKeys(t, s, prefix); n != 0 {
 			t.Errorf("%d keys remain under %q", n, prefix)
 		}
 	}
-	must(t, s.Close())
+	testkit.Must(t, s.Close())
 }

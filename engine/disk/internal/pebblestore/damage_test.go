@@ -14,6 +14,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // oneLog fills several blocks of a log, but not the memory table.
@@ -23,8 +24,8 @@ func stoppedStore(t *testing.T) *vfs.MemFS {
 	disk := newDisk(t)
 	s := mustOpen(t, disk)
 	_, err := oneLog.apply(s)
-	must(t, err)
-	must(t, s.Close())
+	testkit.Must(t, err)
+	testkit.Must(t, s.Close())
 	return disk
 }
 
@@ -52,7 +53,7 @@ func wantDamaged(t *testing.T, fs vfs.FS) {
 func TestDamageAfterACleanStopIsReported(t *testing.T) {
 	middle := func(length int) int { return length / 2 }
 	for name, damage := range map[string]func(*testing.T, vfs.FS){
-		"deleted log": func(t *testing.T, fs vfs.FS) { must(t, fs.Remove(newestLog(t, fs))) },
+		"deleted log": func(t *testing.T, fs vfs.FS) { testkit.Must(t, fs.Remove(newestLog(t, fs))) },
 		"empty log":   func(t *testing.T, fs vfs.FS) { writeFile(t, fs, newestLog(t, fs), nil) },
 		"truncated log": func(t *testing.T, fs vfs.FS) {
 			content := readFile(t, fs, newestLog(t, fs))
@@ -62,15 +63,15 @@ func TestDamageAfterACleanStopIsReported(t *testing.T) {
 		"bit in the log's end": func(t *testing.T, fs vfs.FS) { flipBit(t, fs, newestLog(t, fs), func(n int) int { return n - 100 }) },
 		"bit in the mark":      func(t *testing.T, fs vfs.FS) { flipBit(t, fs, filesLike(t, fs, markName)[0], middle) },
 		"empty mark":           func(t *testing.T, fs vfs.FS) { writeFile(t, fs, filesLike(t, fs, markName)[0], nil) },
-		"deleted mark":         func(t *testing.T, fs vfs.FS) { must(t, fs.Remove(filesLike(t, fs, markName)[0])) },
+		"deleted mark":         func(t *testing.T, fs vfs.FS) { testkit.Must(t, fs.Remove(filesLike(t, fs, markName)[0])) },
 		"deleted table": func(t *testing.T, fs vfs.FS) {
-			must(t, mustOpen(t, fs).Close())
-			must(t, fs.Remove(filesLike(t, fs, ".sst")[0]))
+			testkit.Must(t, mustOpen(t, fs).Close())
+			testkit.Must(t, fs.Remove(filesLike(t, fs, ".sst")[0]))
 		},
 		"only the mark left": func(t *testing.T, fs vfs.FS) {
 			for _, path := range filesLike(t, fs, "") {
 				if fs.PathBase(path) != markName {
-					must(t, fs.Remove(path))
+					testkit.Must(t, fs.Remove(path))
 				}
 			}
 		},
@@ -106,20 +107,20 @@ func TestALostOlderLogIsReported(t *testing.T) {
 	})))
 	first := newestLog(t, disk)
 	_, err := slices.Repeat(workload{100 << 10}, 10).apply(s)
-	must(t, err)
+	testkit.Must(t, err)
 	crashed := afterPowerCut(t, disk)
 	close(mayFlush)
-	must(t, s.Close())
+	testkit.Must(t, s.Close())
 	if newestLog(t, crashed) == first {
 		t.Fatal("the workload used only one log")
 	}
-	must(t, crashed.Remove(first))
+	testkit.Must(t, crashed.Remove(first))
 	wantDamaged(t, crashed)
 }
 
 func TestACorruptTableIsReportedWhenRead(t *testing.T) {
 	disk := stoppedStore(t)
-	must(t, mustOpen(t, disk).Close())
+	testkit.Must(t, mustOpen(t, disk).Close())
 	flipBit(t, disk, filesLike(t, disk, ".sst")[0], func(length int) int { return length / 2 })
 	s := mustOpen(t, disk)
 	var err error

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func isLogSync(op errorfs.Op) bool { return isSync(op) && strings.HasSuffix(op.Path, ".log") }
@@ -26,7 +27,7 @@ func TestAFailedSyncFailsThatBatchAndEveryLaterOne(t *testing.T) {
 		return nil
 	})))
 	work := workload{10, 10, 10}
-	must(t, s.Apply(work.batch(0)))
+	testkit.Must(t, s.Apply(work.batch(0)))
 	failNext.Store(true)
 	for i, err := range []error{s.Apply(work.batch(1)), s.Apply(work.batch(2)), s.Close()} {
 		if !errors.Is(err, syscall.EIO) || !strings.Contains(err.Error(), testDir) {
@@ -130,5 +131,5 @@ func TestBatchesAppliedTogetherShareASync(t *testing.T) {
 	if used := syncs.Load() - before; used < 1 || used > 2 {
 		t.Errorf("%d batches took %d syncs, want the one in progress and one more", len(work), used)
 	}
-	must(t, s.Close())
+	testkit.Must(t, s.Close())
 }

@@ -12,35 +12,29 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 const testDir = "/data/store"
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // newDisk has the store's folder, not yet synced.
 func newDisk(t *testing.T) *vfs.MemFS {
 	disk := vfs.NewCrashableMem()
-	must(t, disk.MkdirAll(testDir, 0o700))
+	testkit.Must(t, disk.MkdirAll(testDir, 0o700))
 	return disk
 }
 
 func mustOpen(t *testing.T, fs vfs.FS) *pebbleStore {
 	t.Helper()
 	s, err := Open(fs, testDir)
-	must(t, err)
+	testkit.Must(t, err)
 	return s.(*pebbleStore)
 }
 
 // afterPowerCut returns what was synced.
 func afterPowerCut(t *testing.T, disk *vfs.MemFS) *vfs.MemFS {
 	clone := disk.CrashClone(vfs.CrashCloneCfg{})
-	must(t, clone.MkdirAll(testDir, 0o700))
+	testkit.Must(t, clone.MkdirAll(testDir, 0o700))
 	return clone
 }
 
@@ -68,7 +62,7 @@ func (w workload) recovered(t *testing.T, fs vfs.FS) (messages int) {
 	t.Helper()
 	s := mustOpen(t, fs)
 	wantChunks := 0
-	must(t, s.Load(store.Messages, func(key, _ []byte) error {
+	testkit.Must(t, s.Load(store.Messages, func(key, _ []byte) error {
 		want := w.batch(messages)
 		body, err := s.ReadBody(uint64(messages))
 		if err == nil && (!bytes.Equal(key, want.Records[0].Key) || !bytes.Equal(body, want.Bodies[0].Data)) {
@@ -81,19 +75,19 @@ func (w workload) recovered(t *testing.T, fs vfs.FS) (messages int) {
 	if bodies, chunks := countKeys(t, s, lengthPrefix), countKeys(t, s, chunkPrefix); bodies != messages || chunks != wantChunks {
 		t.Errorf("%d messages of %d chunks came back with %d bodies and %d chunks", messages, wantChunks, bodies, chunks)
 	}
-	must(t, s.Close())
+	testkit.Must(t, s.Close())
 	return messages
 }
 
 func countKeys(t *testing.T, s *pebbleStore, prefix byte) (n int) {
-	must(t, s.scan(s.db, []byte{prefix}, func(_, _ []byte) error { n++; return nil }))
+	testkit.Must(t, s.scan(s.db, []byte{prefix}, func(_, _ []byte) error { n++; return nil }))
 	return n
 }
 
 // filesLike returns the paths of the store's files with that ending, oldest first.
 func filesLike(t *testing.T, fs vfs.FS, ending string) (paths []string) {
 	names, err := fs.List(testDir)
-	must(t, err)
+	testkit.Must(t, err)
 	for _, name := range slices.Sorted(slices.Values(names)) {
 		if strings.HasSuffix(name, ending) {
 			paths = append(paths, fs.PathJoin(testDir, name))
@@ -108,17 +102,17 @@ func filesLike(t *testing.T, fs vfs.FS, ending string) (paths []string) {
 func readFile(t *testing.T, fs vfs.FS, path string) []byte {
 	t.Helper()
 	file, err := fs.Open(path)
-	must(t, err)
+	testkit.Must(t, err)
 	content, err := io.ReadAll(file)
-	must(t, err)
-	must(t, file.Close())
+	testkit.Must(t, err)
+	testkit.Must(t, file.Close())
 	return content
 }
 
 func writeFile(t *testing.T, fs vfs.FS, path string, content []byte) {
 	file, err := fs.Create(path, vfs.WriteCategoryUnspecified)
-	must(t, err)
+	testkit.Must(t, err)
 	_, err = file.Write(content)
-	must(t, err)
-	must(t, file.Close())
+	testkit.Must(t, err)
+	testkit.Must(t, file.Close())
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestReclaimingKeepsWhatIsHeldThroughAPowerCut(t *testing.T) {
@@ -20,20 +21,20 @@ func TestReclaimingKeepsWhatIsHeldThroughAPowerCut(t *testing.T) {
 	}
 	tables := func() uint64 {
 		size, err := s.db.EstimateDiskUsage([]byte{0}, []byte{0xFF})
-		must(t, err)
+		testkit.Must(t, err)
 		return size
 	}
-	must(t, s.Apply(&store.Batch{Bodies: bodies}))
-	must(t, s.db.Flush())
+	testkit.Must(t, s.Apply(&store.Batch{Bodies: bodies}))
+	testkit.Must(t, s.db.Flush())
 
-	must(t, s.Apply(&store.Batch{DroppedBodies: []uint64{0}}))
-	must(t, r.compactIfWasteful())
+	testkit.Must(t, s.Apply(&store.Batch{DroppedBodies: []uint64{0}}))
+	testkit.Must(t, r.compactIfWasteful())
 	if size := tables(); size < 16*chunkLength {
 		t.Errorf("the store was rewritten, to %d bytes, for one body in eight", size)
 	}
 
-	must(t, s.Apply(&store.Batch{DroppedBodies: []uint64{1, 2, 4, 5, 6, 7}}))
-	must(t, r.compactIfWasteful())
+	testkit.Must(t, s.Apply(&store.Batch{DroppedBodies: []uint64{1, 2, 4, 5, 6, 7}}))
+	testkit.Must(t, r.compactIfWasteful())
 	if size := tables(); size > 3*chunkLength {
 		t.Errorf("one body of two chunks takes %d bytes", size)
 	}
@@ -42,6 +43,6 @@ func TestReclaimingKeepsWhatIsHeldThroughAPowerCut(t *testing.T) {
 	if body, err := recovered.ReadBody(3); err != nil || !bytes.Equal(body, bodies[3].Data) {
 		t.Errorf("the body that was kept has changed: %v", err)
 	}
-	must(t, recovered.Close())
-	must(t, s.Close())
+	testkit.Must(t, recovered.Close())
+	testkit.Must(t, s.Close())
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func setFree(disk *vfs.MemFS, bytes uint64) {
@@ -49,34 +50,34 @@ func TestACompactionWithNoRoomGivesWayUntilMoreIsDeleted(t *testing.T) {
 		}
 	}
 	bodies := []store.Body{noise(0, chunkLength), noise(1, 3<<20), noise(2, chunkLength)}
-	must(t, s.Apply(&store.Batch{Bodies: bodies}))
-	must(t, s.db.Flush())
+	testkit.Must(t, s.Apply(&store.Batch{Bodies: bodies}))
+	testkit.Must(t, s.db.Flush())
 	setFree(disk, 1<<20)
 
-	must(t, s.Apply(&store.Batch{DroppedBodies: []uint64{0}}))
+	testkit.Must(t, s.Apply(&store.Batch{DroppedBodies: []uint64{0}}))
 	await("a compaction has given way", func() bool { return s.gate.pauseSteps.Load() > 0 })
 	wantBody(t, s, bodies[1])
 
-	must(t, s.Apply(&store.Batch{DroppedBodies: []uint64{1}}))
+	testkit.Must(t, s.Apply(&store.Batch{DroppedBodies: []uint64{1}}))
 	await("the space has come back", func() bool {
 		size, err := s.tablesSize()
-		must(t, err)
+		testkit.Must(t, err)
 		return size < 2*chunkLength
 	})
 	wantBody(t, s, bodies[2])
-	must(t, s.Close())
+	testkit.Must(t, s.Close())
 }
 
 func TestAStartOnAFullDiskFirstRemovesWhatItDoesNotNeed(t *testing.T) {
 	disk := newDisk(t)
 	s := mustOpen(t, disk)
 	bodies := []store.Body{noise(0, 1000), noise(1, 1000)}
-	must(t, s.Apply(&store.Batch{Bodies: bodies[:1]}))
+	testkit.Must(t, s.Apply(&store.Batch{Bodies: bodies[:1]}))
 	spareLog := slices.Max(filesLike(t, disk, ".log"))
-	must(t, s.db.Flush()) // whose log is kept, to be used again
-	must(t, s.Apply(&store.Batch{Bodies: bodies[1:]}))
+	testkit.Must(t, s.db.Flush()) // whose log is kept, to be used again
+	testkit.Must(t, s.Apply(&store.Batch{Bodies: bodies[1:]}))
 	full := afterPowerCut(t, disk)
-	must(t, s.Close())
+	testkit.Must(t, s.Close())
 	unneeded := []string{spareLog, full.PathJoin(testDir, "000999.sst"), full.PathJoin(testDir, ballastName)}
 	writeFile(t, full, unneeded[1], []byte("an unfinished table"))
 	writeFile(t, full, unneeded[2], nil)
@@ -94,5 +95,5 @@ func TestAStartOnAFullDiskFirstRemovesWhatItDoesNotNeed(t *testing.T) {
 	for _, body := range bodies {
 		wantBody(t, s, body)
 	}
-	must(t, s.Close())
+	testkit.Must(t, s.Close())
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -40,21 +41,21 @@ func harmsTo(content []byte, places int, random *rand.Rand) []harm {
 
 func readFile(t *testing.T, disk vfs.FS, path string) []byte {
 	file, err := disk.Open(path)
-	must(t, err)
+	testkit.Must(t, err)
 	content, err := io.ReadAll(file)
-	must(t, errors.Join(err, file.Close()))
+	testkit.Must(t, errors.Join(err, file.Close()))
 	return content
 }
 
 func replaceFile(t *testing.T, disk vfs.FS, path string, content []byte) {
 	if content == nil {
-		must(t, disk.Remove(path))
+		testkit.Must(t, disk.Remove(path))
 		return
 	}
 	file, err := disk.Create(path, vfs.WriteCategoryUnspecified)
-	must(t, err)
+	testkit.Must(t, err)
 	_, err = file.Write(slices.Clone(content)) // under the race detector, Pebble's disk spoils what it is given
-	must(t, errors.Join(err, file.Close()))
+	testkit.Must(t, errors.Join(err, file.Close()))
 }
 
 // checkDamageReport is for a queue manager that has failed, at its start or when a program read a message.
@@ -76,7 +77,7 @@ func TestDamageIsReportedOrHarmless(t *testing.T) {
 	}
 	whole, doubts := usedStore(t, random)
 	names, err := whole.List(storeDir)
-	must(t, err)
+	testkit.Must(t, err)
 	var harmless, atStart, whenRead int
 	for _, name := range slices.Sorted(slices.Values(names)) {
 		path := whole.PathJoin(storeDir, name)
@@ -120,9 +121,9 @@ func TestADamagedBodyStopsTheQueueManagerWhenItIsRead(t *testing.T) {
 		made.steps = append(made.steps, step{name: "put", run: func(r *program) error { return r.put(queueOD(sharedQueue), msg, false) }})
 	}
 	whole, work := vfs.NewCrashableMem(), workload{{plan: made}}
-	must(t, work.run(whole, nil, nil).err())
+	testkit.Must(t, work.run(whole, nil, nil).err())
 	_, o := check(whole, work.doubts(), nil) // which moves the log into a table
-	must(t, o.err())
+	testkit.Must(t, o.err())
 	table, content, at := findInTable(t, whole, p.queues[sharedQueue][1].body()[35000:35020])
 	spoilt := slices.Clone(content)
 	spoilt[at] ^= 1
@@ -132,7 +133,7 @@ func TestADamagedBodyStopsTheQueueManagerWhenItIsRead(t *testing.T) {
 			disk := copyOf(whole)
 			replaceFile(t, disk, table, spoilt)
 			got, o := readUntilStopped(t, disk, options)
-			must(t, checkDamageReport(o))
+			testkit.Must(t, checkDamageReport(o))
 			if got != 1 || !strings.Contains(o.stop.Error(), table) {
 				t.Errorf("%d messages were read, want 1 and then a report that names %s: %v", got, table, o.stop)
 			}
@@ -143,14 +144,14 @@ func TestADamagedBodyStopsTheQueueManagerWhenItIsRead(t *testing.T) {
 				want.take(sharedQueue, noUnit)
 			}
 			_, o = check(disk, []doubt{{plan: &plan{states: []*model{want}}}}, nil)
-			must(t, o.err())
+			testkit.Must(t, o.err())
 		})
 	}
 }
 
 func findInTable(t *testing.T, disk vfs.FS, wanted []byte) (path string, content []byte, at int) {
 	names, err := disk.List(storeDir)
-	must(t, err)
+	testkit.Must(t, err)
 	for _, name := range names {
 		path = disk.PathJoin(storeDir, name)
 		content = readFile(t, disk, path)
@@ -164,12 +165,12 @@ func findInTable(t *testing.T, disk vfs.FS, wanted []byte) (path string, content
 
 func readUntilStopped(t *testing.T, disk vfs.FS, options int32) (count int, o outcome) {
 	q, err := start(disk, nil)
-	must(t, err)
+	testkit.Must(t, err)
 	defer func() { o.stop = q.stop() }()
 	r, err := q.connect("")
-	must(t, err)
+	testkit.Must(t, err)
 	from, err := r.openQueue(noUnit, sharedQueue)
-	must(t, err)
+	testkit.Must(t, err)
 	for ; ; count++ {
 		msg, err := r.next(&from, options, nil)
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -137,7 +138,7 @@ func TestAReplyWhoseGetterIsEndedIsDurableOnceItsCommitReturns(t *testing.T) {
 			return s.run(r)
 		}
 	}
-	must(t, work.run(cutter.fs(), nil, nil).err())
+	testkit.Must(t, work.run(cutter.fs(), nil, nil).err())
 	cutter.stop()
 	for _, cut := range cutter.cuts {
 		if _, o := check(cut.disk, cut.doubts, nil); o.err() != nil {

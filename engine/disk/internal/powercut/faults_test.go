@@ -15,6 +15,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 var thorough = flag.Bool("thorough", false, "try every fault and many places of damage, not a sample")
@@ -25,7 +26,7 @@ func usedStore(t *testing.T, random *rand.Rand) (*vfs.MemFS, []doubt) {
 	var doubts []doubt
 	for range 2 {
 		work := newWorkload(models, random, 30)
-		must(t, work.run(disk, nil, nil).err())
+		testkit.Must(t, work.run(disk, nil, nil).err())
 		doubts = work.doubts()
 		models = modelsAfter(doubts)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // faultyStore changes batches on their way to the disk.
@@ -83,7 +84,7 @@ func wantCaught(t *testing.T, skipsSync func(path string) bool, tamper func(stor
 	random := rand.New(rand.NewPCG(1, 0))
 	work := workloadOnEveryTable(random)
 	cutter := &cutter{disk: vfs.NewCrashableMem(), doubtsAround: work.doubtsAround, oneIn: 1, random: random, onlyWhollyLost: true}
-	must(t, work.run(hookedFS{cutter.fs(), func(path string, sync func() error) error {
+	testkit.Must(t, work.run(hookedFS{cutter.fs(), func(path string, sync func() error) error {
 		if work[0].begun.Load() > 0 && skipsSync(path) {
 			cutter.cutTwice("at a sync that was left out")
 			return nil

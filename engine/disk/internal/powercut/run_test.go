@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"testing"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
@@ -19,13 +18,6 @@ import (
 )
 
 const storeDir = "/data/store"
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // running is a queue manager on a simulated disk.
 type running struct {

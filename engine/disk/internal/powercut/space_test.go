@@ -7,6 +7,7 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -15,12 +16,12 @@ func TestANearlyFullDiskRefusesPutsAndLetsQueuesDrain(t *testing.T) {
 	setFree := func(bytes uint64) { disk.TestingSetDiskUsage(vfs.DiskUsage{AvailBytes: bytes, TotalBytes: 1 << 30}) }
 	setFree(1 << 20)
 	q, err := start(disk, nil)
-	must(t, err)
-	defer func() { must(t, q.stop()) }()
+	testkit.Must(t, err)
+	defer func() { testkit.Must(t, q.stop()) }()
 	_, err = q.MQSC("DEFINE QLOCAL(BACKLOG)\nDEFINE QLOCAL(REPLIES)")
-	must(t, err)
+	testkit.Must(t, err)
 	r, err := q.connect("W0")
-	must(t, err)
+	testkit.Must(t, err)
 	wantRefused := func(queue string, msg message) {
 		t.Helper()
 		err := r.put(queueOD(queue), msg, false)
@@ -32,24 +33,24 @@ func TestANearlyFullDiskRefusesPutsAndLetsQueuesDrain(t *testing.T) {
 	large := message{actor: "W0", length: longestBody, persistent: true}
 
 	wantRefused("BACKLOG", large) // which would not fit even in the reserve
-	must(t, r.put(queueOD("BACKLOG"), small, false))
+	testkit.Must(t, r.put(queueOD("BACKLOG"), small, false))
 	wantRefused("BACKLOG", small)
-	must(t, r.put(queueOD("BACKLOG"), message{actor: "W0", length: 100}, false))
+	testkit.Must(t, r.put(queueOD("BACKLOG"), message{actor: "W0", length: 100}, false))
 
 	reply := small
 	reply.putBy = 1
-	must(t, r.get("BACKLOG", false, 1, &small))
-	must(t, r.put(queueOD("REPLIES"), reply, false))
-	must(t, r.connection(1).Cmit())
+	testkit.Must(t, r.get("BACKLOG", false, 1, &small))
+	testkit.Must(t, r.put(queueOD("REPLIES"), reply, false))
+	testkit.Must(t, r.connection(1).Cmit())
 
 	// With 3 MB beyond the reserve, a unit of work has room for two large messages but not three.
 	setFree(35 << 20)
 	large.putBy = 1
 	for range 2 {
 		for range 2 {
-			must(t, r.put(queueOD("BACKLOG"), large, false))
+			testkit.Must(t, r.put(queueOD("BACKLOG"), large, false))
 		}
 		wantRefused("BACKLOG", large)
-		must(t, r.connection(1).Back())
+		testkit.Must(t, r.connection(1).Back())
 	}
 }

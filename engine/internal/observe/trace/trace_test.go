@@ -15,28 +15,22 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
 const activityQueue = "SYSTEM.ADMIN.TRACE.ACTIVITY.QUEUE"
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // connect makes a connection whose program has a name.
 func connect(t *testing.T, q *enginetest.QMgr, program string, options int32) *mqi.MQQueueManager {
 	unregister, err := wire.Register(q.Name(), q.Connections.(wire.Engine), false)
-	must(t, err)
+	testkit.Must(t, err)
 	defer unregister()
 	cno := mqi.NewMQCNO()
 	cno.ApplName, cno.Options = program, cno.Options|options
 	conn, err := mqi.Connx(q.Name(), cno)
-	must(t, err)
+	testkit.Must(t, err)
 	return &conn
 }
 
@@ -44,7 +38,7 @@ func open(t *testing.T, conn *mqi.MQQueueManager, name string) mqi.MQObject {
 	od := mqi.NewMQOD()
 	od.ObjectName = name
 	queue, err := conn.Open(od, mqi.MQOO_OUTPUT|mqi.MQOO_INPUT_SHARED)
-	must(t, err)
+	testkit.Must(t, err)
 	return queue
 }
 
@@ -53,7 +47,7 @@ func subscribe(t *testing.T, conn *mqi.MQQueueManager, topic string, options int
 	sd.Options, sd.ObjectString = mqi.MQSO_CREATE|mqi.MQSO_MANAGED|options, topic
 	copy(sd.SubCorrelId, "mine")
 	subscription, err := conn.Sub(sd, &queue)
-	must(t, err)
+	testkit.Must(t, err)
 	return queue, subscription
 }
 
@@ -76,7 +70,7 @@ func start(t *testing.T, q *enginetest.QMgr, filter trace.Filter) int32 {
 func drain(t *testing.T, q *enginetest.QMgr, id int32) (entries []activity.Entry) {
 	for more := true; more; {
 		var batch activity.Batch
-		must(t, json.Unmarshal([]byte(q.MQSCAs(enginetest.Owner, fmt.Sprintf("EMCUE GETTRACE ID(%d)", id))), &batch))
+		testkit.Must(t, json.Unmarshal([]byte(q.MQSCAs(enginetest.Owner, fmt.Sprintf("EMCUE GETTRACE ID(%d)", id))), &batch))
 		entries, more = append(entries, batch.Entries...), batch.More
 	}
 	return entries
@@ -85,17 +79,17 @@ func drain(t *testing.T, q *enginetest.QMgr, id int32) (entries []activity.Entry
 func TestATraceSpellsOutTheCallsOfItsProgram(t *testing.T) {
 	q := enginetest.Start(t, "DEFINE QALIAS(A) TARGET(DEV.QUEUE.1)")
 	id, elsewhere := start(t, q, trace.Filter{Program: "ord*", PID: os.Getpid()}), start(t, q, trace.Filter{Channel: "*"})
-	must(t, connect(t, q, "other", 0).Disc())
+	testkit.Must(t, connect(t, q, "other", 0).Disc())
 	conn := connect(t, q, "orders", 0)
 	subscribe(t, conn, "dev/\x1b[2J\n", mqi.MQSO_SET_CORREL_ID)
 	queue := open(t, conn, "A")
-	must(t, queue.Put(mqi.NewMQMD(), mqi.NewMQPMO(), []byte("secret")))
+	testkit.Must(t, queue.Put(mqi.NewMQMD(), mqi.NewMQPMO(), []byte("secret")))
 	_, err := get(queue, 0)
-	must(t, err)
+	testkit.Must(t, err)
 	if _, err := get(queue, 0); !errors.Is(err, mqi.ErrNoMsgAvailable) {
 		t.Fatal(err)
 	}
-	must(t, conn.Disc())
+	testkit.Must(t, conn.Disc())
 
 	entries := drain(t, q, id)
 	want := [][]string{
@@ -130,8 +124,8 @@ func TestATraceSeesAGetThatWasAlreadyWaiting(t *testing.T) {
 		}
 	}
 	q.MQSC("EMCUE TRACE PROGRAM('waiter')")
-	must(t, open(t, connect(t, q, "putter", 0), "DEV.QUEUE.1").Put(mqi.NewMQMD(), mqi.NewMQPMO(), nil))
-	must(t, <-got)
+	testkit.Must(t, open(t, connect(t, q, "putter", 0), "DEV.QUEUE.1").Put(mqi.NewMQMD(), mqi.NewMQPMO(), nil))
+	testkit.Must(t, <-got)
 	if entries := drain(t, q, 1); len(entries) != 1 || entries[0].Get.WaitInterval != 60_000 {
 		t.Errorf("the entries are %v", entries)
 	}
@@ -143,7 +137,7 @@ func TestATraceThatIsNotReadCountsWhatItDrops(t *testing.T) {
 	conn := connect(t, q, "busy", 0)
 	id := start(t, q, trace.Filter{})
 	for range calls {
-		must(t, conn.Cmit())
+		testkit.Must(t, conn.Cmit())
 	}
 	var kept, dropped int64
 	for more := true; more; {
@@ -181,7 +175,7 @@ func TestTracesAreLimitedAndForAdministrators(t *testing.T) {
 // nextMessage returns the program and the operations of a trace message.
 func nextMessage(t *testing.T, queue mqi.MQObject) (program string, operations []int64) {
 	data, err := get(queue, time.Minute)
-	must(t, err)
+	testkit.Must(t, err)
 	message, result := pcf.Decode(data, mq.MQENC_NATIVE)
 	if result.Failed() {
 		t.Fatal(result)
@@ -204,10 +198,10 @@ func TestConnectOptionsOverrideACTVTRCOnlyWithACTVCONO(t *testing.T) {
 	} {
 		q := enginetest.Start(t, "")
 		queue := open(t, connect(t, q, "reader", 0), activityQueue)
-		must(t, connect(t, q, "ignored", on).Disc())
+		testkit.Must(t, connect(t, q, "ignored", on).Disc())
 		q.MQSC("ALTER QMGR " + settings)
-		must(t, connect(t, q, "untraced", options[0]).Disc())
-		must(t, connect(t, q, "traced", options[1]).Disc())
+		testkit.Must(t, connect(t, q, "untraced", options[0]).Disc())
+		testkit.Must(t, connect(t, q, "traced", options[1]).Disc())
 		if program, operations := nextMessage(t, queue); program != "traced" || operations[0] != mq.MQXF_CONNX {
 			t.Errorf("with %s, the first message has %v by %s", settings, operations, program)
 		}
@@ -225,12 +219,12 @@ func TestASubscriberMayUseWildcardsAndDoesNotFeedOnItself(t *testing.T) {
 		run       func() error
 		operation int64
 	}{{conn.Cmit, mq.MQXF_CMIT}, {conn.Back, mq.MQXF_BACK}} {
-		must(t, call.run())
+		testkit.Must(t, call.run())
 		if _, operations := nextMessage(t, queue); !slices.Equal(operations, []int64{call.operation}) {
 			t.Errorf("the operations are %v", operations)
 		}
 	}
-	if must(t, subscription.Close(0)); q.Taps.On() {
+	if testkit.Must(t, subscription.Close(0)); q.Taps.On() {
 		t.Error("calls still go through the taps")
 	}
 }

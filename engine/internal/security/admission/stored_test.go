@@ -9,28 +9,22 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/security/admission"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // session starts a queue manager on a store, runs a script and more, and ends it.
 func session(t *testing.T, memory *storetest.Memory, script string, more func(*qmgr.Manager)) string {
 	t.Helper()
 	opened, err := store.Open(memory.Backend())
-	check(t, err)
+	testkit.Must(t, err)
 	m, err := qmgr.Open(qmgr.Config{Name: "QM1", Store: opened})
-	check(t, err)
+	testkit.Must(t, err)
 	out, err := command.New(m).RunScript(m.Owner, "script", []byte(script), nil)
-	check(t, err)
+	testkit.Must(t, err)
 	if more != nil {
 		more(m)
 	}
-	check(t, m.Close(qmgr.EndImmediate))
+	testkit.Must(t, m.Close(qmgr.EndImmediate))
 	return out
 }
 
@@ -38,14 +32,14 @@ func TestAnOlderStoreGetsTheDefaultRecordsOnce(t *testing.T) {
 	memory := storetest.NewMemory()
 	session(t, memory, "", nil)
 	opened, err := store.Open(memory.Backend())
-	check(t, err)
+	testkit.Must(t, err)
 	var forget store.Batch
-	check(t, opened.Load(store.ChannelRules, func(key, _ []byte) error {
+	testkit.Must(t, opened.Load(store.ChannelRules, func(key, _ []byte) error {
 		forget.Delete(store.ChannelRules, []byte(string(key)))
 		return nil
 	}))
-	check(t, opened.Apply(&forget))
-	check(t, opened.Close())
+	testkit.Must(t, opened.Apply(&forget))
+	testkit.Must(t, opened.Close())
 
 	removeAll := "DISPLAY CHLAUTH(*)\nSET CHLAUTH('*') TYPE(BLOCKUSER) ACTION(REMOVEALL)\nSET CHLAUTH('SYSTEM.*') TYPE(ADDRESSMAP) ADDRESS('*') ACTION(REMOVE)\n" +
 		"SET CHLAUTH(SYSTEM.ADMIN.SVRCONN) TYPE(ADDRESSMAP) ACTION(REMOVEALL)"

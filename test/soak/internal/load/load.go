@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/test/soak/internal/history"
 )
 
@@ -50,10 +50,10 @@ type Load struct {
 // New builds the client against the installed library.
 func New(t testing.TB) *Load {
 	t.Helper()
-	prefix := testprefix.Dir(t)
+	prefix := testkit.Prefix(t)
 	l := &Load{t: t, program: filepath.Join(t.TempDir(), "client"), changed: make(chan struct{}, 1)}
 	words := append(strings.Fields(cmp.Or(os.Getenv("CC"), "cc")), "-O1", "-Wall", "-Wextra", "-Werror", "-o", l.program,
-		filepath.Join(testprefix.Repository(t), "test/soak/internal/load/testdata/client.c"),
+		filepath.Join(testkit.Repository(t), "test/soak/internal/load/testdata/client.c"),
 		"-I"+prefix+"/inc", "-L"+prefix+"/lib64", "-Wl,-rpath,"+prefix+"/lib64", "-lmqm_r")
 	if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -11,29 +11,23 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // start runs a queue manager whose queue Q holds the messages.
 func start(t *testing.T, messages ...[]byte) {
 	qmgr, err := engine.Start(engine.Options{Default: true, Setup: []engine.Script{{Text: []byte("DEFINE QLOCAL(Q)")}}})
-	must(t, err)
-	t.Cleanup(func() { must(t, qmgr.Stop()) })
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, qmgr.Stop()) })
 	c, err := mqi.Conn("")
-	must(t, err)
+	testkit.Must(t, err)
 	for _, data := range messages {
 		od, md := mqi.NewMQOD(), mqi.NewMQMD()
 		od.ObjectName, md.Format = "Q", mqi.MQFMT_EVENT
-		must(t, c.Put1(od, md, mqi.NewMQPMO(), data))
+		testkit.Must(t, c.Put1(od, md, mqi.NewMQPMO(), data))
 	}
-	must(t, c.Disc())
+	testkit.Must(t, c.Disc())
 }
 
 func run(t *testing.T, status int, args string) (stdout, stderr string) {
@@ -95,7 +89,7 @@ func TestJSON(t *testing.T) { // EVT-020
 	}
 	out, _ = run(t, 0, "-q Q -w 0 -o json_array -d")
 	var events []struct{ EventData map[string]any }
-	must(t, json.Unmarshal([]byte(out), &events))
+	testkit.Must(t, json.Unmarshal([]byte(out), &events))
 	if len(events) != 2 || events[1].EventData["MQIA_APPL_TYPE"] != "MQAT_UNIX" {
 		t.Errorf("got %s", out)
 	}
@@ -118,10 +112,10 @@ func TestOddMessages(t *testing.T) {
 func TestDamagedMessagesAreSkipped(t *testing.T) {
 	var out, complaints strings.Builder
 	p, md := printer{options: options{format: "text"}, stdout: &out, stderr: &complaints}, mqi.NewMQMD()
-	must(t, p.print("Q", mqi.Message{MD: md, Data: subscription}))
+	testkit.Must(t, p.print("Q", mqi.Message{MD: md, Data: subscription}))
 	md.Format = mqi.MQFMT_EVENT
 	for length := range subscription {
-		must(t, p.print("Q", mqi.Message{MD: md, Data: subscription[:length]}))
+		testkit.Must(t, p.print("Q", mqi.Message{MD: md, Data: subscription[:length]}))
 	}
 	if out.Len() > 0 || strings.Count(complaints.String(), "skipped") != len(subscription)+1 {
 		t.Errorf("got %s and %s", &out, &complaints)

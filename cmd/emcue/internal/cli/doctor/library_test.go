@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/testkit/testprefix"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestSaysWhichLibraryWouldLoad(t *testing.T) {
-	ours, scratch := filepath.Join(testprefix.Dir(t), "lib64"), t.TempDir()
+	ours, scratch := filepath.Join(testkit.Prefix(t), "lib64"), t.TempDir()
 	must := func(err error) {
 		t.Helper()
 		if err != nil {

@@ -12,15 +12,9 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/admin"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func wantIn(t *testing.T, text string, fragments ...string) {
 	t.Helper()
@@ -44,14 +38,14 @@ func askWhy(args ...string) (string, error) {
 func TestClientsAreRefusedOverTCPAndExplained(t *testing.T) {
 	data := t.TempDir()
 	qm, err := engine.Start(engine.Options{Name: "QM1", DataDir: data, Listen: []string{"127.0.0.1:0"}})
-	must(t, err)
-	t.Cleanup(func() { must(t, qm.Stop()) })
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, qm.Stop()) })
 	mqsc := func(script string) {
 		_, err := qm.MQSC(script)
-		must(t, err)
+		testkit.Must(t, err)
 	}
 	addAlice, err := admin.SetUserCommand("alice", "right-secret")
-	must(t, err)
+	testkit.Must(t, err)
 	mqsc(addAlice + `
 DEFINE CHANNEL(OPEN) CHLTYPE(SVRCONN)
 DEFINE CHANNEL(APP) CHLTYPE(SVRCONN) MCAUSER('nobody')
@@ -73,8 +67,8 @@ SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('alice') AUTHADD(CONNECT)`)
 		return connection.Disc()
 	}
 	owner, err := user.Current()
-	must(t, err)
-	must(t, connect("APP", "right-secret"))
+	testkit.Must(t, err)
+	testkit.Must(t, connect("APP", "right-secret"))
 	for _, c := range []struct{ channel, password, logged, explained string }{
 		{"APP", "wrong-secret", "AMQ5534E: User ID 'alice' authentication failed", `The password of user "alice" is wrong`}, // LOG-007
 		{"APP", "", "AMQ5541E", "CHCKCLNT(REQUIRED)"},
@@ -85,10 +79,10 @@ SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('alice') AUTHADD(CONNECT)`)
 			t.Fatalf("%s with %q: got %v", c.channel, c.password, refusal)
 		}
 		log, err := os.ReadFile(filepath.Join(data, "qmgrs/QM1/errors/AMQERR01.LOG"))
-		must(t, err)
+		testkit.Must(t, err)
 		wantIn(t, string(log), c.logged, "CLNTUSER("+owner.Username+")")
 		out, err := askWhy("-n", "1")
-		must(t, err)
+		testkit.Must(t, err)
 		wantIn(t, out, "on "+c.channel+" from 127.0.0.1", c.explained)
 		if strings.Contains(string(log)+out, "-secret") {
 			t.Errorf("a password is in\n%s%s", log, out)
@@ -101,9 +95,9 @@ SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('alice') AUTHADD(CONNECT)`)
 		t.Fatal(err)
 	}
 	mqsc(fix)
-	must(t, connect("SYSTEM.DEF.SVRCONN", "right-secret"))
+	testkit.Must(t, connect("SYSTEM.DEF.SVRCONN", "right-secret"))
 	out, err := askWhy(question...)
-	must(t, err)
+	testkit.Must(t, err)
 	wantIn(t, out, "Yes: alice gets in", "runs as alice")
 	out, _ = askWhy("--user", "bob", "--channel", "OPEN")
 	wantIn(t, out, "No: bob does not get in", "Needs connect")

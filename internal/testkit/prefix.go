@@ -1,5 +1,4 @@
-// Package testprefix finds the built installation that end-to-end tests run against.
-package testprefix
+package testkit
 
 import (
 	"os"
@@ -7,9 +6,9 @@ import (
 	"testing"
 )
 
-// Dir returns the absolute path of EMCUE_TEST_PREFIX, or else of the repository's build folder.
+// Prefix returns the absolute path of EMCUE_TEST_PREFIX, or else of the repository's build folder.
 // It fails the test if nothing has been built there.
-func Dir(t testing.TB) string {
+func Prefix(t testing.TB) string {
 	t.Helper()
 	dir := os.Getenv("EMCUE_TEST_PREFIX")
 	if dir == "" {
