@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine"
-	"github.com/emcue-mq/emcue/internal/client/reconnect/proxytest"
 	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/testkit/proxytest"
 )
 
 func TestReconnectionThroughRandomCuts(t *testing.T) {

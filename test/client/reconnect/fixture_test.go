@@ -13,8 +13,8 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
-	"github.com/emcue-mq/emcue/internal/client/reconnect/proxytest"
 	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/testkit/proxytest"
 	"github.com/emcue-mq/emcue/mqi"
 )
 

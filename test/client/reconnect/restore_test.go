@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/emcue-mq/emcue/internal/client/reconnect/proxytest"
 	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/testkit/proxytest"
 	"github.com/emcue-mq/emcue/mqi"
 )
 

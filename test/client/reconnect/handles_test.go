@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/client/reconnect/proxytest"
 	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/testkit/proxytest"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
