@@ -3,7 +3,7 @@
 VERSION := $(shell sh packaging/version.sh)
 ARCHES  ?= amd64 arm64
 
-COMMAND_LDFLAGS := $(STRIP_GO) -X github.com/emcue-mq/emcue/cmd/emcue/internal/cli/install.version=$(VERSION)
+COMMAND_LDFLAGS := $(STRIP_GO) -X github.com/emcue-mq/emcue/cmd/emcue/internal/install.version=$(VERSION)
 
 .PHONY: build-system-files dist test-dist
 

@@ -1,4 +1,6 @@
-// Package cli is the command line: emcue's own commands, and the table that leads to IBM's.
+// Package cli is the table of commands, and their help. Each folder in it holds one group of commands:
+// ibm has those that IBM MQ also has, and server, messages, diagnose and backup have emcue's own.
+// What several groups need lies beside cli: tool, daemon, install and describe.
 package cli
 
 import (
@@ -11,15 +13,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/amqsevt"
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/authority"
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/control"
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/dmpmqcfg"
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/everyday"
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/layout"
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/mqrc"
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/runmqsc"
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/runmqtrm"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/backup"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/diagnose"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm/amqsevt"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm/authority"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm/control"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm/dmpmqcfg"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm/mqrc"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm/runmqsc"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm/runmqtrm"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/messages"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/server"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/client"
 )
 
@@ -52,28 +57,6 @@ var linkedCommands = []linkedCommand{
 	{"strmqm", "Start a queue manager in the background", control.Start},
 }
 
-// The exit statuses of emcue's own commands.
-const (
-	statusFailed = 1
-	statusUsage  = 2
-)
-
-// exit ends a command with a status. Any other error that reaches Main comes from parsing the command line.
-type exit struct {
-	status int
-	cause  error // nil if there is nothing more to say
-}
-
-func (e exit) Error() string { return fmt.Sprintf("exit status %d: %v", e.status, e.cause) }
-
-// failed gives an error, if there is one, the ordinary failure status.
-func failed(cause error) error {
-	if cause == nil {
-		return nil
-	}
-	return exit{statusFailed, cause}
-}
-
 // Main runs the command that argv names, and returns its exit status.
 func Main(argv []string) int {
 	if len(argv) == 0 {
@@ -90,22 +73,17 @@ func Main(argv []string) int {
 	if err == nil {
 		return 0
 	}
-	ending, ok := errors.AsType[exit](err)
+	ending, ok := errors.AsType[tool.Exit](err)
 	if !ok {
-		ending = exit{statusUsage, fmt.Errorf("%w\nSee '%s --help'", err, command.CommandPath())}
+		ending = tool.Exit{Status: tool.StatusUsage, Cause: fmt.Errorf("%w\nSee '%s --help'", err, command.CommandPath())}
 		if command.Name() == "run" {
-			ending.status = statusRunFailed
+			ending.Status = server.StatusRunFailed
 		}
 	}
-	if ending.cause != nil {
-		report(command, ending.cause)
+	if ending.Cause != nil {
+		tool.Note(command, ending.Cause)
 	}
-	return ending.status
-}
-
-// report writes one message to standard error, under the command's name. It may quote an argument or a file's name.
-func report(command *cobra.Command, message any) {
-	command.PrintErrf("%s: %s\n", command.CommandPath(), layout.Lines(fmt.Sprint(message)))
+	return ending.Status
 }
 
 const firstSteps = `  emcue run -- ./app                  # your program, with a throwaway queue manager
@@ -129,19 +107,19 @@ func rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	addGroup("Commands to run a queue manager:", runCommand(), serveCommand(), envCommand())
-	addGroup("Commands to send and read messages:", everydayCommands()...)
-	addGroup("Commands to debug and test:", slices.Concat([]*cobra.Command{doctorCommand()}, inspectCommands(), []*cobra.Command{traceCommand(), faultCommand()})...)
-	addGroup("Commands to administer:", append([]*cobra.Command{userCommand()}, backupCommands()...)...)
+	addGroup("Commands to run a queue manager:", server.Commands()...)
+	addGroup("Commands to send and read messages:", messages.Commands()...)
+	addGroup("Commands to debug and test:", diagnose.Commands()...)
+	addGroup("Commands to administer:", append([]*cobra.Command{server.UserCommand()}, backup.Commands()...)...)
 	var linked []*cobra.Command
 	for _, command := range linkedCommands {
 		linked = append(linked, command.subcommand())
 	}
 	addGroup("IBM MQ's commands, which also run under their own names:", linked...)
-	everyday.CompleteNames(root)
-	server := linkedCommand{name: control.ServerCommand, main: control.Server}.subcommand()
-	server.Hidden = true
-	root.AddCommand(server, linksCommand())
+	messages.CompleteNames(root)
+	background := linkedCommand{name: control.ServerCommand, main: control.Server}.subcommand()
+	background.Hidden = true
+	root.AddCommand(background, linksCommand())
 	return root
 }
 
@@ -151,7 +129,7 @@ func (c linkedCommand) subcommand() *cobra.Command {
 		Short:              c.summary,
 		DisableFlagParsing: true,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return exit{status: c.main(args, os.Stdin, os.Stdout, os.Stderr)}
+			return tool.Exit{Status: c.main(args, os.Stdin, os.Stdout, os.Stderr)}
 		},
 	}
 	command.SetHelpFunc(func(*cobra.Command, []string) { c.main([]string{"-?"}, os.Stdin, os.Stdout, os.Stderr) })
@@ -167,7 +145,7 @@ func linksCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			for _, linked := range linkedCommands {
 				if _, err := fmt.Fprintln(command.OutOrStdout(), linked.name); err != nil {
-					return failed(err)
+					return tool.Failed(err)
 				}
 			}
 			return nil

@@ -1,0 +1,75 @@
+package diagnose
+
+import (
+	"encoding/hex"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/admin/report"
+)
+
+func subsCommand() *cobra.Command {
+	var flags common
+	return flags.addTo(&cobra.Command{
+		Use:     "subs",
+		Short:   "List subscriptions, with who chooses the CorrelId of each and the program that made it",
+		Example: "  emcue subs\n  emcue subs -m QM1 --json",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			var answer report.Subscriptions
+			if err := flags.ask(command, "EMCUE SUBS", &answer); err != nil {
+				return err
+			}
+			return flags.show(command, answer, func(p *page) { p.subscriptions(&answer) })
+		},
+	})
+}
+
+func (p *page) subscriptions(answer *report.Subscriptions) {
+	if len(answer.Subscriptions) == 0 {
+		p.line("%s has no subscriptions.", answer.QueueManager)
+		return
+	}
+	rows := [][]string{{"NAME", "TOPIC", "QUEUE", "DURABLE", "USER", "MADE BY", "CORRELID"}}
+	for _, s := range answer.Subscriptions {
+		name, queue, durable := "-", s.Queue, "no"
+		if s.Name != "" {
+			name = tool.Plain(s.Name)
+		}
+		if s.Managed {
+			queue = "(managed)"
+		}
+		if s.Durable {
+			durable = "yes"
+		}
+		rows = append(rows, []string{name, tool.Plain(s.Topic), queue, durable, tool.Plain(s.User), maker(&s), correlIDText(&s)})
+	}
+	p.table("", rows)
+}
+
+func maker(s *report.Subscription) string {
+	if s.Program == "" {
+		return "DEFINE SUB"
+	}
+	return tool.Plain(s.Program)
+}
+
+func correlIDText(s *report.Subscription) string {
+	switch s.CorrelIDPattern {
+	case report.ByPublisher:
+		return "the publisher's"
+	case report.Generated:
+		return "generated: " + s.CorrelID
+	}
+	id := s.CorrelID
+	if octets, err := hex.DecodeString(id); err == nil {
+		if text := strings.TrimRight(string(octets), "\x00"); grant.Printable(text) {
+			id = strconv.Quote(text)
+		}
+	}
+	return "set by the subscriber: " + id
+}

@@ -1,0 +1,173 @@
+// Package amqsevt is the amqsevt command: it reads event messages, or any other PCF, and prints them as text or JSON.
+package amqsevt
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
+	"github.com/emcue-mq/emcue/mqi"
+)
+
+// The exit statuses, which are those of the other samples.
+const (
+	statusFailed = 1
+	statusUsage  = 99
+)
+
+// Main runs the command, given the arguments after its name, and returns its exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	options, err := parseArguments(args)
+	if errors.Is(err, flag.ErrHelp) {
+		_, _ = io.WriteString(stdout, usage) // nothing depends on it
+		return 0
+	}
+	out := &printer{options: options, stdout: stdout, stderr: stderr}
+	if err != nil {
+		out.complain("%v\n%s", err, usage)
+		return statusUsage
+	}
+	if options.user != "" {
+		if options.password, err = tool.ReadPassword(stdin, stderr, "Enter password: "); err != nil {
+			out.complain("%v\n", err)
+			return statusFailed
+		}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends even a stuck write
+	if err = watch(ctx, options, out); err == nil {
+		return 0
+	}
+	out.complain("%v\n", err)
+	if refusal, ok := errors.AsType[*mqi.MQReturn](err); ok {
+		out.complain("%s\n", refusal.Why())
+	}
+	return statusFailed
+}
+
+// source is one queue. Each has its own connection, so that all can be waited on at once.
+type source struct {
+	name       string
+	connection mqi.MQQueueManager
+	queue      mqi.MQObject
+}
+
+func connectOptions(options options) *mqi.MQCNO {
+	cno := mqi.NewMQCNO()
+	cno.ApplName, cno.Options = "amqsevt", mqi.MQCNO_HANDLE_SHARE_BLOCK
+	if options.client {
+		cno.Options |= mqi.MQCNO_CLIENT_BINDING
+	} else {
+		cno.Options |= mqi.MQCNO_LOCAL_BINDING
+	}
+	if options.user != "" {
+		cno.SecurityParms = mqi.NewMQCSP()
+		cno.SecurityParms.AuthenticationType = mqi.MQCSP_AUTH_USER_ID_AND_PWD
+		cno.SecurityParms.UserId, cno.SecurityParms.Password = options.user, options.password
+	}
+	return cno
+}
+
+func watch(ctx context.Context, options options, out *printer) error {
+	sources := make([]source, len(options.queues))
+	for i, name := range options.queues {
+		s := &sources[i]
+		var err error
+		if s.connection, err = mqi.Connx(options.qmgr, connectOptions(options)); err != nil {
+			return err
+		}
+		defer func() { _ = s.connection.Disc() }() // every get has been committed or backed out
+		if out.qmgr, err = s.open(name, options.browse); err != nil {
+			return fmt.Errorf("queue %q: %w", name, err)
+		}
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	idle := idleness{limit: options.wait, start: time.Now()}
+	var readers sync.WaitGroup
+	for i := range sources {
+		readers.Go(func() {
+			if err := sources[i].read(ctx, options.browse, &idle, out); err != nil {
+				cancel(&readFailure{sources[i].name, err})
+			}
+		})
+	}
+	readers.Wait()
+	err := out.finish()
+	if failure, failed := errors.AsType[*readFailure](context.Cause(ctx)); failed {
+		return failure
+	}
+	return err
+}
+
+type readFailure struct {
+	queue string
+	cause error
+}
+
+func (f *readFailure) Error() string { return fmt.Sprintf("queue %q: %v", f.queue, f.cause) }
+func (f *readFailure) Unwrap() error { return f.cause }
+
+// open returns the name of the queue manager that was reached.
+func (s *source) open(name string, browse bool) (qmgr string, err error) {
+	od, access := mqi.NewMQOD(), mqi.MQOO_INPUT_AS_Q_DEF
+	if browse {
+		access = mqi.MQOO_BROWSE
+	}
+	od.Version, od.ObjectName, s.name = mqi.MQOD_VERSION_3, name, name
+	s.queue, err = s.connection.Open(od, access|mqi.MQOO_FAIL_IF_QUIESCING)
+	return od.ResolvedQMgrName, err
+}
+
+// idleness measures the time since any queue last gave a message.
+type idleness struct {
+	limit time.Duration
+	start time.Time
+	last  atomic.Int64 // since start
+}
+
+func (i *idleness) reset() { i.last.Store(int64(time.Since(i.start))) }
+
+func (i *idleness) waitInterval() int32 {
+	if i.limit == forEver {
+		return mqi.MQWI_UNLIMITED
+	}
+	return int32(max(0, time.Duration(i.last.Load())+i.limit-time.Since(i.start)).Milliseconds())
+}
+
+// read removes a message only once it has been printed.
+func (s *source) read(ctx context.Context, browse bool, idle *idleness, out *printer) error {
+	gmo := mqi.NewMQGMO()
+	gmo.Options = mqi.MQGMO_WAIT | mqi.MQGMO_FAIL_IF_QUIESCING | mqi.MQGMO_NO_PROPERTIES | mqi.MQGMO_SYNCPOINT
+	if browse {
+		gmo.Options ^= mqi.MQGMO_SYNCPOINT | mqi.MQGMO_BROWSE_NEXT
+	}
+	for {
+		gmo.WaitInterval = idle.waitInterval()
+		message, err := s.queue.Receive(ctx, nil, gmo)
+		switch {
+		case message.MD != nil:
+			if err := out.print(s.name, message); err != nil {
+				return errors.Join(err, s.connection.Back())
+			}
+			idle.reset()
+			if err := s.connection.Cmit(); err != nil {
+				return err
+			}
+		case ctx.Err() != nil, errors.Is(err, mqi.ErrNoMsgAvailable) && gmo.WaitInterval == 0:
+			return nil
+		case !errors.Is(err, mqi.ErrNoMsgAvailable):
+			return err
+		}
+	}
+}

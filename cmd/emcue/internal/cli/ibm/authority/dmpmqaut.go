@@ -1,0 +1,78 @@
+package authority
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/admin/report"
+)
+
+var dumpTool = command{name: "dmpmqaut", switches: "laex", do: dump, usage: `Usage: dmpmqaut [-m QMGR] [-t TYPE] [-n NAME] [-p USER | -g GROUP] [-e | -x] [-l | -a]
+  -m  The queue manager, if not the default one.
+  -t  Only this type of object, such as qmgr, queue or topic.
+  -n  Only the profiles that cover this name.
+  -x  Only the profile that is exactly that name.
+  -e  The records of the user's groups too. It needs -t, -n, and -p or -g.
+  -l  List only the profiles and their types.
+  -a  Write setmqaut commands.
+`}
+
+// Dump is dmpmqaut. Given the arguments after its name, it returns its exit status.
+func Dump(args []string, _ io.Reader, stdout, stderr io.Writer) int {
+	return dumpTool.main(args, stdout, stderr)
+}
+
+func dump(a *arguments) (output, note string, failed *failure) {
+	command := "EMCUE AUTHREC" + a.parameters("PROFILE")
+	switch {
+	case a.has("e") && a.has("x"), a.has("l") && a.has("a"):
+		failed = badArguments.because("give only one of -e and -x, and only one of -l and -a")
+	case a.has("e"):
+		command, failed = command+" MATCH(MEMBERSHIP)", a.requireTarget()
+	case a.has("x"):
+		command += " MATCH(EXACT)"
+	}
+	if failed = cmp.Or(failed, a.refuseSeveralEntities()); failed != nil {
+		return "", "", failed
+	}
+	records, failed := fetch(a.qmgr, command)
+	if len(records) == 0 && !a.has("a") {
+		return "No matching authority records.\n", "", failed
+	}
+	texts, separator := make([]string, len(records)), ""
+	for i, r := range records {
+		switch {
+		case a.has("l"):
+			texts[i] = fmt.Sprintf("profile: %s, object type: %s\n", r.Profile, r.ObjectType)
+		case a.has("a"):
+			texts[i] = asCommand(a.qmgr, r)
+		default:
+			texts[i], separator = asParagraph(r), "- - - - - - - -\n"
+		}
+	}
+	return strings.Join(slices.Compact(texts), separator), "", failed
+}
+
+func asParagraph(r report.Record) string {
+	return fmt.Sprintf("profile:     %s\nobject type: %s\nentity:      %s\nentity type: %s\nauthority:   %s\n",
+		r.Profile, r.ObjectType, r.Entity, r.EntityType, cmp.Or(strings.Join(r.Authorities, " "), "none"))
+}
+
+func asCommand(qmgr string, r report.Record) string {
+	record := grant.Record{Key: grant.Key{Profile: r.Profile, Entity: grant.Entity{Name: r.Entity, Group: r.EntityType == "group"}}}
+	objectType := grant.TypeNamed(r.ObjectType)
+	if objectType == nil { // the queue manager is newer than this program
+		return fmt.Sprintf("# A record of the unknown type %q is left out.\n", r.ObjectType)
+	}
+	record.Type = objectType.Code
+	for _, word := range grant.Words {
+		if slices.Contains(r.Authorities, word.Name) {
+			record.Rights |= word.Rights
+		}
+	}
+	return record.Setmqaut(qmgr) + "\n"
+}

@@ -1,0 +1,84 @@
+package dmpmqcfg
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+)
+
+const usage = `Usage: dmpmqcfg [-m QMGR] [-a] [-n NAME] [-t TYPE] [-x PART] [-o LAYOUT] [-z] [-c default] [-u USER]
+  -m  The queue manager, if not the default one.
+  -a  Write every attribute, not only those that differ from the defaults.
+  -n  Only objects with this name, which may end in *.
+  -t  Only this type: all, authinfo, authrec, channel, clntconn, comminfo, listener, namelist,
+      process, qmgr, queue, service, sub or topic.
+  -x  Only this part: all, object, sub, authrec, chlauth or policy.
+  -o  The layout: mqsc, 1line, 2line, or defaults, which is mqsc with -a.
+  -z  Leave out warnings.
+  -c  Connect as a client.
+  -u  Connect as USER. The password is typed, or is the first line of standard input.
+`
+
+type options struct {
+	target tool.Target
+	// command is the EMCUE DUMP that the flags stand for.
+	command     string
+	quiet, help bool
+}
+
+var typeSynonyms = map[string]string{
+	"chl": "channel", "clcn": "clntconn", "lstr": "listener", "nl": "namelist", "prcs": "process", "q": "queue", "srvc": "service", "top": "topic",
+}
+
+// parseArguments takes a value joined to its flag or apart from it, as IBM's commands do.
+func parseArguments(args []string) (o options, err error) {
+	values := map[byte]string{'t': "all", 'x': "all", 'o': "mqsc", 'n': "*"}
+	everyAttribute := false
+	for ; len(args) > 0; args = args[1:] {
+		switch arg := args[0]; {
+		case arg == "-?" || arg == "--help":
+			return options{help: true}, nil
+		case arg == "-a":
+			everyAttribute = true
+		case arg == "-z":
+			o.quiet = true
+		case len(arg) < 2 || arg[0] != '-':
+			return o, fmt.Errorf("%q is not a flag; name the queue manager with -m", arg)
+		case strings.Contains("qrsw", arg[1:2]):
+			return o, fmt.Errorf("emcue does not support %s", arg[:2])
+		case !strings.Contains("mntxocu", arg[1:2]):
+			return o, fmt.Errorf("%q is not one of its flags", arg)
+		case len(arg) > 2:
+			values[arg[1]] = arg[2:]
+		case len(args) == 1:
+			return o, fmt.Errorf("%s needs a value", arg)
+		default:
+			values[arg[1]], args = args[1], args[1:]
+		}
+	}
+	if channel, given := values['c']; given {
+		if o.target.Client = true; !strings.EqualFold(channel, "default") {
+			return o, errors.New("-c takes only the word default; put the channel in MQSERVER")
+		}
+	}
+	if strings.EqualFold(values['o'], "defaults") {
+		values['o'], everyAttribute = "mqsc", true
+	}
+	values['t'] = cmp.Or(typeSynonyms[strings.ToLower(values['t'])], values['t'])
+	o.target.QMgr, o.target.User, o.command = values['m'], values['u'], "EMCUE DUMP"
+	for _, option := range []string{"nNAME", "tTYPE", "xONLY", "oLAYOUT"} {
+		flag, keyword := option[0], option[1:]
+		o.command += " " + keyword + "('" + strings.ReplaceAll(values[flag], "'", "''") + "')"
+		if _, fault := mqsc.Parse(o.command); fault != nil {
+			return o, fmt.Errorf("-%c does not take %.60q", flag, values[flag])
+		}
+	}
+	if everyAttribute {
+		o.command += " ALL"
+	}
+	return o, nil
+}

@@ -1,0 +1,201 @@
+package messages
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/emcue-mq/emcue/internal/admin/report"
+	"github.com/emcue-mq/emcue/internal/format/charset"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// record is a message as one line of JSON. Fields are only ever added.
+type record struct {
+	// Topic and Retained repeat properties, and DeadLetter a header, for readers. A put does not use them.
+	Topic      exact            `json:"topic,omitempty"`
+	Retained   bool             `json:"retained,omitempty"`
+	DeadLetter *letterRecord    `json:"deadLetter,omitempty"`
+	MD         json.RawMessage  `json:"md,omitempty"`
+	Properties []propertyRecord `json:"properties,omitempty"`
+	// One of these is the data.
+	Data   *string `json:"data,omitempty"`
+	Base64 *[]byte `json:"base64,omitempty"`
+}
+
+// exact is text that keeps its bytes in JSON: a string if it can be, and otherwise {"base64": ...}.
+type exact string
+
+type encoded struct {
+	Base64 []byte `json:"base64"`
+}
+
+func (e exact) MarshalJSON() ([]byte, error) {
+	if !suitsJSON([]byte(e)) {
+		return json.Marshal(encoded{[]byte(e)})
+	}
+	text, err := report.JSON(string(e))
+	return []byte(text), err
+}
+
+func (e *exact) UnmarshalJSON(text []byte) error {
+	if !bytes.HasPrefix(text, []byte("{")) {
+		return json.Unmarshal(text, (*string)(e))
+	}
+	var value encoded
+	err := decodeStrictly(text, &value)
+	*e = exact(value.Base64)
+	return err
+}
+
+func isText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
+
+// suitsJSON reports whether data is text that escapes would at most about double, which bounds the length of a line.
+func suitsJSON(data []byte) bool {
+	if !isText(data) {
+		return false
+	}
+	room := len(data) + 256
+	for rest := data; len(rest) > 0 && room >= 0; {
+		r, size := utf8.DecodeRune(rest)
+		switch rest = rest[size:]; {
+		case r == '"' || r == '\\' || r == '\n' || r == '\r' || r == '\t':
+			room--
+		case !unicode.IsGraphic(r):
+			room -= 5 * size
+		}
+	}
+	return room >= 0
+}
+
+// jsonLine returns a value as JSON that is safe to print, with no line break.
+func jsonLine(value any) ([]byte, error) {
+	text, err := report.JSON(value)
+	if err != nil {
+		return nil, err
+	}
+	var line bytes.Buffer
+	err = json.Compact(&line, []byte(text))
+	return line.Bytes(), err
+}
+
+func writeJSON(w io.Writer, value any) error {
+	line, err := jsonLine(value)
+	if err == nil {
+		_, err = w.Write(append(line, '\n'))
+	}
+	return err
+}
+
+// writeRecord writes the data in pieces, since it may be 100 MB.
+func writeRecord(w io.Writer, m *message) (err error) {
+	r := record{Topic: exact(m.topic()), Retained: m.retained()}
+	if l, is := letterOf(m); is {
+		r.DeadLetter = l.record()
+	}
+	for i := range m.properties {
+		r.Properties = append(r.Properties, recordOfProperty(&m.properties[i]))
+	}
+	if r.MD, err = encodeMD(&m.md); err != nil {
+		return err
+	}
+	head, err := jsonLine(r)
+	if err != nil {
+		return err
+	}
+	field, write := `,"data":"`, writeText
+	if !suitsJSON(m.data) {
+		field, write = `,"base64":"`, writeBase64
+	}
+	if _, err = w.Write(append(head[:len(head)-1], field...)); err == nil {
+		err = write(w, m.data)
+	}
+	if err == nil {
+		_, err = io.WriteString(w, "\"}\n")
+	}
+	return err
+}
+
+func writeBase64(w io.Writer, data []byte) error {
+	encoder := base64.NewEncoder(base64.StdEncoding, w)
+	if _, err := encoder.Write(data); err != nil {
+		return err
+	}
+	return encoder.Close()
+}
+
+func writeText(w io.Writer, text []byte) error {
+	for len(text) > 0 {
+		end := min(len(text), 32<<10)
+		for end < len(text) && !utf8.RuneStart(text[end]) {
+			end++
+		}
+		quoted, err := report.JSON(string(text[:end]))
+		if err == nil {
+			_, err = io.WriteString(w, quoted[1:strings.LastIndexByte(quoted, '"')])
+		}
+		if err != nil {
+			return err
+		}
+		text = text[end:]
+	}
+	return nil
+}
+
+func decodeStrictly(text []byte, value any) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(value); err != nil {
+		return err
+	}
+	if len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
+		return errors.New("something follows the object")
+	}
+	return nil
+}
+
+// plainMessage is one with only data. Its format says whether that is text.
+func plainMessage(data []byte) *message {
+	m := &message{md: newMD(), data: data}
+	if isText(data) {
+		mq.Pad(m.md.Format[:], mq.MQFMT_STRING)
+		m.md.CodedCharSetID = charset.UTF8
+	}
+	return m
+}
+
+// readRecord is the reverse of writeRecord. What the line leaves out is as in a plain message.
+func readRecord(line []byte) (m *message, hasContext bool, err error) {
+	var r record
+	if !utf8.Valid(line) { // the decoder would replace the bytes
+		return nil, false, errors.New(`it is not UTF-8; put other bytes in "base64"`)
+	}
+	if err := decodeStrictly(line, &r); err != nil {
+		return nil, false, err
+	}
+	switch {
+	case (r.Data == nil) == (r.Base64 == nil):
+		return nil, false, errors.New(`it needs either "data" or "base64"`)
+	case r.Data != nil:
+		m = plainMessage([]byte(*r.Data))
+	default:
+		m = plainMessage(*r.Base64)
+	}
+	for _, p := range r.Properties {
+		decoded, err := p.property()
+		if err != nil {
+			return nil, false, fmt.Errorf("property %.100q: %w", p.Name, err)
+		}
+		m.properties = append(m.properties, decoded)
+	}
+	if r.MD != nil {
+		hasContext, err = decodeMD(r.MD, &m.md)
+	}
+	return m, hasContext, err
+}

@@ -1,0 +1,96 @@
+package server
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
+	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/engine/nats"
+)
+
+// maxScriptSize keeps a wrong file, such as a device, from filling memory.
+const maxScriptSize = 64 << 20
+
+// setupFlags are the flags with which run and serve describe their queue manager.
+type setupFlags struct {
+	name      string
+	mqsc      []string
+	keepGoing bool
+	listen    listenAddresses
+	cluster   string
+}
+
+func (f *setupFlags) addTo(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.name, "name", "QM1", "the queue manager's `NAME`")
+	flags.StringArrayVar(&f.mqsc, "mqsc", nil, "apply this MQSC `FILE`, or a folder's *.mqsc in name order, before any connection; may be repeated")
+	flags.Var(&f.listen, "listen", "accept clients at `HOST:PORT`, where port 0 picks a free one; may be repeated")
+	flags.StringVar(&f.cluster, "cluster", "", "share cluster topics with the other queue managers on the NATS servers at `URL[,URL]...`, such as nats://host:4222")
+	flags.BoolVar(&f.keepGoing, "mqsc-keep-going", false, "report a failed MQSC command and start all the same")
+}
+
+// options reads the scripts, so that a missing one is found before anything is created.
+func (f *setupFlags) options(command *cobra.Command) (engine.Options, error) {
+	options := engine.Options{Name: f.name, Listen: f.listen}
+	if command.Flags().Changed("cluster") {
+		options.Cluster = nats.At(f.cluster)
+	}
+	if f.keepGoing {
+		options.OnSetupError = func(err error) { tool.Note(command, err) }
+	}
+	for _, path := range f.mqsc {
+		files, err := scriptFiles(path)
+		if err != nil {
+			return options, fmt.Errorf("--mqsc needs a file or folder that can be read: %w", err)
+		}
+		if len(files) == 0 {
+			tool.Note(command, fmt.Sprintf("the folder %q holds no *.mqsc files", path))
+		}
+		for _, file := range files {
+			text, err := readScript(file)
+			if err != nil {
+				return options, fmt.Errorf("--mqsc: %w", err)
+			}
+			if len(text) == 0 {
+				tool.Note(command, fmt.Sprintf("the script %q is empty", file))
+			}
+			options.Setup = append(options.Setup, engine.Script{Name: file, Text: text})
+		}
+	}
+	return options, nil
+}
+
+// scriptFiles returns path itself, or what the shell's path/*.mqsc would, ignoring case, if it is a folder.
+func scriptFiles(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.IsDir() {
+		return []string{path}, err
+	}
+	entries, err := os.ReadDir(path)
+	var files []string
+	for _, entry := range entries {
+		if name := entry.Name(); strings.EqualFold(filepath.Ext(name), ".mqsc") && !strings.HasPrefix(name, ".") {
+			files = append(files, filepath.Join(path, name))
+		}
+	}
+	return files, err
+}
+
+func readScript(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	text, err := io.ReadAll(io.LimitReader(file, maxScriptSize+1))
+	if len(text) > maxScriptSize {
+		return nil, fmt.Errorf("%q is larger than %d MiB; split it into several files", path, maxScriptSize>>20)
+	}
+	return text, err
+}

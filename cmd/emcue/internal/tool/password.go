@@ -1,0 +1,88 @@
+package tool
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// IsTerminal reports whether a person types the input.
+func IsTerminal(input io.Reader) bool {
+	file, isFile := input.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
+}
+
+// ReadPassword asks for a password at a terminal, without echo. From any other input it takes one line, and leaves the rest unread.
+func ReadPassword(input io.Reader, prompts io.Writer, prompt string) (password string, err error) {
+	if IsTerminal(input) {
+		password, err = readUnseen(int(input.(*os.File).Fd()), prompts, prompt)
+	} else {
+		password, err = readLine(input)
+	}
+	switch {
+	case errors.Is(err, io.EOF):
+		return "", errors.New("the input ended before a password; type one at a terminal, or give it as a line of standard input")
+	case err != nil:
+		return "", fmt.Errorf("cannot read the password: %w", err)
+	case len(password) > mq.MQ_CSP_PASSWORD_LENGTH:
+		return "", fmt.Errorf("a password holds at most %d bytes", mq.MQ_CSP_PASSWORD_LENGTH)
+	}
+	return password, nil
+}
+
+// readLine gives up soon after the longest password, so that endless input costs nothing.
+func readLine(input io.Reader) (string, error) {
+	const byteOrderMark = "\uFEFF"
+	var line []byte
+	for next := []byte{0}; len(line) <= len(byteOrderMark)+mq.MQ_CSP_PASSWORD_LENGTH+len("\r"); line = append(line, next[0]) {
+		_, err := io.ReadFull(input, next)
+		if errors.Is(err, io.EOF) && len(line) > 0 || err == nil && next[0] == '\n' {
+			break
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(string(line), byteOrderMark), "\r"), nil
+}
+
+func readUnseen(terminal int, prompts io.Writer, prompt string) (string, error) {
+	before, err := term.GetState(terminal)
+	if err != nil {
+		return "", err
+	}
+	defer OnFatalSignal(func() { _ = term.Restore(terminal, before) })() // the process is about to die
+	_, _ = io.WriteString(prompts, prompt)                               // a password can be typed without it
+	password, err := term.ReadPassword(terminal)
+	_, _ = io.WriteString(prompts, "\n")
+	return string(password), err
+}
+
+// OnFatalSignal runs restore before a signal ends the process, so that a terminal is not left without echo.
+func OnFatalSignal(restore func()) (stop func()) {
+	fatal := make(chan os.Signal, 1)
+	for _, sig := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM} {
+		if !signal.Ignored(sig) {
+			signal.Notify(fatal, sig)
+		}
+	}
+	go func() {
+		if sig, caught := (<-fatal).(syscall.Signal); caught {
+			restore()
+			signal.Reset(sig)
+			_ = syscall.Kill(os.Getpid(), sig) // a process may always signal itself
+		}
+	}()
+	return func() {
+		signal.Stop(fatal)
+		close(fatal)
+	}
+}
