@@ -13,6 +13,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
 	"github.com/emcue-mq/emcue/mqi"
+	"github.com/emcue-mq/emcue/test/internal/support"
 )
 
 const ledgerObjects = "DEFINE QLOCAL(LEDGER) DEFPSIST(YES) MAXDEPTH(999999999)\n"
@@ -49,13 +50,6 @@ func startLedger(t *testing.T, addresses string) *ledger {
 	return l
 }
 
-func reasonOf(err error) int32 {
-	if failure, is := errors.AsType[*mqi.MQReturn](err); is {
-		return failure.MQRC
-	}
-	return mqi.MQRC_NONE
-}
-
 func (l *ledger) write(ctx context.Context) error {
 	for ctx.Err() == nil {
 		began, pmo := time.Now(), mqi.NewMQPMO()
@@ -64,7 +58,9 @@ func (l *ledger) write(ctx context.Context) error {
 		if err == nil {
 			err = l.conn.Cmit()
 		}
-		switch l.told = append(l.told, reasonOf(err)); reasonOf(err) {
+		reason := support.Reason(err)
+		l.told = append(l.told, reason)
+		switch reason {
 		case mqi.MQRC_NONE:
 			l.worked.Store(&began)
 		case mqi.MQRC_BACKED_OUT, mqi.MQRC_CALL_INTERRUPTED:
@@ -102,7 +98,7 @@ func (l *ledger) check() error {
 	gmo.Options = mqi.MQGMO_SYNCPOINT
 	next := func() (string, error) {
 		length, err := l.queue.Get(mqi.NewMQMD(), gmo, buffer)
-		if reasonOf(err) == mqi.MQRC_NO_MSG_AVAILABLE {
+		if support.Reason(err) == mqi.MQRC_NO_MSG_AVAILABLE {
 			return "nothing", nil
 		}
 		return string(buffer[:max(0, length)]), err

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/mqi"
+	"github.com/emcue-mq/emcue/test/internal/support"
 )
 
 var (
@@ -27,7 +28,7 @@ type ledger struct {
 
 // note records how a unit of work ended, and reports whether it is over.
 func (l *ledger) note(p program, err error, texts []string, sure, maybe map[string]int) bool {
-	switch reasonOf(err) {
+	switch support.Reason(err) {
 	case mqi.MQRC_NONE:
 	case mqi.MQRC_BACKED_OUT:
 		if err = p.Back(); err != nil {
@@ -91,7 +92,7 @@ func (l *ledger) consume(p program, q mqi.MQObject, options int32, produced <-ch
 				texts = append(texts, string(data))
 			}
 		}
-		if err == nil || reasonOf(err) == mqi.MQRC_NO_MSG_AVAILABLE {
+		if err == nil || support.Reason(err) == mqi.MQRC_NO_MSG_AVAILABLE {
 			err = p.Cmit()
 		}
 		finished = finished && len(texts) == 0 && err == nil

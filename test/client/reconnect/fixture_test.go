@@ -1,7 +1,6 @@
 package reconnect_test
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -16,6 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/testkit/proxytest"
 	"github.com/emcue-mq/emcue/mqi"
+	"github.com/emcue-mq/emcue/test/internal/support"
 )
 
 // patience ends a wait for something that never happens.
@@ -224,7 +224,7 @@ func drain(t *testing.T, q mqi.MQObject) (texts []string) {
 	t.Helper()
 	for {
 		text, err := get(q, mqi.MQGMO_NO_SYNCPOINT)
-		if reasonOf(err) == mqi.MQRC_NO_MSG_AVAILABLE {
+		if support.Reason(err) == mqi.MQRC_NO_MSG_AVAILABLE {
 			return texts
 		}
 		testkit.Must(t, err)
@@ -232,16 +232,9 @@ func drain(t *testing.T, q mqi.MQObject) (texts []string) {
 	}
 }
 
-func reasonOf(err error) int32 {
-	if refusal, ok := errors.AsType[*mqi.MQReturn](err); ok {
-		return refusal.MQRC
-	}
-	return mqi.MQRC_NONE
-}
-
 func wantReason(t *testing.T, err error, reason int32) {
 	t.Helper()
-	if reasonOf(err) != reason {
+	if support.Reason(err) != reason {
 		t.Fatalf("got %v, want reason %d", err, reason)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
+	"github.com/emcue-mq/emcue/test/internal/support"
 )
 
 func TestOnlyAReconnectableClientReconnects(t *testing.T) {
@@ -92,7 +93,7 @@ func TestEventHandlerSeesAndChangesTheDelay(t *testing.T) {
 		if reason := p.status(mqi.MQSTAT_TYPE_RECONNECTION).Reason; event.MQCC != mqi.MQCC_WARNING || reason != mqi.MQRC_CONNECTION_BROKEN {
 			t.Errorf("the event is %v, and its cause %d", event, reason)
 		}
-		if err := p.Back(); reasonOf(err) != mqi.MQRC_CALL_IN_PROGRESS {
+		if err := p.Back(); support.Reason(err) != mqi.MQRC_CALL_IN_PROGRESS {
 			t.Errorf("a call in the handler gave %v", err)
 		}
 		if delays, context.ReconnectDelay = append(delays, context.ReconnectDelay), mqi.MQRD_NO_DELAY; len(delays) == 4 {

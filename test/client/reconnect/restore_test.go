@@ -14,6 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/testkit/proxytest"
 	"github.com/emcue-mq/emcue/mqi"
+	"github.com/emcue-mq/emcue/test/internal/support"
 )
 
 // getKind is a way to get a message, outside syncpoint.
@@ -339,7 +340,7 @@ func (k getKind) browse(t *testing.T, q mqi.MQObject) (all []received) {
 		md, gmo := k.descriptors()
 		gmo.Options |= option
 		buffer := make([]byte, k.room)
-		switch _, err := q.Get(md, gmo, buffer); reasonOf(err) {
+		switch _, err := q.Get(md, gmo, buffer); support.Reason(err) {
 		case mqi.MQRC_NO_MSG_AVAILABLE:
 			return all
 		case mqi.MQRC_TRUNCATED_MSG_ACCEPTED:
