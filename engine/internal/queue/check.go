@@ -67,7 +67,7 @@ func (t *tree) check(o ordering, visit func(*Entry)) (count int) {
 
 func (q *Queue) checkWaiters() {
 	for i, request := range q.waiters {
-		invariants.Require(request.Waiting() && !request.promised && request.Found == nil, "a waiter has not been served")
+		invariants.Require(request.Waiting() && !request.inHandoff && request.Found == nil, "a waiter has not been served")
 		invariants.Require(i == 0 || q.waiters[i-1].precedence() <= request.precedence(), "waiters are in order of precedence")
 		if request.Options&(BrowseOptions|WholeOptions|mq.MQGMO_UNMARKED_BROWSE_MSG) != 0 {
 			continue

@@ -83,9 +83,9 @@ type Request struct {
 	reader  *Reader
 	search  search
 	waiting atomic.Bool
-	// keeping is held while a Promise has the request.
-	promised bool
-	keeping  sync.Mutex
+	// handoff is held while a Handoff has the request.
+	inHandoff bool
+	handoff   sync.Mutex
 }
 
 var errNothingUnderCursor = mq.Fail(mq.MQRC_NO_MSG_UNDER_CURSOR,

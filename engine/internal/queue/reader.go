@@ -36,17 +36,17 @@ type readers struct {
 	inputs    int
 	exclusive bool
 	coOps     int
-	// coOpEra rises when the last co-operating handle closes, which ends all their marks.
-	coOpEra  int
-	rejected []*rejected
+	// coOpGeneration rises when the last co-operating handle closes, which ends all their marks.
+	coOpGeneration int
+	rejected       []*rejected
 }
 
 // browsing is what browsers have done to an entry. Few entries have it.
 type browsing struct {
-	lockedBy  *Reader
-	markedBy  []*Reader
-	coOpEra   int
-	coOpUntil time.Time
+	lockedBy       *Reader
+	markedBy       []*Reader
+	coOpGeneration int
+	coOpUntil      time.Time
 }
 
 // Open returns a new reader, unless its input would break another's exclusive use.
@@ -83,7 +83,7 @@ func (r *Reader) Close() {
 	}
 	if r.access.CoOp {
 		if q.readers.coOps--; q.readers.coOps == 0 {
-			q.readers.coOpEra++
+			q.readers.coOpGeneration++
 		}
 	}
 	if r.unlockEntry() {
@@ -139,7 +139,7 @@ func (r *Reader) markOn(e *Entry) (marked bool, until time.Time) {
 	if b == nil || slices.Contains(b.markedBy, r) {
 		return b != nil, time.Time{}
 	}
-	return r.access.CoOp && b.coOpEra == r.queue.readers.coOpEra && r.queue.env.Now().Before(b.coOpUntil), b.coOpUntil
+	return r.access.CoOp && b.coOpGeneration == r.queue.readers.coOpGeneration && r.queue.env.Now().Before(b.coOpUntil), b.coOpUntil
 }
 
 const markOptions = mq.MQGMO_LOCK | mq.MQGMO_MARK_BROWSE_HANDLE | mq.MQGMO_UNMARK_BROWSE_HANDLE |
@@ -171,7 +171,7 @@ func (r *Reader) browsed(e *Entry, joined []*Entry, request *Request) {
 	case options&mq.MQGMO_MARK_BROWSE_HANDLE != 0:
 		b.markedBy = append(b.markedBy, r)
 	case options&mq.MQGMO_MARK_BROWSE_CO_OP != 0:
-		b.coOpEra, b.coOpUntil = r.queue.readers.coOpEra, r.queue.env.Now().Add(request.MarkInterval)
+		b.coOpGeneration, b.coOpUntil = r.queue.readers.coOpGeneration, r.queue.env.Now().Add(request.MarkInterval)
 	case options&mq.MQGMO_UNMARK_BROWSE_CO_OP != 0:
 		b.coOpUntil = time.Time{}
 	}

@@ -41,16 +41,16 @@ func verdictOn(m *message.Message, s *selector.Selector) verdict {
 	return refused
 }
 
-// learnt is something that was found out about an entry with its queue unlocked.
-type learnt[T any] struct {
+// cached is something that was found out about an entry with its queue unlocked.
+type cached[T any] struct {
 	value T
 	shows uint16
 }
 
 // search is what one get carries from pass to pass.
 type search struct {
-	verdicts map[*Entry]learnt[verdict]
-	messages map[*Entry]learnt[*message.Message]
+	verdicts map[*Entry]cached[verdict]
+	messages map[*Entry]cached[*message.Message]
 	// What the last pass could not do without.
 	unjudged, unread []*Entry
 
@@ -119,7 +119,7 @@ func (q *Queue) fetch(s *search) (result mq.Result) {
 		return mq.OK // another get has probably taken them
 	}
 	if s.messages == nil {
-		s.messages = map[*Entry]learnt[*message.Message]{}
+		s.messages = map[*Entry]cached[*message.Message]{}
 	}
 	stored := make([]Stored, len(s.unread))
 	for i, e := range s.unread {
@@ -127,7 +127,7 @@ func (q *Queue) fetch(s *search) (result mq.Result) {
 	}
 	q.unlocked(func() {
 		result = q.peek(stored, always, func(at Stored, m *message.Message) {
-			s.messages[at.Entry] = learnt[*message.Message]{m, at.shows}
+			s.messages[at.Entry] = cached[*message.Message]{m, at.shows}
 		})
 	})
 	return result
@@ -150,7 +150,7 @@ func (q *Queue) judge(request *Request) mq.Result {
 	s := &request.search
 	q.stopPaging(s)
 	if s.verdicts == nil {
-		s.verdicts = map[*Entry]learnt[verdict]{}
+		s.verdicts = map[*Entry]cached[verdict]{}
 	}
 	if s.horizon == 0 && !request.mayWait() {
 		s.horizon = q.env.Sequence.Next()
@@ -167,14 +167,14 @@ func (q *Queue) judge(request *Request) mq.Result {
 
 func (q *Queue) judgeChunk(s *search, entries []*Entry, by *selector.Selector) (result mq.Result) {
 	var stored []Stored
-	long, copies := false, map[*Entry]learnt[*message.Message]{}
+	long, copies := false, map[*Entry]cached[*message.Message]{}
 	for _, e := range entries {
 		switch {
 		case e.state != available && e.state != reserved:
 		case e.form == paged:
 			stored, long = append(stored, e.Stored()), long || e.bulk != 0
 		default: // it is copied because whoever gets it meanwhile may raise its BackoutCount
-			copies[e] = learnt[*message.Message]{e.copyOfMessage(), e.shows}
+			copies[e] = cached[*message.Message]{e.copyOfMessage(), e.shows}
 		}
 	}
 	if long { // no budget counts these, so only one get at a time may hold one
@@ -183,11 +183,11 @@ func (q *Queue) judgeChunk(s *search, entries []*Entry, by *selector.Selector) (
 	}
 	q.unlocked(func() {
 		for e, m := range copies {
-			s.verdicts[e] = learnt[verdict]{verdictOn(m.value, by), m.shows}
+			s.verdicts[e] = cached[verdict]{verdictOn(m.value, by), m.shows}
 		}
 		if stored != nil {
 			result = q.peek(stored, selector.NeedsBody, func(at Stored, m *message.Message) {
-				s.verdicts[at.Entry] = learnt[verdict]{verdictOn(m, by), at.shows}
+				s.verdicts[at.Entry] = cached[verdict]{verdictOn(m, by), at.shows}
 			})
 		}
 	})

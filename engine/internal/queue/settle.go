@@ -9,14 +9,14 @@ import (
 
 // Settle ends the puts and gets of a unit of work. All their queues are locked together, so whoever
 // sees one result can see them all. Waiting gets are served before the locks are released.
-func Settle(puts, gets []*Entry, commit bool) { Promise{}.Settle(puts, gets, commit) }
+func Settle(puts, gets []*Entry, commit bool) { Handoff{}.Settle(puts, gets, commit) }
 
-// Settle is the package's Settle, for a unit of work that has made the promise. The zero Promise is none.
-func (p Promise) Settle(puts, gets []*Entry, commit bool) {
+// Settle is the package's Settle, for a unit of work that has made the promise. The zero Handoff is none.
+func (h Handoff) Settle(puts, gets []*Entry, commit bool) {
 	var few [4]*Queue
 	queues := few[:0]
-	if p.entry != nil { // its put may have been undone since, and its get must still be let go
-		queues = append(queues, p.entry.queue)
+	if h.entry != nil { // its put may have been undone since, and its get must still be let go
+		queues = append(queues, h.entry.queue)
 	}
 	for _, entries := range [...][]*Entry{puts, gets} {
 		for _, e := range entries {
@@ -52,8 +52,8 @@ func (p Promise) Settle(puts, gets []*Entry, commit bool) {
 			e.queue.show(e, &shown)
 		}
 	}
-	if p.request != nil {
-		p.keep()
+	if h.request != nil {
+		h.complete()
 	}
 	if shown.count == 0 {
 		return

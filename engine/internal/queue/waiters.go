@@ -86,10 +86,10 @@ func (r *Request) StopWaiting() {
 	q := r.reader.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if r.promised { // its message has not been stored, so it may not leave without it
+	if r.inHandoff { // its message has not been stored, so it may not leave without it
 		q.mu.Unlock()
-		r.keeping.Lock()
-		defer r.keeping.Unlock()
+		r.handoff.Lock()
+		defer r.handoff.Unlock()
 		q.mu.Lock()
 	}
 	q.waiters = slices.DeleteFunc(q.waiters, func(other *Request) bool { return other == r })

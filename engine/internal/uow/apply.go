@@ -34,7 +34,7 @@ func (u *Unit) writeCommit() mq.Result {
 }
 
 // apply writes messages that have been acknowledged already. Only the store itself can refuse them.
-func (u *Unit) apply() mq.Result { return u.write(forPromise, mq.MQRC_Q_SPACE_NOT_AVAILABLE) }
+func (u *Unit) apply() mq.Result { return u.write(forAcknowledged, mq.MQRC_Q_SPACE_NOT_AVAILABLE) }
 
 // applyBackoutCounts leaves the stored counts as they were if there is no room, since a backout cannot be refused.
 func (u *Unit) applyBackoutCounts() mq.Result {
@@ -48,20 +48,20 @@ func (u *Unit) write(p purpose, reason int32) mq.Result {
 	if u.BeforeSync != nil && u.journal.Durable() && !u.batch.Empty() {
 		u.BeforeSync()
 	}
-	return u.journal.write(&u.batch, u.claimed(), p, reason)
+	return u.journal.write(&u.batch, u.charged(), p, reason)
 }
 
-// write is the one way to the store. It charges whatever the batch adds beyond what has been claimed for it.
+// write is the one way to the store. It charges whatever the batch adds beyond what has been charged for it.
 // An empty batch may stand for a put that was promised to a get, so it too needs the lease.
-func (j *Journal) write(batch *store.Batch, claimed int64, p purpose, reason int32) mq.Result {
+func (j *Journal) write(batch *store.Batch, charged int64, p purpose, reason int32) mq.Result {
 	if j.store == nil || batch.Empty() {
 		return j.CheckLease()
 	}
 	cost, adds := batchCost(batch)
 	var g grant
 	var err error
-	if cost > claimed {
-		if g, err = j.ledger.ask(cost-claimed, func() purpose { return p }); err != nil {
+	if cost > charged {
+		if g, err = j.ledger.ask(cost-charged, func() purpose { return p }); err != nil {
 			return j.refuse(reason, err)
 		}
 	}

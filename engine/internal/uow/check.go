@@ -7,11 +7,11 @@ import (
 
 // checkEnd panics if a unit that is about to show its results breaks an invariant.
 func (u *Unit) checkEnd(committed bool) {
-	invariants.Require(u.staged == 0 && len(u.claims) == 0, "a unit that has ended holds no memory or disk space", int(u.staged), len(u.claims))
+	invariants.Require(u.staged == 0 && len(u.charges) == 0, "a unit that has ended holds no memory or disk space", int(u.staged), len(u.charges))
 	if !committed {
 		return
 	}
-	promised := u.promise != queue.Promise{}
+	promised := u.handoff != queue.Handoff{}
 	invariants.Require(!promised || len(u.puts) <= 1, "only a unit's one message goes straight to a get", len(u.puts))
 	for _, e := range u.puts {
 		stored := e.Record != nil

@@ -15,16 +15,16 @@ const (
 	shortMessage = 64 << 10
 )
 
-// claim is the disk space that a unit holds for a message, so that its commit will not be refused.
-type claim struct {
+// charge is the disk space that a unit holds for a message, so that its commit will not be refused.
+type charge struct {
 	grant
-	// put is the put that the claim is undone with.
+	// put is the put that the charge is undone with.
 	put  Savepoint
 	body *message.Body
 }
 
-func (u *Unit) claimToPut(q *queue.Queue, m *message.Message) mq.Result {
-	return u.claim(m, 0, u.Savepoint(), mq.MQRC_Q_SPACE_NOT_AVAILABLE, func() purpose {
+func (u *Unit) chargePut(q *queue.Queue, m *message.Message) mq.Result {
+	return u.charge(m, 0, u.Savepoint(), mq.MQRC_Q_SPACE_NOT_AVAILABLE, func() purpose {
 		switch {
 		case int64(len(m.Body.Data))+m.PropertiesBytes() > shortMessage:
 		case u.draining:
@@ -37,31 +37,31 @@ func (u *Unit) claimToPut(q *queue.Queue, m *message.Message) mq.Result {
 }
 
 // ClaimToRetain sets disk space aside for a publication that a participant will store.
-// The claim counts as older than the present savepoint, which a later call that fails may share.
+// The charge counts as older than the present savepoint, which a later call that fails may share.
 func (u *Unit) ClaimToRetain(topic string, m *message.Message) mq.Result {
 	if !u.stores(m) {
 		return mq.OK
 	}
-	return u.claim(m, len(topic), u.Savepoint()-1, mq.MQRC_PUT_NOT_RETAINED, func() purpose { return forBacklog })
+	return u.charge(m, len(topic), u.Savepoint()-1, mq.MQRC_PUT_NOT_RETAINED, func() purpose { return forBacklog })
 }
 
 // UnclaimToRetain undoes the latest ClaimToRetain, once the puts made since have been undone.
 func (u *Unit) UnclaimToRetain(m *message.Message) {
 	if u.stores(m) {
-		u.dropClaims(len(u.claims)-1, false)
+		u.endCharges(len(u.charges)-1, false)
 	}
 }
 
 func (u *Unit) stores(m *message.Message) bool { return m.Persistent() && u.journal.Durable() }
 
-func (u *Unit) claim(m *message.Message, keyBytes int, put Savepoint, reason int32, purposeOf func() purpose) mq.Result {
+func (u *Unit) charge(m *message.Message, keyBytes int, put Savepoint, reason int32, purposeOf func() purpose) mq.Result {
 	// The copies of a publication follow each other, and share one body.
-	shared := len(u.claims) > 0 && u.claims[len(u.claims)-1].body == m.Body
+	shared := len(u.charges) > 0 && u.charges[len(u.charges)-1].body == m.Body
 	g, err := u.journal.ledger.ask(messageCost(m, !shared)+diskCopies*int64(keyBytes), purposeOf)
 	if err != nil {
 		return u.journal.refuse(reason, err)
 	}
-	u.claims = append(u.claims, claim{g, put, m.Body})
+	u.charges = append(u.charges, charge{g, put, m.Body})
 	return mq.OK
 }
 
@@ -84,25 +84,25 @@ func removalCost(e *queue.Entry, withBody bool) int64 {
 	return diskCopies * recordBytes
 }
 
-func (u *Unit) claimed() (bytes int64) {
-	for _, c := range u.claims {
+func (u *Unit) charged() (bytes int64) {
+	for _, c := range u.charges {
 		bytes += c.bytes
 	}
 	return bytes
 }
 
-func (u *Unit) undoClaims(since Savepoint) {
-	kept := len(u.claims)
-	for kept > 0 && u.claims[kept-1].put >= since {
+func (u *Unit) undoCharges(since Savepoint) {
+	kept := len(u.charges)
+	for kept > 0 && u.charges[kept-1].put >= since {
 		kept--
 	}
-	u.dropClaims(kept, false)
+	u.endCharges(kept, false)
 }
 
-func (u *Unit) dropClaims(kept int, written bool) {
-	for _, c := range u.claims[kept:] {
+func (u *Unit) endCharges(kept int, written bool) {
+	for _, c := range u.charges[kept:] {
 		u.journal.ledger.end(c.grant, written)
 	}
-	clear(u.claims[kept:])
-	u.claims = u.claims[:kept]
+	clear(u.charges[kept:])
+	u.charges = u.charges[:kept]
 }

@@ -17,12 +17,12 @@ type Delivery struct{ unit *Unit }
 func (u *Unit) Deliver() (Delivery, mq.Result) {
 	for _, e := range u.puts {
 		if u.journal.Durable() && mustStore(e) {
-			u.journal.Write(&u.batch, e)
+			u.journal.addMessage(&u.batch, e)
 		}
 	}
 	u.deleteRecords(u.gets)
 	if result := u.writeCommit(); result.Failed() {
-		u.unwritePuts()
+		u.forgetPutRecords()
 		u.finish(false)
 		return Delivery{}, result
 	}
@@ -30,9 +30,9 @@ func (u *Unit) Deliver() (Delivery, mq.Result) {
 		e.Detach()
 	}
 	u.unstage()
-	u.dropClaims(0, true)
-	d := Delivery{&Unit{BeforeSync: u.BeforeSync, journal: u.journal, puts: u.puts, gets: u.gets, sequels: u.sequels}}
-	u.puts, u.gets, u.sequels, u.batch = nil, nil, nil, store.Batch{}
+	u.endCharges(0, true)
+	d := Delivery{&Unit{BeforeSync: u.BeforeSync, journal: u.journal, puts: u.puts, gets: u.gets, callbacks: u.callbacks}}
+	u.puts, u.gets, u.callbacks, u.batch = nil, nil, nil, store.Batch{}
 	return d, mq.OK
 }
 
@@ -58,7 +58,7 @@ func (d Delivery) Restore() mq.Result {
 	if result.Failed() {
 		u.journal.Discard(u.puts)
 	} else {
-		u.unwritePuts()
+		u.forgetPutRecords()
 	}
 	u.finish(false)
 	return result

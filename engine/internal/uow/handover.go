@@ -10,21 +10,21 @@ import (
 )
 
 // promised tries to hand a unit's only message to a get that is waiting, whose removal of it then shares this commit.
-func (u *Unit) promised(e *queue.Entry) (made bool) {
+func (u *Unit) handOff(e *queue.Entry) (made bool) {
 	if len(u.puts) == 1 {
-		u.promise, made = e.Promise()
+		u.handoff, made = e.BeginHandoff()
 	}
-	return made && !u.promise.GetterLeft()
+	return made && !u.handoff.GetterLeft()
 }
 
 // storeIfGetterLeft follows a commit's write. It writes the message that was left out for a getter who has gone since.
 func (u *Unit) storeIfGetterLeft() mq.Result {
 	// An empty batch has taken no time.
-	if len(u.puts) != 1 || u.puts[0].Record != nil || u.batch.Empty() || !u.promise.GetterLeft() {
+	if len(u.puts) != 1 || u.puts[0].Record != nil || u.batch.Empty() || !u.handoff.GetterLeft() {
 		return mq.OK
 	}
 	u.batch = store.Batch{}
-	u.journal.Write(&u.batch, u.puts[0])
+	u.journal.addMessage(&u.batch, u.puts[0])
 	result := u.apply()
 	if Refused(result) {
 		// A refusal would say that the whole unit was undone, and the rest of it is durable.
@@ -54,14 +54,14 @@ func (u *Unit) storeAgain(entries []*queue.Entry) mq.Result {
 		if e.Record != nil { // its body is still stored
 			u.batch.Set(store.Messages, record.Key(e.ID()), e.Encode())
 		} else if u.journal.Durable() && mustStore(e) {
-			u.journal.Write(&u.batch, e)
+			u.journal.addMessage(&u.batch, e)
 		}
 	}
 	result := u.apply()
 	if result.Failed() {
 		for _, e := range entries {
 			if e.Record != nil {
-				u.journal.unwrite(e)
+				u.journal.forgetRecord(e)
 			}
 		}
 	}

@@ -19,7 +19,7 @@ func (g *deadGetter) Unpark()                                { g.woken = true }
 func (*deadGetter) Gone() bool                               { return true }
 func (*deadGetter) Receive(*queue.Entry, []*queue.Entry) int { return 1 }
 
-func TestAGetIsLetGoWhenThePutThatWasPromisedToItIsUndone(t *testing.T) {
+func TestAGetIsLetGoWhenThePutThatWasHandedToItIsUndone(t *testing.T) {
 	memory := storetest.NewMemory()
 	opened, err := store.Open(memory.Backend())
 	if err != nil {

@@ -60,15 +60,15 @@ func (j *Journal) stop(err error) mq.Result {
 	return mq.Failf(mq.MQRC_CONNECTION_BROKEN, "the queue manager has stopped because its store failed: %v", err)
 }
 
-// Write adds a queued message to a batch.
-func (j *Journal) Write(batch *store.Batch, e *queue.Entry) {
+// addMessage adds a queued message to a batch.
+func (j *Journal) addMessage(batch *store.Batch, e *queue.Entry) {
 	j.Hold(batch, e.Body)
 	e.Record, e.SoleRecord = e.Body.Stored, e.OwnsBody()
 	batch.Set(store.Messages, record.Key(e.ID()), e.Encode())
 }
 
-// unwrite undoes Write, for a batch that was not applied.
-func (j *Journal) unwrite(e *queue.Entry) {
+// forgetRecord undoes addMessage, for a batch that was not applied.
+func (j *Journal) forgetRecord(e *queue.Entry) {
 	j.Release(e.Record)
 	e.Record, e.SoleRecord = nil, false
 }

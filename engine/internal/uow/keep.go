@@ -16,9 +16,9 @@ import (
 // as far as there is room. It counts the others by their queues, and gives the reason.
 func (j *Journal) Keep(entries []*queue.Entry) (lost map[*queue.Queue]int, refusal mq.Result) {
 	lost = map[*queue.Queue]int{}
-	// All the space is claimed first, since the store takes more for a while as it writes.
+	// All the space is charged first, since the store takes more for a while as it writes.
 	var fitting []*queue.Entry
-	var claimed grant
+	var charged grant
 	shared := map[*message.Body]bool{}
 	for _, e := range entries {
 		if lost[e.Queue()] > 0 {
@@ -30,12 +30,12 @@ func (j *Journal) Keep(entries []*queue.Entry) (lost map[*queue.Queue]int, refus
 			lost[e.Queue()], refusal = 1, mq.Fail(mq.MQRC_Q_SPACE_NOT_AVAILABLE, err.Error())
 			continue
 		}
-		if fitting, claimed.bytes = append(fitting, e), claimed.bytes+g.bytes; !e.OwnsBody() {
+		if fitting, charged.bytes = append(fitting, e), charged.bytes+g.bytes; !e.OwnsBody() {
 			shared[e.Body] = true
 		}
 	}
-	defer j.ledger.end(claimed, true)
-	written, result := j.writeInParts(fitting, claimed.bytes)
+	defer j.ledger.end(charged, true)
+	written, result := j.writeInParts(fitting, charged.bytes)
 	for _, e := range fitting[written:] {
 		lost[e.Queue()]++
 	}
@@ -43,18 +43,18 @@ func (j *Journal) Keep(entries []*queue.Entry) (lost map[*queue.Queue]int, refus
 }
 
 // writeInParts stops at the first part that fails, since a store that cannot be measured may refuse one.
-func (j *Journal) writeInParts(entries []*queue.Entry, claimed int64) (written int, result mq.Result) {
+func (j *Journal) writeInParts(entries []*queue.Entry, charged int64) (written int, result mq.Result) {
 	const partBytes = 4 << 20
 	for written < len(entries) {
 		var batch store.Batch
 		end := written
 		for bytes := int64(0); end < len(entries) && bytes < partBytes; end++ {
-			j.Write(&batch, entries[end])
+			j.addMessage(&batch, entries[end])
 			bytes += messageCost(entries[end].Message, true) / diskCopies
 		}
-		if result = j.write(&batch, claimed, forRewrite, mq.MQRC_Q_SPACE_NOT_AVAILABLE); result.Failed() {
+		if result = j.write(&batch, charged, forRewrite, mq.MQRC_Q_SPACE_NOT_AVAILABLE); result.Failed() {
 			for _, e := range entries[written:end] {
-				j.unwrite(e)
+				j.forgetRecord(e)
 			}
 			break
 		}

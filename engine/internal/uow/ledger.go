@@ -18,9 +18,9 @@ const (
 	forEmptyQueue                // a short message to a queue that has no backlog
 	forDefinition                // an object, subscription, user or rule
 
-	forBacklog // stays out of the reserve
-	forRewrite // adds nothing that lasts, so it may go as far as the floor
-	forPromise // has been acknowledged already, or frees space, so it is never refused
+	forBacklog      // stays out of the reserve
+	forRewrite      // adds nothing that lasts, so it may go as far as the floor
+	forAcknowledged // has been acknowledged already, or frees space, so it is never refused
 
 	overdrafts = forBacklog
 )
@@ -95,7 +95,7 @@ func (l *ledger) decide(bytes int64, purposeOf func() purpose) (grant, error) {
 	l.takeRepayments()
 	fits := bytes <= free-space.Floor || others+bytes <= space.Free/trivialShare
 	switch p := purposeOf(); {
-	case p == forPromise, p == forRewrite && fits:
+	case p == forAcknowledged, p == forRewrite && fits:
 		return grant{bytes: bytes}, nil
 	case p < overdrafts && fits && l.overdrawn[p]+bytes <= overdraftLimit:
 		l.overdrawn[p] += bytes

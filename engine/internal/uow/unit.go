@@ -38,10 +38,10 @@ type Unit struct {
 	owner        *queue.Owner
 	puts, gets   []*queue.Entry
 	participants []Participant
-	sequels      []sequel
+	callbacks    []callback
 	batch        store.Batch
-	promise      queue.Promise
-	claims       []claim
+	handoff      queue.Handoff
+	charges      []charge
 	// draining is set from the get of a stored message until the end of a unit of work with no get.
 	draining bool
 	// staged is what memory has set aside for the commit.
@@ -72,14 +72,14 @@ func (u *Unit) Active() bool { return u.Messages()+len(u.participants) > 0 }
 
 // Put reserves a place for e, to be seen once the unit commits.
 func (u *Unit) Put(q *queue.Queue, e *queue.Entry, rank uint8, maxDepth int) mq.Result {
-	stored, claims := e.Persistent() && u.journal.Durable(), len(u.claims)
+	stored, charges := e.Persistent() && u.journal.Durable(), len(u.charges)
 	if stored && q.Durable() {
-		if result := u.claimToPut(q, e.Message); result.Failed() {
+		if result := u.chargePut(q, e.Message); result.Failed() {
 			return result
 		}
 	}
 	if result := q.Reserve(e, rank, maxDepth, u.owner); result.Failed() {
-		u.dropClaims(claims, false)
+		u.endCharges(charges, false)
 		return result
 	}
 	if u.puts = append(u.puts, e); stored {
@@ -114,8 +114,8 @@ func (u *Unit) UndoPuts(since Savepoint) {
 	if u.puts = u.puts[:since]; since == 0 {
 		u.unstage()
 	}
-	u.undoClaims(since)
-	u.runSequels(since, false)
+	u.undoCharges(since)
+	u.runCallbacks(since, false)
 }
 
 // Commit makes the work durable and then visible. If it is Refused the work is undone, but no backout count is raised.
@@ -134,7 +134,7 @@ func (u *Unit) Commit() mq.Result {
 		result = u.storeIfGetterLeft()
 	}
 	if result.Failed() {
-		u.unwritePuts()
+		u.forgetPutRecords()
 	} else {
 		u.releaseGets()
 	}
@@ -147,7 +147,7 @@ func (u *Unit) Commit() mq.Result {
 func (u *Unit) CommitGets() mq.Result {
 	var refusal mq.Result
 	u.Retry = func(result mq.Result) bool {
-		u.unwritePuts()
+		u.forgetPutRecords()
 		u.UndoPuts(0)
 		refusal, u.batch = result, store.Batch{}
 		u.addMessages() // which now only deletes
@@ -157,10 +157,10 @@ func (u *Unit) CommitGets() mq.Result {
 	return cmp.Or(u.Commit(), refusal)
 }
 
-func (u *Unit) unwritePuts() {
+func (u *Unit) forgetPutRecords() {
 	for _, e := range u.puts {
 		if e.Record != nil {
-			u.journal.unwrite(e)
+			u.journal.forgetRecord(e)
 		}
 	}
 }
@@ -177,8 +177,8 @@ func mustStore(e *queue.Entry) bool { return e.Persistent() && e.Queue().Durable
 
 func (u *Unit) addMessages() {
 	for _, e := range u.puts {
-		if mustStore(e) && !u.promised(e) {
-			u.journal.Write(&u.batch, e)
+		if mustStore(e) && !u.handOff(e) {
+			u.journal.addMessage(&u.batch, e)
 		}
 	}
 	for _, e := range u.gets {
@@ -201,18 +201,18 @@ func (u *Unit) unstage() {
 
 func (u *Unit) finish(committed bool) {
 	u.unstage()
-	u.dropClaims(0, committed)
+	u.endCharges(0, committed)
 	u.draining = u.draining && len(u.gets) > 0
 	if invariants.Enabled {
 		u.checkEnd(committed)
 	}
-	u.promise.Settle(u.puts, u.gets, committed)
-	u.promise = queue.Promise{}
+	u.handoff.Settle(u.puts, u.gets, committed)
+	u.handoff = queue.Handoff{}
 	for _, p := range u.participants {
 		p.Finish(committed)
 	}
-	u.runSequels(0, committed)
-	u.puts, u.gets, u.participants, u.claims = emptied(u.puts), emptied(u.gets), emptied(u.participants), emptied(u.claims)
+	u.runCallbacks(0, committed)
+	u.puts, u.gets, u.participants, u.charges = emptied(u.puts), emptied(u.gets), emptied(u.participants), emptied(u.charges)
 	u.batch = store.Batch{Records: emptied(u.batch.Records), Bodies: emptied(u.batch.Bodies), DroppedBodies: emptied(u.batch.DroppedBodies)}
 }
 

@@ -17,8 +17,8 @@ type committer struct {
 	mu      sync.Mutex
 	waiting []*commit
 
-	// turn is held by the one transaction that is changing records, so that two can never deadlock. It guards writer and changes.
-	turn    sync.Mutex
+	// writing is held by the one transaction that is changing records, so that two can never deadlock. It guards writer and changes.
+	writing sync.Mutex
 	writer  *conn
 	changes changes
 
@@ -82,14 +82,14 @@ func (s *pgStore) conclude(batch *store.Batch, err error) error {
 // sendGroup is called by the first commit that is waiting.
 func (s *pgStore) sendGroup() {
 	g := &s.committer
-	g.turn.Lock()
+	g.writing.Lock()
 	group := g.nextGroup()
 	if s.send(group); len(group) > 1 && isRolledBack(group[0].err) {
 		for i := range group { // one batch's want of room must not fail the others, least of all those that free some
 			s.send(group[i : i+1])
 		}
 	}
-	g.turn.Unlock()
+	g.writing.Unlock()
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -101,7 +101,7 @@ func (s *pgStore) sendGroup() {
 	}
 }
 
-// send needs the turn. It ends the lease at once after a failure, so that no later batch is written.
+// send needs the lock for writing. It ends the lease at once after a failure, so that no later batch is written.
 func (s *pgStore) send(group []*commit) {
 	changes := &s.committer.changes
 	changes.store, changes.conn, changes.err = s, s.committer.writer, nil
@@ -138,8 +138,8 @@ func (s *pgStore) applyLarge(batch *store.Batch) error {
 		}
 		c := changes{store: s, conn: session, splits: true}
 		c.addBodies(batch.Bodies)
-		g.turn.Lock()
-		defer g.turn.Unlock()
+		g.writing.Lock()
+		defer g.writing.Unlock()
 		c.addRest(batch)
 		if c.send(); isRolledBack(c.err) {
 			return cmp.Or(s.fail(session.exec("ROLLBACK")), c.err)

@@ -31,7 +31,7 @@ func checkFull(r rig) {
 		}
 	}
 
-	s.committer.turn.Lock()
+	s.committer.writing.Lock()
 	refused, freeing := make(chan error), make(chan error)
 	go func() { refused <- s.Apply(setting("refused", "no room")) }()
 	go func() { freeing <- s.Apply(&store.Batch{DroppedBodies: []uint64{kept.ID}}) }()
@@ -43,7 +43,7 @@ func checkFull(r rig) {
 		}
 		return nil
 	})
-	s.committer.turn.Unlock()
+	s.committer.writing.Unlock()
 	r.want(<-refused, store.ErrFull)
 	r.must(<-freeing)
 	if rows := r.sql("SELECT count(*) FROM %s", s.table); rows != "0" {

@@ -30,7 +30,7 @@ type lease struct {
 
 	renewer  *conn
 	closing  chan struct{}
-	keeping  sync.WaitGroup
+	renewing sync.WaitGroup
 	warnings []string
 }
 
@@ -61,8 +61,8 @@ func (d *Database) takeLeaseAfter(qmgr string, token int64) (*lease, error) {
 		l.end(err)
 		return nil, err
 	}
-	l.keeping.Go(func() { l.every(d.lease/10, l.renew) })
-	l.keeping.Go(func() { l.every(d.lease/50, l.CheckLease) }) // a renewal may never return
+	l.renewing.Go(func() { l.every(d.lease/10, l.renew) })
+	l.renewing.Go(func() { l.every(d.lease/50, l.CheckLease) }) // a renewal may never return
 	return l, nil
 }
 
@@ -222,7 +222,7 @@ func (l *lease) alter(work func(*conn) error) error {
 // release lets a standby take over at once. It returns the failure that had ended the lease, if any.
 func (l *lease) release() error {
 	close(l.closing)
-	l.keeping.Wait()
+	l.renewing.Wait()
 	failure := context.Cause(l.life)
 	if failure == nil { // if this does not arrive, the lease lapses by itself
 		_, _ = l.renewer.row(`UPDATE emcue_leases SET expires = '-infinity' WHERE name = $1 AND token = $2`, [][]byte{[]byte(l.qmgr), bigint(l.token)})

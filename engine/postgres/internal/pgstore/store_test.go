@@ -153,7 +153,7 @@ func checkDamage(r rig) {
 func checkGrouping(r rig) {
 	const writers = 20
 	s := r.openDirect()
-	s.committer.turn.Lock()
+	s.committer.writing.Lock()
 	var writing sync.WaitGroup
 	for i := range writers {
 		writing.Go(func() {
@@ -170,7 +170,7 @@ func checkGrouping(r rig) {
 		}
 		return nil
 	})
-	s.committer.turn.Unlock()
+	s.committer.writing.Unlock()
 	writing.Wait()
 	if got := r.sql("SELECT count(*) || ' in ' || count(DISTINCT xmin::text) FROM %s", s.table); got != "20 in 1" {
 		r.Errorf("rows in transactions: %s", got)
