@@ -9,7 +9,6 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -43,7 +42,7 @@ func (d *definitions) addDefinition(table store.Table, key, value []byte) {
 	if table != store.Objects {
 		return
 	}
-	id, err := record.ID(key)
+	id, err := store.KeyID(key)
 	if definition := definitionIn(value, catalog.DefinitionTag); definition != nil && err == nil {
 		if d.objects[id] = (object{definition.Kind(), definition.Name()}); definition.Kind() == attr.QMgr {
 			d.qmgr = definition.Name()
@@ -96,7 +95,7 @@ func (r rehearsal) Load(table store.Table, visit func(key, value []byte) error) 
 }
 
 func nameOf(r store.Record) string {
-	if id, err := record.ID(r.Key); r.Table == store.Objects && err == nil {
+	if id, err := store.KeyID(r.Key); r.Table == store.Objects && err == nil {
 		return fmt.Sprint(id)
 	}
 	if r.Table != store.Subscriptions {

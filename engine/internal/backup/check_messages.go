@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/attr"
 )
 
@@ -41,7 +41,7 @@ func decode(value []byte) (reference, error) {
 func (c *checker) addMessage(key, value []byte) {
 	r, err := decode(value)
 	if err == nil {
-		r.id, err = record.ID(key)
+		r.id, err = store.KeyID(key)
 	}
 	if err != nil {
 		c.problems.add("message record %X: %v", key, err)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -40,7 +39,7 @@ func (r *renamer) renamed(old *attr.Object) *attr.Object {
 	return old.With(fresh.Get(mq.MQCA_Q_MGR_NAME), fresh.Get(mq.MQCA_Q_MGR_IDENTIFIER))
 }
 
-func withDefinition(value []byte, tag record.Tag, definition *attr.Object) []byte {
-	changed, _ := record.Replace(value, tag, definition.Encode()) // definitionIn has read it
+func withDefinition(value []byte, tag store.Tag, definition *attr.Object) []byte {
+	changed, _ := store.ReplaceField(value, tag, definition.Encode()) // definitionIn has read it
 	return changed
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/admin/backupfile"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -74,8 +73,8 @@ func qmgrName(snapshot store.Snapshot) (name string, err error) {
 }
 
 // definitionIn is nil for a damaged record. The package that owns the record says how it is damaged.
-func definitionIn(value []byte, tag record.Tag) *attr.Object {
-	encoded, err := record.Find(value, tag)
+func definitionIn(value []byte, tag store.Tag) *attr.Object {
+	encoded, err := store.FindField(value, tag)
 	if err != nil {
 		return nil
 	}

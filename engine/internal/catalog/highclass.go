@@ -23,7 +23,7 @@ func (c *Catalog) KeepHighClassMessages() error {
 	for _, o := range queues {
 		entries = append(entries, slices.DeleteFunc(o.Queue.TakeAll(), func(e *queue.Entry) bool { return e.Persistent() })...)
 	}
-	lost, refusal := c.Journal.Keep(entries)
+	lost, refusal := c.Journal.SaveAtShutdown(entries)
 	if len(lost) == 0 {
 		return nil
 	}

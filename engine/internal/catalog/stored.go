@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
@@ -14,7 +13,7 @@ import (
 // The fields of a stored object. Its key is its id, which messages use to name their queue,
 // so those of a deleted queue can never turn up on a new one of the same name.
 const (
-	tagDefinition record.Tag = iota + 1
+	tagDefinition store.Tag = iota + 1
 	tagManaged
 )
 
@@ -31,11 +30,11 @@ func (c *Catalog) write(batch *store.Batch, o *Object, definition *attr.Object) 
 	if !o.stored || !c.Journal.Durable() {
 		return
 	}
-	value := record.Builder{}.Bytes(tagDefinition, definition.Encode())
+	value := store.Builder{}.Bytes(tagDefinition, definition.Encode())
 	if o.managed {
 		value = value.Int(tagManaged, 1)
 	}
-	batch.Set(store.Objects, record.Key(o.id), value)
+	batch.Set(store.Objects, store.Key(o.id), value)
 }
 
 // Erase adds the deletion of an object's record to a batch. The caller holds Changes, unless it is a managed queue.
@@ -43,7 +42,7 @@ func (c *Catalog) Erase(batch *store.Batch, o *Object) {
 	c.storing.Lock()
 	defer c.storing.Unlock()
 	if o.stored {
-		batch.Delete(store.Objects, record.Key(o.id))
+		batch.Delete(store.Objects, store.Key(o.id))
 		o.stored = false
 	}
 }
@@ -88,14 +87,14 @@ func (c *Catalog) decode(key, value []byte) (*Object, error) {
 	if string(key) == UnfinishedKey {
 		return nil, fmt.Errorf("%w: a restore into it never finished; delete it, and restore again", store.ErrDamaged)
 	}
-	id, err := record.ID(key)
+	id, err := store.KeyID(key)
 	if err != nil {
 		return nil, err
 	}
 	c.Journal.Sequence.Seen(id)
 	var encoded []byte
 	managed := false
-	if err := record.Read(value, func(tag record.Tag, f record.Field) error {
+	if err := store.ReadFields(value, func(tag store.Tag, f store.Field) error {
 		switch tag {
 		case tagDefinition:
 			encoded = f

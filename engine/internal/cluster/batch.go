@@ -6,7 +6,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -29,7 +29,7 @@ type item struct {
 func (b *batch) add(index int64, e *queue.Entry) {
 	b.unit.Got(e)
 	b.bytes += int64(mq.MQMD_LENGTH_2 + len(e.Body.Data) + e.PropertiesLength())
-	if e.Reach < message.OutboundPut {
+	if e.Scope < message.OutboundPut {
 		b.strays = append(b.strays, e.Message)
 	} else {
 		b.items = append(b.items, item{index, e})
@@ -46,7 +46,7 @@ func (b *batch) giveBack() {
 // A sender's stored state is the heading of the batch in doubt, or else of the next. These fields follow for each message in doubt,
 // since with NPMCLASS(HIGH) a non-persistent one outlasts a restart too.
 const (
-	tagItemIndex record.Tag = iota + 32
+	tagItemIndex store.Tag = iota + 32
 	tagItemToken
 )
 
@@ -71,7 +71,7 @@ func (s *sender) load(stored []byte) error {
 	b, index := &batch{unit: journal.Immediate()}, int64(0)
 	wanted := b.fields()
 	wanted[tagItemIndex] = &index
-	wanted[tagItemToken] = func(token record.Field) error {
+	wanted[tagItemToken] = func(token store.Field) error {
 		if len(token) != 16 {
 			return errors.New("a message's token is cut short")
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
-	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -31,7 +31,7 @@ type card struct {
 }
 
 const (
-	tagCardQMID record.Tag = iota + 1
+	tagCardQMID store.Tag = iota + 1
 	tagCardRelease
 	tagCardReads // the highest protocolVersion
 	tagCardRun
@@ -60,8 +60,8 @@ func (k *card) encode() []byte {
 
 func decodeCard(data []byte) (*card, error) {
 	k := &card{}
-	interest := func(byCharacter bool) func(record.Field) error {
-		return func(f record.Field) error {
+	interest := func(byCharacter bool) func(store.Field) error {
+		return func(f store.Field) error {
 			if len(f) == 0 || len(f) > mq.MaxVarStringLength+len("/#") || len(k.interests) == maxInterests {
 				return errors.New("it has too many interests, or one that is no topic string")
 			}
@@ -72,7 +72,7 @@ func decodeCard(data []byte) (*card, error) {
 	err := fields{
 		tagCardQMID: &k.qmid, tagCardRelease: &k.release, tagCardRun: &k.run, tagCardDurable: &k.durable, tagCardGone: &k.gone,
 		tagCardInterest: interest(false), tagCardCharacterInterest: interest(true),
-		tagCardTopic: func(f record.Field) error {
+		tagCardTopic: func(f store.Field) error {
 			d, err := decodeTopic(f)
 			k.topics = append(k.topics, d)
 			return err
@@ -85,16 +85,16 @@ func decodeCard(data []byte) (*card, error) {
 }
 
 // encodeTopic writes each attribute that differs from the table's default, with its PCF id as the tag.
-func encodeTopic(d *attr.Object) (b record.Builder) {
+func encodeTopic(d *attr.Object) (b store.Builder) {
 	for _, row := range attr.Topic.Attributes() {
 		switch value := d.Get(row.ID); {
 		case value == row.Default || row.Access == attr.Live:
 		case row.Type != attr.Integer:
-			b = b.Text(record.Tag(row.ID), value.Text())
+			b = b.Text(store.Tag(row.ID), value.Text())
 		case value.Int() == 0: // Builder.Int would leave it out
-			b = b.Bytes(record.Tag(row.ID), nil)
+			b = b.Bytes(store.Tag(row.ID), nil)
 		default:
-			b = b.Int(record.Tag(row.ID), int64(value.Int()))
+			b = b.Int(store.Tag(row.ID), int64(value.Int()))
 		}
 	}
 	return b
@@ -105,7 +105,7 @@ func decodeTopic(data []byte) (*attr.Object, error) {
 	var settings []attr.Setting
 	wanted := fields{}
 	for _, row := range attr.Topic.Attributes() {
-		wanted[record.Tag(row.ID)] = func(f record.Field) error {
+		wanted[store.Tag(row.ID)] = func(f store.Field) error {
 			value := attr.Text(row.ID, string(f))
 			if row.Type == attr.Integer {
 				value = attr.Int(row.ID, int32(f.Int()))

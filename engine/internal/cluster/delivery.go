@@ -115,12 +115,12 @@ func (d *delivery) deliver(in incoming) mq.Result {
 	fault := in.fault
 	switch {
 	case fault != nil:
-	case m.Reach == message.OutboundPut:
+	case m.Scope == message.OutboundPut:
 		put, to, isPut := unwrap(m)
 		if fault = errors.New("a put has no proper MQXQH"); isPut && checkMessage(put) == nil {
 			return d.put(put, to, in.user)
 		}
-	case m.Reach >= message.OutboundPublication && m.Reach <= message.OutboundCatchUp:
+	case m.Scope >= message.OutboundPublication && m.Scope <= message.OutboundCatchUp:
 		if fault = errors.New("a publication has no proper topic"); pubsub.TopicOf(m) != "" && len(pubsub.TopicOf(m)) <= mq.MaxVarStringLength {
 			return d.publish(m)
 		}
@@ -134,12 +134,12 @@ func (d *delivery) deliver(in incoming) mq.Result {
 // unwrap returns the message inside an outbound put.
 func unwrap(outer *message.Message) (m *message.Message, to address, isPut bool) {
 	md, data, found := header.Transmitted(&outer.MD, outer.Body.Data)
-	if !found || outer.Reach != message.OutboundPut {
+	if !found || outer.Scope != message.OutboundPut {
 		return nil, to, false
 	}
 	m = new(message.Message)
 	m.CopyFrom(outer)
-	m.MD, m.Reach, m.Body = md, message.Anywhere, &message.Body{Data: data}
+	m.MD, m.Scope, m.Body = md, message.ScopeAll, &message.Body{Data: data}
 	to.qName, to.qmgrName = header.TransmittedTo(outer.Body.Data)
 	return m, to, true
 }
@@ -154,7 +154,7 @@ func (d *delivery) publish(m *message.Message) mq.Result {
 		return d.deadLetter(d.unit, m, refusal, d.from, address{qName: "SYSTEM.INTER.QMGR.PUBS"})
 	}
 	return d.Broker.Arrive(d.unit, &pubsub.Arrival{
-		Message: m, Reach: m.Reach, Crowded: d.isCrowded,
+		Message: m, Scope: m.Scope, Crowded: d.isCrowded,
 		Commit: func() mq.Result {
 			d.refused = d.commit()
 			return d.refused
@@ -248,7 +248,7 @@ func (c *Cluster) deadLetter(unit *uow.Unit, m *message.Message, refusal mq.Resu
 
 // keep is for a message that DEADQ has not taken. A non-persistent one never makes others wait.
 func (c *Cluster) keep(unit *uow.Unit, m *message.Message, refusal mq.Result, member string, to address) mq.Result {
-	result := route.Keep(c.Catalog, unit, m, refusal.Reason, to.qmgrName, to.qName)
+	result := route.ForceDeadLetter(c.Catalog, unit, m, refusal.Reason, to.qmgrName, to.qName)
 	switch {
 	case !result.Failed():
 		c.Log.ClusterUndelivered(member, to.qName, refusal, "is on SYSTEM.DEAD.LETTER.QUEUE")

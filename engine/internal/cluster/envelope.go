@@ -4,23 +4,23 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/engine/internal/store"
 )
 
 // Everything that members exchange is a version byte and then a record, and is kept for ever. A reader skips the fields that it does not know,
 // so a later release adds fields freely. It may send a higher version, or a new kind of message, only to a member whose card says that it reads it.
 const protocolVersion = 1
 
-func envelope(capacity int) record.Builder {
-	return append(make(record.Builder, 0, capacity), protocolVersion)
+func envelope(capacity int) store.Builder {
+	return append(make(store.Builder, 0, capacity), protocolVersion)
 }
 
-// fields says where each field of a record goes: to an *int64, *bool, *string or *[]byte, or to a func(record.Field) error.
-type fields map[record.Tag]any
+// fields says where each field of a record goes: to an *int64, *bool, *string or *[]byte, or to a func(store.Field) error.
+type fields map[store.Tag]any
 
 func (wanted fields) read(data []byte) error {
 	var refused error
-	err := record.Read(data, func(tag record.Tag, f record.Field) error {
+	err := store.ReadFields(data, func(tag store.Tag, f store.Field) error {
 		switch to := wanted[tag].(type) {
 		case *int64:
 			*to = f.Int()
@@ -30,7 +30,7 @@ func (wanted fields) read(data []byte) error {
 			*to = string(f)
 		case *[]byte:
 			*to = f
-		case func(record.Field) error:
+		case func(store.Field) error:
 			refused = to(f)
 		}
 		return refused

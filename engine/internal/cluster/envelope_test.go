@@ -11,7 +11,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
-	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -22,7 +22,7 @@ var writeGolden = flag.Bool("write-golden", false, "write testdata/version1.gold
 func TestVersion1IsReadForEver(t *testing.T) {
 	m := &message.Message{
 		MD: mq.DefaultMD(), Body: &message.Body{Data: []byte("body")}, Sender: &message.Identity{User: "alice"}, Expires: 99, Origin: message.Published,
-		Reach: message.OutboundRetained, Properties: []mq.Property{{Name: "usr.a", Type: mq.MQTYPE_STRING, Value: []byte("b")}},
+		Scope: message.OutboundRetained, Properties: []mq.Property{{Name: "usr.a", Type: mq.MQTYPE_STRING, Value: []byte("b")}},
 	}
 	m.MD.Version, m.MD.Priority, m.MD.Persistence = mq.MQMD_VERSION_2, 4, mq.MQPER_PERSISTENT
 	data := bytes.Join(appendMessage(nil, 1, m), nil)
@@ -49,7 +49,7 @@ func TestVersion1IsReadForEver(t *testing.T) {
 	lines := strings.Fields(string(golden))
 	line := func(i int) []byte {
 		data, _ := hex.DecodeString(lines[i])
-		return record.Builder(data).Text(999, "a later release's")
+		return store.Builder(data).Text(999, "a later release's")
 	}
 	same := func(want, got any, err error) {
 		t.Helper()

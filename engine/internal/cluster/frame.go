@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/format/property"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -46,7 +46,7 @@ type frame struct {
 }
 
 const (
-	tagFromQMID record.Tag = iota + 1
+	tagFromQMID store.Tag = iota + 1
 	tagToQMID
 	tagEpoch
 	tagFirst
@@ -57,7 +57,7 @@ const (
 	tagData
 )
 
-func (h *heading) appendTo(b record.Builder) record.Builder {
+func (h *heading) appendTo(b store.Builder) store.Builder {
 	return b.Text(tagFromQMID, h.fromQMID).Text(tagToQMID, h.toQMID).Int(tagEpoch, h.epoch).Int(tagFirst, h.first).Int(tagCount, h.count)
 }
 
@@ -85,8 +85,8 @@ func decodeFrame(data []byte) (*frame, error) {
 
 // A batch is, for each message, a record and then the body, each behind its length as a uvarint. These are the record's fields.
 const (
-	tagIndex record.Tag = iota + 1 // within the batch's numbers
-	tagReach
+	tagIndex store.Tag = iota + 1 // within the batch's numbers
+	tagScope
 	tagMD
 	tagExpires
 	tagUser
@@ -101,7 +101,7 @@ func appendMessage(parts net.Buffers, index int64, m *message.Message) net.Buffe
 	if m.Sender.UID == message.ClusterUID { // or it would get what the next member has granted to this one's user of that name
 		home, user, _ = strings.Cut(user, memberSeparator)
 	}
-	b := make(record.Builder, 0, 512).Int(tagIndex, index).Int(tagReach, int64(m.Reach)).Bytes(tagMD, m.MD.Bytes()).
+	b := make(store.Builder, 0, 512).Int(tagIndex, index).Int(tagScope, int64(m.Scope)).Bytes(tagMD, m.MD.Bytes()).
 		Int(tagExpires, m.Expires).Text(tagUser, user).Int(tagOrigin, int64(m.Origin))
 	if home != "" {
 		b = b.Text(tagHome, home)
@@ -155,12 +155,12 @@ func cutPart(data []byte) (part, rest []byte, err error) {
 func decodeMessage(description, body []byte) incoming {
 	m := &message.Message{Body: &message.Body{Data: body}}
 	in := incoming{Message: m}
-	in.fault = record.Read(description, func(tag record.Tag, f record.Field) error {
+	in.fault = store.ReadFields(description, func(tag store.Tag, f store.Field) error {
 		switch tag {
 		case tagIndex:
 			in.index = f.Int()
-		case tagReach:
-			m.Reach = message.Reach(f.Int())
+		case tagScope:
+			m.Scope = message.Scope(f.Int())
 		case tagMD:
 			m.DecodeMD(f)
 		case tagExpires:

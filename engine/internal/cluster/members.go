@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -46,7 +45,7 @@ type knownCard struct {
 }
 
 const (
-	tagStoredCard record.Tag = iota + 1
+	tagStoredCard store.Tag = iota + 1
 	tagStoredLearnt
 )
 
@@ -172,7 +171,7 @@ func (c *Cluster) learn(item link.Item) error {
 	}
 	m.position.Store(item.Position)
 	result := c.Broker.SetProxies(m.name, k.interests, c.xmitq, func(batch *store.Batch) {
-		batch.Set(store.Cluster, storeKey(cardKey, m.name), record.Builder{}.Bytes(tagStoredCard, item.Data).Int(tagStoredLearnt, known.learnt.Unix()))
+		batch.Set(store.Cluster, storeKey(cardKey, m.name), store.Builder{}.Bytes(tagStoredCard, item.Data).Int(tagStoredLearnt, known.learnt.Unix()))
 	})
 	if result.Failed() { // without its data, the card is learnt again when this member rejoins
 		m.known.Store(&knownCard{k, nil, known.learnt})

@@ -9,7 +9,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -54,7 +53,7 @@ type assembly struct {
 }
 
 const (
-	tagReceivedQMID record.Tag = iota + 1
+	tagReceivedQMID store.Tag = iota + 1
 	tagReceivedExpected
 	tagReceivedEpoch // repeated, each before its tagReceivedEnd
 	tagReceivedEnd
@@ -69,12 +68,12 @@ func (r *receiver) load(name string, stored []byte) error {
 	r.senders[name] = state
 	return fields{
 		tagReceivedQMID: &state.qmid, tagReceivedExpected: &state.expected, tagReceivedEpoch: &epoch,
-		tagReceivedEnd: func(f record.Field) error { state.epochs = append(state.epochs, epochEnd{epoch, f.Int()}); return nil },
+		tagReceivedEnd: func(f store.Field) error { state.epochs = append(state.epochs, epochEnd{epoch, f.Int()}); return nil },
 	}.read(stored)
 }
 
 func (s *received) encode() []byte {
-	b := record.Builder{}.Text(tagReceivedQMID, s.qmid).Int(tagReceivedExpected, s.expected)
+	b := store.Builder{}.Text(tagReceivedQMID, s.qmid).Int(tagReceivedExpected, s.expected)
 	for _, e := range s.epochs {
 		b = b.Int(tagReceivedEpoch, e.epoch).Int(tagReceivedEnd, e.end)
 	}
@@ -245,7 +244,7 @@ func (r *receiver) acceptBatch(ctx context.Context, from string, state *received
 // commit stores how far a batch has got, with the messages that have been delivered since the last.
 func (d *delivery) commit() mq.Result {
 	state, stale := d.stateOf(d.from).after(d.heading, d.reached, d.qmid), d.staleSender()
-	d.unit.Write(func(batch *store.Batch) {
+	d.unit.AddRecords(func(batch *store.Batch) {
 		batch.Set(store.Cluster, storeKey(receivedKey, d.from), state.encode())
 		if stale != "" {
 			batch.Delete(store.Cluster, storeKey(receivedKey, stale))

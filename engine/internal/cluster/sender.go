@@ -146,7 +146,7 @@ func (s *sender) settle(ctx context.Context, gone *batch) error {
 			}
 		}
 	}
-	unit.Write(func(changes *store.Batch) { changes.Set(store.Cluster, storeKey(sendingKey, s.to.name), s.encode()) })
+	unit.AddRecords(func(changes *store.Batch) { changes.Set(store.Cluster, storeKey(sendingKey, s.to.name), s.encode()) })
 	// Giving up would leave the member's messages waiting until the next start.
 	unit.Retry = func(mq.Result) bool { return !s.isDraining() && rest(ctx, s.cluster.retryPause()) }
 	return failure(unit.Commit())
@@ -204,7 +204,7 @@ func (s *sender) post(ctx context.Context, b *batch) bool {
 	var parts net.Buffers
 	for _, item := range b.items {
 		m := item.entry.Message
-		if m.Reach != message.OutboundPut {
+		if m.Scope != message.OutboundPut {
 			m = new(message.Message)
 			pubsub.Outbound(m, item.entry.Message)
 		}

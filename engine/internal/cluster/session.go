@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
-	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -219,7 +219,7 @@ type beat struct {
 }
 
 const (
-	tagBeatMember record.Tag = iota + 1
+	tagBeatMember store.Tag = iota + 1
 	tagBeatRun
 	tagBeatPosition
 	tagBeatAbsent
@@ -243,7 +243,7 @@ func decodeBeat(data []byte) (*beat, error) {
 	t, sender := &beat{expects: map[string]int64{}}, ""
 	err := fields{
 		tagBeatMember: &t.member, tagBeatRun: &t.run, tagBeatPosition: &t.position, tagBeatAbsent: &t.absent, tagBeatSender: &sender,
-		tagBeatExpected: func(f record.Field) error { t.expects[sender] = f.Int(); return nil },
+		tagBeatExpected: func(f store.Field) error { t.expects[sender] = f.Int(); return nil },
 	}.open(data)
 	if err == nil && !mq.ValidName(t.member) {
 		err = errors.New("it names no member")

@@ -35,14 +35,14 @@ const (
 	Generated
 )
 
-// Reach is a message's part in a cluster. No program can set it. The values are part of the stored format.
-type Reach uint8
+// Scope is a message's part in a cluster. No program can set it. The values are part of the stored format.
+type Scope uint8
 
-// The reaches. Those after Confined are for messages on the cluster's transmission queue.
+// The scopes. Those after ScopeQMgr are for messages on the cluster's transmission queue.
 const (
-	Anywhere Reach = iota
-	// Confined is a publication that no other member may get from this one.
-	Confined
+	ScopeAll Scope = iota
+	// ScopeQMgr is a publication that no other member may get from this one.
+	ScopeQMgr
 	OutboundPut
 	OutboundPublication
 	OutboundRetained
@@ -65,7 +65,7 @@ type Message struct {
 
 	own    Body // saves an allocation when the body is not shared
 	Origin Origin
-	Reach  Reach
+	Scope  Scope
 	// holders counts the places on queues that keep the message in memory.
 	holders atomic.Int32
 }
@@ -127,7 +127,7 @@ func (m *Message) OwnsBody() bool { return m.Body == &m.own }
 // CopyFrom makes m a copy of original that shares its body, which original must not own.
 func (m *Message) CopyFrom(original *Message) {
 	m.MD, m.Body, m.Properties = original.MD, original.Body, original.Properties
-	m.Sender, m.Origin, m.Reach, m.Expires = original.Sender, original.Origin, original.Reach, original.Expires
+	m.Sender, m.Origin, m.Scope, m.Expires = original.Sender, original.Origin, original.Scope, original.Expires
 	m.Prepaid = original.Prepaid
 }
 

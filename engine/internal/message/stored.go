@@ -5,14 +5,13 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // The fields of a stored message.
 const (
-	tagMD record.Tag = iota + 1 // a little-endian MQMD, version 2
+	tagMD store.Tag = iota + 1 // a little-endian MQMD, version 2
 	tagBodyID
 	tagBodyLength
 	tagExpires
@@ -22,12 +21,12 @@ const (
 	tagProperty // repeated
 	tagQueueID
 	tagRank
-	tagReach
+	tagScope
 )
 
 // The fields of a stored property.
 const (
-	tagPropertyName record.Tag = iota + 1
+	tagPropertyName store.Tag = iota + 1
 	tagPropertyType
 	tagPropertyValue
 	tagPropertySupport
@@ -44,13 +43,13 @@ type Place struct {
 
 // Encode returns the stored form of a message.
 func (m *Message) Encode(place Place, body *StoredBody) []byte {
-	b := make(record.Builder, 0, 448).
+	b := make(store.Builder, 0, 448).
 		Bytes(tagMD, m.MD.Bytes()).
 		Int(tagBodyID, int64(body.ID)).Int(tagBodyLength, int64(body.Length)).
 		Int(tagExpires, m.Expires).
 		Text(tagSenderUser, m.Sender.User).Int(tagSenderUID, int64(m.Sender.UID)).
 		Int(tagOrigin, int64(m.Origin)).
-		Int(tagQueueID, int64(place.QueueID)).Int(tagRank, int64(place.Rank)).Int(tagReach, int64(m.Reach))
+		Int(tagQueueID, int64(place.QueueID)).Int(tagRank, int64(place.Rank)).Int(tagScope, int64(m.Scope))
 	for i := range m.Properties {
 		b = b.Bytes(tagProperty, EncodeProperty(&m.Properties[i]))
 	}
@@ -59,7 +58,7 @@ func (m *Message) Encode(place Place, body *StoredBody) []byte {
 
 // EncodeProperty returns the form in which a property is stored, and sent to other members of a cluster.
 func EncodeProperty(p *mq.Property) []byte {
-	return record.Builder{}.
+	return store.Builder{}.
 		Text(tagPropertyName, p.Name).Int(tagPropertyType, int64(p.Type)).Bytes(tagPropertyValue, p.Value).
 		Int(tagPropertySupport, int64(p.Support)).Int(tagPropertyContext, int64(p.Context)).
 		Int(tagPropertyCopyOptions, int64(p.CopyOptions))
@@ -84,7 +83,7 @@ type BodyReference struct {
 func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err error) {
 	var user []byte
 	var uid int
-	err = record.Read(stored, func(tag record.Tag, f record.Field) error {
+	err = store.ReadFields(stored, func(tag store.Tag, f store.Field) error {
 		switch tag {
 		case tagMD:
 			m.DecodeMD(f)
@@ -104,8 +103,8 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 			return m.DecodeProperty(f)
 		case tagQueueID:
 			place.QueueID = uint64(f.Int())
-		case tagReach:
-			m.Reach = Reach(f.Int())
+		case tagScope:
+			m.Scope = Scope(f.Int())
 		case tagRank:
 			place.Rank = uint8(f.Int())
 		}
@@ -123,7 +122,7 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 // DecodeProperty adds a property that EncodeProperty wrote.
 func (m *Message) DecodeProperty(stored []byte) error {
 	var p mq.Property
-	err := record.Read(stored, func(tag record.Tag, f record.Field) error {
+	err := store.ReadFields(stored, func(tag store.Tag, f store.Field) error {
 		switch tag {
 		case tagPropertyName:
 			p.Name = string(f)

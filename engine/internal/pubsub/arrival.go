@@ -12,9 +12,9 @@ import (
 
 // Arrival is a publication from another member of the cluster.
 type Arrival struct {
-	// Message has a body that can be shared. Reach is the one that it had on its way.
+	// Message has a body that can be shared. Scope is the one that it had on its way.
 	Message *message.Message
-	Reach   message.Reach
+	Scope   message.Scope
 	// Crowded is asked of each subscriber's queue before any gets a copy. If it says yes, Arrive does nothing and returns ErrCrowded.
 	Crowded func(*catalog.Object) bool
 	// Keep is given each copy that the topic's policy requires and that neither its queue nor DEADQ takes.
@@ -31,14 +31,14 @@ var ErrCrowded = mq.Fail(mq.MQRC_Q_FULL, "a queue is nearly full")
 func (b *Broker) Arrive(unit *uow.Unit, a *Arrival) mq.Result {
 	m, text := a.Message, TopicOf(a.Message)
 	p := &Publisher{Topic: text, broker: b, arrival: a}
-	m.Origin, m.Reach = message.Published, message.Confined
+	m.Origin, m.Scope = message.Published, message.ScopeQMgr
 	m.CapExpiry(p.Attributes().Int(mq.MQIA_CAP_EXPIRY), b.catalog.Now)
-	if a.Reach == message.OutboundPublication {
+	if a.Scope == message.OutboundPublication {
 		return p.fanIn(unit, m)
 	}
 	defer b.topicLocks.lock(nil, text)()
 	delivered := m
-	if a.Reach == message.OutboundCatchUp {
+	if a.Scope == message.OutboundCatchUp {
 		if have := b.Retained(text); have != nil && !supersedes(m, have) {
 			return mq.OK
 		}

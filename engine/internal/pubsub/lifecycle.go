@@ -115,7 +115,7 @@ func (b *Broker) establish(s *Subscription) mq.Result {
 		_, result = b.sendRetained(unit, s)
 	}
 	if !result.Failed() {
-		unit.Write(func(batch *store.Batch) {
+		unit.AddRecords(func(batch *store.Batch) {
 			if s.managed != nil {
 				b.catalog.Write(batch, s.managed)
 			}

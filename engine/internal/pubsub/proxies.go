@@ -69,9 +69,9 @@ func (b *Broker) takesArrivals(s *Subscription) bool {
 // inScope applies the cluster's rules to a proxy subscription, or to a publication that has arrived.
 func (p *Publisher) inScope(s *Subscription, m *message.Message) bool {
 	if p.arrival == nil {
-		return p.leaves && m.Reach == message.Anywhere
+		return p.leaves && m.Scope == message.ScopeAll
 	}
-	old := p.arrival.Reach == message.OutboundCatchUp
+	old := p.arrival.Scope == message.OutboundCatchUp
 	return p.broker.takesArrivals(s) && (!old || s.options&mq.MQSO_NEW_PUBLICATIONS_ONLY == 0)
 }
 
@@ -146,7 +146,7 @@ func (b *Broker) SetProxies(member string, interests []Interest, xmitq *catalog.
 		defer b.topicLocks.readLock(patterns...)()
 		unit := b.catalog.Journal.Immediate()
 		missed := b.catchUp(unit, added)
-		unit.Write(write)
+		unit.AddRecords(write)
 		if result := unit.Commit(); result.Failed() {
 			return result
 		}
@@ -203,7 +203,7 @@ func (b *Broker) catchUp(unit *uow.Unit, added []*Subscription) (missed []miss) 
 	sent := map[string]bool{}
 	for _, s := range added {
 		for _, text := range b.retainedFor(s) {
-			if m := b.retained.get(text); !sent[text] && m.Reach == message.Anywhere && b.leaves(text, b.catalog.ResolveTopic(text)) {
+			if m := b.retained.get(text); !sent[text] && m.Scope == message.ScopeAll && b.leaves(text, b.catalog.ResolveTopic(text)) {
 				sent[text] = true
 				if refusal := b.forward(unit, s, m, message.OutboundCatchUp, b.catalog.Now().UnixNano()); refusal.Failed() {
 					missed = append(missed, s.missed(refusal))
@@ -214,7 +214,7 @@ func (b *Broker) catchUp(unit *uow.Unit, added []*Subscription) (missed []miss) 
 	return missed
 }
 
-func outboundReach(pmo *mq.PMO) message.Reach {
+func outboundScope(pmo *mq.PMO) message.Scope {
 	if pmo.Options&mq.MQPMO_RETAIN != 0 {
 		return message.OutboundRetained
 	}
@@ -222,10 +222,10 @@ func outboundReach(pmo *mq.PMO) message.Reach {
 }
 
 // forward puts the one copy of a publication that a member gets. It shares the body.
-func (b *Broker) forward(unit *uow.Unit, s *Subscription, m *message.Message, reach message.Reach, now int64) mq.Result {
+func (b *Broker) forward(unit *uow.Unit, s *Subscription, m *message.Message, scope message.Scope, now int64) mq.Result {
 	e := queue.NewEntry()
 	e.CopyFrom(m)
-	e.Reach, e.Properties = reach, append(slices.Clip(m.Properties), ownProperty(correlIDProperty, mq.MQTYPE_BYTE_STRING, slices.Clone(m.MD.CorrelID[:])))
+	e.Scope, e.Properties = scope, append(slices.Clip(m.Properties), ownProperty(correlIDProperty, mq.MQTYPE_BYTE_STRING, slices.Clone(m.MD.CorrelID[:])))
 	result := route.Transmit(b.catalog, unit, s.proxy.xmitq, e, s.proxy.member, s.proxy.key)
 	if !result.Failed() {
 		s.traffic.count(now)

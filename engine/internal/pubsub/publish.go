@@ -85,8 +85,8 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 	}
 	pmo = takePublishersProperties(m, pmo)
 	m.Origin, m.Properties = message.Published, mq.MergeProperties(m.Properties, p.properties...)
-	if m.Reach = message.Anywhere; pmo.Options&mq.MQPMO_SCOPE_QMGR != 0 {
-		m.Reach = message.Confined
+	if m.Scope = message.ScopeAll; pmo.Options&mq.MQPMO_SCOPE_QMGR != 0 {
+		m.Scope = message.ScopeQMgr
 	}
 	m.CapExpiry(governing.Int(mq.MQIA_CAP_EXPIRY), b.catalog.Now)
 	origin := route.QMgrOrigin(b.catalog)
@@ -101,14 +101,14 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 		if result := b.retained.reserve(p.Topic, m, b.checkRoomToRetain); result.Failed() {
 			return result
 		}
-		if result := unit.ClaimToRetain(p.Topic, m); result.Failed() {
+		if result := unit.ChargeRetained(p.Topic, m); result.Failed() {
 			b.retained.release(p.Topic, m)
 			return result
 		}
 	}
 	level, missed, result := p.fanOut(unit, m, pmo)
 	if retain && result.Failed() {
-		unit.UnclaimToRetain(m)
+		unit.RefundRetained(m)
 	}
 	if retain && (result.Failed() || level > 1) { // an intercepted publication is retained when it is published again
 		b.retained.release(p.Topic, m)
@@ -151,7 +151,7 @@ func (p *Publisher) fanOut(unit *uow.Unit, m *message.Message, pmo *mq.PMO) (lev
 			result = b.deliver(unit, s, &copies, p.governing, now)
 		case !slices.Contains(forwarded, s.proxy):
 			forwarded = append(forwarded, s.proxy)
-			result = b.forward(unit, s, m, outboundReach(pmo), now)
+			result = b.forward(unit, s, m, outboundScope(pmo), now)
 		}
 		if result.Failed() && s.required(policy) {
 			return mq.Failf(mq.MQRC_PUBLICATION_FAILURE, "subscription %q (%X) cannot take the publication, and the topic's delivery policy requires it: %s",

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -13,7 +12,7 @@ import (
 
 // The fields of a stored subscription, whose key is its SUBID. A retained publication is a stored message under its topic.
 const (
-	tagDefinition record.Tag = iota + 1
+	tagDefinition store.Tag = iota + 1
 	tagTopic
 	tagBlocked // repeated
 	tagOptions
@@ -31,7 +30,7 @@ func (b *Broker) write(batch *store.Batch, s *Subscription, t *terms) {
 	if !t.durable() || !b.catalog.Journal.Durable() {
 		return
 	}
-	value := record.Builder{}.Bytes(tagDefinition, t.definition.Encode()).Text(tagTopic, s.Topic).
+	value := store.Builder{}.Bytes(tagDefinition, t.definition.Encode()).Text(tagTopic, s.Topic).
 		Int(tagOptions, int64(t.options)).Text(tagProgram, t.program).Int(tagExpires, t.expires).Int(tagResumed, t.resumed)
 	if t.registration != 0 {
 		value = value.Int(tagRegistration, int64(t.registration))
@@ -76,7 +75,7 @@ func (b *Broker) Load(recovery *uow.Recovery) error {
 func (b *Broker) decode(value []byte) (*Subscription, error) {
 	s := &Subscription{}
 	var encoded []byte
-	err := record.Read(value, func(tag record.Tag, f record.Field) error {
+	err := store.ReadFields(value, func(tag store.Tag, f store.Field) error {
 		switch tag {
 		case tagDefinition:
 			encoded = f

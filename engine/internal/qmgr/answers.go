@@ -4,7 +4,6 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/store"
@@ -45,7 +44,7 @@ func (m *Manager) reportExpired(batch []queue.Expired) {
 			replyQueues = append(replyQueues, expired.MD.ReplyToQ.String())
 		}
 		if e.Record != nil {
-			unit.Write(func(batch *store.Batch) { batch.Delete(store.Messages, record.Key(e.ID())) })
+			unit.AddRecords(func(batch *store.Batch) { batch.Delete(store.Messages, store.Key(e.ID())) })
 		}
 		if properties += expired.PropertiesBytes(); properties > batchProperties {
 			commit()

@@ -70,8 +70,8 @@ type Request struct {
 	Waker Waker
 	// Deadline, if not zero, is when its caller stops waiting. A search that lasts until then ends without a wait.
 	Deadline time.Time
-	// FinalBelow is set if nothing can undo the get. A message with fewer bytes may then be promised to it.
-	FinalBelow int
+	// HandoffBelow is set if nothing can undo the get. A message with fewer bytes may then be promised to it.
+	HandoffBelow int
 
 	// Found is the message shown to the Receiver, or nil. Taken says that it has left the queue,
 	// and must be settled.

@@ -35,7 +35,7 @@ func (e *Entry) BeginHandoff() (_ Handoff, made bool) {
 	}
 	request := q.waiters[i]
 	_, isGetter := request.Waker.(Getter)
-	if !isGetter || len(e.Body.Data) >= request.FinalBelow || request.Receiver.Receive(e, nil) == 0 {
+	if !isGetter || len(e.Body.Data) >= request.HandoffBelow || request.Receiver.Receive(e, nil) == 0 {
 		return Handoff{}, false
 	}
 	q.waiters = slices.Delete(q.waiters, i, i+1)

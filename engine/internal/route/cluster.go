@@ -20,7 +20,7 @@ func (r *Route) putForMember(unit *uow.Unit, e *queue.Entry) mq.Result {
 		return result
 	}
 	e = r.forTransmission(e)
-	e.Reach = message.OutboundPut
+	e.Scope = message.OutboundPut
 	return Transmit(r.catalog, unit, r.Local, e, r.QMgrName, catalog.MemberKey(r.QMgrName))
 }
 
@@ -39,8 +39,8 @@ func Transmit(c *catalog.Catalog, unit *uow.Unit, xmitq *catalog.Object, e *queu
 	return unit.Put(xmitq.Queue, e, 0, int(definition.Int(mq.MQIA_MAX_Q_DEPTH)))
 }
 
-// Keep puts a dead letter on SYSTEM.DEAD.LETTER.QUEUE, whatever that queue's limits.
-func Keep(c *catalog.Catalog, unit *uow.Unit, original *message.Message, reason int32, qmgrName, qName string) mq.Result {
+// ForceDeadLetter puts a dead letter on SYSTEM.DEAD.LETTER.QUEUE, whatever that queue's limits.
+func ForceDeadLetter(c *catalog.Catalog, unit *uow.Unit, original *message.Message, reason int32, qmgrName, qName string) mq.Result {
 	o := c.Find(attr.ClassQueue, lastResortQueue)
 	if o == nil || o.Queue == nil {
 		return mq.Failf(mq.MQRC_UNKNOWN_OBJECT_NAME, "DEADQ cannot take it, and there is no local queue %s; define one", lastResortQueue)

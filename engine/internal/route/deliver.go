@@ -115,7 +115,7 @@ func (r *Route) put(unit *uow.Unit, e *queue.Entry) mq.Result {
 func withNewBody(original *message.Message) *queue.Entry {
 	e := queue.NewEntry()
 	e.CopyFrom(original)
-	e.Reach = message.Anywhere
+	e.Scope = message.ScopeAll
 	return e
 }
 

@@ -86,9 +86,9 @@ func (s *Session) prepareRequest(h *handle, call *wire.GetCall) mq.Result {
 	s.receiver.keepsWhole = call.Keep != nil && options&mq.MQGMO_SYNCPOINT == 0
 	request := &s.request
 	request.Options, request.Match, request.Receiver, request.Owner, request.Waker = options, matchOf(call), &s.receiver, nil, nil
-	request.Match.Selector, request.FinalBelow = h.selector, 0
+	request.Match.Selector, request.HandoffBelow = h.selector, 0
 	if options&(syncpointOptions|queue.BrowseOptions|groupingOptions) == 0 {
-		request.FinalBelow = int(call.Room) + 1
+		request.HandoffBelow = int(call.Room) + 1
 	}
 	if options&mq.MQGMO_SYNCPOINT != 0 {
 		request.Owner = s.unit.Owner()

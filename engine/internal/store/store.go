@@ -1,4 +1,4 @@
-// Package store is the contract between a queue manager and whatever keeps its durable state.
+// Package store is the contract between a queue manager and whatever keeps its durable state, and the encoding of what is stored.
 // A store knows records and bodies only as bytes; their meaning belongs to the packages that write them.
 package store
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -25,7 +24,7 @@ func (u *Unit) Backout() (result mq.Result) {
 	}
 	count := func(e *queue.Entry, read *message.Message) {
 		if stored := e.CountBackout(read); stored != nil {
-			u.batch.Set(store.Messages, record.Key(e.ID()), stored)
+			u.batch.Set(store.Messages, store.Key(e.ID()), stored)
 			bytes += len(stored)
 		}
 		if bytes >= backoutBatchBytes {

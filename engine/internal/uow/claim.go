@@ -36,17 +36,17 @@ func (u *Unit) chargePut(q *queue.Queue, m *message.Message) mq.Result {
 	})
 }
 
-// ClaimToRetain sets disk space aside for a publication that a participant will store.
+// ChargeRetained sets disk space aside for a publication that a participant will store.
 // The charge counts as older than the present savepoint, which a later call that fails may share.
-func (u *Unit) ClaimToRetain(topic string, m *message.Message) mq.Result {
+func (u *Unit) ChargeRetained(topic string, m *message.Message) mq.Result {
 	if !u.stores(m) {
 		return mq.OK
 	}
 	return u.charge(m, len(topic), u.Savepoint()-1, mq.MQRC_PUT_NOT_RETAINED, func() purpose { return forBacklog })
 }
 
-// UnclaimToRetain undoes the latest ClaimToRetain, once the puts made since have been undone.
-func (u *Unit) UnclaimToRetain(m *message.Message) {
+// RefundRetained undoes the latest ChargeRetained, once the puts made since have been undone.
+func (u *Unit) RefundRetained(m *message.Message) {
 	if u.stores(m) {
 		u.endCharges(len(u.charges)-1, false)
 	}

@@ -2,7 +2,6 @@ package uow
 
 import (
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -74,7 +73,7 @@ func (d Delivery) attach() *Unit {
 func (u *Unit) deleteRecords(entries []*queue.Entry) {
 	for _, e := range entries {
 		if e.Record != nil {
-			u.batch.Delete(store.Messages, record.Key(e.ID()))
+			u.batch.Delete(store.Messages, store.Key(e.ID()))
 		}
 	}
 }

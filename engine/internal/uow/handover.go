@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -52,7 +51,7 @@ func (u *Unit) Cancel() mq.Result {
 func (u *Unit) storeAgain(entries []*queue.Entry) mq.Result {
 	for _, e := range entries {
 		if e.Record != nil { // its body is still stored
-			u.batch.Set(store.Messages, record.Key(e.ID()), e.Encode())
+			u.batch.Set(store.Messages, store.Key(e.ID()), e.Encode())
 		} else if u.journal.Durable() && mustStore(e) {
 			u.journal.addMessage(&u.batch, e)
 		}

@@ -34,7 +34,7 @@ func TestAGetIsLetGoWhenThePutThatWasHandedToItIsUndone(t *testing.T) {
 	q := queue.New(&queue.Env{Now: time.Now, Sequence: &journal.Sequence}, 1, true, func() bool { return false })
 	reader, _ := q.Open(queue.Access{Input: true})
 	getter := &deadGetter{}
-	get := &queue.Request{Receiver: getter, Waker: getter, FinalBelow: 100}
+	get := &queue.Request{Receiver: getter, Waker: getter, HandoffBelow: 100}
 	reply, unit := queue.NewEntry(), journal.Syncpoint()
 	reply.MD.Persistence, reply.Sender = mq.MQPER_PERSISTENT, &message.Identity{}
 	reply.SetData([]byte("reply"))

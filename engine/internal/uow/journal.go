@@ -6,7 +6,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -64,7 +63,7 @@ func (j *Journal) stop(err error) mq.Result {
 func (j *Journal) addMessage(batch *store.Batch, e *queue.Entry) {
 	j.Hold(batch, e.Body)
 	e.Record, e.SoleRecord = e.Body.Stored, e.OwnsBody()
-	batch.Set(store.Messages, record.Key(e.ID()), e.Encode())
+	batch.Set(store.Messages, store.Key(e.ID()), e.Encode())
 }
 
 // forgetRecord undoes addMessage, for a batch that was not applied.
@@ -101,7 +100,7 @@ func (j *Journal) Discard(entries []*queue.Entry) {
 		if e.Record == nil {
 			continue
 		}
-		j.garbage.Delete(store.Messages, record.Key(e.ID()))
+		j.garbage.Delete(store.Messages, store.Key(e.ID()))
 		dropped := e.Record.Records.Add(-1) == 0
 		if dropped {
 			j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, e.Record.ID)

@@ -12,9 +12,9 @@ import (
 
 // These writes are made while no program is connected. Nothing is drained meanwhile, so they may go as far as the store's floor.
 
-// Keep stores messages that have been taken from their queues, at an orderly stop. Of each queue it keeps the first,
+// SaveAtShutdown stores messages that have been taken from their queues, at an orderly stop. Of each queue it keeps the first,
 // as far as there is room. It counts the others by their queues, and gives the reason.
-func (j *Journal) Keep(entries []*queue.Entry) (lost map[*queue.Queue]int, refusal mq.Result) {
+func (j *Journal) SaveAtShutdown(entries []*queue.Entry) (lost map[*queue.Queue]int, refusal mq.Result) {
 	lost = map[*queue.Queue]int{}
 	// All the space is charged first, since the store takes more for a while as it writes.
 	var fitting []*queue.Entry

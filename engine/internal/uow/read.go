@@ -6,7 +6,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -58,13 +57,13 @@ func (j *Journal) readRecords(messages []queue.Stored) ([][]byte, error) {
 	}
 	keys := make([][]byte, len(messages))
 	for i, at := range messages {
-		keys[i] = record.Key(at.Entry.ID())
+		keys[i] = store.Key(at.Entry.ID())
 	}
 	return store.ReadRecords(j.store, store.Messages, keys)
 }
 
 func (j *Journal) readOne(at queue.Stored, needsBody func(*mq.MD) bool) (*message.Message, error) {
-	stored, err := j.store.ReadRecord(store.Messages, record.Key(at.Entry.ID()))
+	stored, err := j.store.ReadRecord(store.Messages, store.Key(at.Entry.ID()))
 	if err != nil {
 		return nil, err
 	}

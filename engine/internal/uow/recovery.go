@@ -6,7 +6,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 )
 
@@ -80,7 +79,7 @@ func (r *Recovery) detach(decoded *message.Message, reference message.BodyRefere
 func (r *Recovery) RestoreMessages(queues map[uint64]*queue.Queue) error {
 	m := new(message.Message)
 	return r.Load(store.Messages, func(key, value []byte) error {
-		id, err := record.ID(key)
+		id, err := store.KeyID(key)
 		if err != nil {
 			return err
 		}
@@ -97,7 +96,7 @@ func (r *Recovery) RestoreMessages(queues map[uint64]*queue.Queue) error {
 			return nil
 		}
 		// A deleted queue's messages follow it later, so a crash can leave some.
-		if r.Changes.Delete(store.Messages, record.Key(id)); q == nil {
+		if r.Changes.Delete(store.Messages, store.Key(id)); q == nil {
 			return nil
 		}
 		kept, err := r.detach(m, reference) // over one orderly restart, by NPMCLASS(HIGH)

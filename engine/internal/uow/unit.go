@@ -11,7 +11,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/invariants"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -185,7 +184,7 @@ func (u *Unit) addMessages() {
 		if e.Record == nil {
 			continue
 		}
-		u.batch.Delete(store.Messages, record.Key(e.ID()))
+		u.batch.Delete(store.Messages, store.Key(e.ID()))
 		if e.SoleRecord {
 			u.batch.DroppedBodies = append(u.batch.DroppedBodies, e.Record.ID)
 		}
@@ -226,5 +225,5 @@ func emptied[T any](s []T) []T {
 	return s[:0]
 }
 
-// Write adds records to a unit that is about to commit.
-func (u *Unit) Write(add func(batch *store.Batch)) { add(&u.batch) }
+// AddRecords adds records to a unit that is about to commit.
+func (u *Unit) AddRecords(add func(batch *store.Batch)) { add(&u.batch) }

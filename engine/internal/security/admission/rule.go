@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emcue-mq/emcue/engine/internal/record"
+	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -35,7 +35,7 @@ var partnerIDs = []int32{mq.MQCACH_CLIENT_USER_ID, mq.MQCA_REMOTE_Q_MGR_NAME, mq
 
 // The fields of a record's key. Each of partnerIDs is one too.
 const (
-	tagKind record.Tag = iota + 1
+	tagKind store.Tag = iota + 1
 	tagProfile
 	tagAddress
 )
@@ -54,9 +54,9 @@ func compile(o *attr.Object) (r *rule, result mq.Result) {
 			r.blocked = append(r.blocked, pattern)
 		}
 	}
-	key := record.Builder{}.Int(tagKind, int64(o.Kind())).Text(tagProfile, o.Name()).Text(tagAddress, r.address.key())
+	key := store.Builder{}.Int(tagKind, int64(o.Kind())).Text(tagProfile, o.Name()).Text(tagAddress, r.address.key())
 	for _, id := range partnerIDs {
-		key = key.Text(record.Tag(id), o.Text(id))
+		key = key.Text(store.Tag(id), o.Text(id))
 	}
 	r.key = string(key)
 	if r.subject, result = parseName(o.Text(mq.MQCACH_SSL_PEER_NAME)); !result.Failed() {

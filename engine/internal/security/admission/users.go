@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/keys/password"
@@ -22,7 +21,7 @@ type user struct {
 
 // The fields of a stored user, whose key is its name.
 const (
-	tagHash record.Tag = iota + 1
+	tagHash store.Tag = iota + 1
 	tagGroup
 )
 
@@ -71,7 +70,7 @@ func (p *Policy) SetUser(name string, hash *password.Hash, groups []string) mq.R
 	if groups != nil {
 		u.groups = groups
 	}
-	value := record.Builder{}.Text(tagHash, u.hash.Encode())
+	value := store.Builder{}.Text(tagHash, u.hash.Encode())
 	for _, group := range u.groups {
 		value = value.Text(tagGroup, group)
 	}
@@ -110,7 +109,7 @@ func unknownUser(name string) mq.Result {
 func (p *Policy) restoreUser(key, value []byte) error {
 	var u user
 	var encoded string
-	err := record.Read(value, func(tag record.Tag, f record.Field) error {
+	err := store.ReadFields(value, func(tag store.Tag, f store.Field) error {
 		switch tag {
 		case tagHash:
 			encoded = string(f)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/emcue-mq/emcue/engine/internal/record"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 )
@@ -227,7 +226,7 @@ func (t *Table) remove(key grant.Key) {
 
 // The fields of a stored record. Its key holds all but the last, and its value the last.
 const (
-	tagType record.Tag = iota + 1
+	tagType store.Tag = iota + 1
 	tagProfile
 	tagUser
 	tagGroup
@@ -241,13 +240,13 @@ func Write(batch *store.Batch, edits ...Edit) {
 		if e.Entity.Group {
 			entityTag = tagGroup
 		}
-		key := record.Builder{}.Int(tagType, int64(e.Type)).Text(tagProfile, e.Profile).Text(entityTag, e.Entity.Name)
+		key := store.Builder{}.Int(tagType, int64(e.Type)).Text(tagProfile, e.Profile).Text(entityTag, e.Entity.Name)
 		switch {
 		case e.Temporary:
 		case e.Remove:
 			batch.Delete(store.Authorities, key)
 		default:
-			batch.Set(store.Authorities, key, record.Builder{}.Int(tagRights, int64(e.Rights)))
+			batch.Set(store.Authorities, key, store.Builder{}.Int(tagRights, int64(e.Rights)))
 		}
 	}
 }
@@ -255,7 +254,7 @@ func Write(batch *store.Batch, edits ...Edit) {
 // Restore puts back one stored record.
 func (t *Table) Restore(key, value []byte) error {
 	var e Edit
-	err := record.Read(slices.Concat(key, value), func(tag record.Tag, f record.Field) error {
+	err := store.ReadFields(slices.Concat(key, value), func(tag store.Tag, f store.Field) error {
 		switch tag {
 		case tagType:
 			e.Type = int32(f.Int())

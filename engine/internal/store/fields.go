@@ -1,15 +1,14 @@
-// Package record is the encoding of stored values: numbered fields, so that a later release can add one.
-//
-// A record is a run of fields. Each is a uvarint tag, a uvarint length and that many bytes.
-// An integer's bytes are a signed varint. An absent field reads as zero or empty.
-package record
+package store
 
 import (
 	"encoding/binary"
 	"fmt"
-
-	"github.com/emcue-mq/emcue/engine/internal/store"
 )
+
+// The packages that write records share one encoding of their values: numbered fields, so that a later release can add one.
+//
+// A value is a run of fields. Each is a uvarint tag, a uvarint length and that many bytes.
+// An integer's bytes are a signed varint. An absent field reads as zero or empty.
 
 // Tag numbers a field within one kind of record. Tags are part of the stored format.
 type Tag uint64
@@ -49,13 +48,13 @@ func (f Field) Int() int64 {
 	return value
 }
 
-// Read visits the fields of a record in order.
-func Read(record []byte, visit func(Tag, Field) error) error {
+// ReadFields visits the fields of a record in order.
+func ReadFields(record []byte, visit func(Tag, Field) error) error {
 	for len(record) > 0 {
 		tag, tagSize := binary.Uvarint(record)
 		length, lengthSize := binary.Uvarint(record[max(tagSize, 0):])
 		if tagSize <= 0 || lengthSize <= 0 || length > uint64(len(record)-tagSize-lengthSize) {
-			return fmt.Errorf("%w: a record is cut short", store.ErrDamaged)
+			return fmt.Errorf("%w: a record is cut short", ErrDamaged)
 		}
 		record = record[tagSize+lengthSize:]
 		if err := visit(Tag(tag), record[:length]); err != nil {
@@ -69,10 +68,33 @@ func Read(record []byte, visit func(Tag, Field) error) error {
 // Key returns the store key of a numbered record. Keys sort as their numbers do.
 func Key(id uint64) []byte { return binary.BigEndian.AppendUint64(make([]byte, 0, 8), id) }
 
-// ID is the reverse of Key.
-func ID(key []byte) (uint64, error) {
+// KeyID is the reverse of Key.
+func KeyID(key []byte) (uint64, error) {
 	if len(key) != 8 {
-		return 0, fmt.Errorf("%w: a record has the key %X", store.ErrDamaged, key)
+		return 0, fmt.Errorf("%w: a record has the key %X", ErrDamaged, key)
 	}
 	return binary.BigEndian.Uint64(key), nil
+}
+
+// FindField returns the content of a record's field, which is nil if it is absent.
+func FindField(record []byte, wanted Tag) (found Field, err error) {
+	err = ReadFields(record, func(tag Tag, f Field) error {
+		if tag == wanted {
+			found = f
+		}
+		return nil
+	})
+	return found, err
+}
+
+// ReplaceField returns a copy of a record with other content in one field. It keeps fields that this release does not know.
+func ReplaceField(record []byte, replaced Tag, content []byte) (changed Builder, err error) {
+	err = ReadFields(record, func(tag Tag, f Field) error {
+		if tag == replaced {
+			f = content
+		}
+		changed = changed.Bytes(tag, f)
+		return nil
+	})
+	return changed, err
 }
