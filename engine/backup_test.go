@@ -17,7 +17,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin/backupfile"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/testkit"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -207,7 +207,7 @@ func TestStalledBackupsKeepTheirMomentAndDelayNobody(t *testing.T) {
 	r.put(queueOD("Q"), "committed", 0)
 	r.put(queueOD("Q"), "uncommitted", mqi.MQPMO_SYNCPOINT)
 	begin := func() (io.Reader, error) {
-		conn, err := wire.DialAsOwner(place.BackupSocket())
+		conn, err := dial.AsOwner(place.BackupSocket())
 		testkit.Must(t, err)
 		t.Cleanup(func() { testkit.Must(t, conn.Close()) })
 		_, stream, err := backupfile.PeekHeader(conn)

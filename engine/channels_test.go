@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -63,7 +64,7 @@ func TestMAXINSTCAndCONNAMETellClientsApart(t *testing.T) {
 	s := listen(t, engine.Options{}, "ALTER CHANNEL(C) CHLTYPE(SVRCONN) MAXINSTC(1)")
 	first := s.client(onChannel("C"))
 	s.turnsAway(onChannel("C"), mq.MQRC_CHANNEL_NOT_AVAILABLE, "MAXINSTC(1)")
-	second, result := wire.DialTCP(t.Context(), wire.GoHost{}, wire.Endpoint{Address: s.address, From: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 2)}}, onChannel("C"))
+	second, result := dial.TCP(t.Context(), dial.GoHost{}, dial.Endpoint{Address: s.address, From: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 2)}}, onChannel("C"))
 	gives(t, result, mq.MQRC_NONE, "")
 	defer second.Abandon()
 	s.shows("DISPLAY CHSTATUS(C) CONNAME('127.0.0.2')", "CONNAME(127.0.0.2)", "!CONNAME(127.0.0.1)")

@@ -9,16 +9,17 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // socketHost keeps a local connection on its socket.
-type socketHost struct{ wire.GoHost }
+type socketHost struct{ dial.GoHost }
 
 func (socketHost) Getenv(string) string { return "0" }
 
 func TestAnInjectedDelayHoldsUpNobodyElseAndEndsWithItsConnection(t *testing.T) {
-	for name, host := range map[string]wire.Host{"memory": wire.GoHost{}, "socket": socketHost{}, "direct": nil} {
+	for name, host := range map[string]dial.Host{"memory": dial.GoHost{}, "socket": socketHost{}, "direct": nil} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			qm, err := engine.Start(engine.Options{Name: "DELAYS", DataDir: dir, DeveloperObjects: true, AllowFaults: true})
@@ -45,9 +46,9 @@ func TestAnInjectedDelayHoldsUpNobodyElseAndEndsWithItsConnection(t *testing.T) 
 				call := &wire.ConnectCall{ApplName: program}
 				var result mq.Result
 				if host == nil {
-					link, result = wire.Lookup(qm.Name()).Connect(call, wire.Peer{UID: os.Geteuid(), Parker: wire.GoHost{}.NewParker()})
+					link, result = wire.Lookup(qm.Name()).Connect(call, wire.Peer{UID: os.Geteuid(), Parker: wire.NewParker()})
 				} else {
-					link, result = wire.Dial(host, place.Socket(), qm.Name(), call)
+					link, result = dial.Local(host, place.Socket(), qm.Name(), call)
 				}
 				if result.Failed() {
 					t.Fatal(result)

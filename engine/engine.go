@@ -22,6 +22,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/serve"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -77,7 +78,7 @@ type QueueManager struct {
 
 	// These are set when there is a DataDir.
 	lock   *home.Lock
-	server *wire.Server
+	server *serve.Server
 	// backups is set when there is a Store too.
 	backups *backup.Server
 
@@ -134,7 +135,7 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 		return err
 	}
 	if q.lock != nil {
-		if q.server, err = wire.Listen(place.Socket(), q.service); err != nil {
+		if q.server, err = serve.Listen(place.Socket(), q.service); err != nil {
 			return err
 		}
 	}

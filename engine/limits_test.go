@@ -14,6 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/mqi"
 )
@@ -160,7 +161,7 @@ func bothWays(t *testing.T, options engine.Options) (*site, map[string]wire.Link
 	s := listen(t, options, unbounded)
 	place, err := home.Root(options.DataDir).QMgr("QM1")
 	testkit.Must(t, err)
-	local, result := wire.Dial(wire.GoHost{}, place.Socket(), "QM1", &wire.ConnectCall{})
+	local, result := dial.Local(dial.GoHost{}, place.Socket(), "QM1", &wire.ConnectCall{})
 	gives(t, result, mq.MQRC_NONE, "")
 	t.Cleanup(local.Abandon)
 	call := onChannel("C")

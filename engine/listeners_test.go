@@ -14,6 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -96,7 +97,7 @@ func TestNoClientGetsInUntilSetupHasFinished(t *testing.T) {
 	qmgr, err := engine.Start(engine.Options{DeveloperObjects: true, Setup: []engine.Script{{Name: "setup", Text: []byte(script)}}, OnSetupError: func(error) {
 		greeted := make(signallingHost, 1)
 		go func() {
-			_, result := wire.DialTCP(t.Context(), greeted, wire.Endpoint{Address: fmt.Sprint("127.0.0.1:", port)}, onChannel("C"))
+			_, result := dial.TCP(t.Context(), greeted, dial.Endpoint{Address: fmt.Sprint("127.0.0.1:", port)}, onChannel("C"))
 			answer <- result
 		}()
 		<-greeted
@@ -120,13 +121,13 @@ func TestAFailedRequiredScriptStopsTheStartWhateverOnSetupErrorForgives(t *testi
 type signallingHost chan struct{}
 
 func (signallingHost) Getenv(string) string   { return "" }
-func (signallingHost) NewParker() wire.Parker { return wire.GoHost{}.NewParker() }
+func (signallingHost) NewParker() wire.Parker { return wire.NewParker() }
 
 func (signallingHost) Yield() {}
 
 func (h signallingHost) Socket(fd int) (io.ReadWriteCloser, error) {
 	h <- struct{}{}
-	return wire.GoHost{}.Socket(fd)
+	return dial.GoHost{}.Socket(fd)
 }
 
 func (s *site) sendAsStranger(data string) {
@@ -173,7 +174,7 @@ func TestOnlySomeEndsAskAClientToReconnect(t *testing.T) {
 			ended := s.waitOn(client, 0)
 			s.mqsc(strings.Replace(command, "%X", fmt.Sprintf("%X", call.ConnectionID[16:]), 1))
 			gives(t, <-ended, mq.MQRC_CONNECTION_BROKEN, "")
-			if wire.AfterBreak(client).Deliberate == reconnects {
+			if dial.AfterBreak(client).Deliberate == reconnects {
 				t.Errorf("reconnecting should be %v", reconnects)
 			}
 		})
@@ -188,7 +189,7 @@ func TestAFailedStoreAsksClientsToReconnect(t *testing.T) {
 	watch(func(*store.Batch) error { return errors.New("disk full") })
 	s.refuses("DEFINE QLOCAL(Q)", "")
 	gives(t, <-ended, mq.MQRC_CONNECTION_BROKEN, "")
-	if wire.AfterBreak(client).Deliberate {
+	if dial.AfterBreak(client).Deliberate {
 		t.Error("the client was told not to reconnect")
 	}
 }

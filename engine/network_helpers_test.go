@@ -13,6 +13,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -74,7 +75,7 @@ func (s *site) awaitShown(command, cell string) {
 }
 
 func dialAt(t *testing.T, address string, config *tls.Config, call *wire.ConnectCall) (wire.Link, mq.Result) {
-	link, result := wire.DialTCP(context.Background(), wire.GoHost{}, wire.Endpoint{Address: address, TLS: config}, call)
+	link, result := dial.TCP(context.Background(), dial.GoHost{}, dial.Endpoint{Address: address, TLS: config}, call)
 	if !result.Failed() {
 		t.Cleanup(link.Abandon)
 	}

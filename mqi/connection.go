@@ -3,7 +3,7 @@ package mqi
 import (
 	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 // MQQueueManager is a connection to a queue manager.
@@ -29,7 +29,7 @@ func Connx(name string, cno *MQCNO) (MQQueueManager, error) {
 	}
 	qm := MQQueueManager{Name: name}
 	options := cno.encode()
-	result := client.Connect(wire.GoHost{}, client.AnyThread, fit(name, mq.MQ_Q_MGR_NAME_LENGTH), &options, &qm.hconn)
+	result := client.Connect(dial.GoHost{}, client.AnyThread, fit(name, mq.MQ_Q_MGR_NAME_LENGTH), &options, &qm.hconn)
 	if name, wanted := options.ChannelNameToReturn(); wanted {
 		cno.ClientConn.ChannelName = name
 	}

@@ -11,10 +11,11 @@ import (
 	"syscall"
 	"unsafe"
 
+	"github.com/emcue-mq/emcue/internal/transport/spin"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// cHost is the wire.Host of a C program: a call waits on its own thread, in C.
+// cHost is the dial.Host of a C program: a call waits on its own thread, in C.
 type cHost struct{}
 
 func (cHost) Getenv(name string) string {
@@ -33,6 +34,6 @@ func (cHost) Socket(fd int) (io.ReadWriteCloser, error) {
 
 func (cHost) NewParker() wire.Parker { return new(parker) }
 
-func (cHost) Yield() { wire.YieldThread() }
+func (cHost) Yield() { spin.YieldThread() }
 
 func firstChar(b []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(b))) }

@@ -12,7 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 func TestAPanicInTheEmbeddedQueueManagerEndsItsConnections(t *testing.T) {
@@ -60,7 +60,7 @@ func waitForAMessage(t *testing.T) <-chan mq.Result {
 	var hconn mq.Hconn
 	var hobj mq.Hobj
 	cno := mq.CNO{Version: mq.MQCNO_VERSION_1, Options: mq.MQCNO_HANDLE_SHARE_BLOCK}
-	if result := client.Connect(wire.GoHost{}, client.AnyThread, "QM1", &cno, &hconn); result.Failed() {
+	if result := client.Connect(dial.GoHost{}, client.AnyThread, "QM1", &cno, &hconn); result.Failed() {
 		t.Fatal(result)
 	}
 	t.Cleanup(func() { client.Abandon(hconn) })

@@ -38,7 +38,7 @@ func (p *parker) Park(deadline time.Time) bool {
 
 func (p *parker) parkInGo(deadline time.Time) {
 	if p.inGo == nil {
-		p.inGo = wire.GoHost{}.NewParker()
+		p.inGo = wire.NewParker()
 	}
 	if atomic.CompareAndSwapUint32(&p.state, sleeping, parkedInGo) {
 		p.inGo.Park(deadline)

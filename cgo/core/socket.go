@@ -48,8 +48,8 @@ func (s *socket) receive(buffer []byte) C.long {
 	return C.emcue_receive(C.int(s.fd), firstChar(buffer), C.size_t(len(buffer)))
 }
 
-// Glance implements wire.Glancer.
-func (s *socket) Glance(buffer []byte) int {
+// TryRead implements dial.TryReader.
+func (s *socket) TryRead(buffer []byte) int {
 	s.inUse.RLock()
 	defer s.inUse.RUnlock()
 	if s.closed.Load() {

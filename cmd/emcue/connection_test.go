@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -15,7 +16,7 @@ type connection struct {
 }
 
 func (s *site) dial() (wire.Link, mq.Result) {
-	return wire.Dial(wire.GoHost{}, s.qm1().Socket(), "QM1", &wire.ConnectCall{QMgrName: "QM1", ApplName: "test"})
+	return dial.Local(dial.GoHost{}, s.qm1().Socket(), "QM1", &wire.ConnectCall{QMgrName: "QM1", ApplName: "test"})
 }
 
 func (s *site) connect() connection {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
+	"github.com/emcue-mq/emcue/internal/transport/serve"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -90,7 +92,7 @@ func (s *site) holdAs(status home.Status, admits bool) {
 	s.check(err)
 	s.check(lock.SetStatus(status))
 	engine := stuck{admits: admits, freed: make(chan struct{})}
-	server, err := wire.Listen(s.qm1().Socket(), engine)
+	server, err := serve.Listen(s.qm1().Socket(), engine)
 	s.check(err)
 	s.Cleanup(func() {
 		close(engine.freed)
@@ -175,7 +177,7 @@ func TestAQueueManagerThatRefusesWorkIsHealthy(t *testing.T) {
 			}
 			for _, control := range []bool{false, true} { // the second kind takes the connections that are kept for commands
 				s.eventually("connections are refused", func() bool {
-					link, result := wire.Dial(wire.GoHost{}, s.qm1().Socket(), "QM1", &wire.ConnectCall{Control: control})
+					link, result := dial.Local(dial.GoHost{}, s.qm1().Socket(), "QM1", &wire.ConnectCall{Control: control})
 					if !result.Failed() {
 						t.Cleanup(link.Abandon)
 					}

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -42,10 +43,10 @@ func (s *site) serveUnbounded(preparation string) *listening {
 // dialEither takes a socket's path or a listener's address.
 func dialEither(address string) (wire.Link, mq.Result) {
 	if filepath.IsAbs(address) {
-		return wire.Dial(wire.GoHost{}, address, "QM1", &wire.ConnectCall{})
+		return dial.Local(dial.GoHost{}, address, "QM1", &wire.ConnectCall{})
 	}
 	channel := &wire.ChannelCall{Name: "C", MaxMsgLength: mq.MaxMessageLength}
-	return wire.DialTCP(context.Background(), wire.GoHost{}, wire.Endpoint{Address: address}, &wire.ConnectCall{Channel: channel})
+	return dial.TCP(context.Background(), dial.GoHost{}, dial.Endpoint{Address: address}, &wire.ConnectCall{Channel: channel})
 }
 
 func getFrom(link wire.Link, handle mq.Hobj, options int32) ([]byte, mq.Result) {

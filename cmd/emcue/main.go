@@ -7,12 +7,12 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli"
 	"github.com/emcue-mq/emcue/internal/host/heap"
-	"github.com/emcue-mq/emcue/internal/wire/turns"
+	"github.com/emcue-mq/emcue/internal/transport/serve/poller"
 )
 
 func main() {
 	heap.Pace()
-	turns.AddProcessors()
+	poller.AddProcessors()
 	ignoreUserVariable()
 	os.Exit(cli.Main(os.Args))
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// ThreadStarter is a wire.Host whose callbacks need a thread of its own making. Other hosts get a goroutine.
+// ThreadStarter is a dial.Host whose callbacks need a thread of its own making. Other hosts get a goroutine.
 type ThreadStarter interface {
 	StartThread(run func(Thread)) error
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -31,7 +32,7 @@ var connectOptions = mq.OptionRules{Prefix: "MQCNO", Others: mq.MQCNO_GENERATE_C
 }}
 
 // Connect is MQCONNX. MQCONN is the same with a version 1 CNO and no options.
-func Connect(host wire.Host, thread Thread, qmgrName string, cno *mq.CNO, handle *mq.Hconn) mq.Result {
+func Connect(host dial.Host, thread Thread, qmgrName string, cno *mq.CNO, handle *mq.Hconn) mq.Result {
 	if handle == nil {
 		return mq.Fail(mq.MQRC_HCONN_ERROR, "the Hconn pointer is null")
 	}
@@ -54,7 +55,7 @@ func Connect(host wire.Host, thread Thread, qmgrName string, cno *mq.CNO, handle
 	if c.about.ApplName == "" {
 		c.about.ApplName = programName()
 	}
-	link, route, result := dial(host, cno, &c.about)
+	link, route, result := findLink(host, cno, &c.about)
 	if result.Failed() {
 		return result
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/serve"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/internal/wire/wiretest"
 )
@@ -132,7 +133,7 @@ func TestAQueueManagerOnThisMachineIsFoundByItsSocket(t *testing.T) {
 	_, result = f.tryConnect(mine, "QM2", 0)
 	f.want(result, mq.MQRC_Q_MGR_NOT_AVAILABLE, "strmqm QM2")
 
-	server, err := wire.Listen(qmgr.Socket(), f.engine)
+	server, err := serve.Listen(qmgr.Socket(), f.engine)
 	if err != nil {
 		t.Fatal(err)
 	}

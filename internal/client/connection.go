@@ -12,6 +12,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/client/reconnect"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -24,7 +25,7 @@ const AnyThread Thread = 0
 type connection struct {
 	handle mq.Hconn
 	link   wire.Link
-	host   wire.Host
+	host   dial.Host
 	about  wire.ConnectCall
 	// reconnector is link, if the connection can reconnect.
 	reconnector *reconnect.Link

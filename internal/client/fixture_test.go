@@ -9,6 +9,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/internal/wire/wiretest"
 )
@@ -19,7 +20,7 @@ const mine, other Thread = 1, 2
 
 // testHost has an environment of its own, and tells when a call starts to wait for a connection.
 type testHost struct {
-	wire.GoHost
+	dial.GoHost
 	env     map[string]string
 	parkers chan struct{}
 }

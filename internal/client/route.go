@@ -9,6 +9,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -23,7 +24,7 @@ const (
 
 // chooseBinding puts the MQCNO above MQ_CONNECT_TYPE. A client-only library has no choice,
 // except that it uses the queue manager that EMCUE_EMBEDDED has put in its own process.
-func chooseBinding(host wire.Host, cno *mq.CNO) binding {
+func chooseBinding(host dial.Host, cno *mq.CNO) binding {
 	connectType := strings.ToUpper(host.Getenv("MQ_CONNECT_TYPE"))
 	switch {
 	case AsksForChannel(host, cno):
@@ -37,13 +38,13 @@ func chooseBinding(host wire.Host, cno *mq.CNO) binding {
 }
 
 // AsksForChannel reports whether the options or MQ_CONNECT_TYPE rule out a local connection.
-func AsksForChannel(host wire.Host, cno *mq.CNO) bool {
+func AsksForChannel(host dial.Host, cno *mq.CNO) bool {
 	return cno.Options&mq.MQCNO_CLIENT_BINDING != 0 ||
 		cno.Options&mq.MQCNO_LOCAL_BINDING == 0 && strings.EqualFold(host.Getenv("MQ_CONNECT_TYPE"), "CLIENT")
 }
 
-// dial connects locally or through a channel. The Route is nil for a local connection.
-func dial(host wire.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, *channel.Route, mq.Result) {
+// findLink connects locally or through a channel. The Route is nil for a local connection.
+func findLink(host dial.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, *channel.Route, mq.Result) {
 	link, route, result := dialByBinding(host, cno, call)
 	if result.Reason != mq.MQRC_NONE {
 		channel.LogConnect(host, call.QMgrName, result)
@@ -51,7 +52,7 @@ func dial(host wire.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, *chan
 	return link, route, result
 }
 
-func dialByBinding(host wire.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, *channel.Route, mq.Result) {
+func dialByBinding(host dial.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, *channel.Route, mq.Result) {
 	binding := chooseBinding(host, cno)
 	if binding == channelOnly && cno.Options&mq.MQCNO_LOCAL_BINDING != 0 {
 		return nil, nil, mq.Fail(mq.MQRC_ENVIRONMENT_ERROR, "libmqic only makes client connections; leave out MQCNO_LOCAL_BINDING, or link to libmqm")
@@ -83,7 +84,7 @@ func dialByBinding(host wire.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Li
 }
 
 // dialLocal looks in this process, and then on this machine. absent says that no queue manager there answered.
-func dialLocal(host wire.Host, call *wire.ConnectCall) (link wire.Link, result mq.Result, absent bool) {
+func dialLocal(host dial.Host, call *wire.ConnectCall) (link wire.Link, result mq.Result, absent bool) {
 	if engine := wire.Lookup(call.QMgrName); engine != nil {
 		link, result = engine.Connect(call, wire.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: host.NewParker()})
 		return link, result, false
@@ -92,7 +93,7 @@ func dialLocal(host wire.Host, call *wire.ConnectCall) (link wire.Link, result m
 	if result.Failed() {
 		return nil, result, true
 	}
-	link, result = wire.Dial(host, qmgr.Socket(), qmgr.Name, call)
+	link, result = dial.Local(host, qmgr.Socket(), qmgr.Name, call)
 	if absent = result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE; absent {
 		if status, _ := qmgr.Status(); status == home.Standby {
 			result = mq.Failf(mq.MQRC_STANDBY_Q_MGR, "this instance of queue manager %s is a standby; connect as a client, with every instance's address", qmgr.Name)
@@ -103,7 +104,7 @@ func dialLocal(host wire.Host, call *wire.ConnectCall) (link wire.Link, result m
 
 // DescribeRoutes lists what a connect would try, in order, and connects to nothing.
 // It fails as the connect would if there is nothing to try, or if a client channel's definition is broken.
-func DescribeRoutes(host wire.Host, qmgrName string, cno *mq.CNO) ([]string, mq.Result) {
+func DescribeRoutes(host dial.Host, qmgrName string, cno *mq.CNO) ([]string, mq.Result) {
 	var lines []string
 	var local mq.Result
 	binding := chooseBinding(host, cno)
@@ -126,7 +127,7 @@ func DescribeRoutes(host wire.Host, qmgrName string, cno *mq.CNO) ([]string, mq.
 	return append(lines, route.Describe()...), mq.OK
 }
 
-func locate(host wire.Host, name string) (home.QMgr, mq.Result) {
+func locate(host dial.Host, name string) (home.QMgr, mq.Result) {
 	root, err := home.Find(host.Getenv)
 	if err != nil {
 		return home.QMgr{}, mq.Fail(mq.MQRC_Q_MGR_NAME_ERROR, err.Error())
@@ -136,8 +137,8 @@ func locate(host wire.Host, name string) (home.QMgr, mq.Result) {
 			"this user cannot enter %s; its owner can allow that with chmod o+x on it and on the folders above it", root)
 	}
 	if name == "" {
-		if name, err = root.ReadDefault(); wire.OutOfDescriptors(err) {
-			return home.QMgr{}, wire.ExplainDescriptors(err, "the default queue manager")
+		if name, err = root.ReadDefault(); dial.OutOfDescriptors(err) {
+			return home.QMgr{}, dial.ExplainDescriptors(err, "the default queue manager")
 		} else if name == "" {
 			return home.QMgr{}, mq.Failf(mq.MQRC_Q_MGR_NAME_ERROR,
 				"there is no default queue manager in %s; name one, create one with crtmqm -q, or use emcue run", root)
@@ -154,7 +155,7 @@ func locate(host wire.Host, name string) (home.QMgr, mq.Result) {
 	return qmgr, mq.OK
 }
 
-func isDefault(host wire.Host, name string) bool {
+func isDefault(host dial.Host, name string) bool {
 	if engine := wire.Lookup(""); engine != nil {
 		return engine == wire.Lookup(name)
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -14,7 +15,7 @@ func ConnectForWeb(qmgrName, program string, user *wire.WebPeer, notify func(wir
 	if engine == nil {
 		return mq.Failf(mq.MQRC_Q_MGR_NOT_AVAILABLE, "queue manager %s is not running here", qmgrName)
 	}
-	c := &connection{host: wire.GoHost{}, sharing: mq.MQCNO_HANDLE_SHARE_BLOCK}
+	c := &connection{host: dial.GoHost{}, sharing: mq.MQCNO_HANDLE_SHARE_BLOCK}
 	c.about = wire.ConnectCall{QMgrName: qmgrName, Options: c.sharing, ApplName: program, Tool: true}
 	link, result := engine.Connect(&c.about, wire.Peer{UID: -1, PID: os.Getpid(), Web: user, Parker: c.host.NewParker(), Notify: notify})
 	if !result.Failed() {

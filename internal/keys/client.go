@@ -29,7 +29,7 @@ type Client struct {
 	KeyResetCount        int32
 }
 
-// Config reads the key repository and returns the value for wire.Endpoint.TLS: nil if there is no CipherSpec.
+// Config reads the key repository and returns the value for dial.Endpoint.TLS: nil if there is no CipherSpec.
 func (c Client) Config() (*tls.Config, mq.Result) {
 	if strings.TrimSpace(c.CipherSpec) == "" {
 		return nil, mq.OK

@@ -16,6 +16,8 @@ import (
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
+	"github.com/emcue-mq/emcue/internal/transport/serve"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -52,17 +54,17 @@ func (l *listener) dial(t *testing.T, client Client) mq.Result {
 		config.Certificates = []tls.Certificate{{Certificate: [][]byte{l.forged.Certificate.Raw}, PrivateKey: l.forged.Key}}
 	}
 	served := *l // this server may outlive the next dial
-	server, err := wire.ListenTCP("127.0.0.1:0", &served, wire.Gate{
+	server, err := serve.ListenTCP("127.0.0.1:0", &served, serve.Gate{
 		TLS:      func(*tls.ClientHelloInfo) (*tls.Config, error) { return config, nil },
 		Rejected: func(_ netip.AddrPort, why error) { served.rejected <- why },
 	})
 	testkit.Must(t, err)
 	t.Cleanup(func() { testkit.Must(t, server.Close()) })
-	to := wire.Endpoint{Address: server.Address().String()}
+	to := dial.Endpoint{Address: server.Address().String()}
 	if to.TLS, result = client.Config(); result.Failed() {
 		return result
 	}
-	_, result = wire.DialTCP(t.Context(), wire.GoHost{}, to, &wire.ConnectCall{Channel: &wire.ChannelCall{}})
+	_, result = dial.TCP(t.Context(), dial.GoHost{}, to, &wire.ConnectCall{Channel: &wire.ChannelCall{}})
 	return result
 }
 

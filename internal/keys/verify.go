@@ -9,7 +9,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// refusal carries a reason code through a TLS handshake, to where wire.DialTCP finds it.
+// refusal carries a reason code through a TLS handshake, to where dial.TCP finds it.
 type refusal struct{ result mq.Result }
 
 func (r refusal) Error() string     { return r.result.Why }

@@ -4,7 +4,6 @@ import (
 	"crypto/tls"
 	"net/netip"
 	"sync/atomic"
-	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -12,6 +11,11 @@ import (
 // Engine is a queue manager, as a transport sees it.
 type Engine interface {
 	Connect(call *ConnectCall, peer Peer) (Link, mq.Result)
+}
+
+// Ending is implemented by an Engine that can say whether it has begun to end.
+type Ending interface {
+	Ending() bool
 }
 
 // ConnectCall is what a client says of itself. None of it is trusted.
@@ -34,8 +38,9 @@ type ConnectCall struct {
 	ConnectionID     mq.ID
 	CCSID            int32
 	// Budget may be set for a Peer that is Buffered. It stays with the server.
-	Budget   Budget
-	inMemory bool
+	Budget Budget
+	// SharedMemory says that the server has accepted the memory that a local client offered.
+	SharedMemory bool
 }
 
 // ChannelCall is the client's end of a channel.
@@ -54,16 +59,8 @@ type ChannelCall struct {
 	// and a successful connect fills in the fate of its last call.
 	Resume *Break
 
-	// token names this connection to a later Resume.
-	token resumeToken
-}
-
-// frameLimit is the longest payload of a call. A local connection has no channel.
-func (c *ChannelCall) frameLimit() int {
-	if c == nil {
-		return maxPayload
-	}
-	return min(maxPayload, int(c.MaxMsgLength)+descriptorRoom)
+	// Token is an output. It names this connection to a later Resume.
+	Token ResumeToken
 }
 
 // Peer is what the transport knows of a client.
@@ -102,24 +99,6 @@ type Traffic struct {
 	LastCall atomic.Int64
 }
 
-func (t *Traffic) noteCall(answered bool) {
-	t.Calls.Add(1)
-	t.FramesReceived.Add(1)
-	if answered {
-		t.FramesSent.Add(1)
-	}
-	t.LastCall.Store(time.Now().UnixNano())
-}
-
-// Parker puts the thread that is making a call to sleep, in whatever way suits its transport and host.
-type Parker interface {
-	// Park returns after an Unpark, at the deadline (if it is not zero), or for no reason.
-	// It returns false once the client has gone.
-	Park(deadline time.Time) bool
-	// Unpark ends the current Park, or else the next one. Any goroutine may call it, at any time, and it never blocks.
-	Unpark()
-}
-
 // Notice is news that the queue manager sends unasked. The values are part of the protocol.
 type Notice uint8
 
@@ -135,3 +114,16 @@ const (
 	// NoticeReconnect is NoticeEnded, except that a client that can reconnect should.
 	NoticeReconnect
 )
+
+// WebPeer is somebody who has come through the web server in the queue manager's own process. It never crosses a socket.
+type WebPeer struct {
+	Address netip.Addr
+	// Owner is set for whoever has shown the owner's token. The fields below then do not count.
+	Owner bool
+	// User is proved by Stamp if that is set, and otherwise by Password.
+	User, Password string
+	// Stamp stands for the user's password until that is changed. A sign-in sets it, and a refused one clears it.
+	Stamp string
+	// RunAs, if set, is the user whose authority the connection has.
+	RunAs string
+}

@@ -1,8 +1,10 @@
-// Package wire joins a client to a queue manager. It defines Link, carries it over a socket,
-// and knows the queue managers that run in this process.
+// Package wire is the contract between a client and a queue manager: Link and its calls, what each end knows
+// of the other, and the queue managers that run in this process. It does no I/O. Package protocol turns
+// its calls into frames, and the packages under transport carry those.
 package wire
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -57,8 +59,8 @@ type CloseCall struct {
 type PutCall struct {
 	// Refusal is set by a server that had no room for the message, of which only the descriptors remain.
 	Refusal mq.Result
-	// frameLength is set if Body lies in a frame that the server will not use again.
-	frameLength int
+	// FrameLength is set if Body lies in a frame that the server will not use again.
+	FrameLength int
 
 	Handle     mq.Hobj
 	OD         *mq.OD
@@ -74,6 +76,25 @@ type PutCall struct {
 	// Credit is an output.
 	Credit Credit
 }
+
+// KeepBody returns the body for the engine to keep. It is a copy, unless it fills a frame that would be dropped.
+func (call *PutCall) KeepBody() []byte {
+	if call.FrameLength > 0 && len(call.Body) >= call.FrameLength-call.FrameLength/64 {
+		return call.Body
+	}
+	return bytes.Clone(call.Body)
+}
+
+// Credit follows a put that was asynchronous. It lets the client send more puts of the same kind without waiting.
+// So the queue manager alone decides what is asynchronous, and a change to a queue's defaults soon takes effect.
+type Credit struct {
+	Puts int32
+	// FirstID starts a run of identifiers, IDsPerPut for each put, which the client may give out. Its last 8 bytes count up, big-endian.
+	FirstID mq.ID
+}
+
+// IDsPerPut allows for a MsgId and a CorrelId.
+const IDsPerPut = 2
 
 // GetCall is MQGET. MD and GMO are also outputs.
 type GetCall struct {
@@ -93,8 +114,35 @@ type GetCall struct {
 	// Keep is set by the server's end of a transport, if the client can reconnect. The engine may
 	// call it, once, with a message that it has removed outside syncpoint.
 	Keep func(Delivery)
-	// acknowledge offers an acknowledgement in a call, and asks for it in a reply.
-	acknowledge bool
+	// Acknowledge offers an acknowledgement in a call, and asks for it in a reply.
+	Acknowledge bool
+}
+
+// MaxAwaitedGets bounds the gets of one AwaitCall, and so the consumers of one connection.
+const MaxAwaitedGets = 4096
+
+// NoneReady is AwaitCall.Ready when the result is about no one get.
+const NoneReady = -1
+
+// AwaitCall waits until one of several gets would have an answer, and takes no message.
+// With no gets it waits for the connection to fail.
+type AwaitCall struct {
+	Gets []AwaitedGet
+	// Options may be MQGMO_FAIL_IF_QUIESCING.
+	Options      int32
+	WaitInterval int32
+	// CheckOnly checks the connection, handles and options, and neither waits nor looks at a queue.
+	CheckOnly bool
+
+	// Ready receives the index of the first get that would find a message, or fail as the result says.
+	Ready int32
+}
+
+// AwaitedGet is what selects a get's message. Its own wait options do not count.
+type AwaitedGet struct {
+	Handle mq.Hobj
+	MD     mq.MD
+	GMO    mq.GMO
 }
 
 // SubscribeCall is MQSUB. SD is also an output.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/host/panics"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/serve"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 
 // Server sends a backup to each connection of the owner's. It reads nothing, so a client cannot name a path.
 type Server struct {
-	listener *wire.OwnerListener
+	listener *serve.OwnerListener
 	stop     context.CancelFunc
 	serving  sync.WaitGroup
 	active   atomic.Int32
@@ -32,7 +32,7 @@ type Server struct {
 
 // Serve offers backups of an open store at a Unix socket.
 func Serve(socketPath string, s store.Store) (*Server, error) {
-	listener, err := wire.ListenForOwner(socketPath)
+	listener, err := serve.ListenForOwner(socketPath)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/serve"
 )
 
 // defaultPort is what PORT(0) stands for.
@@ -27,7 +27,7 @@ const defaultPort = 1414
 // listener is a listener that has its port.
 type listener struct {
 	qmgr.Listener
-	server *wire.Server
+	server *serve.Server
 	// object is in use, and so cannot be deleted, while the listener runs. It is nil for one that Listen started.
 	object *catalog.Object
 	// settled closes when the listener opens or stops, and opened says which came first.
@@ -113,7 +113,7 @@ func (n *Network) start(l *listener, address string) mq.Result {
 		return mq.Failf(mq.MQRC_Q_MGR_STOPPING, "queue manager %s is ending", n.manager.Name())
 	}
 	l.settled = make(chan struct{})
-	server, err := wire.ListenTCP(address, n.engine, wire.Gate{
+	server, err := serve.ListenTCP(address, n.engine, serve.Gate{
 		Blocks: func(from netip.AddrPort) bool {
 			<-l.settled
 			return !l.opened.Load() || n.manager.Admission.Blocks(from)
@@ -190,7 +190,7 @@ func (n *Network) stop(l *listener) {
 	}
 }
 
-func (n *Network) forgetOnceIdle(server *wire.Server) {
+func (n *Network) forgetOnceIdle(server *serve.Server) {
 	server.Wait()
 	n.listening.Lock()
 	defer n.listening.Unlock()

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/internal/transport/serve"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -24,7 +25,7 @@ type Network struct {
 	listening sync.Mutex
 	listeners map[string]*listener
 	// servers also has those of stopped listeners, until their last connection ends.
-	servers      map[*wire.Server]struct{}
+	servers      map[*serve.Server]struct{}
 	held, closed bool
 
 	// stopping is held while channels are stopped or started, and that is stored. It comes before running.
@@ -38,7 +39,7 @@ type Network struct {
 func New(manager *qmgr.Manager, engine wire.Engine) *Network {
 	n := &Network{
 		manager: manager, engine: engine,
-		listeners: map[string]*listener{}, servers: map[*wire.Server]struct{}{}, channels: map[string]*instances{},
+		listeners: map[string]*listener{}, servers: map[*serve.Server]struct{}{}, channels: map[string]*instances{},
 	}
 	n.restoreStopped()
 	return n
@@ -74,5 +75,5 @@ func (n *Network) Close() {
 	for server := range servers {
 		_ = server.Close() // a listening socket has no data to lose
 	}
-	wire.Forget(n.engine)
+	serve.Forget(n.engine)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/serve"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -72,7 +73,7 @@ func (n *Network) rejected(peer netip.AddrPort, err error) {
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Source != nil {
 		why = strings.Replace(why, failure.Error(), failure.Err.Error(), 1) // its port would make each repeat different
 	}
-	_, inHandshake := errors.AsType[*wire.TLSError](err)
+	_, inHandshake := errors.AsType[*serve.TLSError](err)
 	if inHandshake {
 		n.manager.Events.ChannelTLSFailed("", from, mq.MQRQ_SSL_HANDSHAKE_ERROR)
 	}

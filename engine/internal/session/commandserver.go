@@ -26,7 +26,7 @@ const (
 
 // StartCommandServer answers the commands on the command queue until the service closes.
 func (v *Service) StartCommandServer() {
-	peer := wire.Peer{UID: v.manager.Owner.UID, PID: os.Getpid(), Parker: wire.GoHost{}.NewParker()}
+	peer := wire.Peer{UID: v.manager.Owner.UID, PID: os.Getpid(), Parker: wire.NewParker()}
 	s := v.newSession(v.manager.Owner, "amqpcsea", peer)
 	s.internal = true
 	if v.admit(s).Failed() {

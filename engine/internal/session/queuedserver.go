@@ -43,7 +43,7 @@ func (*stream) Receive(*queue.Entry, []*queue.Entry) int { return 1 }
 
 // StartQueuedPubSub runs queued publish/subscribe commands until the service closes.
 func (v *Service) StartQueuedPubSub() {
-	peer := wire.Peer{UID: v.manager.Owner.UID, PID: os.Getpid(), Parker: wire.GoHost{}.NewParker()}
+	peer := wire.Peer{UID: v.manager.Owner.UID, PID: os.Getpid(), Parker: wire.NewParker()}
 	s := v.newSession(v.manager.Owner, queued.Program, peer)
 	s.internal = true
 	s.mu.Lock()

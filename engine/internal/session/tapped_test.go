@@ -17,7 +17,7 @@ func TestTapsThatAreOffAllocateNothing(t *testing.T) {
 	}
 	service := NewService(manager, nil)
 	defer service.Close()
-	link, _ := service.Connect(&wire.ConnectCall{}, wire.Peer{UID: os.Geteuid(), Parker: wire.GoHost{}.NewParker()})
+	link, _ := service.Connect(&wire.ConnectCall{}, wire.Peer{UID: os.Geteuid(), Parker: wire.NewParker()})
 	open := wire.OpenCall{OD: mq.OD{ObjectType: mq.MQOT_Q, ObjectName: "DEV.QUEUE.1"}, Options: mq.MQOO_OUTPUT | mq.MQOO_INPUT_SHARED}
 	link.Open(&open)
 	body := make([]byte, 2048)

@@ -11,25 +11,26 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // dialAddress makes one attempt, with TLS if the channel has a CipherSpec.
 func (r *Route) dialAddress(ctx context.Context, channel *definition, to address, patience time.Duration, call *wire.ConnectCall) (wire.Link, mq.Result) {
-	endpoint := wire.Endpoint{Address: to.hostPort(), Timeout: r.settings.connectTimeout, Patience: patience}
+	endpoint := dial.Endpoint{Address: to.hostPort(), Timeout: r.settings.connectTimeout, Patience: patience}
 	var err error
 	if endpoint.From, err = chooseLocal(channel.localAddresses, to); err != nil {
 		return nil, mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "no local address can be used: %v; change LocalAddress or MQ_LCLADDR", err)
 	}
 	if channel.CipherSpec == "" {
-		return wire.DialTCP(ctx, r.host, endpoint, call)
+		return dial.TCP(ctx, r.host, endpoint, call)
 	}
 	choice, overruled := r.security.chooseKeys()
 	var link wire.Link
 	var result mq.Result
 	connection := &member{Host: r.host}
 	if endpoint.TLS, result = r.security.config(channel, to, choice); !result.Failed() {
-		link, result = wire.DialTCP(ctx, connection, endpoint, call)
+		link, result = dial.TCP(ctx, connection, endpoint, call)
 	}
 	if !result.Failed() {
 		if r.security.kept.Store(&choice); r.security.sharesKeys() {

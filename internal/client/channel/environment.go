@@ -4,7 +4,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 // keyChoice is a key repository, and the certificate in it.
@@ -38,7 +38,7 @@ func (s *security) sharesKeys() bool { return !s.is("EnvironmentScope", "CONNECT
 
 // member is the Host of one TLS connection, so that it learns when the socket closes.
 type member struct {
-	wire.Host
+	dial.Host
 	joined, closed bool // under environment's lock
 }
 

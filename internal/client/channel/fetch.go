@@ -19,7 +19,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 const (
@@ -87,7 +87,7 @@ func (r *Route) readURL(location string) (data []byte, err error) {
 }
 
 // await waits through the host, so that a C program still gets its signals.
-func await(host wire.Host, work func()) {
+func await(host dial.Host, work func()) {
 	var done atomic.Bool
 	parker := host.NewParker()
 	finish := func() {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 var noneDefined = mq.Fail(mq.MQRC_Q_MGR_NAME_ERROR,
@@ -16,7 +16,7 @@ var noneDefined = mq.Fail(mq.MQRC_Q_MGR_NAME_ERROR,
 func NoneDefined(result mq.Result) bool { return strings.HasPrefix(result.Why, noneDefined.Why) }
 
 // Find takes the channels from the first source that is present, in IBM MQ's order of precedence.
-func Find(host wire.Host, qmgrName string, cno *mq.CNO) (*Route, mq.Result) {
+func Find(host dial.Host, qmgrName string, cno *mq.CNO) (*Route, mq.Result) {
 	if cno.Channel != nil && cno.Channel.Fault.Failed() {
 		return nil, cno.Channel.Fault
 	}

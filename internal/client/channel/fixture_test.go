@@ -8,14 +8,14 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 // env is a host with an environment of its own.
 type env map[string]string
 
 type testHost struct {
-	wire.GoHost
+	dial.GoHost
 	env env
 }
 

@@ -10,11 +10,11 @@ import (
 	"unicode"
 
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 // Log writes one entry to where EMCUE_LOG says: stderr, or the end of a file. Without it, Log does nothing.
-func Log(host wire.Host, format string, args ...any) {
+func Log(host dial.Host, format string, args ...any) {
 	target := host.Getenv("EMCUE_LOG")
 	if target == "" {
 		return
@@ -32,7 +32,7 @@ func Log(host wire.Host, format string, args ...any) {
 }
 
 // LogConnect explains a connect that failed, or that gave a warning.
-func LogConnect(host wire.Host, qmgrName string, result mq.Result) {
+func LogConnect(host dial.Host, qmgrName string, result mq.Result) {
 	outcome := "gave the warning"
 	if result.Failed() {
 		outcome = "failed with"

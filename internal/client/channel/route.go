@@ -13,12 +13,13 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Route is the channels that a connect may use. They are read once, so a reconnection goes by the same ones.
 type Route struct {
-	host     wire.Host
+	host     dial.Host
 	options  int32
 	settings *settings
 	security *security

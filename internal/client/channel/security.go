@@ -12,7 +12,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 // tlsAttributes maps each attribute of the SSL stanza that counts to the variable that overrides it, if one does.
@@ -46,7 +46,7 @@ type security struct {
 	kept atomic.Pointer[keyChoice]
 }
 
-func newSecurity(host wire.Host, sco *mq.SCO, file *settings) *security {
+func newSecurity(host dial.Host, sco *mq.SCO, file *settings) *security {
 	s := &security{sco: *cmp.Or(sco, new(mq.SCO)), values: map[string]setting{}}
 	for name, override := range tlsAttributes {
 		if s.values[name] = given(file.tls[name].text, file.tls[name].source); override != "" {

@@ -13,7 +13,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/format/ini"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 const (
@@ -37,7 +37,7 @@ type settings struct {
 	notes []string
 }
 
-func readSettings(host wire.Host) (*settings, mq.Result) {
+func readSettings(host dial.Host) (*settings, mq.Result) {
 	s := &settings{reconnectTimeout: defaultReconnectTimeout, tls: map[string]setting{}}
 	path := s.findFile(host)
 	if path == "" {
@@ -54,7 +54,7 @@ func readSettings(host wire.Host) (*settings, mq.Result) {
 }
 
 // findFile searches in IBM's order, with emcue's data folder in place of /var/mqm.
-func (s *settings) findFile(host wire.Host) string {
+func (s *settings) findFile(host dial.Host) string {
 	if named := host.Getenv("MQCLNTCF"); named != "" {
 		_, err := os.Stat(named)
 		if !errors.Is(err, os.ErrNotExist) {
@@ -71,7 +71,7 @@ func (s *settings) findFile(host wire.Host) string {
 	return ""
 }
 
-func dataFolder(host wire.Host) string {
+func dataFolder(host dial.Host) string {
 	root, _ := home.Find(host.Getenv) // without one, there is nowhere to look
 	return string(root)
 }
@@ -156,7 +156,7 @@ func parseDelays(text string) (delays []Delay, err error) {
 }
 
 // variable is an environment variable as a setting, which is zero if it is not set.
-func variable(host wire.Host, name string) setting { return given(host.Getenv(name), name) }
+func variable(host dial.Host, name string) setting { return given(host.Getenv(name), name) }
 
 func given(text, source string) setting {
 	if text == "" {

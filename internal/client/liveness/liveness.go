@@ -10,6 +10,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -92,7 +93,7 @@ func knock(q home.QMgr, program string) mq.Result {
 		// A wrong name is refused before the user is looked at, so a probe leaves no authority failure in the log.
 		call.QMgrName = noSuchName
 	}
-	link, result := wire.Dial(wire.GoHost{}, q.Socket(), q.Name, &call)
+	link, result := dial.Local(dial.GoHost{}, q.Socket(), q.Name, &call)
 	if !result.Failed() {
 		Exercise(link)
 	}

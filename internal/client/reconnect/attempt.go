@@ -7,6 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -29,7 +30,7 @@ func (l *Link) startAttempt() {
 	if l.ended.Failed() {
 		return
 	}
-	o, a, dial := l.outage, &attempt{}, l.dial
+	o, a, redial := l.outage, &attempt{}, l.redial
 	o.attempt = a
 	l.attempts++
 	finish := func(result mq.Result) {
@@ -39,13 +40,13 @@ func (l *Link) startAttempt() {
 		a.done.Store(true)
 		l.wakeWaiter()
 	}
-	go panics.Guard(func() { finish(l.try(dial, o, a)) }, func() {
+	go panics.Guard(func() { finish(l.try(redial, o, a)) }, func() {
 		finish(l.end(mq.Fail(mq.MQRC_CONNECTION_BROKEN, "the library panicked while reconnecting; EMCUE_LOG shows where")))
 	})()
 }
 
-func (l *Link) try(dial dialer, o *outage, a *attempt) (result mq.Result) {
-	if a.link, a.qmgrName, result = dial(l.life, o.resume); result.Failed() {
+func (l *Link) try(redial dialer, o *outage, a *attempt) (result mq.Result) {
+	if a.link, a.qmgrName, result = redial(l.life, o.resume); result.Failed() {
 		return result
 	}
 	// Until a call adopts the connection, this is all that closes it when the link ends.
@@ -59,7 +60,7 @@ func (l *Link) try(dial dialer, o *outage, a *attempt) (result mq.Result) {
 		a.culprit, result = l.handles.restore(a.link)
 	}
 	if result.Reason == mq.MQRC_CONNECTION_BROKEN {
-		o.resume = wire.AfterBreak(a.link)
+		o.resume = dial.AfterBreak(a.link)
 	}
 	if result.Failed() {
 		a.release()

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -111,7 +112,7 @@ func (l *Link) Close(call *wire.CloseCall) mq.Result {
 		return closeOn(link)
 	}, func(b *wire.Break) (mq.Result, bool) {
 		if b.Fate == wire.FateRan {
-			return closeOn(b.Replay()), true
+			return closeOn(dial.Replay(b)), true
 		}
 		return mq.OK, false
 	})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -20,7 +21,7 @@ type Listener func(event mq.Result, delay int32) int32
 
 // Link is a wire.Link that outlasts its connections.
 type Link struct {
-	host     wire.Host
+	host     dial.Host
 	policy   channel.Reconnection
 	listener Listener
 	// first is the queue manager that the program connected to.
@@ -42,8 +43,8 @@ type Link struct {
 	mu sync.Mutex
 	// current changes only within a call, which therefore reads it without the lock. It is nil during an outage.
 	current wire.Link
-	// dial holds the password, and is dropped when the link ends.
-	dial dialer
+	// redial holds the password, and is dropped when the link ends.
+	redial dialer
 	// ended is the answer to every call, once it has failed.
 	ended mq.Result
 	// leaving counts the MQDISC calls in progress.
@@ -57,7 +58,7 @@ type Link struct {
 type dialer func(ctx context.Context, resume *wire.Break) (wire.Link, string, mq.Result)
 
 // Wrap takes over the link that route dialled for call. If it fails, it has closed that link.
-func Wrap(host wire.Host, route *channel.Route, link wire.Link, call wire.ConnectCall, listener Listener) (*Link, mq.Result) {
+func Wrap(host dial.Host, route *channel.Route, link wire.Link, call wire.ConnectCall, listener Listener) (*Link, mq.Result) {
 	l := &Link{
 		host: host, policy: route.Reconnection(), listener: listener, current: link,
 		first: identity{name: call.ResolvedQMgrName}, status: status{qmgrName: call.ResolvedQMgrName},
@@ -73,7 +74,7 @@ func Wrap(host wire.Host, route *channel.Route, link wire.Link, call wire.Connec
 	if call.Credentials != nil {
 		call.Credentials = new(*call.Credentials)
 	}
-	l.dial = func(ctx context.Context, resume *wire.Break) (wire.Link, string, mq.Result) {
+	l.redial = func(ctx context.Context, resume *wire.Break) (wire.Link, string, mq.Result) {
 		again := call
 		link, result := route.Dial(ctx, &again, resume)
 		return link, again.ResolvedQMgrName, result
@@ -115,7 +116,7 @@ func (l *Link) run(call func(wire.Link) mq.Result, settle settler) mq.Result {
 func (l *Link) once(call func(wire.Link) mq.Result, ifUnknown mq.Result) mq.Result {
 	return l.run(call, func(b *wire.Break) (mq.Result, bool) {
 		if b.Fate == wire.FateRan {
-			return call(b.Replay()), true
+			return call(dial.Replay(b)), true
 		}
 		return ifUnknown, b.Fate == wire.FateUnknown && ifUnknown.Failed()
 	})
@@ -165,7 +166,7 @@ func (l *Link) end(result mq.Result) mq.Result {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.ended.Failed() {
-		l.ended, l.dial = result, nil
+		l.ended, l.redial = result, nil
 		l.endLife()
 		if l.current != nil {
 			l.current.Abandon()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -65,7 +66,7 @@ func (l *Link) Open(call *wire.OpenCall) mq.Result {
 	}
 	return l.run(open, func(b *wire.Break) (mq.Result, bool) {
 		if b.Fate == wire.FateRan { // the handle is then restored with the others
-			return open(b.Replay()), true
+			return open(dial.Replay(b)), true
 		}
 		unsure = unsure || b.Fate == wire.FateUnknown
 		return mq.OK, false

@@ -9,6 +9,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -52,7 +53,7 @@ func (l *Link) cut(result mq.Result) bool {
 	if time.Since(l.connectedAt) > soundAfter {
 		l.attempts = 0
 	}
-	b := wire.AfterBreak(l.current)
+	b := dial.AfterBreak(l.current)
 	l.outage = &outage{
 		giveUpAt: time.Now().Add(l.policy.Timeout), resume: b,
 		last: mq.Fail(mq.MQRC_CONNECTION_BROKEN, "the connection to the queue manager has broken"),

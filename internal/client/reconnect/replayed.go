@@ -9,6 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -28,7 +29,7 @@ func (l *Link) replayIfTaken(asked wire.GetCall) func(*wire.Break) {
 			return
 		}
 		m := &replayedGet{asked: asked, got: asked}
-		m.result = b.Replay().Get(context.Background(), &m.got)
+		m.result = dial.Replay(b).Get(context.Background(), &m.got)
 		if options := asked.GMO.Options; removed(options, m.result) && !underSyncpoint(options, &m.got.MD) {
 			l.dropReplayed(h)
 			h.replayed = m

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -111,7 +112,7 @@ func (l *Link) Subscribe(call *wire.SubscribeCall) mq.Result {
 			unsure = unsure || b.Fate == wire.FateUnknown
 			return mq.OK, false
 		}
-		result := send(b.Replay(), 0)
+		result := send(dial.Replay(b), 0)
 		// A retained publication that went with its queue is still owed, so that call is made again.
 		if q := l.handles.open[asked.Destination]; !result.Failed() && call.SD.Options&mq.MQSO_DURABLE == 0 && (q == nil || q.object != nil && q.object.model != "") {
 			return mq.OK, false

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -41,7 +42,7 @@ func (l *Link) commitBy(verb func(wire.Link) mq.Result) mq.Result {
 	}, func(b *wire.Break) (mq.Result, bool) {
 		switch {
 		case b.Fate == wire.FateRan:
-			return verb(b.Replay()), true
+			return verb(dial.Replay(b)), true
 		case b.Fate == wire.FateUnknown && unit == unitInProgress:
 			return interrupted("the unit of work may or may not have been committed"), true
 		}

@@ -10,14 +10,14 @@ import (
 	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/client/bag"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/mqi/mqitest"
 )
 
 func connect(t *testing.T) (qm *mqitest.QueueManager, hconn mq.Hconn) {
 	qm = mqitest.Start(t)
 	cno := mq.CNO{Version: mq.MQCNO_VERSION_1, Options: mq.MQCNO_HANDLE_SHARE_BLOCK}
-	ok(t, client.Connect(wire.GoHost{}, client.AnyThread, qm.Name(), &cno, &hconn))
+	ok(t, client.Connect(dial.GoHost{}, client.AnyThread, qm.Name(), &cno, &hconn))
 	t.Cleanup(func() { client.Abandon(hconn) })
 	return qm, hconn
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -50,7 +51,7 @@ func (t Target) Options() *mq.CNO {
 // Connect connects to the target.
 func (t Target) Connect() (*Connection, mq.Result) {
 	c, cno := &Connection{qmgr: t.QMgr}, t.Options()
-	result := client.Connect(wire.GoHost{}, client.AnyThread, t.QMgr, cno, &c.handle)
+	result := client.Connect(dial.GoHost{}, client.AnyThread, t.QMgr, cno, &c.handle)
 	if result.Failed() {
 		absent := result.Reason == mq.MQRC_Q_MGR_NAME_ERROR || result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE
 		if absent && cno.Options&mq.MQCNO_LOCAL_BINDING != 0 && os.Getenv("MQSERVER") != "" {

@@ -51,7 +51,7 @@ func (s *Server) status() string {
 	if engine == nil {
 		return *s.absence.Load()
 	}
-	peer := wire.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: wire.GoHost{}.NewParker()}
+	peer := wire.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: wire.NewParker()}
 	if link, result := engine.Connect(&wire.ConnectCall{ApplName: program, Control: true}, peer); !result.Failed() {
 		liveness.Exercise(link)
 	}

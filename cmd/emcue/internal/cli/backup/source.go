@@ -15,7 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/internal/admin/backupfile"
 	"github.com/emcue-mq/emcue/internal/host/home"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 // standardStream is the file name that stands for standard input or output.
@@ -23,7 +23,7 @@ const standardStream = "-"
 
 // fromQMgr reads a queue manager of this machine, whether it is running or not.
 func fromQMgr(q home.QMgr) (io.ReadCloser, error) {
-	conn, err := wire.DialAsOwner(q.BackupSocket())
+	conn, err := dial.AsOwner(q.BackupSocket())
 	switch status, _ := q.Status(); {
 	case err == nil:
 		return &fromRunning{ReadCloser: conn, qmgr: q.Name}, nil

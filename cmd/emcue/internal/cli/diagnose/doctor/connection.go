@@ -12,7 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 // checkKeys opens the repository even if no route uses it, since a program's own MQCD may.
@@ -30,7 +30,7 @@ func (d *doctor) checkKeys() {
 
 // checkRoutes returns the routes to try.
 func (d *doctor) checkRoutes(target tool.Target) []string {
-	routes, result := client.DescribeRoutes(wire.GoHost{}, target.QMgr, target.Options())
+	routes, result := client.DescribeRoutes(dial.GoHost{}, target.QMgr, target.Options())
 	for i, route := range routes {
 		d.note("route %d: %s", i+1, route)
 	}

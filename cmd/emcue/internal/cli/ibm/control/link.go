@@ -7,6 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -17,7 +18,7 @@ var errEnded = errors.New("the queue manager has ended")
 type controlLink struct{ link wire.Link }
 
 func dialControl(q home.QMgr, program string) (controlLink, error) {
-	link, result := wire.Dial(wire.GoHost{}, q.Socket(), q.Name, &wire.ConnectCall{QMgrName: q.Name, ApplName: program, Control: true})
+	link, result := dial.Local(dial.GoHost{}, q.Socket(), q.Name, &wire.ConnectCall{QMgrName: q.Name, ApplName: program, Control: true})
 	switch {
 	case result.Reason == mq.MQRC_NOT_AUTHORIZED:
 		return controlLink{}, notAuthorized.because(errors.New(result.Why))

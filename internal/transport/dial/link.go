@@ -1,0 +1,172 @@
+package dial
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/protocol"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// carrier takes frames to a queue manager and brings back its replies.
+type carrier interface {
+	// exchange sends a call and returns its reply's payload, which is valid until the next exchange.
+	// If ctx ends first, it sends a cancel frame and goes on waiting.
+	exchange(ctx context.Context, frame []byte) ([]byte, error)
+	// send sends a frame that gets no reply.
+	send(frame []byte) error
+	// close ends an exchange in progress. It is called once.
+	close()
+}
+
+// Link is the client end of a Link, over any carrier.
+type Link struct {
+	carrier  carrier
+	qmgrName string
+	// Channel is what the two ends agreed. It is nil for a local connection.
+	Channel  *wire.ChannelCall
+	pipeline pipeline
+	coder    protocol.Coder
+	// acknowledgement is room for that frame, which then needs no allocation.
+	acknowledgement [protocol.HeaderLength]byte
+	lastID          uint32
+	// lastWhy saves an allocation when a program keeps getting one answer, such as an empty queue.
+	lastWhy string
+	result  mq.Result
+
+	ending sync.Once
+	// ended holds the answer to every call once the connection is over.
+	ended atomic.Pointer[mq.Result]
+}
+
+// invoke makes one round trip.
+func invoke[C any](ctx context.Context, l *Link, v protocol.Verb[C], call *C) mq.Result {
+	l.lastID++ // even if the call is not sent, so that a Break names no earlier one
+	if ended := l.ended.Load(); ended != nil {
+		return *ended
+	}
+	h, limit := protocol.Header{Kind: protocol.KindCall, ID: l.lastID}, protocol.CallLimit(l.Channel)
+	if ctx.Done() != nil {
+		h.Flags = protocol.FlagCancellable
+	}
+	if v.Code == protocol.Connect.Code {
+		limit = protocol.MaxConnectPayload
+	}
+	frame, err := v.EncodeCall(&l.coder, h, call, limit)
+	if err != nil {
+		return unsendable(err, limit)
+	}
+	payload, err := l.carrier.exchange(ctx, frame)
+	if err != nil {
+		return l.end(err.Error())
+	}
+	l.result.Why = l.lastWhy
+	if err := v.DecodeReply(&l.coder, payload, &l.result, call); err != nil {
+		return l.end(err.Error())
+	}
+	if l.result.Why != "" {
+		l.lastWhy = l.result.Why
+	}
+	return l.result
+}
+
+func unsendable(err error, limit int) mq.Result {
+	return mq.Failf(mq.MQRC_DATA_LENGTH_ERROR, "the call cannot be sent: %v, such as %d bytes in all", err, limit)
+}
+
+// end closes the connection for the first cause given, and returns the answer to calls from now on.
+func (l *Link) end(cause string) mq.Result {
+	l.ending.Do(func() {
+		advice := "connect again once dspmq shows it running"
+		if l.Channel != nil {
+			advice = "connect again, or connect with MQCNO_RECONNECT"
+		}
+		result := mq.Failf(mq.MQRC_CONNECTION_BROKEN, "the connection to queue manager %s has ended (%s); %s", l.qmgrName, cause, advice)
+		l.ended.Store(&result)
+		l.carrier.close()
+	})
+	return *l.ended.Load()
+}
+
+func (l *Link) Open(call *wire.OpenCall) mq.Result {
+	return invoke(context.Background(), l, protocol.Open, call)
+}
+
+func (l *Link) Close(call *wire.CloseCall) mq.Result {
+	l.pipeline.forget(call.Handle)
+	return invoke(context.Background(), l, protocol.Close, call)
+}
+
+func (l *Link) Put(call *wire.PutCall) mq.Result {
+	if l.Channel != nil {
+		return l.putOnChannel(call)
+	}
+	return invoke(context.Background(), l, protocol.Put, call)
+}
+
+func (l *Link) Subscribe(call *wire.SubscribeCall) mq.Result {
+	return invoke(context.Background(), l, protocol.Subscribe, call)
+}
+
+func (l *Link) RequestPublications(call *wire.RequestPublicationsCall) mq.Result {
+	return invoke(context.Background(), l, protocol.RequestPublications, call)
+}
+
+func (l *Link) Inquire(call *wire.AttributesCall) mq.Result {
+	return invoke(context.Background(), l, protocol.Inquire, call)
+}
+
+func (l *Link) Set(call *wire.AttributesCall) mq.Result {
+	return invoke(context.Background(), l, protocol.Set, call)
+}
+
+func (l *Link) Stat(status *mq.STS) mq.Result {
+	return invoke(context.Background(), l, protocol.Stat, status)
+}
+
+func (l *Link) Begin() mq.Result {
+	return invoke(context.Background(), l, protocol.Begin, nil)
+}
+
+func (l *Link) Commit() mq.Result {
+	return invoke(context.Background(), l, protocol.Commit, nil)
+}
+
+func (l *Link) Backout() mq.Result {
+	return invoke(context.Background(), l, protocol.Backout, nil)
+}
+
+func (l *Link) Command(call *wire.CommandCall) mq.Result {
+	return invoke(context.Background(), l, protocol.Command, call)
+}
+
+func (l *Link) Disconnect() mq.Result {
+	defer l.end("the program disconnected")
+	return invoke(context.Background(), l, protocol.Disconnect, nil)
+}
+
+func (l *Link) Abandon() { l.end("the program abandoned it") }
+
+func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
+	call.Acknowledge = l.Channel != nil && l.Channel.Resumable
+	result := invoke(ctx, l, protocol.Get, call)
+	if call.Acknowledge && l.ended.Load() == nil {
+		frame := protocol.Header{Kind: protocol.KindAcknowledgement, Verb: protocol.Get.Code, ID: l.lastID}.AppendTo(l.acknowledgement[:0])
+		if err := l.carrier.send(frame); err != nil {
+			l.end(err.Error()) // for the next call, whose Break then shows that this one was answered
+		}
+	}
+	call.Acknowledge = false
+	return result
+}
+
+func (l *Link) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
+	call.Ready = wire.NoneReady
+	result := invoke(ctx, l, protocol.Await, call)
+	if result.Reason == mq.MQRC_FUNCTION_NOT_SUPPORTED { // an older queue manager sends no outputs
+		call.Ready = wire.NoneReady
+	}
+	return result
+}

@@ -1,0 +1,204 @@
+package serve_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/golang/mock/gomock"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
+	"github.com/emcue-mq/emcue/internal/transport/serve"
+	"github.com/emcue-mq/emcue/internal/transport/spin"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// delivery reports how it is settled.
+type delivery struct {
+	bytes   int
+	reports bool
+	settled chan string
+}
+
+func (d delivery) Confirm()   { d.settled <- "confirmed" }
+func (d delivery) Restore()   { d.settled <- "restored" }
+func (d delivery) GiveUp()    { d.settled <- "given up" }
+func (d delivery) Bytes() int { return d.bytes }
+
+func (d delivery) HasReports() bool { return d.reports }
+
+func (d delivery) want(t *testing.T, want string) {
+	t.Helper()
+	if got := receive(t, d.settled); got != want {
+		t.Fatalf("the delivery was %s, want %s", got, want)
+	}
+}
+
+func (d delivery) wantUnsettled(t *testing.T) {
+	t.Helper()
+	if len(d.settled) > 0 {
+		t.Fatalf("the delivery was %s too soon", <-d.settled)
+	}
+}
+
+func receive[T any](t *testing.T, from <-chan T) (value T) {
+	t.Helper()
+	select {
+	case value = <-from:
+	case <-time.After(time.Minute):
+		t.Fatal("nothing arrived within a minute")
+	}
+	return value
+}
+
+// expectDelivery answers one get with a message that is kept, and calls meanwhile before the reply.
+func (e *serverEnd) expectDelivery(bytes int, meanwhile func()) delivery {
+	return e.expectKept(delivery{bytes: bytes}, meanwhile)
+}
+
+func (e *serverEnd) expectKept(d delivery, meanwhile func()) delivery {
+	d.settled = make(chan string, 2)
+	e.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+		call.Keep(d)
+		meanwhile()
+		return mq.OK
+	})
+	return d
+}
+
+func getInBackground(link wire.Link) <-chan mq.Result {
+	return inBackground(func() mq.Result { return link.Get(context.Background(), newGet()) })
+}
+
+// loseDelivery returns once a connection has ended whose last reply, with a message, was sent and lost.
+func (p *port) loseDelivery(bytes int, changes ...func(wire.Link)) (delivery, *wire.Break) {
+	host := newLossyHost()
+	link, end := p.connectOn(host, wire.ChannelCall{Resumable: true})
+	for _, change := range changes {
+		change(link)
+	}
+	host.deaf.Store(true)
+	d := end.expectDelivery(bytes, func() {})
+	cut := getInBackground(link)
+	receive(p.t, host.dropped)
+	link.Abandon()
+	wantReason(p.t, receive(p.t, cut), mq.MQRC_CONNECTION_BROKEN, "")
+	receive(p.t, end.abandoned)
+	return d, dial.AfterBreak(link)
+}
+
+func (p *port) wantFate(broken *wire.Break, want wire.Fate) {
+	p.t.Helper()
+	if p.connectOn(dial.GoHost{}, wire.ChannelCall{Resume: broken}); broken.Fate != want {
+		p.t.Fatalf("got fate %d, want %d", broken.Fate, want)
+	}
+}
+
+func TestOnlyAClientThatCanReconnectHasItsMessageKept(t *testing.T) {
+	p := servePort(t, time.Minute)
+	link, end := p.connectOn(dial.GoHost{}, wire.ChannelCall{})
+	end.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+		if call.Keep != nil {
+			t.Error("the engine was asked to keep a message that nobody will acknowledge")
+		}
+		return mq.OK
+	})
+	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+
+	link, end = p.connectOn(dial.GoHost{}, wire.ChannelCall{Resumable: true})
+	d := end.expectDelivery(1, func() {})
+	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	d.want(t, "confirmed")
+}
+
+func TestALostMessageIsRestoredOnceHoweverOftenItsClientAsks(t *testing.T) {
+	p := servePort(t, time.Minute)
+	d, broken := p.loseDelivery(1)
+	d.wantUnsettled(t)
+	p.wantFate(broken, wire.FateNotRun)
+	d.want(t, "restored")
+	p.wantFate(broken, wire.FateNotRun)
+	d.wantUnsettled(t)
+}
+
+func TestAnOlderClientsMessageIsKeptUntilItsNextCall(t *testing.T) {
+	p := servePort(t, time.Minute)
+	d, broken := p.loseDelivery(1, stopAcknowledging)
+	p.wantFate(broken, wire.FateNotRun)
+	d.want(t, "restored")
+
+	link, end := p.connectOn(dial.GoHost{}, wire.ChannelCall{Resumable: true})
+	stopAcknowledging(link)
+	plain := end.expectDelivery(1, func() {})
+	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	plain.wantUnsettled(t)
+	reported := end.expectKept(delivery{reports: true}, func() {})
+	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	plain.want(t, "confirmed")
+	reported.want(t, "confirmed")
+}
+
+func TestAMessageIsRestoredAtOnceIfItsClientGoesBeforeTheReply(t *testing.T) {
+	p := servePort(t, time.Minute)
+	link, end := p.connectOn(dial.GoHost{}, wire.ChannelCall{Resumable: true})
+	d := end.expectDelivery(1, func() {
+		link.Abandon()
+		for deadline := time.Now().Add(time.Minute); !end.peer.Load().Gone() && time.Now().Before(deadline); {
+			spin.YieldThread()
+		}
+	})
+	wantReason(t, link.Get(t.Context(), newGet()), mq.MQRC_CONNECTION_BROKEN, "")
+	d.want(t, "restored")
+	p.wantFate(dial.AfterBreak(link), wire.FateNotRun)
+}
+
+func TestAnOrderlyEndWaitsForTheLastAcknowledgement(t *testing.T) {
+	link, end := servePort(t, time.Minute).connectOn(dial.GoHost{}, wire.ChannelCall{Resumable: true})
+	d := end.expectDelivery(1, func() { end.peer.Load().Notify(wire.NoticeEnded) })
+	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	d.want(t, "confirmed")
+}
+
+func TestAMessageIsGivenUpWhenItsConnectionIsForgotten(t *testing.T) {
+	t.Run("in time", func(t *testing.T) {
+		serve.RememberFor(t, time.Millisecond)
+		d, _ := servePort(t, time.Minute).loseDelivery(1)
+		d.want(t, "given up")
+	})
+	t.Run("with its engine", func(t *testing.T) {
+		p := servePort(t, time.Minute)
+		d, _ := p.loseDelivery(1)
+		testkit.Must(t, p.server.Close())
+		serve.Forget(p.engine)
+		d.want(t, "given up")
+	})
+	t.Run("for room, unless it is the only one", func(t *testing.T) {
+		t.Setenv("EMCUE_MEMORY_LIMIT", "64M")
+		p := servePort(t, time.Minute)
+		first, firstBreak := p.loseDelivery(10 << 20)
+		receive(t, serve.Ended(firstBreak))
+		second, secondBreak := p.loseDelivery(20 << 20)
+		first.want(t, "given up")
+		p.wantFate(secondBreak, wire.FateNotRun)
+		second.want(t, "restored")
+		p.wantFate(firstBreak, wire.FateUnknown)
+	})
+}
+
+func TestARestoredMessageTakesNoRoomFromOneThatIsKept(t *testing.T) {
+	const overHalfOfTheRoom = 100 << 20
+	p := servePort(t, time.Minute)
+	kept, keptBreak := p.loseDelivery(1)
+	for range 2 {
+		restored, broken := p.loseDelivery(overHalfOfTheRoom)
+		p.wantFate(broken, wire.FateNotRun)
+		restored.want(t, "restored")
+	}
+	p.wantFate(keptBreak, wire.FateNotRun)
+	kept.want(t, "restored")
+}
+
+// stopAcknowledging makes a link behave as one from a release without acknowledgements.
+func stopAcknowledging(link wire.Link) { link.(*dial.Link).Channel.Resumable = false }

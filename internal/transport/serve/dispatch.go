@@ -1,0 +1,113 @@
+package serve
+
+import (
+	"context"
+
+	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/protocol"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// dispatcher is the server end of a Link, over any transport: it turns frames into calls, and results into frames.
+// After it returns an error the connection must end.
+type dispatcher struct {
+	// link is nil until the client is admitted, and again once it has disconnected.
+	link    wire.Link
+	budget  wire.Budget
+	coder   protocol.Coder
+	current protocol.Header
+	// inMemory tells an admitted client that its shared memory is accepted.
+	inMemory bool
+
+	// resumable is nil unless the client can reconnect. replaced is kept until the client is known to have heard its fate.
+	resumable, replaced *resumable
+
+	// Reused, so that puts and gets do not allocate.
+	put wire.PutCall
+	get wire.GetCall
+}
+
+// connect serves a connection's first frame. It returns the reply, and the agreed channel of a client that was admitted on one.
+// hangUp lets the client's next connection end this one.
+func (d *dispatcher) connect(engine wire.Engine, peer wire.Peer, h protocol.Header, payload []byte, hangUp func()) (reply []byte, channel *wire.ChannelCall, err error) {
+	if h.Kind != protocol.KindCall || h.Verb != protocol.Connect.Code {
+		return nil, nil, protocol.ErrMalformed
+	}
+	d.current = h
+	reply, err = protocol.Connect.Answer(&d.coder, h, payload, new(wire.ConnectCall), func(call *wire.ConnectCall) mq.Result {
+		if (call.Channel == nil) != (peer.Network == nil) {
+			return mq.Fail(mq.MQRC_CHANNEL_CONFIG_ERROR, "a connection names a channel if it comes through a listener, and not otherwise")
+		}
+		replaced := resumables.takeOver(engine, call.Channel)
+		link, result := engine.Connect(call, peer)
+		if result.Failed() {
+			return result
+		}
+		call.SharedMemory, d.budget = d.inMemory, call.Budget
+		if d.link, channel = link, call.Channel; channel != nil {
+			replaced.tell(channel.Resume)
+			d.resumable = resumables.add(engine, channel, hangUp)
+			d.replaced = replaced
+		}
+		return result
+	})
+	return reply, channel, err
+}
+
+// end follows the connection's last frame.
+func (d *dispatcher) end() {
+	if d.link != nil {
+		d.link.Abandon()
+	}
+	if d.budget != nil {
+		d.budget.Idle(0)
+	}
+	resumables.keep(d.resumable)
+}
+
+// dispatch serves a later frame. It returns the reply, if one is due, which is valid until the next frame.
+func (d *dispatcher) dispatch(ctx context.Context, h protocol.Header, payload []byte) ([]byte, error) {
+	if d.replaced != nil {
+		resumables.remove(d.replaced)
+		d.replaced = nil
+	}
+	reply, err := d.run(ctx, h, payload)
+	d.resumable.note(h, reply)
+	return reply, err
+}
+
+func (d *dispatcher) run(ctx context.Context, h protocol.Header, payload []byte) ([]byte, error) {
+	if h.Kind != protocol.KindCall && (h.Kind != protocol.KindOneWay || h.Verb != protocol.Put.Code) {
+		return nil, protocol.ErrMalformed
+	}
+	d.current = h
+	switch h.Verb {
+	case protocol.Connect.Code:
+		return nil, protocol.ErrMalformed
+	case protocol.Put.Code:
+		defer func() { d.put.Body, d.put.Properties, d.put.Records = nil, nil, nil }()
+		d.put.OneWay, d.put.Credit = h.Kind == protocol.KindOneWay, wire.Credit{}
+		if d.put.FrameLength = 0; len(payload) > protocol.MaxKeptBuffer {
+			d.put.FrameLength = len(payload)
+		}
+		return protocol.Put.Answer(&d.coder, h, payload, &d.put, d.link.Put)
+	case protocol.Get.Code:
+		defer func() { d.get = wire.GetCall{} }()
+		return protocol.Get.Answer(&d.coder, h, payload, &d.get, func(call *wire.GetCall) mq.Result { return d.runGet(ctx, call) })
+	case protocol.Await.Code:
+		return protocol.Await.Answer(&d.coder, h, payload, new(wire.AwaitCall), func(call *wire.AwaitCall) mq.Result { return d.link.Await(ctx, call) })
+	case protocol.Disconnect.Code:
+		link := d.link
+		d.link = nil
+		return protocol.Disconnect.Answer(&d.coder, h, payload, nil, func(*protocol.NoCall) mq.Result { return link.Disconnect() })
+	}
+	return d.coder.Dispatch(d.link, h, payload)
+}
+
+// refuseSkipped answers a frame of which only the start was kept.
+func (d *dispatcher) refuseSkipped(h protocol.Header, start []byte, refusal mq.Result) ([]byte, error) {
+	d.current = h
+	reply, err := d.coder.AnswerSkipped(d.link, h, start, refusal)
+	d.resumable.note(h, reply)
+	return reply, err
+}

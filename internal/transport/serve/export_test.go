@@ -1,0 +1,38 @@
+package serve
+
+import (
+	"testing"
+	"time"
+
+	"github.com/emcue-mq/emcue/internal/transport"
+	"github.com/emcue-mq/emcue/internal/wire"
+)
+
+// The tests that see a server from outside need these.
+
+func ListenWithin(connect, lastReply time.Duration, socketPath string, engine wire.Engine) (*Server, error) {
+	return listenWith(patience{connect, lastReply}, socketPath, engine)
+}
+
+func ListenTCPWithin(connect time.Duration, engine wire.Engine, gate Gate) (*Server, error) {
+	return listenTCPWith(patience{connect, time.Minute}, "127.0.0.1:0", engine, gate)
+}
+
+// RememberFor changes how long ended connections are remembered. It must precede the test's servers.
+func RememberFor(t *testing.T, period time.Duration) {
+	before := rememberFor
+	rememberFor = period
+	t.Cleanup(func() { rememberFor = before })
+}
+
+// Ended returns a channel that closes once the server has finished with a connection.
+func Ended(b *wire.Break) <-chan struct{} {
+	resumables.mu.Lock()
+	defer resumables.mu.Unlock()
+	return resumables.byToken[b.Token].ended
+}
+
+const MaxStrangers = 50
+
+// Tests count heartbeat intervals in milliseconds.
+func init() { transport.HeartbeatUnit, maxStrangers = time.Millisecond, MaxStrangers }
