@@ -170,7 +170,7 @@ func (c completion) names(listing *admin.Form) (candidates []string) {
 	quoteAll := quoted || stem != "" && slices.ContainsFunc(names, needsQuotes)
 	for _, name := range names {
 		if quoteAll || needsQuotes(name) {
-			candidates = append(candidates, "'"+strings.ReplaceAll(name, "'", "''")+"') ")
+			candidates = append(candidates, Quote(name)+") ")
 		} else {
 			candidates = append(candidates, c.words([]string{name + ") "})...)
 		}

@@ -134,7 +134,7 @@ func upper(word string) string {
 
 func (s *scanner) quoted() (token, *Error) {
 	start := s.at
-	for s.peek() == '\'' { // a second turn follows a doubled quote
+	for s.peek() == '\'' { // a second pass follows a doubled quote
 		length := strings.IndexByte(s.text[s.at+1:], '\'')
 		if length < 0 {
 			if curly := strings.IndexAny(s.text[start:], curlyQuotes); curly >= 0 {

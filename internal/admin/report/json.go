@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -29,4 +30,15 @@ func JSON(answer any) (string, error) {
 		}
 	}
 	return safe.String(), nil
+}
+
+// JSONLine returns a value as JSON that is safe to print, with no line break.
+func JSONLine(value any) ([]byte, error) {
+	text, err := JSON(value)
+	if err != nil {
+		return nil, err
+	}
+	var line bytes.Buffer
+	err = json.Compact(&line, []byte(text))
+	return line.Bytes(), err
 }

@@ -37,24 +37,24 @@ type linkedCommand struct {
 // linkedCommands are installed as links to the emcue binary, and are its subcommands too.
 var linkedCommands = []linkedCommand{
 	{"amqsevt", "Print event messages", amqsevt.Main},
-	{"chkmqhealthy", "Check that a container's queue manager has not ended", control.CheckHealthy},
-	{"chkmqready", "Check that a container's queue manager is listening", control.CheckReady},
-	{"chkmqstarted", "Check that a container's queue manager has started", control.CheckStarted},
-	{"crtmqm", "Create a queue manager", control.Create},
-	{"dltmqm", "Delete a queue manager", control.Delete},
-	{"dmpmqaut", "Print authority records", authority.Dump},
+	{"chkmqhealthy", "Check that a container's queue manager has not ended", control.CheckHealthy.Main},
+	{"chkmqready", "Check that a container's queue manager is listening", control.CheckReady.Main},
+	{"chkmqstarted", "Check that a container's queue manager has started", control.CheckStarted.Main},
+	{"crtmqm", "Create a queue manager", control.Create.Main},
+	{"dltmqm", "Delete a queue manager", control.Delete.Main},
+	{"dmpmqaut", "Print authority records", authority.Dump.Main},
 	{"dmpmqcfg", "Print a queue manager's definitions as MQSC", dmpmqcfg.Main},
-	{"dspmq", "List queue managers", control.Display},
-	{"dspmqaut", "Show what a user or group may do to an object", authority.Display},
-	{"dspmqver", "Show the version", control.Version},
-	{"endmqlsr", "Stop a queue manager's listeners", control.EndListeners},
-	{"endmqm", "End a queue manager", control.End},
+	{"dspmq", "List queue managers", control.Display.Main},
+	{"dspmqaut", "Show what a user or group may do to an object", authority.Display.Main},
+	{"dspmqver", "Show the version", control.Version.Main},
+	{"endmqlsr", "Stop a queue manager's listeners", control.EndListeners.Main},
+	{"endmqm", "End a queue manager", control.End.Main},
 	{"mqrc", "Name a reason code, and give its usual cause", mqrc.Main},
-	{"runmqlsr", "Listen for clients until stopped", control.Listen},
+	{"runmqlsr", "Listen for clients until stopped", control.Listen.Main},
 	{"runmqsc", "Run MQSC commands", runmqsc.Main},
 	{"runmqtrm", "Start programs when their queues need them", runmqtrm.Main},
-	{"setmqaut", "Grant or revoke authority", authority.Set},
-	{"strmqm", "Start a queue manager in the background", control.Start},
+	{"setmqaut", "Grant or revoke authority", authority.Set.Main},
+	{"strmqm", "Start a queue manager in the background", control.Start.Main},
 }
 
 // Main runs the command that argv names, and returns its exit status.
@@ -117,7 +117,7 @@ func rootCommand() *cobra.Command {
 	}
 	addGroup("IBM MQ's commands, which also run under their own names:", linked...)
 	messages.CompleteNames(root)
-	background := linkedCommand{name: control.ServerCommand, main: control.Server}.subcommand()
+	background := linkedCommand{name: control.ServerCommand, main: control.Server.Main}.subcommand()
 	background.Hidden = true
 	root.AddCommand(background, linksCommand())
 	return root

@@ -92,7 +92,7 @@ func (i *Instance) noteFilled() error {
 	return i.QMgr.SetPlacement(placement)
 }
 
-// serve is one turn as the active instance. ended says that there is to be no other.
+// serve is one term as the active instance. ended says that there is to be no other.
 func (i *Instance) serve() (ended bool, err error) {
 	qmgr, err := engine.Start(i.Options)
 	if err != nil {
@@ -169,7 +169,7 @@ func (i *Instance) outwaitCrash(ctx context.Context, why error) error {
 	return why
 }
 
-// noteEnd corrects the state that a lost turn has left, unless another instance has the folder.
+// noteEnd corrects the state that a lost lease has left, unless another instance has the folder.
 func (i *Instance) noteEnd() error {
 	lock, err := i.QMgr.Lock()
 	if err != nil {

@@ -3,7 +3,9 @@
 package tool
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -130,4 +132,21 @@ func (t Target) OrOnlyQMgr() Target {
 		t.QMgr = all[0].Name
 	}
 	return t
+}
+
+// Ask runs one of emcue's own commands, and decodes its answer.
+func (c *Connection) Ask(command string, answer any) error {
+	response, err := c.Run(command)
+	if err != nil {
+		return err
+	}
+	return Decode(response, answer)
+}
+
+// Decode reads the JSON with which one of emcue's own commands responds.
+func Decode(response string, answer any) error {
+	if err := json.Unmarshal([]byte(response), answer); err != nil {
+		return fmt.Errorf("the queue manager's answer cannot be read: %w", err)
+	}
+	return nil
 }

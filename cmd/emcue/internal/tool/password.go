@@ -5,18 +5,16 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"golang.org/x/term"
 
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// IsTerminal reports whether a person types the input.
-func IsTerminal(input io.Reader) bool {
-	file, isFile := input.(*os.File)
+// IsTerminal reports whether a person types an input, or reads an output.
+func IsTerminal(stream any) bool {
+	file, isFile := stream.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
@@ -64,25 +62,4 @@ func readUnseen(terminal int, prompts io.Writer, prompt string) (string, error) 
 	password, err := term.ReadPassword(terminal)
 	_, _ = io.WriteString(prompts, "\n")
 	return string(password), err
-}
-
-// OnFatalSignal runs restore before a signal ends the process, so that a terminal is not left without echo.
-func OnFatalSignal(restore func()) (stop func()) {
-	fatal := make(chan os.Signal, 1)
-	for _, sig := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM} {
-		if !signal.Ignored(sig) {
-			signal.Notify(fatal, sig)
-		}
-	}
-	go func() {
-		if sig, caught := (<-fatal).(syscall.Signal); caught {
-			restore()
-			signal.Reset(sig)
-			_ = syscall.Kill(os.Getpid(), sig) // a process may always signal itself
-		}
-	}()
-	return func() {
-		signal.Stop(fatal)
-		close(fatal)
-	}
 }

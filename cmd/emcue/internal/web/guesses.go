@@ -32,21 +32,21 @@ type guesserKey struct {
 }
 
 type guesser struct {
-	// turn keeps attempts in single file, or a right password's quick answer would overtake the wrong ones.
-	turn chan struct{}
+	// lock keeps attempts in single file, or a right password's quick answer would overtake the wrong ones.
+	lock chan struct{}
 	// The rest is under guesses.mu.
 	waiting, wrong int
 	until          time.Time
 }
 
-// attempt calls try in its turn, unless there have been too many wrong passwords.
+// attempt calls try once the earlier attempts are over, unless there have been too many wrong passwords.
 func (g *guesses) attempt(ctx context.Context, peer *wire.WebPeer, try func() (wrong bool)) (wrong bool, _ *Problem) {
 	key := guesserKey{sourceOf(peer.Address), strings.Clone(peer.User[:min(len(peer.User), mq.MQ_CLIENT_USER_ID_LENGTH)])}
 	one := g.join(key)
 	defer g.leave(key, one)
 	select {
-	case one.turn <- struct{}{}:
-		defer func() { <-one.turn }()
+	case one.lock <- struct{}{}:
+		defer func() { <-one.lock }()
 	case <-ctx.Done():
 		return false, Problemf(http.StatusRequestTimeout, "", "The request ended before its password was checked.")
 	}
@@ -68,7 +68,7 @@ func (g *guesses) join(key guesserKey) *guesser {
 		g.guessers = map[guesserKey]*guesser{}
 	}
 	if g.guessers[key] == nil {
-		g.guessers[key] = &guesser{turn: make(chan struct{}, 1)}
+		g.guessers[key] = &guesser{lock: make(chan struct{}, 1)}
 	}
 	g.guessers[key].waiting++
 	return g.guessers[key]

@@ -175,7 +175,7 @@ func (s *Server) OwnerLink() string {
 	return s.URL() + "/#token=" + s.ownerToken
 }
 
-// serverLog drops failed handshakes, with which any stranger could fill the log.
+// serverLog drops failed handshakes, with which any unauthenticated peer could fill the log.
 type serverLog func(line string)
 
 func (report serverLog) Write(line []byte) (int, error) {

@@ -51,7 +51,7 @@ func sendRaw(t *testing.T, request string, handler http.HandlerFunc) net.Conn {
 
 const testRequest = "GET /test HTTP/1.1\r\nHost: localhost\r\n\r\n"
 
-// The times are written out because docs/reference/rest.md promises them.
+// The times are written out because docs/reference/rest.md states them.
 func TestAClientThatFallsSilentIsCutOff(t *testing.T) {
 	const login = "POST /ibmmq/rest/v3/login HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
 	for name, c := range map[string]struct {

@@ -10,7 +10,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
+
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 )
 
 // outputFile is where a backup goes. An ordinary file gets its name only once it is whole and synced.
@@ -57,7 +58,7 @@ func fileExists(path string) error {
 }
 
 func direct(file *os.File) (*outputFile, error) {
-	if term.IsTerminal(int(file.Fd())) {
+	if tool.IsTerminal(file) {
 		return nil, errors.New("a backup cannot go to a terminal; pipe it into a command, or name a file")
 	}
 	if isRegular(file) {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 )
 
 const (
@@ -28,7 +30,7 @@ type progressBar struct {
 // newProgressBar draws on out if that is a terminal. total need only be roughly right.
 func newProgressBar(out io.Writer, label string, total int64, from io.Reader) *progressBar {
 	b := &progressBar{from: from, label: label, total: max(total, 1), started: time.Now()}
-	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+	if file, ok := out.(*os.File); ok && tool.IsTerminal(file) && os.Getenv("TERM") != "dumb" {
 		b.terminal = file
 	}
 	return b

@@ -8,22 +8,14 @@ import (
 )
 
 func auditCommand() *cobra.Command {
-	var flags common
-	return flags.addTo(&cobra.Command{
+	return reporting(&cobra.Command{
 		Use:     "audit",
 		Short:   "List grants that apply to nothing or to every topic, and subscriptions that others can take over",
 		Example: "  emcue audit\n  emcue audit -m QM1 --json",
 		Args:    cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			var answer report.Audit
-			if err := flags.ask(command, "EMCUE AUDIT", &answer); err != nil {
-				return err
-			}
-			return flags.show(command, answer, func(p *page) {
-				p.findings(&answer)
-				p.exposedSubscriptions(&answer)
-			})
-		},
+	}, func([]string) string { return "EMCUE AUDIT" }, func(p *page, answer *report.Audit) {
+		p.findings(answer)
+		p.exposedSubscriptions(answer)
 	})
 }
 

@@ -2,8 +2,6 @@
 package diagnose
 
 import (
-	"encoding/json"
-	"fmt"
 	"io"
 	"slices"
 
@@ -19,42 +17,43 @@ func Commands() []*cobra.Command {
 	return slices.Concat([]*cobra.Command{doctorCommand()}, reports, []*cobra.Command{traceCommand(), faultCommand()})
 }
 
-// common holds the flags that every command has.
-type common struct {
+// reportFlags holds the flags of every command that shows a report.
+type reportFlags struct {
 	target tool.Flags
 	json   bool
 }
 
-func (c *common) addTo(command *cobra.Command) *cobra.Command {
+func (c *reportFlags) addTo(command *cobra.Command) *cobra.Command {
 	c.target.AddTo(command)
 	command.Flags().BoolVar(&c.json, "json", false, "print JSON")
 	return command
 }
 
 // ask sends one of emcue's own commands and decodes its answer.
-func (c *common) ask(command *cobra.Command, text string, answer any) error {
-	target, err := c.target.Target(command)
+func (c *reportFlags) ask(command *cobra.Command, text string, answer any) error {
+	connection, err := c.target.Connect(command)
 	if err != nil {
 		return err
-	}
-	target = target.OrOnlyQMgr()
-	connection, result := target.Connect()
-	if result.Failed() {
-		return tool.Error(result, target.QMgr)
 	}
 	defer connection.Close()
-	response, err := connection.Run(text)
-	if err != nil {
-		return err
+	return connection.Ask(text, answer)
+}
+
+// reporting makes a command ask the question that its arguments give, and show the answer.
+func reporting[Answer any](command *cobra.Command, question func(args []string) string, draw func(*page, *Answer)) *cobra.Command {
+	var flags reportFlags
+	command.RunE = func(command *cobra.Command, args []string) error {
+		var answer Answer
+		if err := flags.ask(command, question(args), &answer); err != nil {
+			return err
+		}
+		return flags.show(command, answer, func(p *page) { draw(p, &answer) })
 	}
-	if err := json.Unmarshal([]byte(response), answer); err != nil {
-		return fmt.Errorf("the queue manager's answer cannot be read: %w", err)
-	}
-	return nil
+	return flags.addTo(command)
 }
 
 // show prints an answer as JSON if that was asked for, and otherwise as draw lays it out.
-func (c *common) show(command *cobra.Command, answer any, draw func(*page)) (err error) {
+func (c *reportFlags) show(command *cobra.Command, answer any, draw func(*page)) (err error) {
 	var p page
 	if c.json {
 		text, err := report.JSON(answer)

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -117,10 +116,8 @@ func (flags *faultFlags) sending(text func() string, describe func(*fault.List) 
 			return response, err
 		}
 		var answer fault.List
-		if err := json.Unmarshal([]byte(response), &answer); err != nil {
-			return "", fmt.Errorf("the queue manager's answer cannot be read: %w", err)
-		}
-		return describe(&answer), nil
+		err = tool.Decode(response, &answer)
+		return describe(&answer), err
 	})
 }
 

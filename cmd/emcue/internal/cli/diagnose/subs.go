@@ -13,20 +13,12 @@ import (
 )
 
 func subsCommand() *cobra.Command {
-	var flags common
-	return flags.addTo(&cobra.Command{
+	return reporting(&cobra.Command{
 		Use:     "subs",
 		Short:   "List subscriptions, with who chooses the CorrelId of each and the program that made it",
 		Example: "  emcue subs\n  emcue subs -m QM1 --json",
 		Args:    cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			var answer report.Subscriptions
-			if err := flags.ask(command, "EMCUE SUBS", &answer); err != nil {
-				return err
-			}
-			return flags.show(command, answer, func(p *page) { p.subscriptions(&answer) })
-		},
-	})
+	}, func([]string) string { return "EMCUE SUBS" }, (*page).subscriptions)
 }
 
 func (p *page) subscriptions(answer *report.Subscriptions) {

@@ -12,23 +12,16 @@ import (
 )
 
 func topicsCommand() *cobra.Command {
-	var (
-		flags common
-		user  string
-	)
-	command := flags.addTo(&cobra.Command{
+	var user string
+	question := func(branch []string) string {
+		return "EMCUE TOPICS USER(" + mqsc.Quote(user) + ") BRANCH(" + mqsc.Quote(strings.Join(branch, "")) + ")"
+	}
+	command := reporting(&cobra.Command{
 		Use:     "topics [BRANCH]",
 		Short:   "Draw the topic tree, with its objects, subscribers and retained publications",
 		Example: "  emcue topics\n  emcue topics -m QM1 Price/Fruit\n  emcue topics --user alice",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, branch []string) error {
-			var answer report.Topics
-			if err := flags.ask(command, "EMCUE TOPICS USER("+mqsc.Quote(user)+") BRANCH("+mqsc.Quote(strings.Join(branch, ""))+")", &answer); err != nil {
-				return err
-			}
-			return flags.show(command, answer, func(p *page) { p.topics(&answer) })
-		},
-	})
+	}, question, (*page).topics)
 	command.Flags().StringVar(&user, "user", "", "show what `USER` may do at each topic, and through which object")
 	return command
 }

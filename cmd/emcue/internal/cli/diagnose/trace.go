@@ -2,13 +2,10 @@ package diagnose
 
 import (
 	"bytes"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"os"
-	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -76,9 +73,8 @@ func (t *tracer) takeArguments(command *cobra.Command, args []string) error {
 }
 
 func (t *tracer) run() error {
-	interrupted, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer restore()
-	context.AfterFunc(interrupted, restore) // a second signal ends a tracer whose output is stuck
+	interrupted, stop := tool.Interruptible(os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	if err := t.start(); err != nil {
 		return err
 	}
@@ -86,7 +82,8 @@ func (t *tracer) run() error {
 	// After a signal, the calls made so far are still printed, though a busy program may never let them run out.
 	for partingReads := 64; partingReads > 0; {
 		parting := interrupted.Err() != nil
-		batch, err := t.ask(fmt.Sprintf("EMCUE GETTRACE ID(%d)", t.id))
+		var batch activity.Batch
+		err := t.connection.Ask(fmt.Sprintf("EMCUE GETTRACE ID(%d)", t.id), &batch)
 		if err == nil {
 			err = t.print(batch.Entries)
 		}
@@ -124,23 +121,13 @@ func (t *tracer) start() error {
 	if t.pid != 0 {
 		text += fmt.Sprintf(" PID(%d)", t.pid)
 	}
-	batch, err := t.ask(text)
+	var batch activity.Batch
+	err := t.connection.Ask(text, &batch)
 	if err == nil {
 		t.id = batch.ID
 		tool.Note(t.command, "tracing calls to "+batch.QueueManager+"; Ctrl-C ends it")
 	}
 	return err
-}
-
-func (t *tracer) ask(text string) (batch activity.Batch, err error) {
-	response, err := t.connection.Run(text)
-	if err != nil {
-		return batch, err
-	}
-	if err := json.Unmarshal([]byte(response), &batch); err != nil {
-		return batch, fmt.Errorf("the queue manager's answer cannot be read: %w", err)
-	}
-	return batch, nil
 }
 
 func (t *tracer) print(entries []activity.Entry) error {
@@ -163,11 +150,9 @@ func (t *tracer) print(entries []activity.Entry) error {
 func (t *tracer) layOut(out *bytes.Buffer, entry activity.Entry) error {
 	switch {
 	case t.json:
-		text, err := report.JSON(entry)
-		if err != nil {
-			return err
-		}
-		return json.Compact(out, []byte(text))
+		line, err := report.JSONLine(entry)
+		out.Write(line)
+		return err
 	case entry.Call == nil:
 		fmt.Fprintf(out, "... calls dropped here, because they came faster than they were read: %d", entry.Dropped)
 	default:

@@ -20,7 +20,7 @@ var actions = []struct{ flag, verb, target string }{
 }
 
 type why struct {
-	common
+	reportFlags
 	connection connection
 	user       string
 	count      int

@@ -26,7 +26,7 @@ func browseCommand() *cobra.Command {
 		Args:              queueFirst(false),
 		ValidArgsFunction: firstArgument(queueNames),
 	}, func(s *session, args []string) error {
-		r.list = r.list || isTerminal(s.command.OutOrStdout()) && !r.json && !r.full && !r.lines && !r.raw
+		r.list = r.list || tool.IsTerminal(s.command.OutOrStdout()) && !r.json && !r.full && !r.lines && !r.raw
 		if r.options = mq.MQGMO_BROWSE_NEXT; r.list {
 			r.glance, r.convert = glanceLength, false
 		}

@@ -1,7 +1,6 @@
 package messages
 
 import (
-	"encoding/json"
 	"os"
 	"slices"
 	"strings"
@@ -115,9 +114,7 @@ func queueNames(command *cobra.Command, typed string) (names []string) {
 func askQuietly[Answer any](command *cobra.Command, question string) (answer Answer) {
 	if connection := connectQuietly(command); connection != nil {
 		defer connection.Close()
-		if response, err := connection.Run(question); err == nil {
-			_ = json.Unmarshal([]byte(response), &answer) // it then offers nothing
-		}
+		_ = connection.Ask(question, &answer) // it then offers nothing
 	}
 	return answer
 }

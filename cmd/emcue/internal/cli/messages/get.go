@@ -115,7 +115,7 @@ func (r *reader) narrowed() bool {
 // read prints messages until there are enough or no more, or ctx ends. What it does not commit, the session backs out.
 func (r *reader) read(ctx context.Context, source *object) error {
 	s, out := source.s, newOutput(source.s.command.OutOrStdout())
-	r.terminal, r.single = isTerminal(s.command.OutOrStdout()), r.count == 1
+	r.terminal, r.single = tool.IsTerminal(s.command.OutOrStdout()), r.count == 1
 	removes := r.options&mq.MQGMO_SYNCPOINT != 0
 	for (r.count == 0 || r.printed < r.count) && ctx.Err() == nil {
 		m, err := source.get(ctx, r.request)

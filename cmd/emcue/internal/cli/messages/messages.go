@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -32,11 +31,7 @@ func connect(command *cobra.Command, action func(s *session, args []string) erro
 
 func connecting(flags *tool.Flags, action func(s *session, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		target, err := flags.Target(command)
-		if err != nil {
-			return err
-		}
-		s, err := newSession(command, target.OrOnlyQMgr())
+		s, err := newSession(command, flags)
 		if err != nil {
 			return err
 		}
@@ -51,9 +46,7 @@ func interruptible() (context.Context, func()) {
 	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
 		signals = append(signals, syscall.SIGHUP)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	return tool.Interruptible(signals...)
 }
 
 // note writes a line to standard error.
@@ -63,14 +56,9 @@ func (s *session) note(format string, args ...any) {
 
 // chat is note for what only a person at a terminal wants to read.
 func (s *session) chat(format string, args ...any) {
-	if isTerminal(s.command.ErrOrStderr()) {
+	if tool.IsTerminal(s.command.ErrOrStderr()) {
 		s.note(format, args...)
 	}
-}
-
-func isTerminal(w io.Writer) bool {
-	file, isFile := w.(*os.File)
-	return isFile && tool.IsTerminal(file)
 }
 
 // refusal is a failed call.

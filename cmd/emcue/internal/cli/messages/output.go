@@ -77,11 +77,11 @@ func (o *output) write(ctx context.Context, print func(io.Writer) error) error {
 }
 
 // settle returns once what was written is out of this process's hands: read from a pipe, or if it must last, on the disk.
-func (o *output) settle(ctx context.Context, lasting bool) error {
+func (o *output) settle(ctx context.Context, durable bool) error {
 	switch {
 	case o.mode == fs.ModeNamedPipe:
 		return o.awaitReader(ctx)
-	case o.mode.IsRegular() && lasting:
+	case o.mode.IsRegular() && durable:
 		if err := o.file.Sync(); !errors.Is(err, syscall.EINVAL) { // some file systems cannot
 			return err
 		}

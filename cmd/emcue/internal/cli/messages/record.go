@@ -74,19 +74,8 @@ func suitsJSON(data []byte) bool {
 	return room >= 0
 }
 
-// jsonLine returns a value as JSON that is safe to print, with no line break.
-func jsonLine(value any) ([]byte, error) {
-	text, err := report.JSON(value)
-	if err != nil {
-		return nil, err
-	}
-	var line bytes.Buffer
-	err = json.Compact(&line, []byte(text))
-	return line.Bytes(), err
-}
-
 func writeJSON(w io.Writer, value any) error {
-	line, err := jsonLine(value)
+	line, err := report.JSONLine(value)
 	if err == nil {
 		_, err = w.Write(append(line, '\n'))
 	}
@@ -105,7 +94,7 @@ func writeRecord(w io.Writer, m *message) (err error) {
 	if r.MD, err = encodeMD(&m.md); err != nil {
 		return err
 	}
-	head, err := jsonLine(r)
+	head, err := report.JSONLine(r)
 	if err != nil {
 		return err
 	}

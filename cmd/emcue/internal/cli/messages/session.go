@@ -59,13 +59,13 @@ type session struct {
 	buffer  []byte
 }
 
-func newSession(command *cobra.Command, target tool.Target) (*session, error) {
-	connection, result := target.Connect()
-	if result.Failed() {
-		return nil, tool.Error(result, target.QMgr)
+func newSession(command *cobra.Command, flags *tool.Flags) (*session, error) {
+	connection, err := flags.Connect(command)
+	if err != nil {
+		return nil, err
 	}
 	s := &session{Connection: connection, command: command, buffer: make([]byte, 64<<10)}
-	if result = client.CreateHandle(client.AnyThread, s.Handle(), new(mq.NewHandleOptions(mq.MQCMHO_STRUC_ID, 0)), &s.hmsg); result.Failed() {
+	if result := client.CreateHandle(client.AnyThread, s.Handle(), new(mq.NewHandleOptions(mq.MQCMHO_STRUC_ID, 0)), &s.hmsg); result.Failed() {
 		s.Close()
 		return nil, refused(result, "make a message handle")
 	}

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -84,13 +83,9 @@ func addUser(command *cobra.Command, connection *tool.Connection, name string, g
 }
 
 func listUsers(connection *tool.Connection, asJSON bool) (string, error) {
-	response, err := connection.Run(admin.ListUsersCommand)
-	if err != nil {
-		return "", err
-	}
 	var answer report.Users
-	if err := json.Unmarshal([]byte(response), &answer); err != nil {
-		return "", fmt.Errorf("the queue manager's answer cannot be read: %w", err)
+	if err := connection.Ask(admin.ListUsersCommand, &answer); err != nil {
+		return "", err
 	}
 	if asJSON {
 		return report.JSON(answer)

@@ -49,13 +49,13 @@ func scrape(c *call) *web.Problem {
 	return c.relay("EMCUE METRICS QUEUES("+mqsc.Quote(c.query.Get("queues"))+")", "text/plain; version=0.0.4; charset=utf-8")
 }
 
-// scrapeTurns bounds the answers that are being made, since one's size is known, and counted, only afterwards.
-var scrapeTurns = make(chan struct{}, 2)
+// scrapeSlots bounds the answers that are being made, since one's size is known, and counted, only afterwards.
+var scrapeSlots = make(chan struct{}, 2)
 
 func (c *call) run(command string) (wire.CommandCall, mq.Result) {
 	if c.r.Method != http.MethodPost {
-		scrapeTurns <- struct{}{}
-		defer func() { <-scrapeTurns }()
+		scrapeSlots <- struct{}{}
+		defer func() { <-scrapeSlots }()
 	}
 	return c.Command(command)
 }

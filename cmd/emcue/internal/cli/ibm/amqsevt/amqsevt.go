@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -42,9 +41,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 			return statusFailed
 		}
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := tool.Interruptible(os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends even a stuck write
 	if err = watch(ctx, options, out); err == nil {
 		return 0
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -19,37 +20,37 @@ type arguments struct {
 	help        bool
 }
 
-func (t *command) parse(args []string) (*arguments, *failure) {
+func (t *command) parse(args []string) (*arguments, error) {
 	a := &arguments{}
 	for ; len(args) > 0; args = args[1:] {
-		var failed *failure
+		var err error
 		switch arg := args[0]; {
 		case arg == "-?" || arg == "--help":
 			return &arguments{help: true}, nil
 		case t.takesAuthorities && strings.HasPrefix(arg, "+"):
 			a.authorities = append(a.authorities, arg)
 		case len(arg) < 2 || arg[0] != '-':
-			failed = badArguments.because("%q is not a flag; put a generic profile in quotes, or the shell will expand it", arg)
+			err = ibm.BadArguments.Becausef("%q is not a flag; put a generic profile in quotes, or the shell will expand it", arg)
 		case len(arg) == 2 && strings.Contains(t.switches, arg[1:]):
 			a.switches += arg[1:]
 		case len(arg) == 2 && len(args) == 1:
-			failed = badArguments.because("%q is not one of its flags, or needs a value", arg)
+			err = ibm.BadArguments.Becausef("%q is not one of its flags, or needs a value", arg)
 		case len(arg) == 2:
-			failed, args = a.set(arg[1], args[1]), args[1:]
+			err, args = a.set(arg[1], args[1]), args[1:]
 		case t.takesAuthorities && (!strings.Contains("mtn", arg[1:2]) || strings.EqualFold(arg, "-none")):
 			// No name may be joined to -p or -g here, or a slip such as -putt would name the user utt.
 			a.authorities = append(a.authorities, arg)
 		default:
-			failed = a.set(arg[1], arg[2:])
+			err = a.set(arg[1], arg[2:])
 		}
-		if failed != nil {
-			return nil, failed
+		if err != nil {
+			return nil, err
 		}
 	}
 	return a, nil
 }
 
-func (a *arguments) set(flag byte, value string) *failure {
+func (a *arguments) set(flag byte, value string) error {
 	result := mq.OK
 	switch flag {
 	case 'm':
@@ -58,26 +59,26 @@ func (a *arguments) set(flag byte, value string) *failure {
 		a.component = value
 	case 'n':
 		if a.profile != "" {
-			return badArguments.because("-n is given twice")
+			return ibm.BadArguments.Becausef("-n is given twice")
 		}
 		if a.profile = value; !strings.EqualFold(value, grant.ClassProfile) {
 			result = grant.CheckProfile(value)
 		}
 	case 't':
 		if a.objectType != nil {
-			return badType.because("-t is given twice")
+			return ibm.BadType.Becausef("-t is given twice")
 		}
 		if a.objectType = grant.TypeNamed(strings.ToLower(value)); a.objectType == nil {
-			return badType.because("-t takes one of %s, not %q", typeNames(), value)
+			return ibm.BadType.Becausef("-t takes one of %s, not %q", typeNames(), value)
 		}
 	case 'p', 'g':
 		entity := grant.Entity{Name: value, Group: flag == 'g'}
 		a.entities, result = append(a.entities, entity), entity.Check()
 	default:
-		return badArguments.because("%q is not one of its flags", "-"+string(rune(flag)))
+		return ibm.BadArguments.Becausef("%q is not one of its flags", "-"+string(rune(flag)))
 	}
 	if result.Failed() {
-		return badArguments.because("%s", result.Why)
+		return ibm.BadArguments.Becausef("%s", result.Why)
 	}
 	return nil
 }
@@ -94,21 +95,21 @@ func typeNames() string {
 func (a *arguments) has(flag string) bool { return strings.Contains(a.switches, flag) }
 
 // requireTarget checks that the flags say whose authority is meant, and on what.
-func (a *arguments) requireTarget() *failure {
+func (a *arguments) requireTarget() error {
 	switch {
 	case a.objectType == nil:
-		return noType.because("give -t with one of %s", typeNames())
+		return ibm.NoType.Becausef("give -t with one of %s", typeNames())
 	case a.profile == "" && a.objectType.Code != mq.MQOT_Q_MGR:
-		return noName.because("give -n with the name of the %s", a.objectType)
+		return ibm.NoName.Becausef("give -n with the name of the %s", a.objectType)
 	case a.entities == nil:
-		return noEntity.because("give -p with a user or -g with a group")
+		return ibm.NoEntity.Becausef("give -p with a user or -g with a group")
 	}
 	return nil
 }
 
-func (a *arguments) refuseSeveralEntities() *failure {
+func (a *arguments) refuseSeveralEntities() error {
 	if len(a.entities) > 1 {
-		return badArguments.because("give only one -p or -g")
+		return ibm.BadArguments.Becausef("give only one -p or -g")
 	}
 	return nil
 }

@@ -3,15 +3,16 @@ package authority
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/admin/report"
 )
 
-var dumpTool = command{name: "dmpmqaut", switches: "laex", do: dump, usage: `Usage: dmpmqaut [-m QMGR] [-t TYPE] [-n NAME] [-p USER | -g GROUP] [-e | -x] [-l | -a]
+// Dump is dmpmqaut.
+var Dump = command{name: "dmpmqaut", switches: "laex", do: dump, usage: `Usage: dmpmqaut [-m QMGR] [-t TYPE] [-n NAME] [-p USER | -g GROUP] [-e | -x] [-l | -a]
   -m  The queue manager, if not the default one.
   -t  Only this type of object, such as qmgr, queue or topic.
   -n  Only the profiles that cover this name.
@@ -21,27 +22,22 @@ var dumpTool = command{name: "dmpmqaut", switches: "laex", do: dump, usage: `Usa
   -a  Write setmqaut commands.
 `}
 
-// Dump is dmpmqaut. Given the arguments after its name, it returns its exit status.
-func Dump(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return dumpTool.main(args, stdout, stderr)
-}
-
-func dump(a *arguments) (output, note string, failed *failure) {
+func dump(a *arguments) (output, note string, err error) {
 	command := "EMCUE AUTHREC" + a.parameters("PROFILE")
 	switch {
 	case a.has("e") && a.has("x"), a.has("l") && a.has("a"):
-		failed = badArguments.because("give only one of -e and -x, and only one of -l and -a")
+		err = ibm.BadArguments.Becausef("give only one of -e and -x, and only one of -l and -a")
 	case a.has("e"):
-		command, failed = command+" MATCH(MEMBERSHIP)", a.requireTarget()
+		command, err = command+" MATCH(MEMBERSHIP)", a.requireTarget()
 	case a.has("x"):
 		command += " MATCH(EXACT)"
 	}
-	if failed = cmp.Or(failed, a.refuseSeveralEntities()); failed != nil {
-		return "", "", failed
+	if err = cmp.Or(err, a.refuseSeveralEntities()); err != nil {
+		return "", "", err
 	}
-	records, failed := fetch(a.qmgr, command)
+	records, err := fetch(a.qmgr, command)
 	if len(records) == 0 && !a.has("a") {
-		return "No matching authority records.\n", "", failed
+		return "No matching authority records.\n", "", err
 	}
 	texts, separator := make([]string, len(records)), ""
 	for i, r := range records {
@@ -54,7 +50,7 @@ func dump(a *arguments) (output, note string, failed *failure) {
 			texts[i], separator = asParagraph(r), "- - - - - - - -\n"
 		}
 	}
-	return strings.Join(slices.Compact(texts), separator), "", failed
+	return strings.Join(slices.Compact(texts), separator), "", err
 }
 
 func asParagraph(r report.Record) string {

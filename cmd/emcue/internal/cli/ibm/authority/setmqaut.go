@@ -1,14 +1,15 @@
 package authority
 
 import (
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 )
 
-var setTool = command{name: "setmqaut", takesAuthorities: true, do: set, usage: `Usage: setmqaut [-m QMGR] -t TYPE [-n PROFILE] (-p USER | -g GROUP)... ((+AUTHORITY | -AUTHORITY)... | -remove)
+// Set is setmqaut.
+var Set = command{name: "setmqaut", takesAuthorities: true, do: set, usage: `Usage: setmqaut [-m QMGR] -t TYPE [-n PROFILE] (-p USER | -g GROUP)... ((+AUTHORITY | -AUTHORITY)... | -remove)
   -m       The queue manager, if not the default one.
   -t       The type of object, such as qmgr, queue or topic.
   -n       An object's name, or a generic profile in quotes. qmgr needs none.
@@ -16,41 +17,36 @@ var setTool = command{name: "setmqaut", takesAuthorities: true, do: set, usage: 
   -remove  Delete the record.
 `}
 
-// Set is setmqaut. Given the arguments after its name, it returns its exit status.
-func Set(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return setTool.main(args, stdout, stderr)
-}
-
-func set(a *arguments) (output, note string, failed *failure) {
-	if failed = a.requireTarget(); failed != nil {
-		return "", "", failed
+func set(a *arguments) (output, note string, err error) {
+	if err = a.requireTarget(); err != nil {
+		return "", "", err
 	}
 	command := "DELETE AUTHREC"
 	if len(a.authorities) != 1 || a.authorities[0][1:] != "remove" {
-		if command, failed = a.setCommand(); failed != nil {
-			return "", "", failed
+		if command, err = a.setCommand(); err != nil {
+			return "", "", err
 		}
 	}
-	response, failed := send(a.qmgr, command+a.parameters("PROFILE"))
-	return "The setmqaut command completed successfully.\n", detail(response), failed
+	response, err := send(a.qmgr, command+a.parameters("PROFILE"))
+	return "The setmqaut command completed successfully.\n", detail(response), err
 }
 
 // setCommand applies the words from left to right, so that one command makes the whole change.
-func (a *arguments) setCommand() (string, *failure) {
+func (a *arguments) setCommand() (string, error) {
 	if a.authorities == nil {
-		return "", noAuthority.because("give an authority to grant or revoke, such as +dsp, or -remove")
+		return "", ibm.NoAuthority.Becausef("give an authority to grant or revoke, such as +dsp, or -remove")
 	}
 	words := slices.Concat(grant.Words, grant.Collectives)
 	var add, remove grant.Rights
 	for _, given := range a.authorities {
 		at := slices.IndexFunc(words, func(w grant.Word) bool { return strings.EqualFold(w.Name, given[1:]) })
 		if at < 0 {
-			return "", badAuthority.because("a %s takes + or - with %s all allmqi alladm none, or else -remove alone; not %q",
+			return "", ibm.BadAuthority.Becausef("a %s takes + or - with %s all allmqi alladm none, or else -remove alone; not %q",
 				a.objectType, strings.Join(a.objectType.Rights.Names(), " "), given)
 		}
 		rights, result := a.objectType.Expand([]int32{words[at].PCF})
 		if result.Failed() {
-			return "", badAuthority.because("%s", result.Why)
+			return "", ibm.BadAuthority.Becausef("%s", result.Why)
 		}
 		if given[0] == '+' {
 			add, remove = add|rights, remove&^rights

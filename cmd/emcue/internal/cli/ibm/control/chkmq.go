@@ -3,48 +3,42 @@ package control
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/internal/client/liveness"
 	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // CheckStarted is chkmqstarted, which passes once the queue manager runs or stands by.
-func CheckStarted(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return probe("chkmqstarted", func(q home.QMgr) error {
-		if status, _ := q.Status(); status == home.Standby {
-			return nil
-		}
-		return isRunning(q)
-	}).main(args, stdout, stderr)
-}
+var CheckStarted = probe("chkmqstarted", func(q home.QMgr) error {
+	if status, _ := q.Status(); status == home.Standby {
+		return nil
+	}
+	return isRunning(q)
+})
 
 // CheckHealthy is chkmqhealthy, which passes unless the queue manager has ended or is frozen. A slow start or end is no reason to kill it.
-func CheckHealthy(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return probe("chkmqhealthy", func(q home.QMgr) error {
-		if status, _ := q.Status(); status.Active() {
-			return nil
-		}
-		return isRunning(q)
-	}).main(args, stdout, stderr)
-}
+var CheckHealthy = probe("chkmqhealthy", func(q home.QMgr) error {
+	if status, _ := q.Status(); status.Active() {
+		return nil
+	}
+	return isRunning(q)
+})
 
 // CheckReady is chkmqready, which passes while a client could connect.
-func CheckReady(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return probe("chkmqready", func(q home.QMgr) error {
-		if err, inTime := liveness.Within(func() error { return isListening(q) }); inTime {
-			return err
-		}
-		return fmt.Errorf("queue manager %s did not list its listeners within %v; if that lasts, end it with endmqm -p %[1]s and start it again", q.Name, liveness.Patience)
-	}).main(args, stdout, stderr)
-}
+var CheckReady = probe("chkmqready", func(q home.QMgr) error {
+	if err, inTime := liveness.Within(func() error { return isListening(q) }); inTime {
+		return err
+	}
+	return fmt.Errorf("queue manager %s did not list its listeners within %v; if that lasts, end it with endmqm -p %[1]s and start it again", q.Name, liveness.Patience)
+})
 
 // probe makes one of a container's probes, for which every failure is status 1. None passes a frozen queue manager.
 func probe(name string, check func(home.QMgr) error) *command {
-	return &command{name: name, usage: name, misuse: badProbeOption, run: func(call *invocation) error {
+	return &command{name: name, usage: name, misuse: ibm.BadProbeOption, run: func(call *invocation) error {
 		if err := runProbe(call, check); err != nil {
-			return probeFailed.because(classify(err).cause)
+			return ibm.ProbeFailed.Because(ibm.Classify(err).Cause)
 		}
 		return nil
 	}}

@@ -1,5 +1,4 @@
 // Package control holds IBM MQ's control commands, with their flags, messages and exit statuses.
-// Each exported function is a command's main: it takes the arguments after the name and returns the status.
 package control
 
 import (
@@ -9,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
@@ -20,7 +20,7 @@ type command struct {
 	// maxNames is how many arguments that are not flags it takes.
 	maxNames int
 	// misuse is its answer to a command line that it cannot accept.
-	misuse refusal
+	misuse ibm.Refusal
 	run    func(*invocation) error
 }
 
@@ -33,27 +33,20 @@ type invocation struct {
 	outputError error
 }
 
-func (c *command) main(args []string, stdout, stderr io.Writer) int {
+// Main runs the command, given the arguments after its name, and returns its exit status.
+func (c *command) Main(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 	call := &invocation{command: c, stdout: stdout, stderr: stderr}
 	err := call.perform(args)
 	if err == nil {
 		return 0
 	}
-	failure := classify(err)
-	_, _ = fmt.Fprintln(call.stderr, failure.message) // there is nowhere else to say so
-	if failure.cause != nil {
-		call.note("%v", failure.cause)
-	}
-	if failure.refusal == c.misuse {
-		_, _ = fmt.Fprintln(call.stderr, "Usage:", c.usage)
-	}
-	return failure.status
+	return ibm.Classify(err).Report(call.stderr, c.name, c.misuse, "Usage: "+c.usage+"\n")
 }
 
 func (call *invocation) perform(args []string) (err error) {
 	c := call.command
 	if call.arguments, err = parseArguments(args, c.flags); err != nil {
-		return c.misuse.because(err)
+		return c.misuse.Because(err)
 	}
 	if call.wantsHelp {
 		call.say("Usage: %s", c.usage)
@@ -89,7 +82,7 @@ func (call *invocation) note(format string, args ...any) {
 }
 
 func (call *invocation) misused(format string, args ...any) error {
-	return call.command.misuse.because(fmt.Errorf(format, args...))
+	return call.command.misuse.Becausef(format, args...)
 }
 
 // findRoot returns an absolute path, which still holds for a server that has left the working folder.
@@ -113,7 +106,7 @@ func (call *invocation) named() (home.Root, home.QMgr, error) {
 	}
 	q, err := root.QMgr(call.names[0])
 	if err != nil {
-		return root, q, badName.because(err)
+		return root, q, ibm.BadName.Because(err)
 	}
 	return root, q, nil
 }
@@ -128,7 +121,7 @@ func (call *invocation) existing() (home.Root, home.QMgr, error) {
 		return root, q, err
 	}
 	if !q.Exists() {
-		return root, q, doesNotExist.because(noSuchQMgr(root, q.Name))
+		return root, q, ibm.DoesNotExist.Because(noSuchQMgr(root, q.Name))
 	}
 	return root, q, nil
 }
@@ -141,7 +134,7 @@ func (call *invocation) existingOrDefault() (home.Root, home.QMgr, error) {
 			return root, home.QMgr{}, err
 		}
 		if call.names = []string{root.Default()}; call.names[0] == "" {
-			return root, home.QMgr{}, doesNotExist.because(fmt.Errorf("there is no default queue manager in %s; name one, or create one with crtmqm -q", root))
+			return root, home.QMgr{}, ibm.DoesNotExist.Becausef("there is no default queue manager in %s; name one, or create one with crtmqm -q", root)
 		}
 	}
 	return call.existing()

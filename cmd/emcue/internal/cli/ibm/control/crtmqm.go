@@ -4,26 +4,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/daemon"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/install"
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/postgres"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
-// Create is crtmqm.
-func Create(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return crtmqm.main(args, stdout, stderr)
-}
-
 const noRecoveryLog = "emcue's store has no recovery log to size or place"
 
-var crtmqm = command{
+// Create is crtmqm.
+var Create = command{
 	name: "crtmqm",
 	usage: "crtmqm [-z] [-q] [-c Text] [-d DefXmitQ] [-h MaxHandles] [-t TriggerInterval]\n" +
 		"              [-p Port] [-u DeadQ] [-x MaxUncommittedMessages] QMgrName",
@@ -42,7 +39,7 @@ var crtmqm = command{
 		"ii": {takesValue: true, refused: "emcue has no qm.ini"},
 	},
 	maxNames: 1,
-	misuse:   badParameter,
+	misuse:   ibm.BadParameter,
 	run:      create,
 }
 
@@ -81,7 +78,7 @@ func create(call *invocation) error {
 		return err
 	}
 	if !created {
-		return alreadyExists.because(fmt.Errorf("%s exists; choose another name, or remove it with dltmqm", q.Dir))
+		return ibm.AlreadyExists.Becausef("%s exists; choose another name, or remove it with dltmqm", q.Dir)
 	}
 	objects, err := populate(root, q, db, setup, afterStart)
 	if err == nil && call.has("q") {
@@ -115,7 +112,7 @@ func databaseWithout(q home.QMgr) (*postgres.Database, error) {
 	}
 	holds, err := db.Holds(context.Background(), q.Name)
 	if holds {
-		err = alreadyExists.because(fmt.Errorf("%s holds it; to run an instance here, use emcue serve --name %s", db, q.Name))
+		err = ibm.AlreadyExists.Becausef("%s holds it; to run an instance here, use emcue serve --name %s", db, q.Name)
 	}
 	return db, err
 }
@@ -135,7 +132,7 @@ func attributeScripts(call *invocation) ([]engine.Script, error) {
 		case strings.ContainsFunc(value, unicode.IsControl):
 			return nil, call.misused("-%s cannot hold a line break or other control character", attribute.flag)
 		default:
-			value = "'" + strings.ReplaceAll(value, "'", "''") + "'"
+			value = mqsc.Quote(value)
 		}
 		scripts = append(scripts, engine.Script{Name: "-" + attribute.flag, Text: fmt.Appendf(nil, "ALTER QMGR %s(%s)\n", attribute.keyword, value)})
 	}
@@ -164,7 +161,7 @@ func populate(root home.Root, q home.QMgr, db *postgres.Database, setup []engine
 		return 0, err
 	}
 	if refused != nil {
-		return 0, badParameter.because(refused)
+		return 0, ibm.BadParameter.Because(refused)
 	}
 	return objects, nil
 }

@@ -3,33 +3,29 @@ package control
 import (
 	"errors"
 	"fmt"
-	"io"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/daemon"
 	"github.com/emcue-mq/emcue/engine/postgres"
 	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // Delete is dltmqm.
-func Delete(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return dltmqm.main(args, stdout, stderr)
-}
-
-var dltmqm = command{
+var Delete = command{
 	name:     "dltmqm",
 	usage:    "dltmqm [-z] QMgrName",
 	flags:    map[string]flagRule{"z": {}},
 	maxNames: 1,
-	misuse:   badParameter,
+	misuse:   ibm.BadParameter,
 	run: func(call *invocation) error {
 		root, q, err := call.existing()
 		if err != nil {
 			return err
 		}
 		if status, _ := q.Status(); status == home.Standby {
-			return stillRunning.because(fmt.Errorf("end its standby instance first with endmqm -x %s", q.Name))
+			return ibm.StillRunning.Becausef("end its standby instance first with endmqm -x %s", q.Name)
 		} else if status.Active() {
-			return stillRunning.because(fmt.Errorf("end it first with endmqm -w %s", q.Name))
+			return ibm.StillRunning.Becausef("end it first with endmqm -w %s", q.Name)
 		}
 		if err := deleteFromDatabase(q); err != nil {
 			return err
@@ -56,7 +52,7 @@ func deleteFromDatabase(q home.QMgr) error {
 	}
 	cause := fmt.Errorf("%w; to take the queue manager off this machine only, delete %s", err, q.Dir)
 	if errors.Is(err, postgres.ErrActiveElsewhere) {
-		return stillRunning.because(cause)
+		return ibm.StillRunning.Because(cause)
 	}
 	return cause
 }

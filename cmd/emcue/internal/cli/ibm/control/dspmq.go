@@ -2,11 +2,11 @@ package control
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/install"
 	"github.com/emcue-mq/emcue/internal/client/liveness"
 	"github.com/emcue-mq/emcue/internal/host/home"
@@ -14,15 +14,11 @@ import (
 )
 
 // Display is dspmq.
-func Display(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return dspmq.main(args, stdout, stderr)
-}
-
-var dspmq = command{
+var Display = command{
 	name:   "dspmq",
 	usage:  "dspmq [-m QMgrName] [-o all | status | default | standby | installation]... [-s] [-a] [-n]",
 	flags:  map[string]flagRule{"m": {takesValue: true}, "o": {takesValue: true}, "s": {}, "a": {}, "n": {}},
-	misuse: badDisplayOption,
+	misuse: ibm.BadArguments,
 	run:    display,
 }
 
@@ -122,7 +118,7 @@ func chosenQMgrs(call *invocation, root home.Root) ([]home.QMgr, error) {
 		return q.Name != name && (!generic || !strings.HasPrefix(q.Name, stem))
 	})
 	if len(qmgrs) == 0 {
-		return nil, badName.because(noSuchQMgr(root, name))
+		return nil, ibm.BadName.Because(noSuchQMgr(root, name))
 	}
 	return qmgrs, nil
 }

@@ -1,26 +1,22 @@
 package control
 
 import (
-	"io"
 	"runtime"
 	"strconv"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/install"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // Version is dspmqver.
-func Version(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return dspmqver.main(args, stdout, stderr)
-}
-
-var dspmqver = command{
+var Version = command{
 	name:   "dspmqver",
 	usage:  "dspmqver [-b] [-f SumOfFields]",
 	flags:  map[string]flagRule{"b": {}, "f": {takesValue: true}},
-	misuse: badVersionOption,
+	misuse: ibm.BadVersionOption,
 	run:    displayVersion,
 }
 

@@ -3,18 +3,14 @@ package control
 import (
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
 // End is endmqm.
-func End(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return endmqm.main(args, stdout, stderr)
-}
-
-var endmqm = command{
+var End = command{
 	name:  "endmqm",
 	usage: "endmqm [-z] [-c | -w | -i | -p] [-r | -s | -x] QMgrName",
 	flags: map[string]flagRule{
@@ -22,7 +18,7 @@ var endmqm = command{
 		"r": {}, "s": {}, "x": {},
 	},
 	maxNames: 1,
-	misuse:   badParameter,
+	misuse:   ibm.BadParameter,
 	run:      end,
 }
 
@@ -74,13 +70,13 @@ func end(call *invocation) error {
 	}
 	status, pid := q.Status()
 	if !status.Active() {
-		return notAvailable.because(nil)
+		return ibm.NotAvailable.Because(nil)
 	}
 	switch {
 	case call.has("x"):
 		return endStandbys(call, q)
 	case status == home.Standby:
-		return standbyNotEnded.because(errors.New("the instance here is a standby; end it with -x, and the active one on its own machine"))
+		return ibm.StandbyNotEnded.Because(errors.New("the instance here is a standby; end it with -x, and the active one on its own machine"))
 	case call.has("s") && !q.InDatabase():
 		call.note("there is no standby instance to switch to, so -s acts as -r")
 	case !call.has("s") && q.InDatabase():
@@ -110,7 +106,7 @@ func preempt(call *invocation, q home.QMgr, pid int) error {
 	deadline := time.Now().Add(preemptivePatience)
 	select {
 	case err := <-answer:
-		if err != nil && classify(err).refusal == notAuthorized {
+		if err != nil && ibm.Classify(err).Refusal == ibm.NotAuthorized {
 			return err
 		}
 	case <-time.After(preemptivePatience):

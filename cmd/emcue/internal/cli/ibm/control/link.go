@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
@@ -21,9 +22,9 @@ func dialControl(q home.QMgr, program string) (controlLink, error) {
 	link, result := dial.Local(dial.GoHost{}, q.Socket(), q.Name, &wire.ConnectCall{QMgrName: q.Name, ApplName: program, Control: true})
 	switch {
 	case result.Reason == mq.MQRC_NOT_AUTHORIZED:
-		return controlLink{}, notAuthorized.because(errors.New(result.Why))
+		return controlLink{}, ibm.NotAuthorized.Because(errors.New(result.Why))
 	case result.Failed():
-		return controlLink{}, notAvailable.because(errors.New(result.Why))
+		return controlLink{}, ibm.NotAvailable.Because(errors.New(result.Why))
 	}
 	return controlLink{link}, nil
 }

@@ -3,41 +3,33 @@ package control
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/daemon"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 )
 
 // Listen is runmqlsr. The queue manager does the listening, through a listener object that lasts as long as the command.
-func Listen(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return runmqlsr.main(args, stdout, stderr)
-}
-
-// EndListeners is endmqlsr.
-func EndListeners(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return endmqlsr.main(args, stdout, stderr)
-}
-
-var runmqlsr = command{
+var Listen = command{
 	name:  "runmqlsr",
 	usage: "runmqlsr -t tcp [-p Port] [-i IPAddr] [-b Backlog] [-m QMgrName]",
 	flags: map[string]flagRule{
 		"t": {takesValue: true}, "p": {takesValue: true}, "i": {takesValue: true}, "m": {takesValue: true},
 		"b": {takesValue: true, noEffect: "the kernel's somaxconn sets the backlog"},
 	},
-	misuse: badParameter,
+	misuse: ibm.BadParameter,
 	run:    listen,
 }
 
-var endmqlsr = command{
+// EndListeners is endmqlsr.
+var EndListeners = command{
 	name:   "endmqlsr",
 	usage:  "endmqlsr [-w] [-m QMgrName]",
 	flags:  map[string]flagRule{"m": {takesValue: true}, "w": {}},
-	misuse: badParameter,
+	misuse: ibm.BadParameter,
 	run:    endListeners,
 }
 
@@ -98,7 +90,7 @@ func listen(call *invocation) error {
 
 func endListeners(call *invocation) error {
 	qmgr, err := call.controlChosen()
-	if failure, is := errors.AsType[failure](err); is && failure.refusal == notAvailable {
+	if failure, is := errors.AsType[ibm.Failure](err); is && failure.Refusal == ibm.NotAvailable {
 		call.say("No IBM MQ listeners for queue manager '%s'.", call.names[0]) // they ended with it
 		return nil
 	} else if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/daemon"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/install"
 	"github.com/emcue-mq/emcue/engine"
@@ -55,11 +56,11 @@ func launchServer(root home.Root, q home.QMgr, mayStandBy bool) error {
 		return nil
 	}
 	if why, standsBy := strings.CutSuffix(string(said), standbyLine); standsBy {
-		return startedAsStandby.because(errors.New(strings.TrimSpace(strings.TrimPrefix(why, "strmqm:"))))
+		return ibm.StartedAsStandby.Because(errors.New(strings.TrimSpace(strings.TrimPrefix(why, "strmqm:"))))
 	}
 	err = cmp.Or(process.Wait(), err)
 	if status := process.ProcessState.ExitCode(); status > 0 && len(said) > 0 {
-		return refusal{status, strings.TrimSpace(string(said))}.because(nil)
+		return ibm.Refusal{Status: status, Message: strings.TrimSpace(string(said))}.Because(nil)
 	}
 	return errors.Join(fmt.Errorf("the queue manager's process ended while starting; see %s", q.ErrorLog()), err)
 }
@@ -76,16 +77,12 @@ func withholdInheritedFiles() error {
 }
 
 // Server is the process that strmqm leaves running.
-func Server(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return server.main(args, stdout, stderr)
-}
-
-var server = command{
+var Server = command{
 	name:     "strmqm", // whose output its messages become
 	usage:    "strmqm [-x] QMgrName",
 	flags:    map[string]flagRule{"x": {}},
 	maxNames: 1,
-	misuse:   badParameter,
+	misuse:   ibm.BadParameter,
 	run: func(call *invocation) error {
 		root, q, err := call.existing()
 		if err != nil {

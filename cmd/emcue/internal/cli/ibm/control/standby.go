@@ -1,11 +1,11 @@
 package control
 
 import (
-	"fmt"
 	"slices"
 	"syscall"
 	"time"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/daemon"
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/postgres"
@@ -47,7 +47,7 @@ func runInstance(call *invocation, root home.Root, q home.QMgr, db *postgres.Dat
 func endStandbys(call *invocation, q home.QMgr) error {
 	standbys := q.Standbys()
 	if len(standbys) == 0 {
-		return activeNotEnded.because(fmt.Errorf("-x ends a standby instance, and this user has none of %s here; leave it out to end the active one", q.Name))
+		return ibm.ActiveNotEnded.Becausef("-x ends a standby instance, and this user has none of %s here; leave it out to end the active one", q.Name)
 	}
 	for _, pid := range standbys {
 		if err := q.SignalInstance(pid, syscall.SIGTERM); err != nil {
@@ -57,7 +57,7 @@ func endStandbys(call *invocation, q home.QMgr) error {
 	wasSignalled := func(pid int) bool { return slices.Contains(standbys, pid) }
 	for deadline := time.Now().Add(standbyPatience); slices.ContainsFunc(q.Standbys(), wasSignalled); time.Sleep(standbyPoll) {
 		if time.Now().After(deadline) {
-			return standbyNotEnded.because(fmt.Errorf("processes %v have not ended; they may be paused, or in another container", q.Standbys()))
+			return ibm.StandbyNotEnded.Becausef("processes %v have not ended; they may be paused, or in another container", q.Standbys())
 		}
 	}
 	call.say("IBM MQ standby queue manager instance '%s' ended.", q.Name)

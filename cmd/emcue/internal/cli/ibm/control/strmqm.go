@@ -3,19 +3,15 @@ package control
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // Start is strmqm.
-func Start(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	return strmqm.main(args, stdout, stderr)
-}
-
-var strmqm = command{
+var Start = command{
 	name:  "strmqm",
 	usage: "strmqm [-z] [-x] [QMgrName]",
 	flags: map[string]flagRule{
@@ -26,7 +22,7 @@ var strmqm = command{
 		"ic": {takesValue: true, refused: "apply the MQSC with runmqsc, or at each start with emcue serve --mqsc"},
 	},
 	maxNames: 1,
-	misuse:   badParameter,
+	misuse:   ibm.BadParameter,
 	run:      start,
 }
 
@@ -40,7 +36,7 @@ func start(call *invocation) error {
 		call.note("-x has no effect: only a queue manager in PostgreSQL has standby instances")
 	}
 	if status, _ := q.Status(); status.Active() && !mayStandBy {
-		return stillRunning.because(nil)
+		return ibm.StillRunning.Because(nil)
 	}
 	// Starting empty would pass for a restart that had lost every message.
 	if _, err := os.Stat(q.StoreDir()); errors.Is(err, fs.ErrNotExist) && !q.InDatabase() {

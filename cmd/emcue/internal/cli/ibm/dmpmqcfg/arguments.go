@@ -72,7 +72,7 @@ func parseArguments(args []string) (o options, err error) {
 	o.target.QMgr, o.target.User, o.command = values['m'], values['u'], "EMCUE DUMP"
 	for _, option := range []string{"nNAME", "tTYPE", "xONLY", "oLAYOUT"} {
 		flag, keyword := option[0], option[1:]
-		o.command += " " + keyword + "('" + strings.ReplaceAll(values[flag], "'", "''") + "')"
+		o.command += " " + keyword + "(" + mqsc.Quote(values[flag]) + ")"
 		if _, fault := mqsc.Parse(o.command); fault != nil {
 			return o, fmt.Errorf("-%c does not take %.60q", flag, values[flag])
 		}

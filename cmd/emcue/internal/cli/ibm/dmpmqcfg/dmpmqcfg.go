@@ -10,19 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
-)
-
-// The exit statuses, which are those of the control commands.
-const (
-	doesNotExist  = 16
-	badParameter  = 39
-	notAvailable  = 40
-	unexpected    = 71
-	notAuthorized = 119
 )
 
 // Main runs the command, given the arguments after its name, and returns its exit status.
@@ -30,15 +22,14 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	complain := func(format string, args ...any) { _, _ = fmt.Fprintf(stderr, format, args...) } // there is nowhere else to say it
 	options, err := parseArguments(args)
 	if err != nil {
-		complain("AMQ7024E: Arguments supplied to a command are not valid.\ndmpmqcfg: %v\n%s", err, usage)
-		return badParameter
+		return ibm.Failure{Refusal: ibm.BadParameter, Cause: err}.Report(stderr, "dmpmqcfg", ibm.BadParameter, usage)
 	}
 	output := usage
 	if !options.help {
 		if options.target.User != "" {
 			if options.target.Password, err = tool.ReadPassword(stdin, stderr, "Enter password: "); err != nil {
 				complain("dmpmqcfg: %v\n", err)
-				return badParameter
+				return ibm.BadParameter.Status
 			}
 		}
 		call, result := send(options)
@@ -48,7 +39,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		}
 		if call.Outcome != wire.CommandDone {
 			complain("%s", call.Response)
-			return unexpected
+			return ibm.Unexpected.Status
 		}
 		header, script, _ := strings.Cut(call.Response, mqsc.DumpRule)
 		output = mqsc.DumpRule + origin()
@@ -64,7 +55,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	if _, err := io.WriteString(stdout, output); err != nil {
 		complain("dmpmqcfg: the dump is incomplete: %v\n", err)
-		return unexpected
+		return ibm.Unexpected.Status
 	}
 	return 0
 }
@@ -81,14 +72,14 @@ func send(options options) (wire.CommandCall, mq.Result) {
 func statusFor(reason int32) int {
 	switch reason {
 	case mq.MQRC_Q_MGR_NAME_ERROR:
-		return doesNotExist
+		return ibm.DoesNotExist.Status
 	case mq.MQRC_Q_MGR_NOT_AVAILABLE, mq.MQRC_Q_MGR_QUIESCING, mq.MQRC_Q_MGR_STOPPING, mq.MQRC_CONNECTION_BROKEN,
 		mq.MQRC_HOST_NOT_AVAILABLE, mq.MQRC_CHANNEL_NOT_AVAILABLE:
-		return notAvailable
+		return ibm.NotAvailable.Status
 	case mq.MQRC_NOT_AUTHORIZED:
-		return notAuthorized
+		return ibm.NotAuthorized.Status
 	}
-	return unexpected
+	return ibm.Unexpected.Status
 }
 
 // origin returns the header lines that say when and by whom the dump was taken.

@@ -232,8 +232,8 @@ test("a page from another origin can do nothing, though the owner is signed in",
   await once(other, "listening");
   const own = await visit(t, browser, qm.link);
   await own.getByRole("navigation").waitFor();
-  const stranger = await own.context().newPage();
-  await stranger.goto(`http://127.0.0.1:${other.address().port}/`);
+  const otherSite = await own.context().newPage();
+  await otherSite.goto(`http://127.0.0.1:${other.address().port}/`);
 
   const attempt = async ([url, queue]) => {
     const body = JSON.stringify({ script: `DEFINE QLOCAL(${queue})` });
@@ -246,12 +246,12 @@ test("a page from another origin can do nothing, though the owner is signed in",
     return [await status("queues"), await status("mqsc", { method: "POST", body, headers }), await status("mqsc", { method: "POST", body, mode: "no-cors" })];
   };
   assert.deepEqual(await own.evaluate(attempt, [qm.url, "BY.OWNER"]), [200, 200, 400]);
-  assert.deepEqual(await stranger.evaluate(attempt, [qm.url, "BY.STRANGER"]), [0, 0, 0]);
+  assert.deepEqual(await otherSite.evaluate(attempt, [qm.url, "BY.STRANGER"]), [0, 0, 0]);
 
-  await stranger.evaluate((src) => new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"), { src, onload }))), qm.url);
-  assert.match(stranger.frames()[1].url(), /^chrome-error:/);
-  const answered = stranger.waitForResponse(`${qm.url}/console/api/mqsc`);
-  await stranger.evaluate((action) => {
+  await otherSite.evaluate((src) => new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"), { src, onload }))), qm.url);
+  assert.match(otherSite.frames()[1].url(), /^chrome-error:/);
+  const answered = otherSite.waitForResponse(`${qm.url}/console/api/mqsc`);
+  await otherSite.evaluate((action) => {
     const form = Object.assign(document.createElement("form"), { action, method: "post", enctype: "text/plain" });
     form.append(Object.assign(document.createElement("input"), { name: '{"script":"DEFINE QLOCAL(BY.FORM)\\n*', value: '"}' }));
     document.body.append(form);

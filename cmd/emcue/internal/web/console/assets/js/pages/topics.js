@@ -146,8 +146,8 @@ export function topicsPage(signal) {
       /** @type {NodeDetails} */ const node = await get("topic", { topic }, nodeSignal);
       const object = chosenNode()?.object;
       // A publication's Expiry counts down, and alone is no reason to draw it again.
-      const lasting = JSON.stringify([node, object], (_, value) => (value?.name === "Expiry" ? undefined : value));
-      refresh(view, lasting, () => nodeView(topic, node, object));
+      const signature = JSON.stringify([node, object], (_, value) => (value?.name === "Expiry" ? undefined : value));
+      refresh(view, signature, () => nodeView(topic, node, object));
     };
     fill(page.details, view);
     poll(nodeSignal, 2000, update, (problem) => refresh(view, problem.message, () => failure(problem)));
