@@ -48,7 +48,7 @@ var dumpForm = &Form{
 	Verb: "EMCUE", Object: "DUMP", Code: CodeDump,
 	Options: []*attr.Definition{
 		all,
-		{ID: mq.MQCACF_OBJECT_NAME, Keyword: "NAME", Type: attr.String, Width: mq.MQ_SUB_NAME_LENGTH, Varying: true},
+		textOption(mq.MQCACF_OBJECT_NAME, "NAME", mq.MQ_SUB_NAME_LENGTH),
 		choice(mq.MQIACF_OBJECT_TYPE, "TYPE", append([]attr.Word{{Text: "ALL"}, {Text: "AUTHREC", Value: dumpTypeRecords}}, dumpTypes...)...),
 		choice(mq.MQIACF_EXPORT_TYPE, "ONLY", attr.Word{Text: "ALL", Value: DumpEverything}, attr.Word{Text: "OBJECT", Value: DumpObjects},
 			attr.Word{Text: "SUB", Value: DumpSubscriptions}, attr.Word{Text: "AUTHREC", Value: DumpAuthorities},

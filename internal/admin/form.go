@@ -65,7 +65,7 @@ const CodeEnd = 100_001
 const CodeDisplayClustered = 100_050
 
 // Forms is every command that emcue has. It is read-only.
-var Forms = slices.Concat(queueForms(), topicForms(), subForms(), objectForms(), clusterForms(), qmgrForms(), reportForms(), viewForms(), webForms(), tapForms(), statusForms(), authorityForms(), userForms(), channelRuleForms())
+var Forms = slices.Concat(queueForms(), topicForms(), subForms(), objectForms(), clusterForms(), qmgrForms(), reportForms(), viewForms(), webForms(), testingForms(), statusForms(), authorityForms(), userForms(), channelRuleForms())
 
 func flag(id int32, keyword string) *attr.Definition {
 	return &attr.Definition{ID: id, Keyword: keyword, Type: attr.Integer, Bare: true,

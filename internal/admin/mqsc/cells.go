@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // Value returns what a DISPLAY has in an attribute's brackets, except that text keeps every character and an id is whole.
@@ -20,4 +21,33 @@ func Value(row *attr.Definition, value attr.Setting) string {
 		return cell(row, value)
 	}
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(cell(row, value), row.Keyword+"("), ")"))
+}
+
+// statusCell returns the cells that MQSC spells in a way of their own.
+func statusCell(row *attr.Definition, value attr.Setting) (text string, special bool) {
+	switch row.Keyword {
+	case "CONN":
+		const extension = 16
+		return fmt.Sprintf("CONN(%X)\n%sEXTCONN(%X)", value.Text()[extension:], cellIndent, value.Text()[:extension]), true
+	case "CONNTAG":
+		return "CONNTAG(" + printable(mq.Trim([]byte(value.Text()))) + ")", true
+	case "OPENOPTS":
+		return optionsCell(row, "MQOO", value), true
+	case "CONNOPTS":
+		return optionsCell(row, "MQCNO", value), true
+	}
+	return "", false
+}
+
+func optionsCell(row *attr.Definition, family string, value attr.Setting) string {
+	var names []string
+	for _, options := range value.Ints() {
+		for ; options != 0; options &= options - 1 {
+			names = append(names, mq.NameOf(family, options&-options))
+		}
+	}
+	if names == nil {
+		names = []string{" "}
+	}
+	return row.Keyword + "(" + strings.Join(names, ",") + ")"
 }
