@@ -70,7 +70,8 @@ type List struct {
 // Check gives the verb its full name, and says what is wrong with the fault, if anything.
 func (f *Fault) Check() error {
 	given := f.Verb
-	if f.Verb = strings.TrimPrefix(strings.ToUpper(given), "MQ"); f.Verb != AnyVerb {
+	f.Verb = strings.TrimPrefix(strings.ToUpper(given), "MQ")
+	if f.Verb != AnyVerb {
 		f.Verb = "MQ" + cmp.Or(synonyms[f.Verb], f.Verb)
 	}
 	switch {

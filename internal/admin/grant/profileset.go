@@ -74,7 +74,8 @@ func (n *profileNode) remove(profile string) {
 		return
 	}
 	child := n.children[at]
-	switch child.remove(profile); {
+	child.remove(profile)
+	switch {
 	case child.held:
 	case len(child.children) == 0:
 		n.keys, n.children = slices.Delete(n.keys, at, at+1), slices.Delete(n.children, at, at+1)
@@ -112,7 +113,8 @@ type profileSearch struct {
 // walk searches a node, the first depth bytes of whose start may have reached some offsets. It reports whether to go on.
 func (s *profileSearch) walk(n *profileNode, depth int, reached offsets) bool {
 	for ; depth < len(n.start); depth++ {
-		if reached = s.step(n.start[:depth], n.start[depth], reached); reached == 0 {
+		reached = s.step(n.start[:depth], n.start[depth], reached)
+		if reached == 0 {
 			return true
 		}
 	}

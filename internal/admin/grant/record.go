@@ -64,7 +64,8 @@ func Compare(a, b Record) int {
 func (r Record) MQSC() string {
 	quoted := func(text string) string { return "('" + strings.ReplaceAll(text, "'", "''") + "')" }
 	names := r.Rights.Names()
-	if slices.Sort(names); len(names) == 0 {
+	slices.Sort(names)
+	if len(names) == 0 {
 		names = []string{"none"}
 	}
 	return "SET AUTHREC PROFILE" + quoted(r.Profile) + " " + strings.ToUpper(r.Entity.Kind()) + quoted(r.Entity.Name) +

@@ -87,7 +87,8 @@ func (r Rights) List() (list []int32) {
 			list = append(list, word.PCF)
 		}
 	}
-	if slices.Sort(list); list == nil {
+	slices.Sort(list)
+	if list == nil {
 		return []int32{mq.MQAUTH_NONE}
 	}
 	return list

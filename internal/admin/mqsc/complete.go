@@ -45,7 +45,8 @@ func Complete(text string, display func(command string) string) (start int, cand
 		}
 	}
 	finished := text[:start]
-	if c.typed = text[start:]; bracketed {
+	c.typed = text[start:]
+	if bracketed {
 		finished += ")"
 	}
 	clauses, err := scan(finished)

@@ -100,7 +100,8 @@ func appendCell(out []byte, row *attr.Definition, value attr.Setting) []byte {
 	}
 	out = append(append(out, row.Keyword...), '(')
 	start := len(out)
-	switch out = appendValue(out, row, value); {
+	out = appendValue(out, row, value)
+	switch {
 	case len(out) == start && row.ID != mq.MQCA_TOPIC_STRING:
 		out = append(out, ' ')
 	case row.Secret:

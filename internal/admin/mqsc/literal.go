@@ -44,7 +44,8 @@ func fold(text string) string {
 		}
 		out.WriteString(text[:cut])
 		// A minus keeps the next line's blanks, but an asterisk in column 1 would make that line a comment.
-		if text = text[cut:]; text[0] == '*' {
+		text = text[cut:]
+		if text[0] == '*' {
 			out.WriteString("+\n" + cellIndent)
 		} else {
 			out.WriteString("-\n")

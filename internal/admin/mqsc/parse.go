@@ -115,7 +115,8 @@ func name(command *admin.Command, c clause, optionsComplete bool) *Error {
 	if err != nil {
 		return err
 	}
-	if command.Name = rule.Canonical(setting).Text(); generic {
+	command.Name = rule.Canonical(setting).Text()
+	if generic {
 		command.Name += "*"
 	} else if command.Name == "" {
 		return fault(c.token, "%s needs a name in brackets.", form)

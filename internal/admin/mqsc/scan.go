@@ -47,7 +47,8 @@ func scan(text string) ([]clause, *Error) {
 			return nil, err
 		}
 		c := clause{token: keyword}
-		if s.skipSeparators(); s.peek() == '(' {
+		s.skipSeparators()
+		if s.peek() == '(' {
 			c.bracketed = true
 			if c.values, err = s.values(); err != nil {
 				return nil, err

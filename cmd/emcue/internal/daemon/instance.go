@@ -50,12 +50,14 @@ func (i *Instance) Run() (err error) {
 		var why error
 		stopped := i.Stop.during(func(ctx context.Context) { why = i.checkData(ctx) })
 		if !stopped && why == nil {
-			if stopped, why = i.serve(); stopped {
+			stopped, why = i.serve()
+			if stopped {
 				return why
 			}
 		}
 		if !stopped {
-			if stopped = i.Stop.during(func(ctx context.Context) { why = i.standBy(ctx, why) }); !stopped && why != nil {
+			stopped = i.Stop.during(func(ctx context.Context) { why = i.standBy(ctx, why) })
+			if !stopped && why != nil {
 				return why
 			}
 		}
@@ -115,7 +117,8 @@ func (i *Instance) serve() (ended bool, err error) {
 		return !errors.Is(err, postgres.ErrUnavailable), err
 	case <-i.Stop:
 	}
-	if i.Stop.quiesce(qmgr, i.Grace); i.Grace == 0 {
+	i.Stop.quiesce(qmgr, i.Grace)
+	if i.Grace == 0 {
 		_, _ = qmgr.MQSC("EMCUE END MODE(IMMEDIATE) RECONNECT(YES)") // fails if it has ended, and Stop says how
 	}
 	return true, qmgr.Stop()
@@ -148,7 +151,8 @@ func (i *Instance) standBy(ctx context.Context, why error) error {
 				return err
 			}
 		}
-		if i.lastWhy = why.Error(); errors.Is(why, postgres.ErrUnavailable) {
+		i.lastWhy = why.Error()
+		if errors.Is(why, postgres.ErrUnavailable) {
 			select {
 			case <-ctx.Done():
 			case <-time.After(retryPause):

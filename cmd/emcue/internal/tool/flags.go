@@ -32,7 +32,8 @@ func (f *Flags) AddTo(command *cobra.Command) {
 // Target returns what the flags say, having read the password that it needs.
 func (f *Flags) Target(command *cobra.Command) (target Target, err error) {
 	const prompt = "Password to connect with: "
-	switch target = f.given; {
+	target = f.given
+	switch {
 	case target.User == "" && f.passwordFile != "":
 		err = errors.New("--password-file needs -u, to say whose password it is")
 	case target.User == "":

@@ -59,7 +59,8 @@ func Escape(w io.Writer, text []byte, newline string) error {
 		default:
 			out = append(out, strings.Trim(strconv.QuoteRune(r), "'")...)
 		}
-		if text = text[size:]; len(out) >= chunk || len(text) == 0 {
+		text = text[size:]
+		if len(out) >= chunk || len(text) == 0 {
 			if _, err := w.Write(out); err != nil {
 				return err
 			}

@@ -79,7 +79,8 @@ func readBody(r *http.Request, limit int, hold func(int) *Problem) (body []byte,
 			body = append(make([]byte, 0, size), body...)
 		}
 		n, err := r.Body.Read(body[len(body):cap(body)])
-		switch body = body[:len(body)+n]; {
+		body = body[:len(body)+n]
+		switch {
 		case len(body) > limit || err == nil:
 		case errors.Is(err, io.EOF):
 			return body, nil

@@ -55,7 +55,8 @@ func (g *guesses) attempt(ctx context.Context, peer *wire.WebPeer, try func() (w
 		return false, Problemf(http.StatusTooManyRequests, "", "This address has given %d wrong passwords for this user.", maxWrong).
 			Fix("Wait "+seconds+" seconds, and look for a program that keeps giving a wrong one.").with("Retry-After", seconds)
 	}
-	if wrong = try(); wrong {
+	wrong = try()
+	if wrong {
 		g.noteWrong(one)
 	}
 	return wrong, nil
@@ -77,7 +78,8 @@ func (g *guesses) join(key guesserKey) *guesser {
 func (g *guesses) leave(key guesserKey, one *guesser) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if one.waiting--; one.idle() {
+	one.waiting--
+	if one.idle() {
 		delete(g.guessers, key)
 	}
 }

@@ -66,7 +66,8 @@ func (l *limitedListener) count(source netip.Prefix, delta int) (withinLimits bo
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.open += delta
-	if l.bySource[source] += delta; l.bySource[source] == 0 {
+	l.bySource[source] += delta
+	if l.bySource[source] == 0 {
 		delete(l.bySource, source)
 	}
 	return l.open <= maxConnections && l.bySource[source] <= maxConnectionsPerSource

@@ -99,10 +99,12 @@ func (s *Server) Start() error {
 	if err != nil {
 		return err
 	}
-	if s.address = listener.Addr().(*net.TCPAddr); s.address.IP.IsLoopback() {
+	s.address = listener.Addr().(*net.TCPAddr)
+	if s.address.IP.IsLoopback() {
 		s.ownerToken = rand.Text()
 	}
-	if listener = limitConnections(listener); s.options.TLS != nil {
+	listener = limitConnections(listener)
+	if s.options.TLS != nil {
 		listener = tls.NewListener(listener, s.options.TLS)
 	}
 	s.serveOn(listener)

@@ -50,7 +50,8 @@ func (s *sessions) trim(limit int, counts func(*session) bool) {
 	var oldest *session
 	for _, one := range s.byKey {
 		if counts(one) {
-			if limit--; oldest == nil || one.started.Before(oldest.started) {
+			limit--
+			if oldest == nil || one.started.Before(oldest.started) {
 				oldest = one
 			}
 		}

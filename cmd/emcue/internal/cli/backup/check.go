@@ -51,7 +51,8 @@ func openPath(path string) (what string, source io.ReadCloser, err error) {
 	if info, err := os.Stat(path); path != standardStream && err == nil && info.IsDir() {
 		return path, fromStore(disk.At(path)), nil
 	}
-	if source, err = fromFile(path); errors.Is(err, fs.ErrNotExist) && namesQMgr(path) {
+	source, err = fromFile(path)
+	if errors.Is(err, fs.ErrNotExist) && namesQMgr(path) {
 		err = fmt.Errorf("there is no file %s; to check that queue manager, run emcue check -m %[1]s", path)
 	}
 	return backupName(path), source, err

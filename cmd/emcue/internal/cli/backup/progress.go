@@ -38,7 +38,8 @@ func newProgressBar(out io.Writer, label string, total int64, from io.Reader) *p
 
 func (b *progressBar) Read(p []byte) (int, error) {
 	n, err := b.from.Read(p)
-	if b.done += int64(n); b.terminal != nil && time.Since(b.drawn) >= redrawInterval {
+	b.done += int64(n)
+	if b.terminal != nil && time.Since(b.drawn) >= redrawInterval {
 		b.draw(min(float64(b.done)/float64(b.total), 0.99), "")
 	}
 	return n, err

@@ -128,7 +128,8 @@ func restoreToDatabase(q home.QMgr, db *postgres.Database, replace bool, from io
 		}
 		defer func() { _ = lock.Release() }() // nothing was written
 	}
-	if contents, err = db.Restore(q.Name, replace, from); errors.Is(err, postgres.ErrActiveElsewhere) {
+	contents, err = db.Restore(q.Name, replace, from)
+	if errors.Is(err, postgres.ErrActiveElsewhere) {
 		return "", fmt.Errorf("%w; end every instance of %s first, standbys too", err, q.Name)
 	} else if err != nil {
 		return "", err

@@ -73,7 +73,8 @@ func treeLines(nodes []report.Node) []branches {
 	for i, n := range slices.Backward(nodes) {
 		continuing = append(continuing, make([]bool, max(0, n.Depth+1-len(continuing)))...)
 		lines[i].below = draw(n.Depth + 1)
-		if continuing = continuing[:n.Depth]; n.Depth > 0 {
+		continuing = continuing[:n.Depth]
+		if n.Depth > 0 {
 			lines[i].before = draw(n.Depth-1) + map[bool]string{true: "├─ ", false: "└─ "}[continuing[n.Depth-1]]
 			continuing[n.Depth-1] = true
 		}
@@ -91,7 +92,8 @@ func permissionsText(permissions []report.Permission) string {
 	var parts []string
 	for i, permission := range permissions {
 		last := i == len(permissions)-1 || permissions[i+1].Through != permission.Through
-		if parts = append(parts, permission.Authority); last && permission.Through != "" {
+		parts = append(parts, permission.Authority)
+		if last && permission.Through != "" {
 			parts[i] += " through " + permission.Through
 		}
 	}

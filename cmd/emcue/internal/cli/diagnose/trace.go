@@ -139,7 +139,8 @@ func (t *tracer) print(entries []activity.Entry) error {
 		if err := t.layOut(&out, entry); err != nil {
 			return err
 		}
-		if out.WriteByte('\n'); entry.Call != nil {
+		out.WriteByte('\n')
+		if entry.Call != nil {
 			t.printed++
 		}
 	}

@@ -90,7 +90,8 @@ func (w *why) forecast(command *cobra.Command, action, verb, target string) erro
 	if w.fix {
 		draw = script(command, f.Fix)
 	}
-	switch err = w.show(command, f, draw); {
+	err = w.show(command, f, draw)
+	switch {
 	case err != nil || f.Allowed:
 		return err
 	case f.Reason == mq.MQRC_NOT_AUTHORIZED:

@@ -27,14 +27,16 @@ func browseCommand() *cobra.Command {
 		ValidArgsFunction: firstArgument(queueNames),
 	}, func(s *session, args []string) error {
 		r.list = r.list || tool.IsTerminal(s.command.OutOrStdout()) && !r.json && !r.full && !r.lines && !r.raw
-		if r.options = mq.MQGMO_BROWSE_NEXT; r.list {
+		r.options = mq.MQGMO_BROWSE_NEXT
+		if r.list {
 			r.glance, r.convert = glanceLength, false
 		}
 		queue, err := r.open(s, args[0], mq.MQOO_BROWSE)
 		if err != nil {
 			return err
 		}
-		switch err = r.read(context.Background(), queue); {
+		err = r.read(context.Background(), queue)
+		switch {
 		case err != nil || r.printed > 0:
 		case r.narrowed():
 			s.note("no message on %s matches", queue.title)

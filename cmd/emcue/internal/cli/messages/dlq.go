@@ -180,7 +180,8 @@ func (f *letterFilter) list(s *session, _ []string) error {
 			rows = append(rows, letterRow(m, queue.od.ResolvedQMgrName))
 			return nil
 		}
-		if m, err = queue.get(ctx, request{options: mq.MQGMO_BROWSE_MSG_UNDER_CURSOR}); m == nil {
+		m, err = queue.get(ctx, request{options: mq.MQGMO_BROWSE_MSG_UNDER_CURSOR})
+		if m == nil {
 			return err
 		}
 		return writeRecord(out, m)
@@ -188,7 +189,8 @@ func (f *letterFilter) list(s *session, _ []string) error {
 	if len(rows) > 1 {
 		_, _ = out.WriteString(tool.Table("", rows)) // Flush reports a failure
 	}
-	if err = errors.Join(err, out.Flush()); err == nil && chosen == 0 {
+	err = errors.Join(err, out.Flush())
+	if err == nil && chosen == 0 {
 		return f.none(queue)
 	}
 	return err

@@ -67,7 +67,8 @@ func parseID(text string) (id mq.ID, err error) {
 	if digits, marked := strings.CutPrefix(text, "0x"); marked || len(text) == 2*len(id) {
 		octets, err = hex.DecodeString(digits)
 	}
-	if copy(id[:], octets); err != nil || len(octets) > len(id) {
+	copy(id[:], octets)
+	if err != nil || len(octets) > len(id) {
 		return id, errors.New("give 48 hexadecimal digits, fewer after 0x, or up to 24 bytes of text")
 	}
 	if id == (mq.ID{}) {

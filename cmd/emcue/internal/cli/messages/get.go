@@ -126,7 +126,8 @@ func (r *reader) read(ctx context.Context, source *object) error {
 			s.note("message %d is not converted: %s: %s", r.printed+1, reasonText(warning.Reason), tool.Line(warning.Why))
 		}
 		number := r.printed + 1
-		if err = out.write(ctx, func(w io.Writer) error { return r.print(w, number, m) }); err == nil && removes {
+		err = out.write(ctx, func(w io.Writer) error { return r.print(w, number, m) })
+		if err == nil && removes {
 			err = out.settle(ctx, m.md.Persistence == mq.MQPER_PERSISTENT)
 		}
 		switch {

@@ -132,7 +132,8 @@ func (r *propertyRecord) property() (mq.Property, error) {
 		implied = r.Type
 	}
 	p, err := newProperty(string(r.Name), implied, string(text))
-	if p.Context = r.Context; r.Support != nil {
+	p.Context = r.Context
+	if r.Support != nil {
 		p.Support = *r.Support
 	}
 	if r.CopyOptions != nil {

@@ -226,7 +226,8 @@ func (p *sender) sendRecord(line []byte, source *lines, input io.Reader) error {
 		options = mq.MQPMO_SET_ALL_CONTEXT
 	}
 	// A get at the other end of the pipe has removed what was read here, so this may be the only copy.
-	if err = p.send(m, options); err != nil && hasContext && modeOf(input) == fs.ModeNamedPipe {
+	err = p.send(m, options)
+	if err != nil && hasContext && modeOf(input) == fs.ModeNamedPipe {
 		name, failure := source.rescue(input.(*os.File))
 		if failure != nil {
 			return fmt.Errorf("%w\nWhat the pipe gave and was not sent could not be saved: %w", err, failure)
@@ -242,7 +243,8 @@ func (p *sender) maySetContext() bool {
 		return p.setsContext
 	}
 	reopened, err := p.s.open(p.destination.od, mq.MQOO_OUTPUT|mq.MQOO_SET_ALL_CONTEXT)
-	if p.setsContext, p.newContext = err == nil, err != nil; err == nil {
+	p.setsContext, p.newContext = err == nil, err != nil
+	if err == nil {
 		p.destination = reopened
 	} else {
 		p.s.note("the messages get a new user, program and time, since keeping theirs needs setall (%s); --new-context asks for that", reasonText(reasonOf(err)))

@@ -64,7 +64,8 @@ func suitsJSON(data []byte) bool {
 	room := len(data) + 256
 	for rest := data; len(rest) > 0 && room >= 0; {
 		r, size := utf8.DecodeRune(rest)
-		switch rest = rest[size:]; {
+		rest = rest[size:]
+		switch {
 		case r == '"' || r == '\\' || r == '\n' || r == '\r' || r == '\t':
 			room--
 		case !unicode.IsGraphic(r):

@@ -138,8 +138,11 @@ func (r *replayer) settle(glimpse *message) error {
 		if call, is := errors.AsType[*refusal](stays); is {
 			o.Cause = call.cause()
 		}
-	} else if r.replayed++; r.dryRun {
-		o.Outcome = "would replay"
+	} else {
+		r.replayed++
+		if r.dryRun {
+			o.Outcome = "would replay"
+		}
 	}
 	switch out := r.s.command.OutOrStdout(); {
 	case r.json:
@@ -201,7 +204,8 @@ func (r *replayer) wholeLetter() (*message, error) {
 	}
 	md := m.md
 	rebuilt, _ := rfh2.Open(header.Of(&md), m.data) // a damaged header counts as data in both
-	if rebuilt.Add(m.properties); bytes.Equal(rebuilt.Bytes(&md), inline.data) || md.Offset != 0 {
+	rebuilt.Add(m.properties)
+	if bytes.Equal(rebuilt.Bytes(&md), inline.data) || md.Offset != 0 {
 		return m, nil
 	}
 	return inline, nil
@@ -219,7 +223,8 @@ func (r *replayer) destinationOf(l *letter) (*object, error) {
 		return nil, err
 	}
 	// Otherwise anyone could reach any queue, by asking for a report there and waiting for a replay.
-	if w.asUser = r.asSender || r.to == "" && l.Reason == mq.MQRC_NOT_AUTHORIZED; w.asUser {
+	w.asUser = r.asSender || r.to == "" && l.Reason == mq.MQRC_NOT_AUTHORIZED
+	if w.asUser {
 		w.user = mq.Trim(l.original.md.UserIdentifier[:])
 	}
 	if r.last == nil || r.lastWay != w {

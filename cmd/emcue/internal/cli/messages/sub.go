@@ -67,7 +67,8 @@ func (b *subscriber) descriptor() mq.SD {
 		sd.Options |= mq.MQSO_DURABLE | mq.MQSO_RESUME
 	}
 	if b.topic != "" && !b.remove {
-		if sd.Options |= mq.MQSO_CREATE; b.newOnly {
+		sd.Options |= mq.MQSO_CREATE
+		if b.newOnly {
 			sd.Options |= mq.MQSO_NEW_PUBLICATIONS_ONLY
 		}
 	}

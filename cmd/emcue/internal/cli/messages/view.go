@@ -68,7 +68,8 @@ func (v *view) printForTerminal(w io.Writer, m *message) error {
 	lead, newline, data := "", "\n", m.data
 	if v.namesTopic && !v.lines && !v.raw {
 		// Later lines are indented, so that a publisher cannot make them look like another topic's.
-		if lead, newline = "["+tool.Plain(m.topic())+"] ", "\n  "; m.retained() {
+		lead, newline = "["+tool.Plain(m.topic())+"] ", "\n  "
+		if m.retained() {
 			lead = "[" + tool.Plain(m.topic()) + ", retained] "
 		}
 	}
@@ -105,7 +106,8 @@ func printSummary(w io.Writer, number int, m *message) error {
 	}
 	start, persistent := "(PCF)", "no"
 	if body := decode(m, dataShown).Body; body != nil {
-		if start = tool.Line(body.Text); body.Hex != "" {
+		start = tool.Line(body.Text)
+		if body.Hex != "" {
 			start, body.Shown = "0x"+body.Hex[:min(len(body.Hex), dataShown)], min(body.Shown, dataShown/2)
 		}
 		if body.Shown < body.Length {

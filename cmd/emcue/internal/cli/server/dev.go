@@ -32,7 +32,8 @@ func (s *server) takeContainerDefaults(command *cobra.Command) (settings contain
 // takeContainerDefaults uses HTTPS as the container does, except on an address that --http gives with no key anywhere.
 func (f *httpFlags) takeContainerDefaults(settings container.Settings) error {
 	certificate, err := settings.Certificate()
-	if f.runAs = settings.WebUsers(); certificate != nil {
+	f.runAs = settings.WebUsers()
+	if certificate != nil {
 		f.tls = web.Serving(*certificate)
 	}
 	if len(f.address) == 0 && settings.Web {

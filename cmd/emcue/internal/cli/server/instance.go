@@ -28,7 +28,8 @@ func serveInstance(command *cobra.Command, site *web.Server, instance daemon.Ins
 	}
 	instance.OnSetupError = func(err error) { tool.Note(command, err) }
 	instance.OnStandby = func(why error) error {
-		if announceOnce(); site != nil {
+		announceOnce()
+		if site != nil {
 			site.SetAbsence("standby")
 		}
 		tool.Note(command, fmt.Sprintf("queue manager %s is running as standby: %s", q.Name, strings.TrimPrefix(why.Error(), "queue manager "+q.Name+" cannot start: ")))

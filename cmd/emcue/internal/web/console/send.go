@@ -46,7 +46,8 @@ func send(r *http.Request, caller *web.Caller) (any, *web.Problem) {
 	od := mq.OD{Version: mq.MQOD_VERSION_4, ObjectType: mq.MQOT_Q, ObjectName: form.To}
 	if form.Publish {
 		od.ObjectType, od.ObjectName, od.ObjectString.Text = mq.MQOT_TOPIC, "", form.To
-		if pmo.Options |= mq.MQPMO_WARN_IF_NO_SUBS_MATCHED; form.Retain {
+		pmo.Options |= mq.MQPMO_WARN_IF_NO_SUBS_MATCHED
+		if form.Retain {
 			pmo.Options |= mq.MQPMO_RETAIN
 		}
 	}

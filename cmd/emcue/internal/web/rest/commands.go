@@ -39,7 +39,8 @@ func runMQSC(c *call) *web.Problem {
 	default:
 		return badRequest("The type cannot be %.64q.", body.Type).Fix("Give runCommand or runCommandJSON.")
 	}
-	if text = "EMCUE RUN COMMAND(" + mqsc.Quote(text) + ")" + options; len(text) > mqsc.MaxCommandLength {
+	text = "EMCUE RUN COMMAND(" + mqsc.Quote(text) + ")" + options
+	if len(text) > mqsc.MaxCommandLength {
 		return web.Problemf(http.StatusRequestEntityTooLarge, "", "The command is too long: once quoted, it may have %d bytes.", mqsc.MaxCommandLength).Fix("Send less.")
 	}
 	return c.relay(text, "application/json; charset=utf-8")

@@ -101,7 +101,8 @@ func (c *call) readHeaders(m *message) (problem *web.Problem) {
 	}
 	if value := header.Get(correlationIDHeader); value != "" {
 		var text string
-		if m.md.CorrelID, text, problem = c.parseCorrelationID(correlationIDHeader, value); text != "" {
+		m.md.CorrelID, text, problem = c.parseCorrelationID(correlationIDHeader, value)
+		if text != "" {
 			m.properties = append(m.properties, textProperty(textIDProperty, text))
 		}
 	}

@@ -42,7 +42,8 @@ func (c *call) open(options int32) (*reader, *web.Problem) {
 	if problem == nil && c.query.Has("correlationId") {
 		var text string
 		// Long ids can share the bytes that an MQMD holds. A reply from an MQI program has only those.
-		if r.wanted.CorrelID, text, problem = c.parseCorrelationID("correlationId", c.query.Get("correlationId")); len(text) >= len(mq.ID{}) {
+		r.wanted.CorrelID, text, problem = c.parseCorrelationID("correlationId", c.query.Get("correlationId"))
+		if len(text) >= len(mq.ID{}) {
 			od.SelectionString.CCSID = charset.UTF8
 			od.SelectionString.Text = textIDProperty + " IS NULL OR " + textIDProperty + " = '" + strings.ReplaceAll(text, "'", "''") + "'"
 		}

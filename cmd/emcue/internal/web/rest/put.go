@@ -81,7 +81,8 @@ func (c *call) readMessage() (m *message, problem *web.Problem) {
 	if problem = c.readHeaders(m); problem != nil {
 		return nil, problem
 	}
-	if m.body, problem = c.ReadBody(c.r, mq.MaxMessageLength); problem == nil && !utf8.Valid(m.body) {
+	m.body, problem = c.ReadBody(c.r, mq.MaxMessageLength)
+	if problem == nil && !utf8.Valid(m.body) {
 		problem = badRequest("The body is not UTF-8.").Fix("Convert it, or encode bytes as text, such as Base64.")
 	}
 	return m, problem

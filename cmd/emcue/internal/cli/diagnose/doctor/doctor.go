@@ -60,7 +60,8 @@ func (d *doctor) problem(fix, format string, args ...any) {
 
 func (d *doctor) say(verdict, text string) {
 	const indent = "         "
-	if text = strings.ReplaceAll(text, "\n", "\n"+indent); verdict != "" {
+	text = strings.ReplaceAll(text, "\n", "\n"+indent)
+	if verdict != "" {
 		text = verdict + indent[len(verdict):] + text
 	}
 	if _, err := fmt.Fprintln(d.out, text); d.outputError == nil {

@@ -66,7 +66,8 @@ func (n naming) object(parameters []pcf.Parameter) (o object) {
 		byKey[key] = append(byKey[key], n.value(p))
 	}
 	for i, m := range o {
-		if o[i].value = byKey[m.key]; len(byKey[m.key]) == 1 {
+		o[i].value = byKey[m.key]
+		if len(byKey[m.key]) == 1 {
 			o[i].value = byKey[m.key][0]
 		}
 	}

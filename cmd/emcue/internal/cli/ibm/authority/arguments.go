@@ -61,14 +61,16 @@ func (a *arguments) set(flag byte, value string) error {
 		if a.profile != "" {
 			return ibm.BadArguments.Becausef("-n is given twice")
 		}
-		if a.profile = value; !strings.EqualFold(value, grant.ClassProfile) {
+		a.profile = value
+		if !strings.EqualFold(value, grant.ClassProfile) {
 			result = grant.CheckProfile(value)
 		}
 	case 't':
 		if a.objectType != nil {
 			return ibm.BadType.Becausef("-t is given twice")
 		}
-		if a.objectType = grant.TypeNamed(strings.ToLower(value)); a.objectType == nil {
+		a.objectType = grant.TypeNamed(strings.ToLower(value))
+		if a.objectType == nil {
 			return ibm.BadType.Becausef("-t takes one of %s, not %q", typeNames(), value)
 		}
 	case 'p', 'g':

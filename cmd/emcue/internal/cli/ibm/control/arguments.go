@@ -42,7 +42,8 @@ func parseArguments(args []string, rules map[string]flagRule) (parsed arguments,
 		case rule.refused != "":
 			return parsed, fmt.Errorf("-%s is not supported: %s", given.name, rule.refused)
 		case rule.takesValue && given.value == "":
-			if i++; i == len(args) {
+			i++
+			if i == len(args) {
 				return parsed, fmt.Errorf("-%s needs a value", given.name)
 			}
 			given.value = args[i]

@@ -133,7 +133,8 @@ func (call *invocation) existingOrDefault() (home.Root, home.QMgr, error) {
 		if err != nil {
 			return root, home.QMgr{}, err
 		}
-		if call.names = []string{root.Default()}; call.names[0] == "" {
+		call.names = []string{root.Default()}
+		if call.names[0] == "" {
 			return root, home.QMgr{}, ibm.DoesNotExist.Becausef("there is no default queue manager in %s; name one, or create one with crtmqm -q", root)
 		}
 	}

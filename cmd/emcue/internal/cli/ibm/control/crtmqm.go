@@ -154,7 +154,8 @@ func populate(root home.Root, q home.QMgr, db *postgres.Database, setup []engine
 		return 0, err
 	}
 	objects = countObjects(qmgr)
-	if _, err = qmgr.MQSC(afterStart); db != nil {
+	_, err = qmgr.MQSC(afterStart)
+	if db != nil {
 		err = errors.Join(err, q.SetPlacement(home.Placement{URL: db.String(), Filled: true}))
 	}
 	if err := errors.Join(err, qmgr.Stop()); err != nil {

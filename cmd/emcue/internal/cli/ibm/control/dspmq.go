@@ -95,7 +95,8 @@ func display(call *invocation) error {
 func chosenColumns(call *invocation) ([]string, error) {
 	chosen := call.values("o")
 	for i, column := range chosen {
-		if chosen[i] = strings.ToLower(column); chosen[i] != "all" && !slices.Contains(displayColumns, chosen[i]) {
+		chosen[i] = strings.ToLower(column)
+		if chosen[i] != "all" && !slices.Contains(displayColumns, chosen[i]) {
 			return nil, call.misused("-o cannot show %q", column)
 		}
 	}

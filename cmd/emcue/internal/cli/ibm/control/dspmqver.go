@@ -34,7 +34,8 @@ func displayVersion(call *invocation) error {
 	all := uint64(1)<<len(fields) - 1
 	chosen := all
 	if text, given := call.value("f"); given {
-		if chosen, err = strconv.ParseUint(text, 10, 64); err != nil || chosen == 0 || chosen > all {
+		chosen, err = strconv.ParseUint(text, 10, 64)
+		if err != nil || chosen == 0 || chosen > all {
 			return call.misused("-f needs a sum of field numbers from 1 to %d, such as 2 for the version, not %q", all, text)
 		}
 	}

@@ -133,7 +133,8 @@ func (call *invocation) requestEnd(q home.QMgr, mode string) error {
 	if call.has("r") || call.has("s") {
 		request += " RECONNECT(YES)"
 	}
-	if _, err = qmgr.run(request); errors.Is(err, errEnded) {
+	_, err = qmgr.run(request)
+	if errors.Is(err, errEnded) {
 		return nil
 	}
 	return err

@@ -61,7 +61,8 @@ func parseArguments(args []string) (o options, err error) {
 		}
 	}
 	if channel, given := values['c']; given {
-		if o.target.Client = true; !strings.EqualFold(channel, "default") {
+		o.target.Client = true
+		if !strings.EqualFold(channel, "default") {
 			return o, errors.New("-c takes only the word default; put the channel in MQSERVER")
 		}
 	}

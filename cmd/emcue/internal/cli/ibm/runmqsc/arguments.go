@@ -61,7 +61,8 @@ func (o *options) takeFlags(flags string, args []string) ([]string, error) {
 		case flag != 'f':
 			return nil, fmt.Errorf("%q is not a flag", "-"+flags)
 		}
-		if *value = flags[at+1:]; *value == "" && len(args) > 0 {
+		*value = flags[at+1:]
+		if *value == "" && len(args) > 0 {
 			*value, args = args[0], args[1:]
 		}
 		if *value == "" {

@@ -48,7 +48,8 @@ func converse(run mqsc.Runner, display func(string) string, layout mqsc.ScriptOp
 		}
 		editor.SetWordCompleter(completer(continued, display))
 		line, err := editor.Prompt("")
-		if ended = errors.Is(err, io.EOF); ended || errors.Is(err, liner.ErrPromptAborted) {
+		ended = errors.Is(err, io.EOF)
+		if ended || errors.Is(err, liner.ErrPromptAborted) {
 			return "", mqsc.ErrAbandoned // half of a command must not run
 		}
 		return line, err

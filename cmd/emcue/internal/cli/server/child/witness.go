@@ -35,7 +35,8 @@ func (w *witness) dismiss() syscall.Signal {
 	}
 	_ = w.input.Close()                        // a pipe has nothing to flush
 	_ = w.command.Process.Signal(unix.SIGCONT) // it may have been stopped with its group, and not resumed
-	if _ = w.command.Wait(); w.command.ProcessState == nil {
+	_ = w.command.Wait()
+	if w.command.ProcessState == nil {
 		return 0
 	}
 	return endingOf(w.command.ProcessState).Signal

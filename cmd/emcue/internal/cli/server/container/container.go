@@ -80,7 +80,8 @@ func (s *Settings) readVariables() (err error) {
 		return fmt.Errorf("MQ_DEV takes true or false, not %q", os.Getenv("MQ_DEV"))
 	}
 	format := os.Getenv("MQ_LOGGING_CONSOLE_FORMAT")
-	if s.LogFormat = map[string]string{"": "text", "basic": "text", "json": "json"}[strings.ToLower(format)]; s.LogFormat == "" {
+	s.LogFormat = map[string]string{"": "text", "basic": "text", "json": "json"}[strings.ToLower(format)]
+	if s.LogFormat == "" {
 		return fmt.Errorf("MQ_LOGGING_CONSOLE_FORMAT takes basic or json, not %q", format)
 	}
 	grace := cmp.Or(os.Getenv("MQ_GRACE_PERIOD"), strconv.Itoa(defaultGraceSeconds))
