@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const (
@@ -52,7 +53,7 @@ func open(name, password string) (*Repository, error) {
 		if err != nil {
 			return nil, err
 		}
-		password = strings.TrimRight(string(bytes.TrimPrefix(line, byteOrderMark)), "\r\n")
+		password = strings.TrimRight(text.String(line), "\n")
 	}
 	var (
 		found contents

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const pemStart = "-----BEGIN "
-
-var byteOrderMark = []byte("\xef\xbb\xbf")
 
 // readPEM takes one block at a time, because pem.Decode would pass over a damaged one.
 func (c *contents) readPEM(data []byte, password string) error {
@@ -31,9 +31,9 @@ func (c *contents) readPEM(data []byte, password string) error {
 }
 
 // labelIn finds a label in the text before a block, where openssl pkcs12 writes it.
-func labelIn(text []byte) (label string) {
-	for line := range strings.Lines(string(bytes.TrimPrefix(text, byteOrderMark))) {
-		if name, ok := strings.CutPrefix(strings.TrimSpace(line), "friendlyName:"); ok {
+func labelIn(preamble []byte) (label string) {
+	for line := range strings.Lines(string(preamble)) {
+		if name, ok := strings.CutPrefix(strings.TrimFunc(line, text.IsSpace), "friendlyName:"); ok {
 			label = strings.TrimSpace(name)
 		}
 	}

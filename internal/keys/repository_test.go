@@ -92,7 +92,7 @@ func TestAStemFindsItsFiles(t *testing.T) {
 		"p12 before pieces": {files{"key.key": key, "key.p12": p12, "key.pwd": password}, "key", "one"},
 		"dot in the stem":   {files{"qm.1.pem": whole}, "qm.1", "pem"},
 		"other extension":   {files{"key.store": whole}, "key.store", "pem"},
-		"from Windows":      {files{"key.pem": slices.Concat(byteOrderMark, bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n")))}, "key", "pem"},
+		"from Windows":      {files{"key.pem": slices.Concat([]byte("\ufeff"), bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n")))}, "key", "pem"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if found := commonNameAt(t, filepath.Join(folderOf(t, c.files), c.stem), DefaultLabel("QM1")); found != c.found {

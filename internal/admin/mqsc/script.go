@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Outcome says how a command ended. Its values are those of the link's protocol.
@@ -25,6 +27,8 @@ type Runner func(command string) (outcome Outcome, response string, err error)
 type ScriptOptions struct {
 	NoEcho        bool
 	StopOnFailure bool
+	// CCSID is the value of MQCCSID, for a script that comes from a file or a pipe.
+	CCSID string
 	// OnFailure, if set, is told of each command that does not succeed.
 	OnFailure func(Failure)
 }
@@ -45,7 +49,11 @@ type Summary struct {
 // RunScript runs each command as soon as its last line is read, and prints the echo and the responses.
 // It stops at END, or with an error from script, out or run.
 func RunScript(script io.Reader, out io.Writer, run Runner, options ScriptOptions) (Summary, error) {
-	return RunLines(LinesOf(script), out, run, options)
+	reader, err := text.NewReader(script, options.CCSID, MaxCommandLength)
+	if err != nil {
+		return Summary{}, err
+	}
+	return RunLines(func(string) (string, error) { return reader.ReadLine() }, out, run, options)
 }
 
 // RunLines is RunScript for a script that comes a line at a time.
@@ -54,17 +62,17 @@ func RunLines(lines Lines, out io.Writer, run Runner, options ScriptOptions) (Su
 		summary  Summary
 		writeErr error
 	)
-	write := func(text string) {
-		_, err := io.WriteString(out, text)
+	write := func(s string) {
+		_, err := io.WriteString(out, s)
 		writeErr = cmp.Or(writeErr, err)
 	}
 	reader := scriptReader{lines: lines, echo: func(line string, startsCommand bool) {
 		switch {
 		case options.NoEcho:
 		case startsCommand:
-			write(fmt.Sprintf("%6d : %s\n", summary.Read+1, printable(line)))
+			write(fmt.Sprintf("%6d : %s\n", summary.Read+1, text.Mask(line)))
 		default:
-			write("       : " + printable(line) + "\n")
+			write("       : " + text.Mask(line) + "\n")
 		}
 	}}
 	for writeErr == nil && (summary.First == nil || !options.StopOnFailure) {
@@ -75,7 +83,7 @@ func RunLines(lines Lines, out io.Writer, run Runner, options ScriptOptions) (Su
 			return summary, fmt.Errorf("read line %d: %w", reader.line+1, err)
 		}
 		summary.Read++
-		outcome, response, err := run(command.text)
+		outcome, response, err := command.run(run)
 		if err != nil {
 			summary.Failed++
 			return summary, err
@@ -96,6 +104,14 @@ func RunLines(lines Lines, out io.Writer, run Runner, options ScriptOptions) (Su
 		}
 	}
 	return summary, writeErr
+}
+
+// run refuses a command whose text is in doubt, so that no garbled value is stored.
+func (s statement) run(run Runner) (Outcome, string, error) {
+	if s.doubt > 0 {
+		return BadSyntax, fmt.Sprintf("AMQ8405I: Syntax error detected on line %d: %v.\n", s.doubt, text.ErrInDoubt), nil
+	}
+	return run(s.text)
 }
 
 func endsScript(command string) bool {

@@ -54,7 +54,9 @@ func TestEveryWayOfSavingAScriptReadsAlikeCMD005(t *testing.T) {
 		"BOM":              "\ufeff" + cleanScript,
 		"UTF-16LE":         inUTF16(binary.LittleEndian, "\ufeff"+cleanScript),
 		"UTF-16BE":         inUTF16(binary.BigEndian, "\ufeff"+cleanScript),
-		"UTF-16, no BOM":   inUTF16(binary.LittleEndian, cleanScript),
+		"late accent":      strings.Repeat("* filler\n", 9000) + cleanScript,
+		"stray in comment": strings.Replace(cleanScript, "Queues", "Queu\xe9s", 1),
+		"joined files":     "\ufeff* one\r\n\x1a\r\n\ufeff" + cleanScript + "\x1a",
 		"Windows-1252":     strings.NewReplacer("é", "\xe9", "è", "\xe8").Replace(cleanScript),
 		"tabs":             strings.ReplaceAll(cleanScript, "   ", "\t"),
 		"trailing blanks":  strings.ReplaceAll(cleanScript, "\n", " \t\n"),
@@ -63,6 +65,30 @@ func TestEveryWayOfSavingAScriptReadsAlikeCMD005(t *testing.T) {
 		if got := commandsOf(t, script); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q", name, got)
 		}
+	}
+}
+
+func TestAValueInDoubtIsRefusedByItsLine(t *testing.T) {
+	for name, script := range map[string]string{
+		"stray byte in UTF-8":  "def ql(A) descr('é')\ndef ql(B) +\ndescr('caf\xe9')\n",
+		"after a mark":         "\ufeffdef ql(A)\n\ndef ql(B) descr('caf\xe9')\n",
+		"two encodings":        "def ql(A)\n* note\ndef ql(B) descr('caf\xe9 crème')\n",
+		"not in Windows-1252":  "def ql(A)\n* note\ndef ql(B) descr('gr\x81n')\n",
+		"UTF-16 without marks": "def ql(A)\n\n" + inUTF16(binary.BigEndian, "def ql(B)\n"),
+	} {
+		summary, err := RunScript(strings.NewReader(script), io.Discard, parseOnly, ScriptOptions{})
+		if err != nil || summary.Read != 2 || summary.SyntaxErrors != 1 ||
+			!strings.Contains(summary.First.Response, "line 3") || !strings.Contains(summary.First.Response, "MQCCSID") {
+			t.Errorf("%s: got %+v, %v, %v", name, summary, summary.First, err)
+		}
+	}
+}
+
+func TestAScriptIsReadInItsStatedCCSID(t *testing.T) {
+	var out strings.Builder
+	summary, err := RunScript(strings.NewReader("def ql(B) descr('gr\x81n')\n"), &out, parseOnly, ScriptOptions{CCSID: "850"})
+	if err != nil || summary != (Summary{Read: 1}) || !strings.Contains(out.String(), "'grün'") {
+		t.Errorf("got %+v, %v:\n%s", summary, err, &out)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/format/ini"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
@@ -45,7 +46,7 @@ func readSettings(host dial.Host) (*settings, mq.Result) {
 	}
 	data, err := readFile(path, maxSettingsSize)
 	if err == nil {
-		err = s.parse(data, path)
+		err = s.parse(data, path, host.Getenv(text.CCSIDVariable))
 	}
 	if err != nil {
 		return nil, mq.Failf(mq.MQRC_ENVIRONMENT_ERROR, "%q: %v", path, err)
@@ -81,8 +82,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (s *settings) parse(data []byte, path string) error {
-	attributes, err := ini.Parse(data)
+func (s *settings) parse(data []byte, path, ccsid string) error {
+	attributes, err := ini.Parse(data, ccsid)
 	for _, a := range attributes {
 		if err := s.apply(a, setting{a.Value, fmt.Sprintf("%s on line %d of %q", a.Name, a.Line, path)}); err != nil {
 			return fmt.Errorf("line %d: %s: %w", a.Line, a.Name, err)

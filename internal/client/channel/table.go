@@ -10,6 +10,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/format/ccdt"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const defaultTableName = "AMQCLCHL.TAB"
@@ -50,7 +51,7 @@ func (r *Route) useTable(t table, wanted selection) mq.Result {
 	if result.Failed() {
 		return result
 	}
-	entries, err := ccdt.Parse(data)
+	entries, err := ccdt.Parse(data, r.host.Getenv(text.CCSIDVariable))
 	if err != nil {
 		return mq.Failf(mq.MQRC_Q_MGR_NAME_ERROR, "%s: %v", t, err)
 	}

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/format/textfile"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const (
@@ -25,13 +25,17 @@ type Entry struct {
 	Line int
 }
 
-// Parse returns a table's channels in order. An error names its line.
-func Parse(data []byte) ([]Entry, error) {
+// Parse returns a table's channels in order. An error names its line. ccsid is the value of MQCCSID.
+func Parse(data []byte, ccsid string) ([]Entry, error) {
 	if bytes.HasPrefix(data, []byte("AMQR")) {
 		return nil, errors.New("this is a binary table, and emcue reads only JSON ones; " +
 			"list it with DISPLAY CHANNEL(*) ALL in IBM's runmqsc -n, and write the channels as docs/reference/clients.md shows")
 	}
-	r, err := newReader(textfile.Decode(data))
+	decoded, err := text.Decode(data, ccsid)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newReader(strings.TrimRightFunc(decoded, text.IsSpace))
 	if err != nil {
 		return nil, err
 	}

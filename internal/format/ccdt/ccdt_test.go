@@ -38,8 +38,8 @@ func TestATableReadsTheSameHoweverItWasSaved(t *testing.T) {
 		t.Fatal(err)
 	}
 	shouted := regexp.MustCompile(`"\w+":|"clientConnection"|"queueManager"|"none"`).ReplaceAllStringFunc(sample, strings.ToUpper)
-	for _, text := range []string{sample, "\ufeff" + windows, wide, shouted} {
-		if got, err := Parse([]byte(text)); err != nil || !slices.Equal(got, want) {
+	for _, text := range []string{sample, "\ufeff" + windows, wide, shouted, windows + "\r\n\x1a", strings.Replace(sample, "all of it", "é\x81", 1)} {
+		if got, err := Parse([]byte(text), ""); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q gave %+v, %v", text, got, err)
 		}
 	}
@@ -58,11 +58,13 @@ func TestABrokenTableNamesItsLine(t *testing.T) {
 		{`"affinity": "none"`, `"affinity": {}`, "line 5: affinity must be one of"},
 		{`[{"host": "a", "port": 1}, {"host": "::1"}]`, `{}`, "line 4: connection must be a list"},
 		{`{"host": "::1"}`, strings.Repeat("{},", 99) + "{}", "line 4: connection can have at most 100"},
+		{"CN=x", "CN=é\xe9", "line 8: certificatePeerName: a byte is not text"},
+		{sample, "{\x00}\x00", "line 1: this is not JSON: a byte is not text"},
 		{sample, "[]", "line 1: the table must be an object"},
 		{sample, "", "line 1: this is not JSON"},
 		{sample, "AMQR\x00\x00\x07\xc8", "this is a binary table"},
 	} {
-		if _, err := Parse([]byte(strings.Replace(sample, c.old, c.new, 1))); err == nil || !strings.HasPrefix(err.Error(), c.want) {
+		if _, err := Parse([]byte(strings.Replace(sample, c.old, c.new, 1)), ""); err == nil || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("%q gave %v, want %s", c.new, err, c.want)
 		}
 	}
@@ -73,7 +75,7 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(`{"channel":[[],{"exits":{"send":[1]}}]}`))
 	explained := regexp.MustCompile(`^(line [1-9]\d*: |this is a binary table)`)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		entries, err := Parse(data)
+		entries, err := Parse(data, "")
 		if err != nil && !explained.MatchString(err.Error()) {
 			t.Errorf("%v names no line", err)
 		}

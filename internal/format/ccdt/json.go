@@ -1,6 +1,7 @@
 package ccdt
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // reader takes valid JSON a value at a time, so that an error can name its line. It keeps the first error.
@@ -19,15 +22,18 @@ type reader struct {
 	err error
 }
 
-func newReader(text string) (*reader, error) {
-	if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil {
-		offset := int64(len(text))
+func newReader(table string) (*reader, error) {
+	if err := json.Unmarshal([]byte(table), new(json.RawMessage)); err != nil {
+		offset := int64(len(table))
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			offset = syntax.Offset
 		}
-		return nil, fmt.Errorf("line %d: this is not JSON: %w", lineAt(text, max(offset-1, 0)), err)
+		offset = max(offset-1, 0)
+		culprit := fmt.Sprintf("%.1s", table[offset:])
+		err = cmp.Or(text.Check(culprit), err)
+		return nil, fmt.Errorf("line %d: this is not JSON: %w", lineAt(table, offset), err)
 	}
-	r := &reader{text: text, decoder: json.NewDecoder(strings.NewReader(text)), key: "the table"}
+	r := &reader{text: table, decoder: json.NewDecoder(strings.NewReader(table)), key: "the table"}
 	r.decoder.UseNumber()
 	return r, nil
 }
@@ -93,11 +99,14 @@ func (r *reader) array(limit int, element func()) {
 }
 
 func (r *reader) string(limit int) string {
-	text, ok := r.token().(string)
-	if !ok || len(text) > limit {
+	value, ok := r.token().(string)
+	if err := text.Check(value); err != nil {
+		r.fail("%s: %v", r.key, err)
+	}
+	if !ok || len(value) > limit {
 		r.fail("%s must be text in quotes, of at most %d bytes", r.key, limit)
 	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(value)
 }
 
 func (r *reader) number(least, most int32) int32 {

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/format/textfile"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Attribute is one Name=Value line.
@@ -26,11 +26,17 @@ var (
 )
 
 // Parse returns the attributes in order. An error names its line, and never quotes it, since it may hold a password.
-func Parse(data []byte) ([]Attribute, error) {
+// ccsid is the value of MQCCSID.
+func Parse(data []byte, ccsid string) ([]Attribute, error) {
+	decoded, err := text.Decode(data, ccsid)
+	if err != nil {
+		return nil, err
+	}
 	var attributes []Attribute
 	var stanza string
-	for i, line := range strings.Split(textfile.Decode(data), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' || line[0] == ';' {
+	for i, line := range strings.Split(decoded, "\n") {
+		line = strings.TrimFunc(line, text.IsSpace)
+		if line == "" || line[0] == '#' || line[0] == ';' {
 			continue
 		}
 		if match := stanzaLine.FindStringSubmatch(line); match != nil {
@@ -39,6 +45,8 @@ func Parse(data []byte) ([]Attribute, error) {
 		}
 		match := attributeLine.FindStringSubmatch(line)
 		switch {
+		case text.Check(line) != nil:
+			return nil, fmt.Errorf("line %d: %w", i+1, text.ErrInDoubt)
 		case match == nil:
 			return nil, fmt.Errorf("line %d: expected a stanza such as CHANNELS:, or Name=value, or a comment after #", i+1)
 		case stanza == "":

@@ -1,0 +1,47 @@
+package charset
+
+import (
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// FileDecoder returns what turns a file in a CCSID into UTF-8, with U+FFFD for each byte that means nothing there.
+// A file has no MQMD to give UTF-16 its byte order, so that is little-endian, and CCSID 1201 is big-endian.
+func FileDecoder(ccsid int32) (decoder transform.Transformer, supported bool) {
+	const bigEndianUTF16 = 1201
+	s, supported := Lookup(ccsid, 0)
+	switch {
+	case ccsid == bigEndianUTF16:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder(), true
+	case s.wide:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder(), true
+	case s.page != nil:
+		return pageDecoder{set: s}, true
+	}
+	return unicode.UTF8.NewDecoder(), supported
+}
+
+type pageDecoder struct {
+	transform.NopResetter
+	set Set
+}
+
+func (d pageDecoder) Transform(dst, src []byte, _ bool) (written, read int, err error) {
+	for _, b := range src {
+		r := d.set.page.runes[b]
+		switch {
+		case r == nextLine && d.set.EBCDIC():
+			r = '\n'
+		case r == substitute && b != d.set.page.encode(substitute):
+			r = utf8.RuneError
+		}
+		if len(dst)-written < utf8.RuneLen(r) {
+			return written, read, transform.ErrShortDst
+		}
+		written += utf8.EncodeRune(dst[written:], r)
+		read++
+	}
+	return written, read, nil
+}
