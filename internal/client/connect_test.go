@@ -139,7 +139,7 @@ func TestAQueueManagerOnThisMachineIsFoundByItsSocket(t *testing.T) {
 	}
 	link := wiretest.NewMockLink(f.mocks)
 	f.host.env["MQAPPLNAME"] = "billing"
-	f.engine.EXPECT().Connect(&wire.ConnectCall{QMgrName: "QM2", ApplName: "billing"}, gomock.Any()).Return(link, mq.OK)
+	f.engine.EXPECT().Connect(&wire.ConnectCall{QMgrName: "QM2", ApplName: "billing", Capabilities: wire.AllCapabilities}, gomock.Any()).Return(link, mq.OK)
 	link.EXPECT().Disconnect()
 	handle, result := f.tryConnect(mine, "QM2", 0)
 	f.want(result, mq.MQRC_NONE)

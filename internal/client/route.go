@@ -86,6 +86,7 @@ func dialByBinding(host dial.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Li
 // dialLocal looks in this process, and then on this machine. absent says that no queue manager there answered.
 func dialLocal(host dial.Host, call *wire.ConnectCall) (link wire.Link, result mq.Result, absent bool) {
 	if engine := wire.Lookup(call.QMgrName); engine != nil {
+		call.Capabilities = wire.AllCapabilities
 		link, result = engine.Connect(call, wire.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: host.NewParker()})
 		return link, result, false
 	}

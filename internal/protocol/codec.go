@@ -53,6 +53,10 @@ func (c *codec) require(ok bool) {
 	}
 }
 
+// trailing reports whether to go on to fields that a later release appended. They are sent only if some are set,
+// so that a call which does without them has the bytes that it always had.
+func (c *codec) trailing(set bool) bool { return c.decoding || set }
+
 // take consumes n bytes. A payload may end between fields, but not within one.
 func (c *codec) take(n uint32) []byte {
 	if n == 0 {

@@ -25,6 +25,9 @@ var update = flag.Bool("update", false, "rewrite testdata/frames.golden; what is
 // channelOnly names the fields that a connection on a Unix socket leaves empty. channelSamples has them.
 var channelOnly = []string{"Channel", "OneWay", "Credit", "SharedMemory", "Tool", "Acknowledge"}
 
+// negotiated names the fields that came with capabilities. negotiatedSamples has them.
+var negotiated = []string{"ConnectCall.Capabilities", "CommandCall.WantRows", "CommandCall.Reason", "CommandCall.Rows"}
+
 // serverOnly names the fields that never cross.
 var serverOnly = []string{"Budget", "Refusal", "FrameLength", "Keep"}
 
@@ -35,6 +38,9 @@ func fill(v reflect.Value, next *int) {
 	case reflect.Struct:
 		for i := range v.NumField() {
 			name := v.Type().Field(i).Name
+			if slices.Contains(negotiated, v.Type().Name()+"."+name) {
+				continue
+			}
 			if !strings.HasSuffix(name, "RecPtr") && !slices.Contains(slices.Concat(channelOnly, serverOnly), name) && (v.Type() != reflect.TypeFor[mq.VarString]() || name == "Text") {
 				fill(v.Field(i), next)
 			}
@@ -165,9 +171,22 @@ func channelSamples() []verbSample {
 	}
 }
 
+func negotiatedSamples() []verbSample {
+	local, command := sample[wire.ConnectCall](), sample[wire.CommandCall]()
+	local.Capabilities = wire.CapabilityAcknowledgedGets | wire.CapabilityTypedReplies
+	remote := local
+	remote.Channel = &wire.ChannelCall{Name: "c"}
+	command.WantRows, command.Reason, command.Rows = true, mq.MQRC_UNKNOWN_OBJECT_NAME, sample[[]wire.Row]()
+	return []verbSample{
+		sampleWith("connect-with-capabilities", Connect.Code, connectFields, local),
+		sampleWith("connect-on-channel-with-capabilities", Connect.Code, connectFields, remote),
+		sampleWith("command-with-rows", Command.Code, commandFields, command),
+	}
+}
+
 // This fails when a field is added to a call or a structure, but not to fields.go.
 func TestEveryFieldCrosses(t *testing.T) {
-	for _, s := range verbSamples() {
+	for _, s := range append(verbSamples(), negotiatedSamples()...) {
 		got, err := s.decodeBoth()
 		if diff := cmp.Diff(s.want, got); diff != "" || err != nil {
 			t.Errorf("%s: %v\n%s", s.name, err, diff)
@@ -185,6 +204,9 @@ func TestTheProtocolsBytesStayTheSame(t *testing.T) {
 		got += fmt.Sprintf("%s call %x\n%[1]s reply %[3]x\n", s.name, s.call, s.reply)
 	}
 	got += fmt.Sprintf("acknowledgement %x\n", Header{Kind: KindAcknowledgement, Verb: Get.Code, ID: 7}.AppendTo(nil))
+	for _, s := range negotiatedSamples() {
+		got += fmt.Sprintf("%s call %x\n%[1]s reply %[3]x\n", s.name, s.call, s.reply)
+	}
 	const path = "testdata/frames.golden"
 	if *update {
 		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {

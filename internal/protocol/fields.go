@@ -29,17 +29,20 @@ func connectFields(c *codec, call *wire.ConnectCall) {
 		c.int32(&call.CCSID)
 		if call.Channel != nil {
 			channelFields(c, call.Channel)
-		} else if c.decoding || call.SharedMemory {
+		} else if c.trailing(call.SharedMemory || call.Capabilities != 0) {
 			c.bool(&call.SharedMemory)
 		}
-		return
+	} else {
+		c.text(&call.QMgrName, &call.ApplName)
+		c.int32(&call.Options)
+		optional(c, &call.Credentials, cspFields)
+		c.bool(&call.Control)
+		optional(c, &call.Channel, channelFields)
+		c.bool(&call.Tool)
 	}
-	c.text(&call.QMgrName, &call.ApplName)
-	c.int32(&call.Options)
-	optional(c, &call.Credentials, cspFields)
-	c.bool(&call.Control)
-	optional(c, &call.Channel, channelFields)
-	c.bool(&call.Tool)
+	if c.trailing(call.Capabilities != 0) {
+		c.uint32((*uint32)(&call.Capabilities))
+	}
 }
 
 func channelFields(c *codec, channel *wire.ChannelCall) {
@@ -52,7 +55,7 @@ func channelFields(c *codec, channel *wire.ChannelCall) {
 		if channel.Resume != nil {
 			breakFields(c, channel.Resume)
 		}
-		if c.decoding || channel.FailoverMillis != 0 {
+		if c.trailing(channel.FailoverMillis != 0) {
 			c.size(&channel.FailoverMillis)
 		}
 		return
@@ -103,7 +106,7 @@ func putFields(c *codec, call *wire.PutCall) {
 		c.bytes(&call.Body)
 	}
 	optional(c, &call.Records, putRecordsFields)
-	if c.reply && (c.decoding || call.Credit.Puts > 0) {
+	if c.reply && c.trailing(call.Credit.Puts > 0) {
 		c.int32(&call.Credit.Puts)
 		c.fixed(call.Credit.FirstID[:])
 	}
@@ -120,7 +123,7 @@ func getFields(c *codec, call *wire.GetCall) {
 		c.int32((*int32)(&call.Handle))
 		c.size(&call.Room)
 	}
-	if c.decoding || call.Acknowledge {
+	if c.trailing(call.Acknowledge) {
 		c.bool(&call.Acknowledge)
 	}
 }
@@ -166,10 +169,33 @@ func commandFields(c *codec, call *wire.CommandCall) {
 	if c.reply {
 		c.int32((*int32)(&call.Outcome))
 		c.text(&call.Response)
+		if c.trailing(call.Reason != 0 || len(call.Rows) > 0) {
+			c.int32(&call.Reason)
+			list(c, &call.Rows, wire.MaxRows, rowFields)
+		}
 		return
 	}
 	c.text(&call.Text)
+	if c.trailing(call.WantRows) {
+		c.bool(&call.WantRows)
+	}
 }
+
+func rowFields(c *codec, row *wire.Row) {
+	list(c, (*[]wire.Attribute)(row), wire.MaxRowItems, attributeFields)
+}
+
+func attributeFields(c *codec, a *wire.Attribute) {
+	defer c.end(c.begin())
+	c.int32(&a.ID)
+	c.text(&a.Keyword)
+	c.int32(&a.Type)
+	list(c, &a.Ints, wire.MaxRowItems, int32Field)
+	c.bytes(&a.Bytes)
+	list(c, &a.Texts, wire.MaxRowItems, textField)
+}
+
+func textField(c *codec, v *string) { c.text(v) }
 
 func int32Field(c *codec, v *int32) { c.int32(v) }
 

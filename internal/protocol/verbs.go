@@ -19,7 +19,7 @@ var (
 	Set                 = verb(10, setFields, wire.Link.Set)
 	Commit              = verb(11, noFields, withoutFields(wire.Link.Commit))
 	Backout             = verb(12, noFields, withoutFields(wire.Link.Backout))
-	Command             = verb(13, commandFields, wire.Link.Command)
+	Command             = verb(13, commandFields, nil)
 	Await               = verb(20, awaitFields, nil)
 	Stat                = verb(24, statFields, wire.Link.Stat)
 	Begin               = verb(25, noFields, withoutFields(wire.Link.Begin))

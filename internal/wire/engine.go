@@ -32,6 +32,8 @@ type ConnectCall struct {
 	Channel *ChannelCall
 	// Tool marks one of emcue's own tools, which no injected fault hits.
 	Tool bool
+	// Capabilities is set by the transport: to what the client has, and then to what both ends have.
+	Capabilities Capabilities
 
 	// Outputs.
 	ResolvedQMgrName string
@@ -42,6 +44,21 @@ type ConnectCall struct {
 	// SharedMemory says that the server has accepted the memory that a local client offered.
 	SharedMemory bool
 }
+
+// Capabilities is a set of features that not every release has. A peer from before they were exchanged has none.
+// The values are part of the protocol.
+type Capabilities uint32
+
+// The capabilities.
+const (
+	// CapabilityAcknowledgedGets lets a client that can reconnect acknowledge each message that it gets outside syncpoint.
+	CapabilityAcknowledgedGets Capabilities = 1 << iota
+	// CapabilityTypedReplies adds a reason code to a command's reply, and rows if they are asked for.
+	CapabilityTypedReplies
+
+	// AllCapabilities is what this release has.
+	AllCapabilities Capabilities = 1<<iota - 1
+)
 
 // ChannelCall is the client's end of a channel.
 type ChannelCall struct {

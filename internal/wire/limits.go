@@ -9,6 +9,10 @@ const (
 	MaxPayload = mq.MaxMessageLength + DescriptorRoom
 	// MaxProperties bounds the properties of one message.
 	MaxProperties = 1 << 16
+	// MaxRows bounds the rows of a command's reply. MaxPayload is usually reached first.
+	MaxRows = 1 << 22
+	// MaxRowItems bounds the attributes of a row, and the items of each attribute.
+	MaxRowItems = 1024
 )
 
 // FitsReply reports whether a frame can carry the outputs. A message that was taken and then did not fit would be lost.

@@ -170,23 +170,3 @@ type AttributesCall struct {
 	Ints  []int32
 	Chars []byte
 }
-
-// CommandCall is one MQSC command, with its continuation lines already joined.
-type CommandCall struct {
-	Text string
-
-	// Outputs.
-	Outcome Outcome
-	// Response is what runmqsc prints, in whole lines.
-	Response string
-}
-
-// Outcome says how a command ended. The values are part of the protocol.
-type Outcome int32
-
-// The outcomes of a command.
-const (
-	CommandDone Outcome = iota
-	CommandFailed
-	CommandSyntaxError
-)

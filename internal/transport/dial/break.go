@@ -21,7 +21,7 @@ func AfterBreak(link wire.Link) *wire.Break {
 		watchdog.Stop()
 		l.Abandon()
 	}
-	return &wire.Break{Deliberate: stream.deliberate, Token: l.Channel.Token, CallID: l.lastID}
+	return &wire.Break{Deliberate: stream.deliberate, Token: l.channel.Token, CallID: l.lastID}
 }
 
 // Replay returns a link that answers one call, of the verb that was interrupted, with the reply that was lost. Fate is FateRan.

@@ -53,7 +53,7 @@ func (p pipeline) forget(handle mq.Hobj) {
 }
 
 func (l *Link) putOnChannel(call *wire.PutCall) mq.Result {
-	if result := wire.CheckChannelLength(len(call.Body)+mq.PropertiesLength(call.Properties), l.Channel.MaxMsgLength); result.Failed() {
+	if result := wire.CheckChannelLength(len(call.Body)+mq.PropertiesLength(call.Properties), l.channel.MaxMsgLength); result.Failed() {
 		return result
 	}
 	kind := kindOf(call)
@@ -86,7 +86,7 @@ func (l *Link) putOneWay(call *wire.PutCall, credit *credited) mq.Result {
 		call.MD.CorrelID = credit.nextID()
 	}
 	call.PMO.Options &^= mq.MQPMO_NEW_MSG_ID | mq.MQPMO_NEW_CORREL_ID
-	limit := protocol.CallLimit(l.Channel)
+	limit := protocol.CallLimit(l.channel)
 	frame, err := protocol.Put.EncodeCall(&l.coder, protocol.Header{Kind: protocol.KindOneWay, ID: l.lastID}, call, limit)
 	call.PMO.Options, call.PMO.ResolvedQName, call.PMO.ResolvedQMgrName = options, credit.qName, credit.qmgrName
 	if err != nil {

@@ -25,8 +25,10 @@ type carrier interface {
 type Link struct {
 	carrier  carrier
 	qmgrName string
-	// Channel is what the two ends agreed. It is nil for a local connection.
-	Channel  *wire.ChannelCall
+	// Agreed is the capabilities that both ends have.
+	Agreed wire.Capabilities
+	// channel is nil for a local connection.
+	channel  *wire.ChannelCall
 	pipeline pipeline
 	coder    protocol.Coder
 	// acknowledgement is room for that frame, which then needs no allocation.
@@ -41,13 +43,24 @@ type Link struct {
 	ended atomic.Pointer[mq.Result]
 }
 
+// connect makes the first call.
+func (l *Link) connect(call *wire.ConnectCall) mq.Result {
+	call.Capabilities = wire.AllCapabilities
+	result := invoke(context.Background(), l, protocol.Connect, call)
+	if l.ended.Load() != nil {
+		return mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
+	}
+	l.Agreed = call.Capabilities
+	return result
+}
+
 // invoke makes one round trip.
 func invoke[C any](ctx context.Context, l *Link, v protocol.Verb[C], call *C) mq.Result {
 	l.lastID++ // even if the call is not sent, so that a Break names no earlier one
 	if ended := l.ended.Load(); ended != nil {
 		return *ended
 	}
-	h, limit := protocol.Header{Kind: protocol.KindCall, ID: l.lastID}, protocol.CallLimit(l.Channel)
+	h, limit := protocol.Header{Kind: protocol.KindCall, ID: l.lastID}, protocol.CallLimit(l.channel)
 	if ctx.Done() != nil {
 		h.Flags = protocol.FlagCancellable
 	}
@@ -80,7 +93,7 @@ func unsendable(err error, limit int) mq.Result {
 func (l *Link) end(cause string) mq.Result {
 	l.ending.Do(func() {
 		advice := "connect again once dspmq shows it running"
-		if l.Channel != nil {
+		if l.channel != nil {
 			advice = "connect again, or connect with MQCNO_RECONNECT"
 		}
 		result := mq.Failf(mq.MQRC_CONNECTION_BROKEN, "the connection to queue manager %s has ended (%s); %s", l.qmgrName, cause, advice)
@@ -100,7 +113,7 @@ func (l *Link) Close(call *wire.CloseCall) mq.Result {
 }
 
 func (l *Link) Put(call *wire.PutCall) mq.Result {
-	if l.Channel != nil {
+	if l.channel != nil {
 		return l.putOnChannel(call)
 	}
 	return invoke(context.Background(), l, protocol.Put, call)
@@ -150,7 +163,7 @@ func (l *Link) Disconnect() mq.Result {
 func (l *Link) Abandon() { l.end("the program abandoned it") }
 
 func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
-	call.Acknowledge = l.Channel != nil && l.Channel.Resumable
+	call.Acknowledge = l.channel != nil && l.channel.Resumable && l.Agreed&wire.CapabilityAcknowledgedGets != 0
 	result := invoke(ctx, l, protocol.Get, call)
 	if call.Acknowledge && l.ended.Load() == nil {
 		frame := protocol.Header{Kind: protocol.KindAcknowledgement, Verb: protocol.Get.Code, ID: l.lastID}.AppendTo(l.acknowledgement[:0])

@@ -3,7 +3,6 @@
 package dial
 
 import (
-	"context"
 	"errors"
 	"io"
 	"net"
@@ -43,8 +42,8 @@ func localWithin(timeout time.Duration, host Host, socketPath, qmgrName string, 
 	var result mq.Result
 	if err := stream.greet(memory != nil); err != nil {
 		result = explainDial(err, socketPath, qmgrName)
-	} else if result = invoke(context.Background(), link, protocol.Connect, call); link.ended.Load() != nil {
-		result = mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
+	} else {
+		result = link.connect(call)
 	}
 	if !watchdog.Stop() {
 		result = mq.Failf(mq.MQRC_Q_MGR_NOT_AVAILABLE,

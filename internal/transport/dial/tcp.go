@@ -79,13 +79,13 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall
 		layered = tls.Client(transport.Layered{From: meter, To: meter}, to.TLS) // the greeting runs the handshake
 	}
 	stream := newStreamCarrier(layered, socket)
-	link := &Link{carrier: stream, qmgrName: fmt.Sprintf("at %q", to.Address), Channel: call.Channel}
+	link := &Link{carrier: stream, qmgrName: fmt.Sprintf("at %q", to.Address), channel: call.Channel}
 	var result mq.Result
 	err = stream.greet(false)
 	if impatient.Stop(); err != nil {
 		result = explainGreeting(err, to)
-	} else if result = invoke(context.Background(), link, protocol.Connect, call); link.ended.Load() != nil {
-		result = mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
+	} else {
+		result = link.connect(call)
 	}
 	if !stopWatching() && !result.Failed() {
 		result = explainTCP(ctx.Err(), to.Address)
@@ -99,7 +99,7 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall
 	}
 	agreed := *call.Channel
 	agreed.Resume = nil
-	link.Channel, link.qmgrName = &agreed, call.ResolvedQMgrName
+	link.channel, link.qmgrName = &agreed, call.ResolvedQMgrName
 	rhythm := transport.ClientRhythm(&agreed)
 	stream.pulse.Store(transport.StartPulse(meter, rhythm, stream.writer.Beat, func() {
 		link.end(fmt.Sprintf("it sent no heartbeat for %v", rhythm.Limit))

@@ -201,4 +201,4 @@ func TestARestoredMessageTakesNoRoomFromOneThatIsKept(t *testing.T) {
 }
 
 // stopAcknowledging makes a link behave as one from a release without acknowledgements.
-func stopAcknowledging(link wire.Link) { link.(*dial.Link).Channel.Resumable = false }
+func stopAcknowledging(link wire.Link) { link.(*dial.Link).Agreed = 0 }

@@ -16,6 +16,7 @@ type dispatcher struct {
 	budget  wire.Budget
 	coder   protocol.Coder
 	current protocol.Header
+	agreed  wire.Capabilities
 	// inMemory tells an admitted client that its shared memory is accepted.
 	inMemory bool
 
@@ -38,6 +39,8 @@ func (d *dispatcher) connect(engine wire.Engine, peer wire.Peer, h protocol.Head
 		if (call.Channel == nil) != (peer.Network == nil) {
 			return mq.Fail(mq.MQRC_CHANNEL_CONFIG_ERROR, "a connection names a channel if it comes through a listener, and not otherwise")
 		}
+		call.Capabilities &= wire.AllCapabilities
+		d.agreed = call.Capabilities
 		replaced := resumables.takeOver(engine, call.Channel)
 		link, result := engine.Connect(call, peer)
 		if result.Failed() {
@@ -96,12 +99,25 @@ func (d *dispatcher) run(ctx context.Context, h protocol.Header, payload []byte)
 		return protocol.Get.Answer(&d.coder, h, payload, &d.get, func(call *wire.GetCall) mq.Result { return d.runGet(ctx, call) })
 	case protocol.Await.Code:
 		return protocol.Await.Answer(&d.coder, h, payload, new(wire.AwaitCall), func(call *wire.AwaitCall) mq.Result { return d.link.Await(ctx, call) })
+	case protocol.Command.Code:
+		return protocol.Command.Answer(&d.coder, h, payload, new(wire.CommandCall), d.runCommand)
 	case protocol.Disconnect.Code:
 		link := d.link
 		d.link = nil
 		return protocol.Disconnect.Answer(&d.coder, h, payload, nil, func(*protocol.NoCall) mq.Result { return link.Disconnect() })
 	}
 	return d.coder.Dispatch(d.link, h, payload)
+}
+
+// runCommand gives a client only the outputs that it knows.
+func (d *dispatcher) runCommand(call *wire.CommandCall) mq.Result {
+	typed := d.agreed&wire.CapabilityTypedReplies != 0
+	call.WantRows = call.WantRows && typed
+	result := d.link.Command(call)
+	if !typed {
+		call.Reason = 0
+	}
+	return result
 }
 
 // refuseSkipped answers a frame of which only the start was kept.
