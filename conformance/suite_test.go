@@ -16,6 +16,7 @@ import (
 
 	"github.com/emcue-mq/emcue/conformance/internal/scenario"
 	"github.com/emcue-mq/emcue/conformance/internal/transcript"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // playable counts the scenarios that do not have a need.
@@ -98,8 +99,8 @@ func TestComparisonWithAnotherQueueManager(t *testing.T) {
 		record.Stdin = strings.NewReader(password + "\n")
 		output := client.expect(0, record)
 		contains(t, output, `Playing on OTHER through mq-golang \(tcp\)`, `FAIL OPEN-009`, `OPEN-009 is recalled`, ` 2 failed`, `\d+ left out: they alter or restart`)
-		contains(t, read(t, saved), `"CONN-027: MAXINST`, `"CONN-038: `)
-		if strings.Contains(output+read(t, saved), password) {
+		contains(t, testkit.ReadFile(t, saved), `"CONN-027: MAXINST`, `"CONN-038: `)
+		if strings.Contains(output+testkit.ReadFile(t, saved), password) {
 			t.Error("the password is in the output or the transcript")
 		}
 		if difference := cmp.Diff(before, server.definitions("OTHER")); difference != "" {
@@ -130,7 +131,7 @@ func TestDisruptiveScenariosRestoreWhatTheyChange(t *testing.T) {
 	// Written by a child, because a file that this process has open for writing cannot be run while other tests fork.
 	i.expect(0, i.command("sh", "-c", `printf '#!/bin/sh\n%s\n' "$1" >"$0" && chmod +x "$0"`, control, script))
 	i.expect(agreed, i.command(runner, "run", "-qmgr", "LENT", "-disruptive", "-control", control))
-	contains(t, read(t, control+".log"), `^((quiesce\n)?stop\nstart\n)+$`, "quiesce")
+	contains(t, testkit.ReadFile(t, control+".log"), `^((quiesce\n)?stop\nstart\n)+$`, "quiesce")
 	if difference := cmp.Diff(before, i.definitions("LENT")); difference != "" {
 		t.Errorf("the run changed the queue manager:\n%s", difference)
 	}

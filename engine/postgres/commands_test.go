@@ -43,7 +43,7 @@ func TestPostgresCommands(t *testing.T) {
 		Setup: func(env *testscript.Env) (err error) {
 			database, a, b := server.NewDatabase(t), filepath.Join(env.WorkDir, "a"), filepath.Join(env.WorkDir, "b")
 			env.Vars = append(env.Vars, "PATH="+prefix+"/bin:"+prefix+"/samp/bin:"+os.Getenv("PATH"), "A="+a, "B="+b, "EMCUE_DATA="+a,
-				"URL="+server.URL(server.Address, database), "PLACE="+server.Address+"/"+database, "PASSWORD="+server.Password, "CLOSED="+postgrestest.FreeAddress(t))
+				"URL="+server.URL(server.Address, database), "PLACE="+server.Address+"/"+database, "PASSWORD="+server.Password, "CLOSED="+testkit.FreeAddress(t))
 			env.Defer(func() { killInstances(t, a, b) })
 			for name, content := range files {
 				err = errors.Join(err, os.WriteFile(filepath.Join(env.WorkDir, name), content, 0o600))

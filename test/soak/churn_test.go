@@ -12,6 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -119,15 +120,15 @@ func TestVisitsLeaveNothingBehind(t *testing.T) {
 	c := startChurn(t)
 	objects := c.measureObjects()
 	c.run(0, warmUp)
-	eventually(t, objects.raised)
+	testkit.Eventually(t, objects.raised)
 	resources := measure(append(processGauges(t), diskGauges(t, c.dataDir)...)...)
 	for done := 0; done < *steps; done += stretch {
 		count := min(stretch, *steps-done)
 		c.run(warmUp+done, count)
 		t.Logf("after %d visits the heap has %d objects", done+count, liveHeap().HeapObjects)
 	}
-	eventually(t, objects.raised)
-	eventually(t, resources.raised)
+	testkit.Eventually(t, objects.raised)
+	testkit.Eventually(t, resources.raised)
 	t.Logf("%d visits%v%v", *steps, objects, resources)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -85,7 +86,7 @@ func TestADrainedQueueGivesBackDiskAndMemory(t *testing.T) {
 		_, err := d.queue.Get(mqi.NewMQMD(), gmo, body)
 		return err
 	})
-	eventually(t, d.raised)
+	testkit.Eventually(t, d.raised)
 	t.Logf("drained%v", d.levels)
 }
 
@@ -96,11 +97,11 @@ func TestAClearedQueueGivesBackMemory(t *testing.T) {
 		t.Fatal(err)
 	}
 	d.server.mqsc("CLEAR QLOCAL(DEEP)")
-	eventually(t, d.raised)
+	testkit.Eventually(t, d.raised)
 }
 
 func anonymousMemory(t *testing.T, pid string) int64 {
-	_, rest, _ := strings.Cut(readFile(t, "/proc/"+pid+"/status"), "RssAnon:")
+	_, rest, _ := strings.Cut(testkit.ReadFile(t, "/proc/"+pid+"/status"), "RssAnon:")
 	var kilobytes int64
 	if _, err := fmt.Sscan(rest, &kilobytes); err != nil {
 		t.Fatal(err)

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
 	"github.com/emcue-mq/emcue/test/soak/internal/load"
 )
@@ -161,7 +162,7 @@ func (p *pair) crashDatabase() {
 	p.active.await(standingBy)
 	p.database.Resume()
 	usable := time.Now()
-	postgrestest.Eventually(p, func() error {
+	testkit.Eventually(p, func() error {
 		if p.active.readiness() == ready {
 			return nil
 		}
@@ -178,7 +179,7 @@ func (p *pair) cutOff() {
 	p.standby.await(standingBy)
 	awaitBreaks(p.clients)
 	p.standby.relay.Thaw()
-	postgrestest.Eventually(p, func() error {
+	testkit.Eventually(p, func() error {
 		if open := p.standby.sockets(); open != 2 {
 			return fmt.Errorf("the former instance has %d sockets, want its web server's and one session", open)
 		}

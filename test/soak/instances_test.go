@@ -32,7 +32,7 @@ type instance struct {
 func newInstance(t *testing.T, relay *postgrestest.Relay, url, dataDir string) *instance {
 	i := &instance{
 		server: server{t: t, bin: filepath.Join(testkit.Prefix(t), "bin"), dataDir: dataDir},
-		relay:  relay, url: url, address: postgrestest.FreeAddress(t), http: postgrestest.FreeAddress(t),
+		relay:  relay, url: url, address: testkit.FreeAddress(t), http: testkit.FreeAddress(t),
 	}
 	i.launch()
 	t.Cleanup(func() {
@@ -72,7 +72,7 @@ func (i *instance) signal(signal syscall.Signal) {
 
 // readiness is the answer of the readiness route.
 func (i *instance) readiness() string {
-	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: postgrestest.Patience}
+	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: testkit.Patience}
 	response, err := client.Get("http://" + i.http + "/readyz")
 	if err != nil {
 		return err.Error()
@@ -86,7 +86,7 @@ const ready, standingBy = `200 {"status":"running"}`, `503 {"status":"standby"}`
 
 func (i *instance) await(want string) {
 	i.t.Helper()
-	postgrestest.Eventually(i.t, func() error {
+	testkit.Eventually(i.t, func() error {
 		select {
 		case <-i.ended:
 			i.t.Fatalf("the instance at %s has ended with %v", i.address, i.process.ProcessState)

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/test/soak/internal/history"
 	"github.com/emcue-mq/emcue/test/soak/internal/load"
 )
@@ -70,7 +71,7 @@ func TestKillsUnderLoad(t *testing.T) {
 // The clients' records, and not only the checker, must be good enough to show a loss.
 func TestARealLossIsFound(t *testing.T) {
 	k := newKiller(t)
-	eventually(t, func() error {
+	testkit.Eventually(t, func() error {
 		k.startClients()
 		k.load.Await(mostCalls / 4)
 		k.stopClients()
@@ -116,7 +117,7 @@ func (k *killer) killClient(i int) {
 		k.t.Fatalf("DISPLAY CONN does not show %s", victim.Name)
 	}
 	victim.Kill()
-	eventually(k.t, func() error {
+	testkit.Eventually(k.t, func() error {
 		if k.server.connected(victim) {
 			return fmt.Errorf("the connection of %s outlives it", victim.Name)
 		}

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 	"github.com/emcue-mq/emcue/test/internal/support"
 )
@@ -77,7 +77,7 @@ func (l *ledger) write(ctx context.Context) error {
 // awaitWork returns once a unit of work that began after since has been committed.
 func (l *ledger) awaitWork(since time.Time) {
 	l.t.Helper()
-	postgrestest.Eventually(l.t, func() error {
+	testkit.Eventually(l.t, func() error {
 		if len(l.ended) > 0 {
 			l.t.Fatalf("the reconnecting client gave up: %v", <-l.ended)
 		}

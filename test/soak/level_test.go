@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // gauge is something that could leak.
@@ -72,7 +74,7 @@ func processGauges(t *testing.T) []gauge {
 }
 
 func sharedMappings(t *testing.T) gauge {
-	return gauge{name: "shared mappings", read: func() int64 { return int64(strings.Count(readFile(t, "/proc/self/maps"), " rw-s ")) }}
+	return gauge{name: "shared mappings", read: func() int64 { return int64(strings.Count(testkit.ReadFile(t, "/proc/self/maps"), " rw-s ")) }}
 }
 
 func descriptors(t *testing.T, process string) int64 {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -71,7 +70,7 @@ func (s *server) start() {
 	case <-s.ready:
 	case <-s.ended:
 		s.t.Fatalf("the queue manager did not start:\n%s", &s.output)
-	case <-time.After(load.Patience):
+	case <-time.After(testkit.Patience):
 		s.t.Fatal("the queue manager is stuck in its start")
 	}
 }
@@ -107,29 +106,4 @@ func (s *server) mqsc(script string) string {
 
 func (s *server) connected(c *load.Client) bool {
 	return strings.Contains(s.mqsc("DISPLAY CONN(*) APPLTAG"), "APPLTAG("+c.Name+")")
-}
-
-// eventually polls until check returns nil, for what announces itself in no other way.
-func eventually(t *testing.T, check func() error) {
-	t.Helper()
-	deadline := time.Now().Add(load.Patience)
-	for pause := time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
-		err := check()
-		if err == nil {
-			return
-		}
-		if time.Now().After(deadline) {
-			t.Fatalf("after %v: %v", load.Patience, err)
-		}
-		time.Sleep(pause)
-	}
-}
-
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
 }

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	mathrand "math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -14,14 +13,10 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/jackc/pgx/v5/pgconn"
 )
-
-// Patience is how long anything may take before it counts as stuck.
-const Patience = 3 * time.Minute
 
 // nobody runs the server when the test runs as root, which PostgreSQL refuses.
 const nobody = 65534
@@ -46,7 +41,7 @@ func Start(t testing.TB, settings string, files map[string][]byte) *Server {
 	dir, err := os.MkdirTemp("", "emcue-postgres-") // another user cannot enter t.TempDir
 	testkit.Must(t, err)
 	t.Cleanup(func() { testkit.Must(t, os.RemoveAll(dir)) })
-	s := &Server{Address: FreeAddress(t), Password: rand.Text(), t: t, bin: filepath.Dir(found[len(found)-1]), dir: dir}
+	s := &Server{Address: testkit.FreeAddress(t), Password: rand.Text(), t: t, bin: filepath.Dir(found[len(found)-1]), dir: dir}
 	s.give(dir)
 	s.write("password", []byte(s.Password))
 	if output, err := s.command("initdb", "-D", "data", "-U", "admin", "--pwfile", "password", "-A", "scram-sha-256", "--no-sync", "--no-locale", "-E", "UTF8").CombinedOutput(); err != nil {
@@ -61,20 +56,6 @@ func Start(t testing.TB, settings string, files map[string][]byte) *Server {
 	s.Resume()
 	s.Query(t, "postgres", "CREATE ROLE mq LOGIN PASSWORD '"+s.Password+"'")
 	return s
-}
-
-// FreeAddress looks below the ports that Linux hands out by itself, so that it stays free while its server is down.
-func FreeAddress(t testing.TB) string {
-	t.Helper()
-	for range 100 {
-		address := fmt.Sprint("127.0.0.1:", 10000+mathrand.IntN(10000))
-		if listener, err := net.Listen("tcp", address); err == nil {
-			testkit.Must(t, listener.Close())
-			return address
-		}
-	}
-	t.Fatal("no loopback port is free")
-	return ""
 }
 
 func (s *Server) give(path string) {
@@ -116,7 +97,7 @@ func (s *Server) Resume() {
 	process.Stderr = log
 	testkit.Must(s.t, errors.Join(process.Start(), log.Close()))
 	s.process = process
-	Eventually(s.t, func() error {
+	testkit.Eventually(s.t, func() error {
 		if _, err := s.query("postgres", "SELECT"); err != nil {
 			text, _ := os.ReadFile(log.Name()) // it only adds to the error
 			return fmt.Errorf("%w\n%s", err, text)
@@ -147,7 +128,7 @@ func (s *Server) Query(t testing.TB, database, sql string) string {
 }
 
 func (s *Server) query(database, sql string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), testkit.Patience)
 	defer cancel()
 	conn, err := pgconn.Connect(ctx, fmt.Sprintf("postgres://admin:%s@%s/%s?sslmode=prefer", s.Password, s.Address, database))
 	if err != nil {
@@ -161,20 +142,4 @@ func (s *Server) query(database, sql string) (string, error) {
 		return string(rows[0][0]), nil
 	}
 	return "", nil
-}
-
-// Eventually polls until check returns nil, for what announces itself in no other way.
-func Eventually(t testing.TB, check func() error) {
-	t.Helper()
-	deadline := time.Now().Add(Patience)
-	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
-		err := check()
-		if err == nil {
-			return
-		}
-		if time.Now().After(deadline) {
-			t.Fatalf("after %v: %v", Patience, err)
-		}
-		time.Sleep(pause)
-	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
-	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // checkFull has a trigger give a full disk's error, so that it can choose the batch. The commands' tests fill a real disk.
@@ -35,7 +35,7 @@ func checkFull(r rig) {
 	refused, freeing := make(chan error), make(chan error)
 	go func() { refused <- s.Apply(setting("refused", "no room")) }()
 	go func() { freeing <- s.Apply(&store.Batch{DroppedBodies: []uint64{kept.ID}}) }()
-	postgrestest.Eventually(r, func() error {
+	testkit.Eventually(r, func() error {
 		s.committer.mu.Lock()
 		defer s.committer.mu.Unlock()
 		if len(s.committer.waiting) < 2 {

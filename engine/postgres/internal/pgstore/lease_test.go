@@ -9,6 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
 )
 
@@ -65,7 +66,7 @@ func checkCutOff(r rig) {
 	relay.FreezeAfter(2 * statementLength)
 	applied := make(chan error)
 	go func() { applied <- old.Apply(&store.Batch{Bodies: []store.Body{storetest.Body(1, 4*statementLength)}}) }()
-	postgrestest.Eventually(r, func() error {
+	testkit.Eventually(r, func() error {
 		if r.sql("SELECT 1 FROM emcue_qmgrs WHERE store = %d FOR UPDATE SKIP LOCKED", old.number) != "" {
 			return errors.New("the epoch's row is not locked")
 		}
@@ -74,7 +75,7 @@ func checkCutOff(r rig) {
 
 	var successor store.Store
 	standby := r.backend(r.server.Address, "1m")
-	postgrestest.Eventually(r, func() (err error) {
+	testkit.Eventually(r, func() (err error) {
 		if successor, err = store.Open(standby); err != nil {
 			r.want(err, store.ErrHeld) // and not a wait for the locks
 		}

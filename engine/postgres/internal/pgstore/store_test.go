@@ -18,6 +18,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/testkit/postgrestest"
 )
 
@@ -112,7 +113,7 @@ func checkConnectErrors(r rig) {
 	}{
 		{r.server.URL(r.server.Address, "absent"), "refused TLS", 0},
 		{r.server.URL(r.server.Address, r.database) + "?sslmode=require", "refused TLS", 1},
-		{r.server.URL(postgrestest.FreeAddress(r), r.database), "connection refused", 1},
+		{r.server.URL(testkit.FreeAddress(r), r.database), "connection refused", 1},
 	} {
 		db, err := New(c.url)
 		r.must(err)
@@ -162,7 +163,7 @@ func checkGrouping(r rig) {
 			}
 		})
 	}
-	postgrestest.Eventually(r, func() error {
+	testkit.Eventually(r, func() error {
 		s.committer.mu.Lock()
 		defer s.committer.mu.Unlock()
 		if len(s.committer.waiting) < writers {

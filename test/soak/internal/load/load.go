@@ -31,9 +31,6 @@ DEFINE SUB(SECOND) TOPICSTR('#') DEST(SECOND.SUBSCRIBER)
 
 var subscribers = map[string][]string{"news": {"FIRST.SUBSCRIBER", "SECOND.SUBSCRIBER"}}
 
-// Patience is how long anything may take before it counts as stuck.
-const Patience = 3 * time.Minute
-
 // Load is a set of clients. Only the test's goroutine may use it.
 type Load struct {
 	t       testing.TB
@@ -84,7 +81,7 @@ func (l *Load) Await(n int) {
 
 func (l *Load) await(what string, condition func() bool) {
 	l.t.Helper()
-	deadline := time.After(Patience)
+	deadline := time.After(testkit.Patience)
 	for {
 		l.mu.Lock()
 		met := condition()
@@ -95,7 +92,7 @@ func (l *Load) await(what string, condition func() bool) {
 		select {
 		case <-l.changed:
 		case <-deadline:
-			l.t.Fatalf("waited %v for %s", Patience, what)
+			l.t.Fatalf("waited %v for %s", testkit.Patience, what)
 		}
 	}
 }
