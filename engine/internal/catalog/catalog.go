@@ -6,53 +6,33 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
-	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// Catalog is the objects of one queue manager, with the services that all its parts share.
+// Catalog is the objects of one queue manager.
 type Catalog struct {
-	Name    string
-	Now     func() time.Time
-	IDs     *message.IDs
-	Journal *uow.Journal
-	Limits  Limits
-	// Log may be nil. It is set before any message moves.
-	Log *errorlog.Log
 	// Authority is changed through Grant.
 	Authority authority.Table
-	// Watcher, if any, is set before the first connection.
-	Watcher Watcher
-	// Triggers is set before any message moves.
-	Triggers Triggers
-	// Cluster is nil unless the queue manager is in one. It is set before any message moves.
-	Cluster Cluster
-	// OnVersion, if set, is called each time Version rises, perhaps with the catalog locked.
-	OnVersion atomic.Pointer[func()]
 
-	// These are set before any message moves. MayPut is the authority check for replies and reports.
-	// Discarded is told of the messages that leave a queue without being got and need expiry reports, a batch at a time.
-	MayPut    func(sender *message.Identity, qName string) mq.Result
-	Discarded func(expired []queue.Expired)
+	env      *env.Env
+	listener Listener
+	// cluster is nil unless the queue manager is in one.
+	cluster Cluster
 
-	// Changes is held for the whole of any change to objects, its sync included, except for making and dropping a managed queue.
-	// Opens, puts, gets and subscriptions never take it. It comes before every other lock.
-	Changes sync.Mutex
-	// storing orders the writes of stored definitions, since SaveSwitch does without Changes. It comes just before mu.
+	// changes is held for the whole of any change to objects, its sync included, except for making and dropping a managed queue.
+	// Opens, puts, gets and subscriptions never take it.
+	changes sync.Mutex
+	// storing orders the writes of stored definitions, since SaveSwitch does without changes. It comes just before mu.
 	storing sync.Mutex
 
-	env      queue.Env
-	qmgr     *Object
-	version  atomic.Uint64
-	discards discardCounts
+	qmgr    *Object
+	version atomic.Uint64
 
 	mu      sync.RWMutex
 	objects map[key]*Object
@@ -85,7 +65,7 @@ type Object struct {
 
 	id         uint64
 	definition atomic.Pointer[attr.Object]
-	// stored is set while the store has the definition. Clearing it needs storing and, unless the queue is managed, Changes.
+	// stored is set while the store has the definition. Clearing it needs storing and, unless the queue is managed, c.changes.
 	stored bool
 	// initQ is its key in Catalog.initiated.
 	initQ string
@@ -113,6 +93,12 @@ func (o *Object) Deleted() bool { return o.deleted.Load() }
 // Managed reports whether the object is the queue of a managed subscription.
 func (o *Object) Managed() bool { return o.managed }
 
+// InUse reports whether any handle has the object open.
+func (o *Object) InUse() bool { return o.users.Load() > 0 }
+
+// Stored reports whether the store has the object's definition. Its caller has frozen the catalog, or is the last to use it.
+func (o *Object) Stored() bool { return o.stored }
+
 // CountOutput adds to the number of handles that have a queue open for output.
 func (o *Object) CountOutput(delta int32) { o.outputs.Add(delta) }
 
@@ -137,29 +123,19 @@ func (o *Object) Snapshot() *attr.Object {
 
 func (o *Object) key() key { return key{o.Definition().Kind().Class(), o.Definition().Name()} }
 
-// roomyBytes is how much memory messages may take before stored ones leave it.
-const roomyBytes = 32 << 20
-
-// New returns an empty catalog. Load fills it.
-func New(name string, journal *uow.Journal, now func() time.Time) *Catalog {
-	c := &Catalog{
-		Name: name, Now: now, IDs: message.NewIDs(name, now()), Journal: journal,
+// New returns an empty catalog. Load fills it. cluster is nil unless the queue manager is in one.
+func New(e *env.Env, listener Listener, cluster Cluster) *Catalog {
+	return &Catalog{
+		env: e, listener: listener, cluster: cluster,
 		objects: make(map[key]*Object, 128), topics: map[string]*Object{}, initiated: map[string]map[*Object]bool{},
 	}
-	c.env = queue.Env{Now: now, Sequence: &journal.Sequence, Read: journal.Read, Discard: func(entries []*queue.Entry) {
-		c.Memory().Pace(entries, func(batch []*queue.Entry, expired []queue.Expired) {
-			if expired != nil {
-				c.Discarded(expired)
-			}
-			journal.Discard(batch)
-		})
-	}}
-	c.env.Memory.Roomy = roomyBytes
-	return c
 }
 
-// Memory returns the count of the memory that messages take. Its limits are set before any message moves.
-func (c *Catalog) Memory() *queue.Memory { return &c.env.Memory }
+// Freeze keeps every definition as it is until thaw is called. Its caller may change definitions that it keeps itself.
+func (c *Catalog) Freeze() (thaw func()) {
+	c.changes.Lock()
+	return c.changes.Unlock
+}
 
 // QMgr returns the queue manager's own attributes.
 func (c *Catalog) QMgr() *attr.Object { return c.qmgr.Definition() }
@@ -169,12 +145,7 @@ func (c *Catalog) Version() uint64 { return c.version.Load() }
 
 func (c *Catalog) raiseVersion() {
 	c.version.Add(1)
-	if c.Cluster != nil {
-		c.Cluster.Changed()
-	}
-	if wake := c.OnVersion.Load(); wake != nil {
-		(*wake)()
-	}
+	c.listener.VersionRaised()
 }
 
 // Monitoring returns the level of monitoring in force for a local queue.
@@ -237,7 +208,7 @@ func (c *Catalog) newObject(id uint64, definition *attr.Object, durable bool) *O
 	o := &Object{id: id, stored: durable}
 	o.definition.Store(definition)
 	if definition.Kind() == attr.QLocal {
-		o.Queue = queue.New(&c.env, id, durable, func() bool { return c.Monitoring(o) != mq.MQMON_OFF })
+		o.Queue = queue.New(&c.env.Queues, id, durable, func() bool { return c.Monitoring(o) != mq.MQMON_OFF })
 	}
 	return o
 }
@@ -248,7 +219,7 @@ func (c *Catalog) Add(o *Object) {
 	defer c.mu.Unlock()
 	c.objects[o.key()] = o
 	o.bytes = bytesOf(o.Definition())
-	c.Memory().Fix(o.bytes)
+	c.env.Memory().Fix(o.bytes)
 	c.indexInitQ(o)
 	definition := o.Definition()
 	if definition.Kind() == attr.QMgr {
@@ -267,7 +238,7 @@ func (c *Catalog) Add(o *Object) {
 func (c *Catalog) remove(o *Object) {
 	o.deleted.Store(true)
 	delete(c.objects, o.key())
-	c.Memory().Fix(-o.bytes)
+	c.env.Memory().Fix(-o.bytes)
 	c.indexInitQ(o)
 	if text, inTree := treePosition(o.Definition()); inTree {
 		delete(c.topics, text)

@@ -7,7 +7,6 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/store"
-	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -31,8 +30,8 @@ type Manner struct {
 
 // Update defines or alters an object.
 func (c *Catalog) Update(class attr.Class, name string, how Manner, change Change) mq.Result {
-	c.Changes.Lock()
-	defer c.Changes.Unlock()
+	c.changes.Lock()
+	defer c.changes.Unlock()
 	o := c.Find(class, name)
 	var old *attr.Object
 	if o != nil {
@@ -51,7 +50,7 @@ func (c *Catalog) Update(class attr.Class, name string, how Manner, change Chang
 		}
 	}
 	if o == nil {
-		return c.announce(how.By, nil, definition, c.create(c.newObject(c.Journal.Sequence.Next(), definition, true), how.Creator))
+		return c.announce(how.By, nil, definition, c.create(c.newObject(c.env.Journal.Sequence.Next(), definition, true), how.Creator))
 	}
 	if o.Queue != nil {
 		definition = definition.With(old.Get(mq.MQIA_DEFINITION_TYPE))
@@ -104,9 +103,9 @@ func (c *Catalog) redefine(o *Object, definition *attr.Object) mq.Result {
 	defer c.storing.Unlock()
 	var batch store.Batch
 	c.write(&batch, o, definition)
-	apply := c.Journal.Apply
+	apply := c.env.Journal.Apply
 	if len(definition.Encode()) <= len(o.Definition().Encode())+slightGrowth { // such as GET(ENABLED), which a full disk may need
-		apply = c.Journal.Rewrite
+		apply = c.env.Journal.Rewrite
 	}
 	result := apply(&batch)
 	if !result.Failed() {
@@ -145,14 +144,15 @@ func Unknown(what, name string) mq.Result {
 		"there is no %s named %q; names are case-sensitive, and MQSC folds those without quotes to upper case", what, name)
 }
 
-func inUse(o *Object) mq.Result {
+// InUse is the refusal for an object that a handle has open.
+func InUse(o *Object) mq.Result {
 	return mq.Failf(mq.MQRC_OBJECT_IN_USE, "%s is open; close its handles first", o.Definition().Name())
 }
 
 // Delete removes an object that is not open.
 func (c *Catalog) Delete(class attr.Class, name string, how Manner) mq.Result {
-	c.Changes.Lock()
-	defer c.Changes.Unlock()
+	c.changes.Lock()
+	defer c.changes.Unlock()
 	o := c.Find(class, name)
 	if o == nil {
 		return Unknown("object", name)
@@ -171,7 +171,7 @@ func (c *Catalog) Delete(class attr.Class, name string, how Manner) mq.Result {
 	return c.announce(how.By, o.Definition(), nil, c.destroy(o, when, false, records))
 }
 
-// destroy deletes an object and some authority records. The caller holds Changes.
+// destroy deletes an object and some authority records. The caller holds c.changes.
 func (c *Catalog) destroy(o *Object, when queue.Deletion, evenIfOpen bool, records []authority.Edit) mq.Result {
 	if o.Deleted() { // the records are now its namesake's
 		return mq.OK
@@ -196,7 +196,7 @@ func (c *Catalog) withdraw(o *Object, when queue.Deletion, evenIfOpen bool) mq.R
 		return mq.OK
 	}
 	if !evenIfOpen && o.users.Load() > 0 {
-		return inUse(o)
+		return InUse(o)
 	}
 	if o.Queue != nil {
 		if result := o.Queue.Close(when); result.Failed() {
@@ -205,29 +205,4 @@ func (c *Catalog) withdraw(o *Object, when queue.Deletion, evenIfOpen bool) mq.R
 	}
 	c.remove(o)
 	return mq.OK
-}
-
-// Clear removes every message from a local queue that is not open and has no uncommitted work.
-func (c *Catalog) Clear(name string) mq.Result {
-	o := c.Find(attr.ClassQueue, name)
-	switch {
-	case o == nil:
-		return Unknown("queue", name)
-	case o.Queue == nil:
-		return mq.Failf(mq.MQRCCF_Q_WRONG_TYPE, "%s is a %s, which holds no messages", name, o.Definition().Kind())
-	case o.users.Load() > 0:
-		return inUse(o)
-	case o.Queue.Status().Uncommitted > 0:
-		return mq.Failf(mq.MQRC_Q_NOT_EMPTY, "%s has uncommitted puts or gets; commit or back them out first", name)
-	}
-	unit := c.Journal.Immediate()
-	var result mq.Result
-	for part := range slices.Chunk(o.Queue.TakeAll(), uow.BulkLength) {
-		for _, e := range part {
-			unit.Got(e)
-		}
-		result = cmp.Or(result, unit.Commit())
-		clear(part)
-	}
-	return result
 }

@@ -18,13 +18,8 @@ func MemberKey(member string) mq.ID {
 	return mq.ID(sum[:])
 }
 
-// Cluster is what the lower parts ask of the cluster. Its callers may hold any lock.
+// Cluster is what the catalog asks of the cluster.
 type Cluster interface {
-	// Knows reports whether another member has this name, and Running whether that has been heard from lately.
-	Knows(member string) bool
-	Running(member string) bool
-	// Changed follows a change to definitions or subscriptions. It does not wait.
-	Changed()
 	// CheckHosted refuses to host these cluster topics if they are too many to announce.
 	CheckHosted(topics []*attr.Object) mq.Result
 }
@@ -53,7 +48,7 @@ func (c *Catalog) ShareTopics(definitions []*attr.Object) {
 
 // SharesTopics reports whether the queue manager is in a cluster, and takes part in its publish/subscribe.
 func (c *Catalog) SharesTopics() bool {
-	return c.Cluster != nil && c.QMgr().Int(mq.MQIA_PUBSUB_CLUSTER) == mq.MQPSCLUS_ENABLED
+	return c.cluster != nil && c.QMgr().Int(mq.MQIA_PUBSUB_CLUSTER) == mq.MQPSCLUS_ENABLED
 }
 
 // IsClusterTopic reports whether a definition shares a branch of the topic tree.
@@ -132,7 +127,7 @@ func (c *Catalog) ClusterTopics() (hosted, others []*attr.Object) {
 }
 
 func (c *Catalog) checkShared(definition *attr.Object) mq.Result {
-	if c.Cluster == nil || !IsClusterTopic(definition) {
+	if c.cluster == nil || !IsClusterTopic(definition) {
 		return mq.OK
 	}
 	if !c.SharesTopics() {
@@ -145,5 +140,5 @@ func (c *Catalog) checkShared(definition *attr.Object) mq.Result {
 			after = append(after, d)
 		}
 	}
-	return c.Cluster.CheckHosted(after)
+	return c.cluster.CheckHosted(after)
 }

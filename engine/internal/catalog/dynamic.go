@@ -15,8 +15,8 @@ const uniqueSuffixLength = 16
 
 // CreateDynamic makes a queue from a model, and returns it as Use does.
 func (c *Catalog) CreateDynamic(model *attr.Object, pattern string, creator *authority.Principal) (*Object, mq.Result) {
-	c.Changes.Lock()
-	defer c.Changes.Unlock()
+	c.changes.Lock()
+	defer c.changes.Unlock()
 	name := pattern
 	if prefix, generated := strings.CutSuffix(pattern, "*"); generated {
 		name = c.uniqueName(prefix)
@@ -51,7 +51,7 @@ func Permanent(definition *attr.Object) bool {
 }
 
 func (c *Catalog) uniqueName(prefix string) string {
-	return fmt.Sprintf("%s%0*X", prefix, uniqueSuffixLength, c.IDs.Number())
+	return fmt.Sprintf("%s%0*X", prefix, uniqueSuffixLength, c.env.IDs.Number())
 }
 
 func (c *Catalog) fromModel(model *attr.Object, name string, durable bool) *Object {
@@ -59,14 +59,14 @@ func (c *Catalog) fromModel(model *attr.Object, name string, durable bool) *Obje
 	if Permanent(model) {
 		kind = mq.MQQDT_PERMANENT_DYNAMIC
 	}
-	definition := model.As(attr.QLocal, name).With(attr.Int(mq.MQIA_DEFINITION_TYPE, kind)).Created(c.Now())
-	return c.newObject(c.Journal.Sequence.Next(), definition, durable)
+	definition := model.As(attr.QLocal, name).With(attr.Int(mq.MQIA_DEFINITION_TYPE, kind)).Created(c.env.Now())
+	return c.newObject(c.env.Journal.Sequence.Next(), definition, durable)
 }
 
 // DeleteDynamic deletes a dynamic queue, even though handles have it open.
 func (c *Catalog) DeleteDynamic(o *Object, when queue.Deletion) mq.Result {
-	c.Changes.Lock()
-	defer c.Changes.Unlock()
+	c.changes.Lock()
+	defer c.changes.Unlock()
 	return c.destroy(o, when, true, c.ownRecords(o))
 }
 

@@ -32,8 +32,8 @@ func ClassOf(objectType int32) attr.Class {
 
 // Grant changes authority records in one durable step. plan works out the edits from Authority as it then is.
 func (c *Catalog) Grant(by *Author, plan func() ([]authority.Edit, mq.Result)) mq.Result {
-	c.Changes.Lock()
-	defer c.Changes.Unlock()
+	c.changes.Lock()
+	defer c.changes.Unlock()
 	edits, result := plan()
 	if result.Failed() {
 		return result
@@ -44,23 +44,23 @@ func (c *Catalog) Grant(by *Author, plan func() ([]authority.Edit, mq.Result)) m
 			before[i] = &old.Record
 		}
 	}
-	if result = c.commit(&store.Batch{}, edits); result.Failed() || c.Watcher == nil {
+	if result = c.commit(&store.Batch{}, edits); result.Failed() {
 		return result
 	}
 	for i, e := range edits {
 		if !e.Remove {
-			c.Watcher.RecordChanged(by, before[i], &e.Record)
+			c.listener.RecordChanged(by, before[i], &e.Record)
 		} else if before[i] != nil {
-			c.Watcher.RecordChanged(by, before[i], nil)
+			c.listener.RecordChanged(by, before[i], nil)
 		}
 	}
 	return result
 }
 
-// commit applies a batch together with edits to authority records. The caller holds Changes.
+// commit applies a batch together with edits to authority records. The caller holds c.changes.
 func (c *Catalog) commit(batch *store.Batch, edits []authority.Edit) mq.Result {
 	authority.Write(batch, edits...)
-	result := c.Journal.Apply(batch)
+	result := c.env.Journal.Apply(batch)
 	if !result.Failed() {
 		c.Authority.Apply(edits...)
 	}

@@ -27,7 +27,7 @@ const UnfinishedKey = "restoring"
 func (c *Catalog) Write(batch *store.Batch, o *Object) { c.write(batch, o, o.Definition()) }
 
 func (c *Catalog) write(batch *store.Batch, o *Object, definition *attr.Object) {
-	if !o.stored || !c.Journal.Durable() {
+	if !o.stored || !c.env.Journal.Durable() {
 		return
 	}
 	value := store.Builder{}.Bytes(tagDefinition, definition.Encode())
@@ -37,7 +37,7 @@ func (c *Catalog) write(batch *store.Batch, o *Object, definition *attr.Object) 
 	batch.Set(store.Objects, store.Key(o.id), value)
 }
 
-// Erase adds the deletion of an object's record to a batch. The caller holds Changes, unless it is a managed queue.
+// Erase adds the deletion of an object's record to a batch. The caller holds c.changes, unless it is a managed queue.
 func (c *Catalog) Erase(batch *store.Batch, o *Object) {
 	c.storing.Lock()
 	defer c.storing.Unlock()
@@ -64,7 +64,7 @@ func (c *Catalog) Load(recovery *uow.Recovery, initial func() []*attr.Object, in
 	}
 	if len(c.objects) == 0 {
 		for _, definition := range initial() {
-			o := c.newObject(c.Journal.Sequence.Next(), definition, true)
+			o := c.newObject(c.env.Journal.Sequence.Next(), definition, true)
 			c.Write(&recovery.Changes, o)
 			c.Add(o)
 		}
@@ -74,7 +74,7 @@ func (c *Catalog) Load(recovery *uow.Recovery, initial func() []*attr.Object, in
 	if c.qmgr == nil {
 		return fmt.Errorf("%w: the queue manager's own definition is missing", store.ErrDamaged)
 	}
-	if stored := c.QMgr().Name(); stored != c.Name {
+	if stored := c.QMgr().Name(); stored != c.env.Name {
 		return fmt.Errorf("the store belongs to queue manager %s; start it under that name", stored)
 	}
 	if err := recovery.Load(store.Authorities, c.Authority.Restore); err != nil {
@@ -91,7 +91,7 @@ func (c *Catalog) decode(key, value []byte) (*Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Journal.Sequence.Seen(id)
+	c.env.Journal.Sequence.Seen(id)
 	var encoded []byte
 	managed := false
 	if err := store.ReadFields(value, func(tag store.Tag, f store.Field) error {

@@ -30,7 +30,7 @@ func (n *Network) Find(call *wire.ChannelCall, peer *wire.NetworkPeer) (*attr.Ob
 		return nil, n.refused(call.Name, peer, why)
 	}
 	agree(call, definition, n.manager.Catalog.QMgr())
-	call.FailoverMillis = int32(n.manager.Catalog.Journal.LeaseLength().Milliseconds())
+	call.FailoverMillis = int32(n.manager.Env.Journal.LeaseLength().Milliseconds())
 	return definition, mq.OK
 }
 
@@ -48,7 +48,7 @@ func (n *Network) lookUp(name string) (*attr.Object, *refusal) {
 				"there is no channel %s, and it is not defined automatically, because emcue cannot run CHADEXIT; define the channel, or clear CHADEXIT", name)
 		}
 		if model := n.manager.Lookup(attr.ClassChannel, automaticModel); model != nil {
-			definition = model.As(model.Kind(), name).Created(n.manager.Catalog.Now())
+			definition = model.As(model.Kind(), name).Created(n.manager.Env.Now())
 		}
 	}
 	switch {

@@ -101,7 +101,7 @@ func (n *Network) addressOf(definition *attr.Object) string {
 	switch {
 	case host == "*":
 		host = ""
-	case host == "" && !n.manager.Catalog.Journal.Durable():
+	case host == "" && !n.manager.Env.Journal.Durable():
 		// A script written for production must not open a test's queue manager to the network.
 		host = "127.0.0.1"
 	}
@@ -123,7 +123,7 @@ func (n *Network) start(l *listener, address string) mq.Result {
 	if err != nil {
 		return n.explainBind(address, err)
 	}
-	l.server, l.Address, l.Started = server, server.Address(), n.manager.Catalog.Now()
+	l.server, l.Address, l.Started = server, server.Address(), n.manager.Env.Now()
 	n.listeners[l.Definition.Name()], n.servers[server] = l, struct{}{}
 	if !n.held {
 		n.open(l)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -33,30 +32,30 @@ func (n *Network) setStopped(o *catalog.Object, stopped bool) (changed bool, res
 }
 
 func (n *Network) saveStopped() mq.Result {
-	c := n.manager.Catalog
-	if !c.Journal.Durable() {
+	m := n.manager
+	if !m.Env.Journal.Durable() {
 		return mq.OK
 	}
-	o := c.Find(attr.ClassQueue, stateQueue)
+	o := m.Catalog.Find(attr.ClassQueue, stateQueue)
 	if o == nil || o.Queue == nil {
 		return mq.Fail(mq.MQRC_UNKNOWN_OBJECT_NAME, "there is no such local queue; define it again")
 	}
-	unit := c.Journal.Immediate()
+	unit := m.Env.Journal.Immediate()
 	for _, old := range takeState(o.Queue) {
 		unit.Got(old)
 	}
 	var names []string
-	for _, channel := range c.List(attr.ClassChannel) {
+	for _, channel := range m.Catalog.List(attr.ClassChannel) {
 		if channel.Stopped.Load() {
 			names = append(names, channel.Definition().Name())
 		}
 	}
 	if len(names) > 0 {
-		e := route.Generate(c, mq.MQMT_DATAGRAM)
+		e := m.Router.Generate(mq.MQMT_DATAGRAM)
 		e.Sender, e.MD.Persistence, e.MD.Priority = n.manager.Owner, mq.MQPER_PERSISTENT, 0
 		mq.Pad(e.MD.Format[:], stateFormat)
 		e.SetData([]byte(strings.Join(names, "\n")))
-		if result := route.To(c, o).Deliver(unit, e); result.Failed() {
+		if result := m.Router.To(o).Deliver(unit, e); result.Failed() {
 			unit.Cancel()
 			return result
 		}
@@ -65,20 +64,20 @@ func (n *Network) saveStopped() mq.Result {
 }
 
 func (n *Network) restoreStopped() {
-	c := n.manager.Catalog
-	o := c.Find(attr.ClassQueue, stateQueue)
+	m := n.manager
+	o := m.Catalog.Find(attr.ClassQueue, stateQueue)
 	if o == nil || o.Queue == nil {
 		return
 	}
 	state := takeState(o.Queue)
 	defer queue.Settle(nil, state, false)
 	for _, e := range state {
-		m, result := e.Read()
+		saved, result := e.Read()
 		if result.Failed() {
 			return
 		}
-		for name := range strings.SplitSeq(string(m.Body.Data), "\n") {
-			if channel := c.Find(attr.ClassChannel, name); channel != nil {
+		for name := range strings.SplitSeq(string(saved.Body.Data), "\n") {
+			if channel := m.Catalog.Find(attr.ClassChannel, name); channel != nil {
 				channel.Stopped.Store(true)
 			}
 		}
@@ -88,8 +87,8 @@ func (n *Network) restoreStopped() {
 // takeState leaves alone whatever else has been put on the queue.
 func takeState(q *queue.Queue) []*queue.Entry {
 	isState := func(e *queue.Entry) bool {
-		m, result := e.Read()
-		return !result.Failed() && string(m.MD.Format[:]) == stateFormat
+		saved, result := e.Read()
+		return !result.Failed() && string(saved.MD.Format[:]) == stateFormat
 	}
 	taken := q.TakeAll()
 	queue.Settle(nil, slices.DeleteFunc(slices.Clone(taken), isState), false)

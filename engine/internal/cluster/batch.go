@@ -67,7 +67,7 @@ func (s *sender) load(stored []byte) error {
 	if stored == nil {
 		return nil
 	}
-	journal := s.cluster.Catalog.Journal
+	journal := s.cluster.Env.Journal
 	b, index := &batch{unit: journal.Immediate()}, int64(0)
 	wanted := b.fields()
 	wanted[tagItemIndex] = &index

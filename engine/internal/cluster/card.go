@@ -139,7 +139,7 @@ func (c *Cluster) CheckHosted(topics []*attr.Object) mq.Result {
 
 // ownCard describes this member as it is now.
 func (c *Cluster) ownCard() *card {
-	k := &card{qmid: c.qmid, release: c.Catalog.QMgr().Text(mq.MQCA_VERSION), run: c.run, durable: c.Catalog.Journal.Durable()}
+	k := &card{qmid: c.qmid, release: c.Catalog.QMgr().Text(mq.MQCA_VERSION), run: c.run, durable: c.Env.Journal.Durable()}
 	k.topics, _ = c.Catalog.ClusterTopics()
 	slices.SortFunc(k.topics, func(x, y *attr.Object) int { return strings.Compare(x.Name(), y.Name()) })
 	return k

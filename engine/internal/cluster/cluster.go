@@ -16,8 +16,10 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -30,7 +32,9 @@ const patience = 5 * time.Second
 
 // Parts are the parts of a queue manager that the cluster uses. Log may be nil.
 type Parts struct {
+	Env     *env.Env
 	Catalog *catalog.Catalog
+	Router  *route.Router
 	Broker  *pubsub.Broker
 	Guard   *guard.Guard
 	Log     *errorlog.Log
@@ -39,9 +43,10 @@ type Parts struct {
 // Cluster is one queue manager's membership.
 type Cluster struct {
 	Parts
-	link  link.Link
-	xmitq *catalog.Object
-	qmid  string
+	backend *link.Backend
+	link    link.Link
+	xmitq   *catalog.Object
+	qmid    string
 	// run tells this start of the queue manager from every other.
 	run int64
 
@@ -51,7 +56,7 @@ type Cluster struct {
 	// joined is set while this queue manager holds its name and can reach the link.
 	joined atomic.Bool
 
-	// directory orders the reading and writing of cards. It comes before catalog.Changes.
+	// directory orders the reading and writing of cards. It comes before the catalog's locks.
 	directory sync.Mutex
 	announced []byte
 	position  atomic.Uint64 // of this member's card
@@ -78,41 +83,46 @@ func (s signal) Unpark() {
 
 func random() int64 { return rand.Int64N(1<<62) + 1 }
 
-// Open reads what the store knows of the cluster, before any message moves. With no backend it returns nil.
-func Open(parts Parts, backend *link.Backend) (*Cluster, error) {
-	if backend == nil {
-		return nil, warnIfMember(parts)
-	}
-	objects := parts.Catalog
+// New returns a membership that has not begun. Load follows.
+func New(backend *link.Backend) *Cluster {
 	c := &Cluster{
-		Parts: parts, qmid: objects.QMgr().Text(mq.MQCA_Q_MGR_IDENTIFIER), run: random(), warned: map[link.Warning]bool{},
+		backend: backend, run: random(), warned: map[link.Warning]bool{},
 		changed: make(signal, 1), beatNow: make(signal, 1), admitted: make(chan struct{}), draining: make(chan struct{}),
 	}
+	c.members.Store(&map[string]*member{})
+	return c
+}
+
+// Load reads what the store knows of the cluster, before any message moves. A nil Cluster only warns if the store has been in one.
+func (c *Cluster) Load(parts Parts) error {
+	if c == nil {
+		return warnIfMember(parts)
+	}
+	objects := parts.Catalog
+	c.Parts, c.qmid = parts, objects.QMgr().Text(mq.MQCA_Q_MGR_IDENTIFIER)
 	// It is never released, so the queue cannot be deleted.
 	if c.xmitq = objects.Use(attr.ClassQueue, catalog.ClusterTransmitQueue); c.xmitq == nil || c.xmitq.Queue == nil {
-		return nil, fmt.Errorf("a member of a cluster needs %[1]s; start without the cluster, and run DEFINE QLOCAL(%[1]s) USAGE(XMITQ) MAXDEPTH(999999999)",
+		return fmt.Errorf("a member of a cluster needs %[1]s; start without the cluster, and run DEFINE QLOCAL(%[1]s) USAGE(XMITQ) MAXDEPTH(999999999)",
 			catalog.ClusterTransmitQueue)
 	}
 	c.receiver = newReceiver(c)
-	c.members.Store(&map[string]*member{})
-	objects.Cluster = c
 	err := c.load()
 	if err == nil {
-		c.link, err = link.Open(backend, objects.Name)
+		c.link, err = link.Open(c.backend, c.Env.Name)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	c.lifetime, c.stop = context.WithCancel(context.Background())
 	for _, m := range *c.members.Load() {
 		c.startSender(m)
 	}
-	return c, nil
+	return nil
 }
 
 func warnIfMember(parts Parts) error {
 	known := 0
-	err := parts.Catalog.Journal.Recover().Load(store.Cluster, func(key, _ []byte) error {
+	err := parts.Env.Journal.Recover().Load(store.Cluster, func(key, _ []byte) error {
 		if len(key) > 0 && key[0] == cardKey {
 			known++
 		}
@@ -177,17 +187,21 @@ func (c *Cluster) Close(orderly bool) {
 	c.link.Close()
 }
 
-// Knows implements catalog.Cluster.
+// Knows implements route.Members.
 func (c *Cluster) Knows(name string) bool { return c.member(name) != nil }
 
-// Running implements catalog.Cluster.
+// Running implements route.Members.
 func (c *Cluster) Running(name string) bool {
 	m := c.member(name)
 	return m != nil && c.joined.Load() && time.Since(time.Unix(0, m.heard.Load())) < silentBeats*c.link.Beat()
 }
 
-// Changed implements catalog.Cluster.
-func (c *Cluster) Changed() { c.changed.Unpark() }
+// Changed follows a change to definitions or subscriptions. It does not wait. A nil Cluster does nothing.
+func (c *Cluster) Changed() {
+	if c != nil {
+		c.changed.Unpark()
+	}
+}
 
 func (c *Cluster) member(name string) *member { return (*c.members.Load())[name] }
 

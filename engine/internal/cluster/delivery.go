@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
@@ -159,14 +160,14 @@ func (d *delivery) publish(m *message.Message) mq.Result {
 			d.refused = d.commit()
 			return d.refused
 		},
-		Keep: func(copied *message.Message, refusal mq.Result, to pubsub.Destination) mq.Result {
+		ForceDeadLetter: func(copied *message.Message, refusal mq.Result, to pubsub.Destination) mq.Result {
 			return d.keep(d.unit, copied, refusal, d.from, address{to.QMgrName, to.QName})
 		},
 	})
 }
 
 func (d *delivery) put(m *message.Message, to address, user string) mq.Result {
-	r, result := route.Resolve(d.Catalog, to.qmgrName, to.qName)
+	r, result := d.Router.Resolve(to.qmgrName, to.qName)
 	if !result.Failed() {
 		defer r.Release()
 		result = d.authorize(r, m, user)
@@ -185,7 +186,7 @@ func (d *delivery) put(m *message.Message, to address, user string) mq.Result {
 			break
 		}
 		if result = r.Deliver(d.unit, e); !result.Failed() && !r.Remote {
-			route.Arrival.Report(d.Catalog, d.unit, e.Message)
+			d.Router.Report(route.Arrival, d.unit, e.Message)
 		}
 	}
 	if result.Failed() {
@@ -235,20 +236,20 @@ func (c *Cluster) deadLetter(unit *uow.Unit, m *message.Message, refusal mq.Resu
 	switch {
 	case m.MD.Report&mq.MQRO_DISCARD_MSG != 0:
 		c.noteDiscard(member, to.qName, refusal, "it has MQRO_DISCARD_MSG")
-	case !route.DeadLetter(c.Catalog, unit, m, refusal.Reason, to.qmgrName, to.qName).Failed():
+	case !c.Router.DeadLetter(unit, m, refusal.Reason, to.qmgrName, to.qName).Failed():
 		c.Log.ClusterUndelivered(member, to.qName, refusal, "is on the dead-letter queue")
 	default:
 		result = c.keep(unit, m, refusal, member, to)
 	}
 	if !result.Failed() {
-		route.Exception(refusal.Reason).Report(c.Catalog, unit, m)
+		c.Router.Report(route.Exception(refusal.Reason), unit, m)
 	}
 	return result
 }
 
 // keep is for a message that DEADQ has not taken. A non-persistent one never makes others wait.
 func (c *Cluster) keep(unit *uow.Unit, m *message.Message, refusal mq.Result, member string, to address) mq.Result {
-	result := route.ForceDeadLetter(c.Catalog, unit, m, refusal.Reason, to.qmgrName, to.qName)
+	result := c.Router.ForceDeadLetter(unit, m, refusal.Reason, to.qmgrName, to.qName)
 	switch {
 	case !result.Failed():
 		c.Log.ClusterUndelivered(member, to.qName, refusal, "is on SYSTEM.DEAD.LETTER.QUEUE")
@@ -260,5 +261,5 @@ func (c *Cluster) keep(unit *uow.Unit, m *message.Message, refusal mq.Result, me
 }
 
 func (c *Cluster) noteDiscard(member, qName string, refusal mq.Result, because string) {
-	c.Catalog.NoteDiscard(catalog.Message, qName, mq.Failf(refusal.Reason, "%s. It was to or from member %s, and %s", refusal.Why, member, because))
+	c.Env.NoteDiscard(env.Message, qName, mq.Failf(refusal.Reason, "%s. It was to or from member %s, and %s", refusal.Why, member, because))
 }

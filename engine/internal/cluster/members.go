@@ -51,9 +51,9 @@ const (
 
 func (c *Cluster) load() error {
 	members, sending := map[string]*member{}, map[string][]byte{}
-	err := c.Catalog.Journal.Recover().Load(store.Cluster, func(key, value []byte) (err error) {
+	err := c.Env.Journal.Recover().Load(store.Cluster, func(key, value []byte) (err error) {
 		// A backup that is restored under a new name may hold records about that name.
-		if len(key) < 2 || string(key[1:]) == c.Catalog.Name {
+		if len(key) < 2 || string(key[1:]) == c.Env.Name {
 			return nil
 		}
 		switch name := string(key[1:]); key[0] {
@@ -119,7 +119,7 @@ func (c *Cluster) readDirectory(ctx context.Context) (own link.Item, err error) 
 	defer c.directory.Unlock()
 	items, err := c.link.Cards(ctx)
 	for _, item := range items {
-		if item.Member == c.Catalog.Name {
+		if item.Member == c.Env.Name {
 			own = item
 		} else if err == nil {
 			err = c.learn(item)
@@ -132,7 +132,7 @@ func (c *Cluster) lookUp(ctx context.Context, name string) error {
 	c.directory.Lock()
 	defer c.directory.Unlock()
 	item, err := c.link.Card(ctx, name)
-	if err != nil || item.Position == 0 || name == c.Catalog.Name {
+	if err != nil || item.Position == 0 || name == c.Env.Name {
 		return err
 	}
 	return c.learn(item)
@@ -161,7 +161,7 @@ func (c *Cluster) learn(item link.Item) error {
 		m = c.newMember(item.Member)
 		defer c.startSender(m)
 	}
-	known := &knownCard{k, item.Data, c.Catalog.Now()}
+	known := &knownCard{k, item.Data, c.Env.Now()}
 	old := m.known.Swap(known)
 	if members[m.name] = m; old == nil || !slices.EqualFunc(old.topics, k.topics, sameTopic) {
 		c.setMembers(members)
@@ -197,7 +197,7 @@ func (c *Cluster) forget(m *member) error {
 	var batch store.Batch
 	batch.Delete(store.Cluster, storeKey(cardKey, m.name))
 	batch.Delete(store.Cluster, storeKey(sendingKey, m.name))
-	return failure(c.Catalog.Journal.Apply(&batch))
+	return failure(c.Env.Journal.Apply(&batch))
 }
 
 // bury tells every member, those that are away too, that one has left for good.
@@ -212,7 +212,7 @@ func (c *Cluster) bury(ctx context.Context, name, qmid string, replaces uint64) 
 
 // Forget removes a member that is not running from the whole cluster. It is given by its name or by its QMID.
 func (c *Cluster) Forget(name, qmid string) mq.Result {
-	if name == c.Catalog.Name || qmid == c.qmid {
+	if name == c.Env.Name || qmid == c.qmid {
 		return mq.Fail(mq.MQRCCF_PARM_CONFLICT, "a member cannot forget itself; end it, and run the command on another")
 	}
 	var m *member

@@ -237,7 +237,7 @@ func (r *receiver) acceptBatch(ctx context.Context, from string, state *received
 		r.Log.ClusterRewind(from, h.first, expected)
 	}
 	r.clearDue = r.clearDue || delivered == 0
-	d := &delivery{receiver: r, from: from, heading: h, unit: r.Catalog.Journal.Immediate(), reached: max(h.first, delivered)}
+	d := &delivery{receiver: r, from: from, heading: h, unit: r.Env.Journal.Immediate(), reached: max(h.first, delivered)}
 	return d.run(ctx, messages)
 }
 

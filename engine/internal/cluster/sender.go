@@ -116,7 +116,7 @@ func (s *sender) gather() (*batch, error) {
 	if !s.mayGather() {
 		return nil, nil
 	}
-	b := &batch{heading: s.next, unit: s.cluster.Catalog.Journal.Immediate()}
+	b := &batch{heading: s.next, unit: s.cluster.Env.Journal.Immediate()}
 	for b.count < maxBatchMessages && b.bytes < fullBatchBytes {
 		e, err := s.take([16]byte{})
 		if err != nil {
@@ -137,7 +137,7 @@ func (s *sender) gather() (*batch, error) {
 }
 
 func (s *sender) settle(ctx context.Context, gone *batch) error {
-	unit := s.cluster.Catalog.Journal.Immediate()
+	unit := s.cluster.Env.Journal.Immediate()
 	if gone != nil {
 		unit = gone.unit
 		for _, stray := range gone.strays {
@@ -262,7 +262,7 @@ func (s *sender) abandon() mq.Result {
 	s.stop()
 	<-s.ended
 	defer s.reader.Close()
-	unit := s.cluster.Catalog.Journal.Immediate()
+	unit := s.cluster.Env.Journal.Immediate()
 	for bytes := 0; ; {
 		e, err := s.take([16]byte{})
 		if err != nil || e == nil {

@@ -97,7 +97,7 @@ func (c *Cluster) warn(warnings []link.Warning, err error) error {
 
 // claimName checks that nobody else uses this member's name. Of two that pass at once, only one can then write the card.
 func (c *Cluster) claimName(ctx context.Context, own link.Item) error {
-	name := c.Catalog.Name
+	name := c.Env.Name
 	holder, err := decodeCard(own.Data)
 	if err != nil || holder.gone || holder.run == c.run {
 		return c.link.Answer(true)
@@ -111,7 +111,7 @@ func (c *Cluster) claimName(ctx context.Context, own link.Item) error {
 	case running:
 		return &nameTaken{fmt.Sprintf("another queue manager named %s, with QMID %s, is running in the cluster; end it, or give this one another name",
 			name, holder.qmid), holder.qmid != c.qmid}
-	case holder.durable && !c.Catalog.Journal.Durable():
+	case holder.durable && !c.Env.Journal.Durable():
 		return &nameTaken{fmt.Sprintf("the cluster has a durable member named %s, whose messages a throwaway one must not take; give this one another name, "+
 			"or on another member run RESET CLUSTER(*) ACTION(FORCEREMOVE) QMNAME('%[1]s')", name), true}
 	case holder.durable && holder.qmid != c.qmid:
@@ -157,7 +157,7 @@ func (c *Cluster) announce(ctx context.Context) error {
 	if bytes.Equal(data, c.announced) {
 		return nil
 	}
-	position, err := c.link.WriteCard(ctx, c.Catalog.Name, data, c.position.Load())
+	position, err := c.link.WriteCard(ctx, c.Env.Name, data, c.position.Load())
 	if err != nil {
 		return err
 	}
@@ -171,13 +171,13 @@ func (c *Cluster) sayFarewell() {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	var err error
-	if c.Catalog.Journal.Durable() {
+	if c.Env.Journal.Durable() {
 		err = c.announceLast(ctx)
 		last := c.ownBeat()
 		last.absent = true
 		c.link.Broadcast(last.encode())
 	} else if err = c.findOwnCard(ctx); err == nil {
-		err = c.bury(ctx, c.Catalog.Name, c.qmid, c.position.Load())
+		err = c.bury(ctx, c.Env.Name, c.qmid, c.position.Load())
 	}
 	if err != nil {
 		c.Log.ClusterTrouble(fmt.Errorf("the other members were not told that this one has ended: %w", err))
@@ -197,7 +197,7 @@ var errCardChanged = errors.New("this member's card in the directory has been lo
 func (c *Cluster) findOwnCard(ctx context.Context) error {
 	c.directory.Lock()
 	defer c.directory.Unlock()
-	own, err := c.link.Card(ctx, c.Catalog.Name)
+	own, err := c.link.Card(ctx, c.Env.Name)
 	if err != nil {
 		return err
 	}
@@ -228,7 +228,7 @@ const (
 )
 
 func (c *Cluster) ownBeat() *beat {
-	return &beat{member: c.Catalog.Name, run: c.run, position: int64(c.position.Load()), expects: c.receiver.expectations()}
+	return &beat{member: c.Env.Name, run: c.run, position: int64(c.position.Load()), expects: c.receiver.expectations()}
 }
 
 func (t *beat) encode() []byte {
@@ -293,9 +293,9 @@ func (c *Cluster) hear(ctx context.Context, data []byte) error {
 	case err != nil:
 		c.Log.ClusterMalformed("", fmt.Errorf("a heartbeat: %w", err))
 		return nil
-	case t.member == c.Catalog.Name && t.run == c.run:
+	case t.member == c.Env.Name && t.run == c.run:
 		return nil
-	case t.member == c.Catalog.Name:
+	case t.member == c.Env.Name:
 		return c.findOwnCard(ctx)
 	}
 	if m := c.member(t.member); m == nil || m.position.Load() != uint64(t.position) {
@@ -312,7 +312,7 @@ func (c *Cluster) hear(ctx context.Context, data []byte) error {
 			c.beatNow.Unpark()
 		}
 		m.heard.Store(time.Now().UnixNano())
-		m.sender.hearExpected(t.expects[c.Catalog.Name])
+		m.sender.hearExpected(t.expects[c.Env.Name])
 	}
 	return nil
 }

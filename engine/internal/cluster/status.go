@@ -21,7 +21,7 @@ type Member struct {
 // Members returns them all, in name order.
 func (c *Cluster) Members() []Member {
 	own := c.ownCard()
-	found := []Member{{c.Catalog.Name, c.qmid, own.release, c.joined.Load(), true, c.Catalog.Now(), own.topics}}
+	found := []Member{{c.Env.Name, c.qmid, own.release, c.joined.Load(), true, c.Env.Now(), own.topics}}
 	for name, m := range *c.members.Load() {
 		k := m.known.Load()
 		found = append(found, Member{name, k.qmid, k.release, c.Running(name), false, k.learnt, k.topics})

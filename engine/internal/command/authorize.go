@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
@@ -236,7 +235,7 @@ func (r *request) deliveryNeeds(s *attr.Object) (needs []guard.Need) {
 	if s.Int(mq.MQIACF_DESTINATION_CLASS) == mq.MQDC_MANAGED || name == "" {
 		return needs
 	}
-	way, result := route.Resolve(r.manager.Catalog, s.Text(mq.MQCACF_DESTINATION_Q_MGR), name)
+	way, result := r.manager.Router.Resolve(s.Text(mq.MQCACF_DESTINATION_Q_MGR), name)
 	if !result.Failed() {
 		defer way.Release()
 		name = way.Guarded().Definition().Name()

@@ -18,8 +18,7 @@ const maxDumpLength = 100 << 20
 
 func dump(r *request) mq.Result {
 	// No definition may change meanwhile, or a subscription could be dumped without its queue.
-	r.manager.Catalog.Changes.Lock()
-	defer r.manager.Catalog.Changes.Unlock()
+	defer r.manager.Catalog.Freeze()()
 	name := cmp.Or(r.Options["NAME"].Text(), "*")
 	var objects []*attr.Object
 	for _, class := range r.DumpedClasses() {

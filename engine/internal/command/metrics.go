@@ -32,7 +32,7 @@ type measuring struct {
 func reportMetrics(r *request) mq.Result {
 	m := measuring{r, r.now(), r.principal().Administrator, r.manager.Connections.List()}
 	snapshot := metrics.Snapshot{Queues: m.queues(), Topics: m.topics(), Subscriptions: m.subscriptionFigures(), Channels: m.channels()}
-	snapshot.Discards = r.manager.Catalog.Discards()
+	snapshot.Discards = r.manager.Env.Discards()
 	snapshot.QMgr = m.qmgr() // last, since asking the queues brings its sums up to date
 	text, fits := snapshot.Text(maxDumpLength)
 	if !fits {
@@ -53,9 +53,9 @@ func (m measuring) qmgr() metrics.QMgr {
 		Name: manager.Name(), Description: manager.Catalog.QMgr().Text(mq.MQCA_Q_MGR_DESC), Host: status.Text(mq.MQCACF_HOST_NAME),
 		Status: int64(status.Int(mq.MQIACF_Q_MGR_STATUS)), CommandServer: int64(status.Int(mq.MQIACF_CMD_SERVER_STATUS)),
 		Uptime: metrics.Since(manager.Started, m.now), Connections: int64(len(m.connections)),
-		Listeners: int64(len(manager.Network.Listeners())), Services: int64(len(manager.Services.Statuses())), Traffic: manager.Catalog.Traffic(),
+		Listeners: int64(len(manager.Network.Listeners())), Services: int64(len(manager.Services.Statuses())), Traffic: manager.Env.Queues.Traffic(),
 	}
-	figures.MemoryBudget, figures.MemoryUsed = manager.Catalog.Memory().Limit, manager.Catalog.Memory().Total()
+	figures.MemoryBudget, figures.MemoryUsed = manager.Env.Memory().Limit, manager.Env.Memory().Total()
 	figures.Publications, figures.Copies = manager.Broker.Published()
 	return figures
 }

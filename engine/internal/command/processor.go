@@ -53,7 +53,7 @@ var handlers = map[int32]handler{
 	mq.MQCMD_CHANGE_Q:  action(alterObject),
 	mq.MQCMD_DELETE_Q:  action(deleteObject),
 	mq.MQCMD_INQUIRE_Q: displayObjects,
-	mq.MQCMD_CLEAR_Q:   action(func(r *request) mq.Result { return r.manager.Catalog.Clear(r.Name) }),
+	mq.MQCMD_CLEAR_Q:   action(func(r *request) mq.Result { return r.manager.Clear(r.Name) }),
 
 	mq.MQCMD_CREATE_TOPIC:       action(defineObject),
 	mq.MQCMD_CHANGE_TOPIC:       action(alterObject),
@@ -184,7 +184,7 @@ func (r *request) execute() ([]*attr.Object, mq.Result) {
 
 func (r *request) kind() attr.Kind { return r.Kind() }
 
-func (r *request) now() time.Time { return r.manager.Catalog.Now() }
+func (r *request) now() time.Time { return r.manager.Env.Now() }
 
 func end(r *request) mq.Result {
 	modes := map[int32]qmgr.EndMode{admin.EndQuiesce: qmgr.EndQuiesce, admin.EndImmediate: qmgr.EndImmediate, admin.EndPreemptive: qmgr.EndPreemptive}

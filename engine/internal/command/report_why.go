@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/admission"
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
@@ -93,7 +92,7 @@ func (h *rehearsal) publish(text string) mq.Result {
 }
 
 func (h *rehearsal) useQueue(name string, options, inhibit int32) mq.Result {
-	way, result := route.Resolve(h.manager.Catalog, "", name)
+	way, result := h.manager.Router.Resolve("", name)
 	if result.Failed() {
 		return result
 	}

@@ -61,7 +61,7 @@ func displayQMgrStatus(r *request) ([]*attr.Object, mq.Result) {
 		}
 	}
 	standby := int32(mq.MQSTDBY_NOT_PERMITTED)
-	if m.Catalog.Journal.LeaseLength() > 0 {
+	if m.Env.Journal.LeaseLength() > 0 {
 		standby = mq.MQSTDBY_PERMITTED
 	}
 	host, _ := os.Hostname() // blank if unknown

@@ -3,7 +3,6 @@ package pubsub
 import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -51,7 +50,7 @@ func (b *Broker) Update(request *Definition) mq.Result {
 	if request.CorrelIDGiven {
 		t.options = mq.MQSO_SET_CORREL_ID
 	}
-	if s, result = b.draft(b.catalog.IDs.Next(), t, !request.CorrelIDGiven); result.Failed() {
+	if s, result = b.draft(b.env.IDs.Next(), t, !request.CorrelIDGiven); result.Failed() {
 		return result
 	}
 	if result = b.checkDestination(s); result.Failed() {
@@ -85,7 +84,7 @@ func (b *Broker) alter(s *Subscription, definition *attr.Object, correlIDGiven b
 		t.options |= mq.MQSO_SET_CORREL_ID
 	}
 	if expiry := definition.Int(mq.MQIACF_EXPIRY); expiry != old.Int(mq.MQIACF_EXPIRY) {
-		t.expires = message.Deadline(b.catalog.Now(), expiry)
+		t.expires = message.Deadline(b.env.Now(), expiry)
 	}
 	if t.queueName() != s.queueName() {
 		if s.holder != (mq.ID{}) {
@@ -112,7 +111,7 @@ func (b *Broker) checkDestination(s *Subscription) mq.Result {
 	if name.QName == "" {
 		return errNoDestName
 	}
-	r, result := route.Resolve(b.catalog, name.QMgrName, name.QName)
+	r, result := b.router.Resolve(name.QMgrName, name.QName)
 	if result.Failed() {
 		return result
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -17,8 +18,8 @@ type Arrival struct {
 	Scope   message.Scope
 	// Crowded is asked of each subscriber's queue before any gets a copy. If it says yes, Arrive does nothing and returns ErrCrowded.
 	Crowded func(*catalog.Object) bool
-	// Keep is given each copy that the topic's policy requires and that neither its queue nor DEADQ takes.
-	Keep func(m *message.Message, refusal mq.Result, to Destination) mq.Result
+	// ForceDeadLetter is given each copy that the topic's policy requires and that neither its queue nor DEADQ takes.
+	ForceDeadLetter func(m *message.Message, refusal mq.Result, to Destination) mq.Result
 	// Commit commits the unit. It is called for a retained publication, which cannot wait for others.
 	Commit func() mq.Result
 }
@@ -32,7 +33,7 @@ func (b *Broker) Arrive(unit *uow.Unit, a *Arrival) mq.Result {
 	m, text := a.Message, TopicOf(a.Message)
 	p := &Publisher{Topic: text, broker: b, arrival: a}
 	m.Origin, m.Scope = message.Published, message.ScopeQMgr
-	m.CapExpiry(p.Attributes().Int(mq.MQIA_CAP_EXPIRY), b.catalog.Now)
+	m.CapExpiry(p.Attributes().Int(mq.MQIA_CAP_EXPIRY), b.env.Now)
 	if a.Scope == message.OutboundPublication {
 		return p.fanIn(unit, m)
 	}
@@ -48,7 +49,7 @@ func (b *Broker) Arrive(unit *uow.Unit, a *Arrival) mq.Result {
 		return result
 	}
 	if refusal := b.retained.reserve(text, m, b.checkRoomToRetain); refusal.Failed() {
-		b.catalog.NoteDiscard(catalog.Publication, retainedStateQueue, refusal)
+		b.env.NoteDiscard(env.Publication, retainedStateQueue, refusal)
 		m = nil // the old one would be out of date
 	}
 	b.retain(unit, text, m)
@@ -79,7 +80,7 @@ func (p *Publisher) fanIn(unit *uow.Unit, m *message.Message) mq.Result {
 	}); result.Failed() {
 		return result
 	}
-	start, now, copies := unit.Savepoint(), b.catalog.Now().UnixNano(), copier{publication: m}
+	start, now, copies := unit.Savepoint(), b.env.Now().UnixNano(), copier{publication: m}
 	var missed []miss
 	result := eachSubscriber(chosen, func(s *Subscription) mq.Result {
 		refusal := b.deliver(unit, s, &copies, p.governing, now)
@@ -92,7 +93,7 @@ func (p *Publisher) fanIn(unit *uow.Unit, m *message.Message) mq.Result {
 		}
 		e := copies.copyFor(b, s, nil)
 		e.Own()
-		return a.Keep(e.Message, refusal, s.queueName())
+		return a.ForceDeadLetter(e.Message, refusal, s.queueName())
 	})
 	if result.Failed() {
 		unit.UndoPuts(start)

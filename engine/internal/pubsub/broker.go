@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/selector"
@@ -27,9 +28,11 @@ import (
 
 // Broker is the publish/subscribe engine of one queue manager.
 type Broker struct {
+	env     *env.Env
 	catalog *catalog.Catalog
-	// OnChange is told, with mu held, of each subscription that comes or goes.
-	OnChange func(s *Subscription, exists bool)
+	router  *route.Router
+	// onChange is told, with mu held, of each subscription that comes or goes.
+	onChange func(s *Subscription, exists bool)
 
 	publications, copies atomic.Int64
 
@@ -57,11 +60,11 @@ type Broker struct {
 }
 
 // New returns a broker with no subscriptions. Load fills it.
-func New(c *catalog.Catalog) *Broker {
+func New(e *env.Env, c *catalog.Catalog, router *route.Router, onChange func(s *Subscription, exists bool)) *Broker {
 	return &Broker{
-		OnChange: func(*Subscription, bool) {},
-		catalog:  c, byID: map[mq.ID]*Subscription{}, byName: map[string]*Subscription{},
-		retained:   retainedTable{memory: c.Memory(), places: map[string]*place{}},
+		env: e, catalog: c, router: router, onChange: onChange,
+		byID: map[mq.ID]*Subscription{}, byName: map[string]*Subscription{},
+		retained:   retainedTable{memory: e.Memory(), places: map[string]*place{}},
 		publishers: openPublishers{byTopic: map[string]map[*Publisher]uint64{}}, byStem: map[string]*Subscription{},
 		registrations: registrations{sets[Address]{}, sets[registrationKey]{}},
 		onTemporary:   sets[*catalog.Object]{}, proxies: map[string]map[Interest]*Subscription{},

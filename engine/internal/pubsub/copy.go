@@ -18,7 +18,7 @@ type copier struct {
 // copyFor returns a subscriber's copy. r is nil if its queue cannot be found.
 func (c *copier) copyFor(b *Broker, s *Subscription, r *route.Route) *queue.Entry {
 	m := c.publication
-	msgID, correlID, priority := b.catalog.IDs.Next(), &m.MD.CorrelID, m.MD.Priority
+	msgID, correlID, priority := b.env.IDs.Next(), &m.MD.CorrelID, m.MD.Priority
 	if s.correlID != (mq.ID{}) {
 		correlID = &s.correlID
 	}

@@ -2,6 +2,7 @@ package pubsub
 
 import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
@@ -66,14 +67,14 @@ func (b *Broker) deliver(unit *uow.Unit, s *Subscription, copies *copier, govern
 		s.traffic.count(now)
 		b.copies.Add(1)
 		if !r.Remote {
-			route.Arrival.Report(b.catalog, unit, e.Message)
+			b.router.Report(route.Arrival, unit, e.Message)
 		}
 		return result
 	}
 	e.Own()
 	name := s.queueName()
 	if governing.Int(mq.MQIA_USE_DEAD_LETTER_Q) == mq.MQUSEDLQ_YES &&
-		!route.DeadLetter(b.catalog, unit, e.Message, result.Reason, name.QMgrName, name.QName).Failed() {
+		!b.router.DeadLetter(unit, e.Message, result.Reason, name.QMgrName, name.QName).Failed() {
 		return mq.OK
 	}
 	return result
@@ -85,7 +86,7 @@ func (b *Broker) routeOf(s *Subscription) (*route.Route, mq.Result) {
 		return r, mq.OK
 	}
 	name := s.queueName()
-	r, result := route.Resolve(b.catalog, name.QMgrName, name.QName)
+	r, result := b.router.Resolve(name.QMgrName, name.QName)
 	if r != nil {
 		r.Release()
 		s.destination.Store(r)
@@ -108,6 +109,6 @@ func (s *Subscription) missed(cause mq.Result) miss {
 
 func (b *Broker) noteMissed(missed []miss) {
 	for _, m := range missed {
-		b.catalog.NoteDiscard(catalog.Publication, m.qName, m.cause)
+		b.env.NoteDiscard(env.Publication, m.qName, m.cause)
 	}
 }

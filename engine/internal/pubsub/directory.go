@@ -64,7 +64,7 @@ func (b *Broker) lookup(name string, id mq.ID) *Subscription {
 // current returns the subscription of that name or id, which the caller has locked, first removing it if it has expired.
 func (b *Broker) current(name string, id mq.ID) (s *Subscription, hadExpired bool, result mq.Result) {
 	s = b.lookup(name, id)
-	if s != nil && message.Passed(s.expires, b.catalog.Now) {
+	if s != nil && message.Passed(s.expires, b.env.Now) {
 		return nil, true, b.remove(s)
 	}
 	return s, false, mq.OK
@@ -73,7 +73,7 @@ func (b *Broker) current(name string, id mq.ID) (s *Subscription, hadExpired boo
 // list makes a subscription known, and counts its memory. It needs mu. A proxy never takes its name from another subscription.
 func (b *Broker) list(s *Subscription) {
 	s.bytes = s.estimate(s.definition)
-	b.catalog.Memory().Fix(s.bytes)
+	b.env.Memory().Fix(s.bytes)
 	b.index.Add(s.pattern, s)
 	b.byID[s.ID] = s
 	b.linkToStem(s)
@@ -88,7 +88,7 @@ func (b *Broker) list(s *Subscription) {
 
 // unlist undoes list. It needs mu.
 func (b *Broker) unlist(s *Subscription) {
-	b.catalog.Memory().Fix(-s.bytes)
+	b.env.Memory().Fix(-s.bytes)
 	b.index.Remove(s.pattern, s)
 	b.unlinkFromStem(s)
 	if delete(b.byID, s.ID); b.byName[s.definition.Name()] == s {

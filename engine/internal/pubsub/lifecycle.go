@@ -6,7 +6,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/selector"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
@@ -40,7 +39,7 @@ func (b *Broker) draft(id mq.ID, t terms, generateCorrelID bool) (*Subscription,
 	if result = b.checkAllowed(governing, t.durable()); result.Failed() {
 		return nil, result
 	}
-	now := b.catalog.Now()
+	now := b.env.Now()
 	settings := []attr.Setting{attr.Bytes(mq.MQBACF_SUB_ID, s.ID[:])}
 	if generateCorrelID {
 		settings = append(settings, attr.Bytes(mq.MQBACF_DESTINATION_CORREL_ID, s.ID[:]))
@@ -50,8 +49,8 @@ func (b *Broker) draft(id mq.ID, t terms, generateCorrelID bool) (*Subscription,
 			return nil, result
 		}
 		settings = append(settings,
-			attr.Text(mq.MQCACF_DESTINATION, s.managed.Definition().Name()), attr.Text(mq.MQCACF_DESTINATION_Q_MGR, b.catalog.Name))
-		s.destination.Store(route.To(b.catalog, s.managed))
+			attr.Text(mq.MQCACF_DESTINATION, s.managed.Definition().Name()), attr.Text(mq.MQCACF_DESTINATION_Q_MGR, b.env.Name))
+		s.destination.Store(b.router.To(s.managed))
 	}
 	s.definition = d.With(settings...).Created(now)
 	s.expires, s.resumed = message.Deadline(now, d.Int(mq.MQIACF_EXPIRY)), now.UnixNano()
@@ -108,7 +107,7 @@ func (b *Broker) establish(s *Subscription) mq.Result {
 	if result := b.reserve(s); result.Failed() {
 		return result
 	}
-	unit := b.catalog.Journal.Immediate()
+	unit := b.env.Journal.Immediate()
 	var result mq.Result
 	if s.options&mq.MQSO_NEW_PUBLICATIONS_ONLY == 0 && !s.onRequest() {
 		defer b.topicLocks.readLock(s.pattern)()
@@ -135,7 +134,7 @@ func (b *Broker) establish(s *Subscription) mq.Result {
 		b.catalog.Add(s.managed)
 	}
 	b.list(s)
-	b.changed(s, true)
+	b.onChange(s, true)
 	return mq.OK
 }
 
@@ -171,9 +170,9 @@ func (b *Broker) storeTerms(s *Subscription, t *terms) mq.Result {
 	const aboutAsLong = 64
 	var batch store.Batch
 	if b.write(&batch, s, t); t.definition.TextLength() <= s.definition.TextLength()+aboutAsLong {
-		return b.catalog.Journal.Rewrite(&batch)
+		return b.env.Journal.Rewrite(&batch)
 	}
-	return b.catalog.Journal.Apply(&batch)
+	return b.env.Journal.Apply(&batch)
 }
 
 func (b *Broker) setTerms(s *Subscription, t terms) {
@@ -186,7 +185,7 @@ func (b *Broker) setTerms(s *Subscription, t terms) {
 	b.registrations.add(s)
 	growth := s.estimate(t.definition) - s.bytes
 	s.bytes += growth
-	b.catalog.Memory().Fix(growth)
+	b.env.Memory().Fix(growth)
 	if s.managed == nil {
 		s.destination.Store(nil)
 	}
@@ -207,7 +206,7 @@ func (b *Broker) remove(subscriptions ...*Subscription) mq.Result {
 			b.catalog.Erase(&batch, s.managed)
 		}
 	}
-	if result := b.catalog.Journal.Apply(&batch); result.Failed() {
+	if result := b.env.Journal.Apply(&batch); result.Failed() {
 		return result
 	}
 	for _, s := range subscriptions {
@@ -225,12 +224,12 @@ func (b *Broker) withdraw(s *Subscription) {
 	defer b.mu.Unlock()
 	s.removed = true
 	b.unlist(s)
-	b.changed(s, false)
+	b.onChange(s, false)
 }
 
 // RemoveExpired removes the subscriptions whose time is up. Unlike the functions above, it locks them itself.
 func (b *Broker) RemoveExpired() {
-	alive := func(s *Subscription) bool { return !message.Passed(s.expires, b.catalog.Now) }
+	alive := func(s *Subscription) bool { return !message.Passed(s.expires, b.env.Now) }
 	expired := func() []*Subscription {
 		b.mu.RLock()
 		defer b.mu.RUnlock()

@@ -30,9 +30,9 @@ const fewerSubscriptions = "close or delete some subscriptions, which DISPLAY SU
 func (b *Broker) reserve(s *Subscription) mq.Result {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	memory, count := b.catalog.Memory(), len(b.byID)+b.coming
+	memory, count := b.env.Memory(), len(b.byID)+b.coming
 	switch s.bytes = s.estimate(s.definition); {
-	case count >= b.catalog.Limits.Subscriptions:
+	case count >= b.env.Limits.Subscriptions:
 		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM,
 			"the queue manager has %d subscriptions, which is the limit; %s, or raise EMCUE_MAX_SUBSCRIPTIONS", count, fewerSubscriptions)
 	case !memory.RoomToFix(s.bytes):
@@ -50,7 +50,7 @@ func (b *Broker) reserve(s *Subscription) mq.Result {
 // unreserve needs mu.
 func (b *Broker) unreserve(s *Subscription) {
 	b.coming--
-	b.catalog.Memory().Fix(-s.bytes)
+	b.env.Memory().Fix(-s.bytes)
 	if s.managed != nil {
 		b.catalog.Unreserve()
 	}
@@ -58,7 +58,7 @@ func (b *Broker) unreserve(s *Subscription) {
 
 // checkRoomToAlter refuses terms that would take more memory than there is.
 func (b *Broker) checkRoomToAlter(s *Subscription, t *terms) mq.Result {
-	if memory, growth := b.catalog.Memory(), s.estimate(t.definition)-s.bytes; growth > 0 && !memory.RoomToFix(growth) {
+	if memory, growth := b.env.Memory(), s.estimate(t.definition)-s.bytes; growth > 0 && !memory.RoomToFix(growth) {
 		return memory.Refusal(mq.MQRC_STORAGE_NOT_AVAILABLE, fewerSubscriptions)
 	}
 	return mq.OK
@@ -66,7 +66,7 @@ func (b *Broker) checkRoomToAlter(s *Subscription, t *terms) mq.Result {
 
 // checkRoomToRetain lets a publication replace one that is as long, even when memory is short. It is for retainedTable.reserve.
 func (b *Broker) checkRoomToRetain(growth int64, others int) mq.Result {
-	if memory := b.catalog.Memory(); !memory.RoomToRetain(growth) {
+	if memory := b.env.Memory(); !memory.RoomToRetain(growth) {
 		return memory.Refusal(mq.MQRC_PUT_NOT_RETAINED, "get some messages, remove retained publications with CLEAR TOPICSTR")
 	}
 	return b.checkSystemQueue(retainedStateQueue, mq.MQIA_INHIBIT_PUT, others, mq.MQRC_PUT_NOT_RETAINED)

@@ -9,7 +9,6 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
@@ -37,13 +36,6 @@ const correlIDProperty = ownFolder + "Cid"
 
 var errProxy = mq.Fail(mq.MQRC_INVALID_SUBSCRIPTION,
 	"a proxy subscription stands for subscribers on another member; end those, or forget that member with RESET CLUSTER")
-
-// changed needs mu.
-func (b *Broker) changed(s *Subscription, exists bool) {
-	if b.OnChange(s, exists); b.catalog.Cluster != nil {
-		b.catalog.Cluster.Changed()
-	}
-}
 
 // leaves reports whether publications on a topic go to other members.
 func (b *Broker) leaves(text string, governing *attr.Object) bool {
@@ -109,7 +101,7 @@ func (b *Broker) addInterests(wanted map[Interest]bool, above map[string]bool) {
 	defer b.mu.RUnlock()
 	for _, s := range b.byID {
 		interest := Interest{s.Topic, s.definition.Int(mq.MQIACF_WILDCARD_SCHEMA) == mq.MQWS_CHAR}
-		if wanted[interest] || !b.takesArrivals(s) || message.Passed(s.expires, c.Now) {
+		if wanted[interest] || !b.takesArrivals(s) || message.Passed(s.expires, b.env.Now) {
 			continue
 		}
 		if stem := s.pattern.Stem(); s.pattern.Wild() && above[stem] || c.ClusterOf(stem) != "" {
@@ -144,7 +136,7 @@ func (b *Broker) SetProxies(member string, interests []Interest, xmitq *catalog.
 	}
 	if write != nil {
 		defer b.topicLocks.readLock(patterns...)()
-		unit := b.catalog.Journal.Immediate()
+		unit := b.env.Journal.Immediate()
 		missed := b.catchUp(unit, added)
 		unit.AddRecords(write)
 		if result := unit.Commit(); result.Failed() {
@@ -186,15 +178,15 @@ func (b *Broker) newProxy(shared *proxy, interest Interest) *Subscription {
 	if interest.ByCharacter {
 		scheme = mq.MQWS_CHAR
 	}
-	s := &Subscription{ID: b.catalog.IDs.Next(), Topic: interest.Topic, pattern: pattern, proxy: shared}
+	s := &Subscription{ID: b.env.IDs.Next(), Topic: interest.Topic, pattern: pattern, proxy: shared}
 	name := "SYSTEM.PROXY." + shared.member + " " + cmp.Or(b.catalog.ClusterOf(pattern.Stem()), "*") + " " + interest.Topic
 	s.definition = attr.New(attr.Sub, name[:min(len(name), mq.MQ_SUB_NAME_LENGTH)]).With(
 		attr.Bytes(mq.MQBACF_SUB_ID, s.ID[:]), attr.Text(mq.MQCA_TOPIC_STRING, interest.Topic), attr.Int(mq.MQIACF_WILDCARD_SCHEMA, scheme),
 		attr.Int(mq.MQIACF_SUB_TYPE, mq.MQSUBTYPE_PROXY), attr.Int(mq.MQIACF_DURABLE_SUBSCRIPTION, mq.MQSUB_DURABLE_YES),
 		attr.Text(mq.MQCACF_DESTINATION, "SYSTEM.INTER.QMGR.PUBS"), attr.Text(mq.MQCACF_DESTINATION_Q_MGR, shared.member),
-	).Created(b.catalog.Now())
+	).Created(b.env.Now())
 	s.derive()
-	s.key, s.resumed = s.definition.Name(), b.catalog.Now().UnixNano()
+	s.key, s.resumed = s.definition.Name(), b.env.Now().UnixNano()
 	return s
 }
 
@@ -205,7 +197,7 @@ func (b *Broker) catchUp(unit *uow.Unit, added []*Subscription) (missed []miss) 
 		for _, text := range b.retainedFor(s) {
 			if m := b.retained.get(text); !sent[text] && m.Scope == message.ScopeAll && b.leaves(text, b.catalog.ResolveTopic(text)) {
 				sent[text] = true
-				if refusal := b.forward(unit, s, m, message.OutboundCatchUp, b.catalog.Now().UnixNano()); refusal.Failed() {
+				if refusal := b.forward(unit, s, m, message.OutboundCatchUp, b.env.Now().UnixNano()); refusal.Failed() {
 					missed = append(missed, s.missed(refusal))
 				}
 			}
@@ -226,7 +218,7 @@ func (b *Broker) forward(unit *uow.Unit, s *Subscription, m *message.Message, sc
 	e := queue.NewEntry()
 	e.CopyFrom(m)
 	e.Scope, e.Properties = scope, append(slices.Clip(m.Properties), ownProperty(correlIDProperty, mq.MQTYPE_BYTE_STRING, slices.Clone(m.MD.CorrelID[:])))
-	result := route.Transmit(b.catalog, unit, s.proxy.xmitq, e, s.proxy.member, s.proxy.key)
+	result := b.router.Transmit(unit, s.proxy.xmitq, e, s.proxy.member, s.proxy.key)
 	if !result.Failed() {
 		s.traffic.count(now)
 	}

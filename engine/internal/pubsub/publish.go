@@ -5,7 +5,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/selector"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
@@ -88,8 +87,8 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 	if m.Scope = message.ScopeAll; pmo.Options&mq.MQPMO_SCOPE_QMGR != 0 {
 		m.Scope = message.ScopeQMgr
 	}
-	m.CapExpiry(governing.Int(mq.MQIA_CAP_EXPIRY), b.catalog.Now)
-	origin := route.QMgrOrigin(b.catalog)
+	m.CapExpiry(governing.Int(mq.MQIA_CAP_EXPIRY), b.env.Now)
+	origin := b.router.QMgrOrigin()
 	origin.ApplType = mq.MQAT_QMGR_PUBLISH
 	origin.Apply(&m.MD)
 
@@ -122,7 +121,7 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 		return result
 	}
 	b.noteMissed(missed)
-	p.traffic.count(b.catalog.Now().UnixNano())
+	p.traffic.count(b.env.Now().UnixNano())
 	b.publications.Add(1)
 	if level < 0 && pmo.Options&mq.MQPMO_WARN_IF_NO_SUBS_MATCHED != 0 {
 		return mq.Warn(mq.MQRC_NO_SUBS_MATCHED, "no subscription matches the topic")
@@ -142,7 +141,7 @@ func (p *Publisher) fanOut(unit *uow.Unit, m *message.Message, pmo *mq.PMO) (lev
 		m.Properties = mq.MergeProperties(m.Properties, interceptorProperties(pmo.Options, level)...)
 	}
 	policy := p.policyFor(m)
-	start, now := unit.Savepoint(), b.catalog.Now().UnixNano()
+	start, now := unit.Savepoint(), b.env.Now().UnixNano()
 	copies := copier{publication: m}
 	var forwarded []*proxy
 	result = eachSubscriber(chosen, func(s *Subscription) (result mq.Result) {
@@ -187,7 +186,7 @@ func (p *Publisher) choose(matched []*Subscription, m *message.Message, pmo *mq.
 	for _, s := range matched {
 		own := pmo.Options&mq.MQPMO_NOT_OWN_SUBS != 0 && s.holder == p.connection || p.Except != nil && s.registeredAt(p.Except)
 		at := s.level()
-		if own || at > pmo.PubLevel || at < level || s.onRequest() || !s.sees(p.Topic) || message.Passed(s.expires, p.broker.catalog.Now) {
+		if own || at > pmo.PubLevel || at < level || s.onRequest() || !s.sees(p.Topic) || message.Passed(s.expires, p.broker.env.Now) {
 			continue
 		}
 		if (s.proxy != nil || p.arrival != nil) && !p.inScope(s, m) || !s.selector.Selects(view) {

@@ -68,7 +68,7 @@ func (s *Subscription) asCommand(m *message.Message) {
 // describeRegistered gives a registered subscriber's copy its descriptor. r is nil if the subscriber's queue has gone.
 func (b *Broker) describeRegistered(s *Subscription, md *mq.MD, r *route.Route) {
 	md.Report, md.MsgType, md.Feedback = mq.MQRO_NONE, mq.MQMT_DATAGRAM, mq.MQFB_NONE
-	md.ReplyToQ, md.ReplyToQMgr = mq.NewName(""), mq.NewName(b.catalog.Name)
+	md.ReplyToQ, md.ReplyToQMgr = mq.NewName(""), mq.NewName(b.env.Name)
 	switch persistence := s.registration & psc.Persistence; {
 	case persistence == mq.MQREGO_NON_PERSISTENT, s.temporary != nil:
 		md.Persistence = mq.MQPER_NOT_PERSISTENT

@@ -9,7 +9,6 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/psc"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -105,7 +104,7 @@ func (r *Registration) applyTo(t terms, b *Broker) terms {
 	if r.Options&mq.MQREGO_LOCAL != 0 {
 		scope = mq.MQTSCOPE_QMGR
 	}
-	sd := mq.SD{Options: options, SubCorrelID: r.CorrelID, PubPriority: mq.MQPRI_PRIORITY_AS_PUBLISHED, SubExpiry: message.Remaining(r.Expires, b.catalog.Now)}
+	sd := mq.SD{Options: options, SubCorrelID: r.CorrelID, PubPriority: mq.MQPRI_PRIORITY_AS_PUBLISHED, SubExpiry: message.Remaining(r.Expires, b.env.Now)}
 	sd.SubUserData.Text = r.UserData
 	t.definition = t.definition.With(alterableSettings(&Subscriber{Identity: r.Sender, Provided: &r.Destination}, &sd)...).
 		With(anyUser.setting(options), attr.Int(mq.MQIACF_SUBSCRIPTION_SCOPE, scope))
@@ -155,7 +154,7 @@ func (b *Broker) Register(r *Registration) mq.Result {
 
 // temporaryQueue checks a subscriber's queue, and returns it if it is temporary dynamic.
 func (b *Broker) temporaryQueue(d Destination) (*catalog.Object, mq.Result) {
-	way, result := route.Resolve(b.catalog, d.QMgrName, d.QName)
+	way, result := b.router.Resolve(d.QMgrName, d.QName)
 	if result.Reason == mq.MQRC_UNKNOWN_REMOTE_Q_MGR {
 		return nil, mq.Fail(mq.MQRCCF_Q_MGR_NAME_ERROR, result.Why)
 	} else if result.Failed() {
@@ -178,7 +177,7 @@ func (b *Broker) registerNew(r *Registration, name string, temporary *catalog.Ob
 		sd.Options = mq.MQSO_DURABLE
 	}
 	definition := attr.New(attr.Sub, name).With(fixedSettings(&sd)...).With(attr.Int(mq.MQIACF_PUBSUB_PROPERTIES, mq.MQPSPROP_RFH2))
-	s, result := b.draft(b.catalog.IDs.Next(), r.applyTo(terms{definition: definition}, b), r.CorrelID == mq.ID{})
+	s, result := b.draft(b.env.IDs.Next(), r.applyTo(terms{definition: definition}, b), r.CorrelID == mq.ID{})
 	if result.Failed() {
 		return result
 	}
@@ -206,7 +205,7 @@ func (b *Broker) reregister(s *Subscription, r *Registration, temporary *catalog
 		return result
 	}
 	t := r.applyTo(s.terms, b)
-	t.definition = t.definition.With(attr.Bytes(mq.MQBACF_DESTINATION_CORREL_ID, new(cmp.Or(r.CorrelID, s.ID))[:])).Altered(b.catalog.Now())
+	t.definition = t.definition.With(attr.Bytes(mq.MQBACF_DESTINATION_CORREL_ID, new(cmp.Or(r.CorrelID, s.ID))[:])).Altered(b.env.Now())
 	return b.amend(s, t)
 }
 

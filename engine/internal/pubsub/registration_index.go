@@ -54,7 +54,7 @@ func (b *Broker) lockRegistered(r *Registration, names ...string) (found []*Subs
 	}
 	unlock = b.subscriptionLocks.lock(nil, names...)
 	return slices.DeleteFunc(found, func(s *Subscription) bool {
-		return s.removed || message.Passed(s.expires, b.catalog.Now) || !r.refersTo(s)
+		return s.removed || message.Passed(s.expires, b.env.Now) || !r.refersTo(s)
 	}), unlock
 }
 

@@ -44,7 +44,7 @@ func (b *Broker) sendRetained(unit *uow.Unit, s *Subscription) (count int, resul
 		return 0, result
 	}
 	for _, text := range topics {
-		if result = b.deliver(unit, s, &copier{publication: asRetained(b.retained.get(text))}, b.catalog.ResolveTopic(text), b.catalog.Now().UnixNano()); result.Failed() {
+		if result = b.deliver(unit, s, &copier{publication: asRetained(b.retained.get(text))}, b.catalog.ResolveTopic(text), b.env.Now().UnixNano()); result.Failed() {
 			unit.Cancel()
 			return 0, mq.Failf(mq.MQRC_RETAINED_NOT_DELIVERED, "the retained publication on %q cannot be delivered: %s", text, result.Why)
 		}
@@ -55,7 +55,7 @@ func (b *Broker) sendRetained(unit *uow.Unit, s *Subscription) (count int, resul
 // resendRetained commits copies of its retained publications for a subscription that exists, and which the caller has locked.
 func (b *Broker) resendRetained(s *Subscription) (count int, result mq.Result) {
 	defer b.topicLocks.readLock(s.pattern)()
-	unit := b.catalog.Journal.Immediate()
+	unit := b.env.Journal.Immediate()
 	if count, result = b.sendRetained(unit, s); count > 0 {
 		result = unit.Commit()
 		if uow.Refused(result) {
@@ -74,7 +74,7 @@ func (b *Broker) RequestRetained(s *Subscription) (int, mq.Result) {
 		return 0, result
 	}
 	defer b.lock(s)()
-	if s.removed || message.Passed(s.expires, b.catalog.Now) {
+	if s.removed || message.Passed(s.expires, b.env.Now) {
 		return 0, mq.Fail(mq.MQRC_NO_SUBSCRIPTION, "the subscription has expired")
 	}
 	if !s.onRequest() {
@@ -100,7 +100,7 @@ func (b *Broker) Retained(text string) *message.Message {
 	return nil
 }
 
-func (b *Broker) expired(m *message.Message) bool { return message.Passed(m.Expires, b.catalog.Now) }
+func (b *Broker) expired(m *message.Message) bool { return message.Passed(m.Expires, b.env.Now) }
 
 // RetainedMatching is RetainedTopics without the branches that WILDCARD(BLOCK) keeps from the pattern.
 func (b *Broker) RetainedMatching(pattern *topic.Pattern) []string {
@@ -135,7 +135,7 @@ func (b *Broker) DiscardExpiredRetained() { b.clearRetained(b.retained.where(b.e
 func (b *Broker) clearRetained(topics []string, chosen func(*message.Message) bool) mq.Result {
 	commit := func(part []string) mq.Result {
 		defer b.topicLocks.lock(nil, part...)()
-		unit := b.catalog.Journal.Immediate()
+		unit := b.env.Journal.Immediate()
 		for _, text := range part {
 			if m := b.retained.get(text); m != nil && chosen(m) {
 				b.retain(unit, text, nil)

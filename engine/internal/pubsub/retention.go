@@ -34,7 +34,7 @@ func (b *Broker) retain(unit *uow.Unit, text string, m *message.Message) {
 }
 
 func (r *retention) stored(m *message.Message) bool {
-	return m != nil && m.Persistent() && r.broker.catalog.Journal.Durable()
+	return m != nil && m.Persistent() && r.broker.env.Journal.Durable()
 }
 
 // Messages implements uow.Participant.
@@ -48,7 +48,7 @@ func (r *retention) Prepare(batch *store.Batch) {
 	}
 	for text, m := range r.changes {
 		if r.stored(m) {
-			b.catalog.Journal.Hold(batch, m.Body)
+			b.env.Journal.Hold(batch, m.Body)
 			batch.Set(store.Retained, []byte(text), m.Encode(message.Place{}, m.Body.Stored))
 		} else if r.stored(b.retained.get(text)) {
 			batch.Delete(store.Retained, []byte(text))
@@ -70,7 +70,7 @@ func (r *retention) Finish(committed bool) {
 			b.retained.release(text, m)
 		}
 		if r.prepared && r.stored(unwanted) {
-			b.catalog.Journal.Release(unwanted.Body.Stored)
+			b.env.Journal.Release(unwanted.Body.Stored)
 		}
 	}
 }

@@ -18,7 +18,7 @@ func (b *Broker) Subscriptions() []Status {
 	defer b.mu.RUnlock()
 	found := make([]Status, 0, len(b.byID))
 	for _, s := range b.byID {
-		if !message.Passed(s.expires, b.catalog.Now) {
+		if !message.Passed(s.expires, b.env.Now) {
 			found = append(found, s.status())
 		}
 	}
@@ -31,7 +31,7 @@ func (b *Broker) Matching(text string) (found []Status) {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
 	for _, s := range b.index.Match(nil, text) {
-		if s.sees(text) && !message.Passed(s.expires, b.catalog.Now) {
+		if s.sees(text) && !message.Passed(s.expires, b.env.Now) {
 			found = append(found, s.status())
 		}
 	}
@@ -46,7 +46,7 @@ func (b *Broker) Stems(pattern *topic.Pattern) []string {
 	defer b.mu.RUnlock()
 	return slices.DeleteFunc(stems, func(stem string) bool {
 		for s := b.byStem[stem]; s != nil; s = s.nextOnStem {
-			if !message.Passed(s.expires, b.catalog.Now) {
+			if !message.Passed(s.expires, b.env.Now) {
 				return false
 			}
 		}
@@ -89,7 +89,7 @@ type tally struct {
 // tally leaves out those that have expired. It needs mu.
 func (b *Broker) tally(alike []*Subscription) (tallies []tally) {
 	for _, s := range alike {
-		if message.Passed(s.expires, b.catalog.Now) {
+		if message.Passed(s.expires, b.env.Now) {
 			continue
 		}
 		i := slices.IndexFunc(tallies, func(t tally) bool { return slices.Equal(t.example.blocked, s.blocked) })
@@ -129,7 +129,7 @@ func (s *Subscription) status() Status {
 func (b *Broker) Find(name string, id mq.ID) (Status, bool) {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
-	if s := b.find(name, id); s != nil && !message.Passed(s.expires, b.catalog.Now) {
+	if s := b.find(name, id); s != nil && !message.Passed(s.expires, b.env.Now) {
 		return s.status(), true
 	}
 	return Status{}, false

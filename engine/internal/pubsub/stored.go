@@ -27,7 +27,7 @@ const DefinitionTag = tagDefinition
 
 // write adds a subscription with these terms to a batch, if it is durable.
 func (b *Broker) write(batch *store.Batch, s *Subscription, t *terms) {
-	if !t.durable() || !b.catalog.Journal.Durable() {
+	if !t.durable() || !b.env.Journal.Durable() {
 		return
 	}
 	value := store.Builder{}.Bytes(tagDefinition, t.definition.Encode()).Text(tagTopic, s.Topic).
@@ -51,7 +51,7 @@ func (b *Broker) Load(recovery *uow.Recovery) error {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.list(s)
-		b.changed(s, true)
+		b.onChange(s, true)
 		return nil
 	}); err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -56,7 +55,7 @@ func (b *Broker) Subscribe(who *Subscriber, sd *mq.SD) (*Subscription, mq.Result
 	if result := b.CheckEnabled(); result.Failed() {
 		return nil, result
 	}
-	name, newID := sd.SubName.Text, b.catalog.IDs.Next()
+	name, newID := sd.SubName.Text, b.env.IDs.Next()
 	defer b.subscriptionLocks.lock(nil, lockKey(name, newID))()
 	s, hadExpired, result := b.current(name, mq.ID{})
 	mayResume := sd.Options&(mq.MQSO_RESUME|mq.MQSO_ALTER) != 0
@@ -123,7 +122,7 @@ func (b *Broker) resume(s *Subscription, who *Subscriber, sd *mq.SD) mq.Result {
 	if result := b.checkAllowed(b.catalog.ResolveTopic(s.pattern.Stem()), false); result.Failed() {
 		return result
 	}
-	t, now := s.terms, b.catalog.Now()
+	t, now := s.terms, b.env.Now()
 	t.resumed = now.UnixNano()
 	altering := sd.Options&mq.MQSO_ALTER != 0
 	if altering {
@@ -162,7 +161,7 @@ func (b *Broker) resume(s *Subscription, who *Subscriber, sd *mq.SD) mq.Result {
 // sameQueue reports whether two names lead to one queue, perhaps through aliases.
 func (b *Broker) sameQueue(x, y Destination) bool {
 	resolved := func(d Destination) Destination {
-		r, result := route.Resolve(b.catalog, d.QMgrName, d.QName)
+		r, result := b.router.Resolve(d.QMgrName, d.QName)
 		if result.Failed() {
 			return d
 		}

@@ -1,10 +1,9 @@
 package qmgr
 
 import (
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
@@ -23,14 +22,13 @@ const batchProperties = 1 << 20
 
 // reportExpired puts the expiry reports of discarded messages, each in one commit with its message's removal.
 func (m *Manager) reportExpired(batch []queue.Expired) {
-	c := m.Catalog
-	unit := c.Journal.Immediate()
+	unit := m.Env.Journal.Immediate()
 	var replyQueues []string // of the reports in the unit
 	var properties int64
 	commit := func() {
 		if result := unit.Commit(); uow.Refused(result) {
 			for _, qName := range replyQueues {
-				c.NoteDiscard(catalog.Report, qName, result)
+				m.Env.NoteDiscard(env.Report, qName, result)
 			}
 		}
 		replyQueues, properties = nil, 0
@@ -40,13 +38,14 @@ func (m *Manager) reportExpired(batch []queue.Expired) {
 		if result.Failed() { // the store has failed, so the next start finds the rest
 			break
 		}
-		if route.ReportExpired(c, unit, expired, e.Prepaid) {
+		if m.Router.ReportExpired(unit, expired, e.Prepaid) {
 			replyQueues = append(replyQueues, expired.MD.ReplyToQ.String())
 		}
 		if e.Record != nil {
 			unit.AddRecords(func(batch *store.Batch) { batch.Delete(store.Messages, store.Key(e.ID())) })
 		}
-		if properties += expired.PropertiesBytes(); properties > batchProperties {
+		properties += expired.PropertiesBytes()
+		if properties > batchProperties {
 			commit()
 		}
 	}

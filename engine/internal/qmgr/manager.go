@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/agent/service"
@@ -12,19 +13,20 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/cluster"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/observe/event"
 	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
 	"github.com/emcue-mq/emcue/engine/internal/observe/trace"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/admission"
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
-	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
@@ -51,7 +53,12 @@ type Config struct {
 
 // Manager is a running queue manager, without its connections.
 type Manager struct {
-	Catalog   *catalog.Catalog
+	Env      *env.Env
+	Catalog  *catalog.Catalog
+	Router   *route.Router
+	Triggers *trigger.Watcher
+	// OnVersion, if set, is called each time the catalog's version rises.
+	OnVersion atomic.Pointer[func()]
 	Broker    *pubsub.Broker
 	Guard     *guard.Guard
 	Admission *admission.Policy
@@ -122,32 +129,39 @@ func Open(config Config) (*Manager, error) {
 	}
 	journal := uow.NewJournal(config.Store, m.fail)
 	journal.OnRefusal = config.Log.DiskShort
-	m.Catalog = catalog.New(config.Name, journal, config.Now)
-	m.Catalog.Log = config.Log
-	if err := m.Catalog.ReadLimits(); err != nil {
+	var err error
+	if m.Env, err = env.New(config.Name, journal, config.Now, config.Log, m.reportExpired); err != nil {
 		return nil, errors.Join(err, journal.Close())
 	}
-	m.Broker, m.Guard = pubsub.New(m.Catalog), guard.New(m.Catalog, directory)
-	m.Admission = admission.New(m.Catalog, directory)
-	m.Services = service.NewRunner(config.Name, config.Now)
-	m.Events = event.New(m.Catalog, m.Owner)
-	m.Trace = trace.New(m.Catalog, m.Broker, &m.Taps, m.Owner, config.Log.TraceLost)
-	m.Catalog.Triggers = trigger.New(m.Catalog, m.Owner)
-	m.Services.OnFailure = config.Log.ServiceFailed
-	m.Guard.OnRefusal = func(refusal *guard.Refusal) {
-		config.Log.Refused(&refusal.Explanation)
-		m.Events.Refused(refusal)
+	m.build(directory, config.Cluster)
+	if err := m.load(&config); err != nil {
+		return nil, errors.Join(err, journal.Close())
 	}
-	m.Admission.OnRefusal = func(refusal *report.Admission, flood bool) {
-		if flood {
-			config.Log.AdmissionFlood()
-			return
-		}
-		config.Log.NotAdmitted(refusal)
-		m.Events.NotAdmitted(refusal)
+	m.Trace.Refresh()
+	return m, nil
+}
+
+// build makes the parts, empty. No listener is called until load.
+func (m *Manager) build(directory *authority.Directory, backend *link.Backend) {
+	var topics catalog.Cluster
+	var members route.Members
+	if backend != nil {
+		m.Cluster = cluster.New(backend)
+		topics, members = m.Cluster, m.Cluster
 	}
-	m.Catalog.MayPut, m.Catalog.Discarded = m.mayPut, m.reportExpired
-	recovery := journal.Recover()
+	m.Catalog = catalog.New(m.Env, m, topics)
+	m.Router = route.New(m.Env, m.Catalog, m, members, m.mayPut)
+	m.Broker = pubsub.New(m.Env, m.Catalog, m.Router, m.subscriptionChanged)
+	m.Guard = guard.New(m.Env, m.Catalog, directory, m.notAuthorized)
+	m.Admission = admission.New(m.Env, m.Catalog, directory, m.notAdmitted)
+	m.Services = service.NewRunner(m.Env.Name, m.Env.Now, m.Log.ServiceFailed)
+	m.Events = event.New(m.Env, m.Catalog, m.Router, m.Owner)
+	m.Triggers = trigger.New(m.Env, m.Catalog, m.Router, m.Owner)
+	m.Trace = trace.New(m.Env, m.Catalog, m.Router, m.Broker, &m.Taps, m.Owner)
+}
+
+func (m *Manager) load(config *Config) error {
+	recovery := m.Env.Journal.Recover()
 	err := m.Catalog.Load(recovery, config.initialObjects, config.initialRecords())
 	if err == nil {
 		err = m.Admission.Load(recovery, config.developerRules(m.Catalog))
@@ -158,14 +172,10 @@ func Open(config Config) (*Manager, error) {
 	if err == nil {
 		err = recovery.Finish()
 	}
-	if err == nil {
-		m.Cluster, err = cluster.Open(cluster.Parts{Catalog: m.Catalog, Broker: m.Broker, Guard: m.Guard, Log: m.Log}, config.Cluster)
-	}
 	if err != nil {
-		return nil, errors.Join(err, journal.Close())
+		return err
 	}
-	m.Trace.Refresh()
-	return m, nil
+	return m.Cluster.Load(cluster.Parts{Env: m.Env, Catalog: m.Catalog, Router: m.Router, Broker: m.Broker, Guard: m.Guard, Log: m.Log})
 }
 
 func (c Config) initialObjects() []*attr.Object {
@@ -205,7 +215,7 @@ func (c Config) initialRecords() []authority.Edit {
 }
 
 // Name returns the queue manager's name.
-func (m *Manager) Name() string { return m.Catalog.Name }
+func (m *Manager) Name() string { return m.Env.Name }
 
 // RequestEnd asks whoever runs the queue manager to end it. It does not wait.
 func (m *Manager) RequestEnd(mode EndMode) {
@@ -243,9 +253,9 @@ func (m *Manager) Close(mode EndMode) error {
 	var err error
 	if mode <= EndImmediate {
 		m.Catalog.SaveSwitches()
-		err = m.Catalog.KeepHighClassMessages()
+		err = m.keepHighClassMessages()
 	}
-	err = errors.Join(err, m.Catalog.Journal.Close())
+	err = errors.Join(err, m.Env.Journal.Close())
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.failure != nil {

@@ -16,22 +16,22 @@ import (
 const lastResortQueue = "SYSTEM.DEAD.LETTER.QUEUE"
 
 func (r *Route) putForMember(unit *uow.Unit, e *queue.Entry) mq.Result {
-	if result := CheckLength(r.catalog, r, len(e.Body.Data)); result.Failed() {
+	if result := r.router.CheckLength(r, len(e.Body.Data)); result.Failed() {
 		return result
 	}
 	e = r.forTransmission(e)
 	e.Scope = message.OutboundPut
-	return Transmit(r.catalog, unit, r.Local, e, r.QMgrName, catalog.MemberKey(r.QMgrName))
+	return r.router.Transmit(unit, r.Local, e, r.QMgrName, catalog.MemberKey(r.QMgrName))
 }
 
 // Transmit puts an outbound message on the cluster's transmission queue, where priority plays no part so that order is kept.
-func Transmit(c *catalog.Catalog, unit *uow.Unit, xmitq *catalog.Object, e *queue.Entry, member string, key mq.ID) mq.Result {
+func (t *Router) Transmit(unit *uow.Unit, xmitq *catalog.Object, e *queue.Entry, member string, key mq.ID) mq.Result {
 	definition := xmitq.Definition()
 	if definition.Int(mq.MQIA_INHIBIT_PUT) != 0 {
 		return mq.Failf(mq.MQRC_PUT_INHIBITED, "%s has PUT(DISABLED); alter it to PUT(ENABLED)", definition.Name())
 	}
 	// What waits for a member that is away must leave memory for everything else.
-	if memory := c.Memory(); (!e.Persistent() || !c.Journal.Durable()) && memory.Limit > 0 && memory.Total() > memory.Limit/2 && !c.Cluster.Running(member) {
+	if memory := t.env.Memory(); (!e.Persistent() || !t.env.Journal.Durable()) && memory.Limit > 0 && memory.Total() > memory.Limit/2 && !t.members.Running(member) {
 		return mq.Failf(mq.MQRC_Q_SPACE_NOT_AVAILABLE, "member %s is away, and half of the memory budget is in use; "+
 			"start it, forget it with RESET CLUSTER, or make the messages persistent", member)
 	}
@@ -40,11 +40,11 @@ func Transmit(c *catalog.Catalog, unit *uow.Unit, xmitq *catalog.Object, e *queu
 }
 
 // ForceDeadLetter puts a dead letter on SYSTEM.DEAD.LETTER.QUEUE, whatever that queue's limits.
-func ForceDeadLetter(c *catalog.Catalog, unit *uow.Unit, original *message.Message, reason int32, qmgrName, qName string) mq.Result {
-	o := c.Find(attr.ClassQueue, lastResortQueue)
+func (t *Router) ForceDeadLetter(unit *uow.Unit, original *message.Message, reason int32, qmgrName, qName string) mq.Result {
+	o := t.catalog.Find(attr.ClassQueue, lastResortQueue)
 	if o == nil || o.Queue == nil {
 		return mq.Failf(mq.MQRC_UNKNOWN_OBJECT_NAME, "DEADQ cannot take it, and there is no local queue %s; define one", lastResortQueue)
 	}
-	e := asDeadLetter(c, original, reason, cmp.Or(qmgrName, c.Name), qName)
+	e := t.asDeadLetter(original, reason, cmp.Or(qmgrName, t.env.Name), qName)
 	return unit.Put(o.Queue, e, uint8(min(e.MD.Priority, queue.MaxRank)), math.MaxInt32)
 }

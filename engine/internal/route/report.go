@@ -3,7 +3,7 @@ package route
 import (
 	"slices"
 
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/format/header"
@@ -15,9 +15,9 @@ type Occasion struct{ feedback, asked, withData, withFullData int32 }
 
 // The occasions for a report.
 var (
-	Arrival  = Occasion{mq.MQFB_COA, mq.MQRO_COA, mq.MQRO_COA_WITH_DATA, mq.MQRO_COA_WITH_FULL_DATA}
-	Delivery = Occasion{mq.MQFB_COD, mq.MQRO_COD, mq.MQRO_COD_WITH_DATA, mq.MQRO_COD_WITH_FULL_DATA}
-	expiry   = Occasion{mq.MQFB_EXPIRATION, mq.MQRO_EXPIRATION, mq.MQRO_EXPIRATION_WITH_DATA, mq.MQRO_EXPIRATION_WITH_FULL_DATA}
+	Arrival  = &Occasion{mq.MQFB_COA, mq.MQRO_COA, mq.MQRO_COA_WITH_DATA, mq.MQRO_COA_WITH_FULL_DATA}
+	Delivery = &Occasion{mq.MQFB_COD, mq.MQRO_COD, mq.MQRO_COD_WITH_DATA, mq.MQRO_COD_WITH_FULL_DATA}
+	expiry   = &Occasion{mq.MQFB_EXPIRATION, mq.MQRO_EXPIRATION, mq.MQRO_EXPIRATION_WITH_DATA, mq.MQRO_EXPIRATION_WITH_FULL_DATA}
 )
 
 // Exception is the occasion of a message that was accepted and then could not be dealt with.
@@ -33,18 +33,18 @@ func (o *Occasion) Asked(m *message.Message) bool { return m.MD.Report&o.asked !
 
 // Report adds the report on a message to a unit of work, if the message asks for it. One that can reach neither
 // its queue nor the dead-letter queue is discarded, as in IBM MQ.
-func (o *Occasion) Report(c *catalog.Catalog, unit *uow.Unit, m *message.Message) {
+func (t *Router) Report(o *Occasion, unit *uow.Unit, m *message.Message) {
 	if o.Asked(m) {
-		o.report(c, unit, m, 0)
+		t.report(o, unit, m, 0)
 	}
 }
 
 // ReportExpired is Report for an expired message that asked for one. It reports whether a queue took it.
-func ReportExpired(c *catalog.Catalog, unit *uow.Unit, m *message.Message, prepaid int64) bool {
-	return expiry.report(c, unit, m, prepaid)
+func (t *Router) ReportExpired(unit *uow.Unit, m *message.Message, prepaid int64) bool {
+	return t.report(expiry, unit, m, prepaid)
 }
 
-func (o *Occasion) report(c *catalog.Catalog, unit *uow.Unit, m *message.Message, prepaid int64) bool {
+func (t *Router) report(o *Occasion, unit *uow.Unit, m *message.Message, prepaid int64) bool {
 	original, data := m.MD, m.Body.Data
 	if inner, rest, found := header.Transmitted(&original, data); found {
 		original, data = inner, rest
@@ -52,11 +52,11 @@ func (o *Occasion) report(c *catalog.Catalog, unit *uow.Unit, m *message.Message
 		context := message.ContextOf(&m.MD)
 		context.Identity.Apply(&original)
 	}
-	original.Expiry = message.Remaining(m.Expires, c.Now)
+	original.Expiry = message.Remaining(m.Expires, t.env.Now)
 	if o.feedback == mq.MQFB_EXPIRATION {
 		original.Expiry = expiryReportLife
 	}
-	e := Answer(c, &original, mq.MQMT_REPORT)
+	e := t.Answer(&original, mq.MQMT_REPORT)
 	e.Sender, e.MD.Feedback, e.Prepaid = m.Sender, o.feedback, prepaid
 	header.Of(&original).Apply(&e.MD)
 	e.MD.SetExtension(original.Extension())
@@ -71,10 +71,10 @@ func (o *Occasion) report(c *catalog.Catalog, unit *uow.Unit, m *message.Message
 	}
 	qmgrName, qName := original.ReplyToQMgr.String(), original.ReplyToQ.String()
 	// The sender's authority applies, so that ReplyToQ cannot reach a queue that the sender could not.
-	if result := CheckReply(c, e.Sender, qmgrName, qName); result.Failed() {
-		return Undelivered(c, unit, catalog.Report, e.Message, result, qmgrName, qName)
+	if result := t.CheckReply(e.Sender, qmgrName, qName); result.Failed() {
+		return t.Undelivered(unit, env.Report, e.Message, result, qmgrName, qName)
 	}
-	return Send(c, unit, catalog.Report, e, qmgrName, qName)
+	return t.Send(unit, env.Report, e, qmgrName, qName)
 }
 
 // expiryReportLife is the Expiry, one minute, that MQRO_PASS_DISCARD_AND_EXPIRY gives the report on an expired message.
@@ -92,8 +92,8 @@ func (o *Occasion) excerpt(md *mq.MD, data []byte) []byte {
 }
 
 // CheckReply refuses an answer to a queue that the sender may not put to. It does not mind if there is no such queue.
-func CheckReply(c *catalog.Catalog, sender *message.Identity, qmgrName, qName string) mq.Result {
-	r, result := Resolve(c, qmgrName, qName)
+func (t *Router) CheckReply(sender *message.Identity, qmgrName, qName string) mq.Result {
+	r, result := t.Resolve(qmgrName, qName)
 	if result.Failed() {
 		return mq.OK
 	}
@@ -101,5 +101,5 @@ func CheckReply(c *catalog.Catalog, sender *message.Identity, qmgrName, qName st
 	if r.Clustered && sender.UID == message.ClusterUID { // the far end checks its own user
 		return mq.OK
 	}
-	return c.MayPut(sender, r.Guarded().Definition().Name())
+	return t.mayPut(sender, r.Guarded().Definition().Name())
 }

@@ -1,4 +1,3 @@
-// Package route follows a queue's name through aliases and remote definitions, and delivers messages along the result.
 package route
 
 import (
@@ -19,7 +18,7 @@ type Route struct {
 	// Clustered marks a Remote route that the cluster serves.
 	Clustered bool
 
-	catalog *catalog.Catalog
+	router  *Router
 	steps   []step
 	version uint64
 	guarded int    // the step of Guarded
@@ -32,8 +31,8 @@ type step struct {
 }
 
 // Resolve follows a queue name. qmgrName may be blank.
-func Resolve(c *catalog.Catalog, qmgrName, name string) (*Route, mq.Result) {
-	r := &Route{catalog: c, QName: name, QMgrName: c.Name, version: c.Version()}
+func (t *Router) Resolve(qmgrName, name string) (*Route, mq.Result) {
+	r := &Route{router: t, QName: name, QMgrName: t.env.Name, version: t.catalog.Version()}
 	if result := r.follow(qmgrName); result.Failed() {
 		r.Release()
 		return nil, result
@@ -42,8 +41,8 @@ func Resolve(c *catalog.Catalog, qmgrName, name string) (*Route, mq.Result) {
 }
 
 // LastSought returns the name of the object at which Resolve ends or fails.
-func LastSought(c *catalog.Catalog, qmgrName, name string) string {
-	r := &Route{catalog: c, QName: name}
+func (t *Router) LastSought(qmgrName, name string) string {
+	r := &Route{router: t, QName: name}
 	defer r.Release()
 	r.follow(qmgrName)
 	return r.sought
@@ -57,19 +56,19 @@ func (r *Route) follow(qmgrName string) mq.Result {
 }
 
 // To returns the route to a local queue, and takes over the caller's Use of it.
-func To(c *catalog.Catalog, local *catalog.Object) *Route {
+func (t *Router) To(local *catalog.Object) *Route {
 	return &Route{
-		catalog: c, Local: local, QName: local.Definition().Name(), QMgrName: c.Name,
-		steps: []step{{local, local.Generation()}}, version: c.Version(),
+		router: t, Local: local, QName: local.Definition().Name(), QMgrName: t.env.Name,
+		steps: []step{{local, local.Generation()}}, version: t.catalog.Version(),
 	}
 }
 
-func (r *Route) isLocal(qmgrName string) bool { return qmgrName == "" || qmgrName == r.catalog.Name }
+func (r *Route) isLocal(qmgrName string) bool { return qmgrName == "" || qmgrName == r.router.env.Name }
 
 // enter adds a queue to the route, and returns it with its definition, or nil.
 func (r *Route) enter(name string) (*catalog.Object, *attr.Object) {
 	r.sought = name
-	o := r.catalog.Use(attr.ClassQueue, name)
+	o := r.router.catalog.Use(attr.ClassQueue, name)
 	if o == nil {
 		return nil, nil
 	}
@@ -118,18 +117,18 @@ func unknownTarget(alias, target string) mq.Result {
 
 func (r *Route) followTopic(alias, object string) mq.Result {
 	r.sought = object
-	if r.catalog.FindTopic(object) == nil {
+	if r.router.catalog.FindTopic(object) == nil {
 		return unknownTarget(alias, object)
 	}
 	var result mq.Result
-	r.Topic, result = r.catalog.FullTopic(object, "")
+	r.Topic, result = r.router.catalog.FullTopic(object, "")
 	r.TopicObject, r.QName, r.QMgrName = object, "", ""
 	return result
 }
 
 // followQMgr resolves another queue manager's name, which may be an alias for this one.
 func (r *Route) followQMgr(qmgrName string) mq.Result {
-	if o := r.catalog.Find(attr.ClassQueue, qmgrName); o == nil || o.Definition().Kind() != attr.QRemote {
+	if o := r.router.catalog.Find(attr.ClassQueue, qmgrName); o == nil || o.Definition().Kind() != attr.QRemote {
 		return r.transmit(qmgrName, "")
 	}
 	_, alias := r.enter(qmgrName)
@@ -151,21 +150,21 @@ func (r *Route) followQMgr(qmgrName string) mq.Result {
 func (r *Route) transmit(farEnd, via string) mq.Result {
 	r.Remote, r.QMgrName = true, farEnd
 	unknown, badType, badUsage := int32(mq.MQRC_UNKNOWN_XMIT_Q), int32(mq.MQRC_XMIT_Q_TYPE_ERROR), int32(mq.MQRC_XMIT_Q_USAGE_ERROR)
-	if via == "" && r.catalog.Find(attr.ClassQueue, farEnd) != nil {
+	if via == "" && r.router.catalog.Find(attr.ClassQueue, farEnd) != nil {
 		via = farEnd
 	}
-	cluster := r.catalog.Cluster
+	cluster := r.router.members
 	if via == "" && cluster != nil && cluster.Knows(farEnd) {
 		via = catalog.ClusterTransmitQueue
 	}
 	if via == "" {
-		if via = r.catalog.QMgr().Text(mq.MQCA_DEF_XMIT_Q_NAME); via == "" {
+		if via = r.router.catalog.QMgr().Text(mq.MQCA_DEF_XMIT_Q_NAME); via == "" {
 			others := "transmission queue"
 			if cluster != nil {
 				others += " or member of the cluster"
 			}
 			return mq.Failf(mq.MQRC_UNKNOWN_REMOTE_Q_MGR,
-				"there is no way to queue manager %q: this is %s, no %s has that name, and DEFXMITQ is blank", farEnd, r.catalog.Name, others)
+				"there is no way to queue manager %q: this is %s, no %s has that name, and DEFXMITQ is blank", farEnd, r.router.env.Name, others)
 		}
 		unknown, badType, badUsage = mq.MQRC_UNKNOWN_DEF_XMIT_Q, mq.MQRC_DEF_XMIT_Q_TYPE_ERROR, mq.MQRC_DEF_XMIT_Q_USAGE_ERROR
 	}
@@ -185,7 +184,7 @@ func (r *Route) transmit(farEnd, via string) mq.Result {
 // Release lets the route's objects be deleted. The route can still deliver until it is Stale.
 func (r *Route) Release() {
 	for _, s := range r.steps {
-		r.catalog.Release(s.object)
+		r.router.catalog.Release(s.object)
 	}
 }
 
@@ -208,7 +207,7 @@ func (r *Route) PutOnly() string {
 
 // Stale reports whether resolving the name again might give another route.
 func (r *Route) Stale() bool {
-	return r.version != r.catalog.Version() || r.Local != nil && r.Local.Deleted()
+	return r.version != r.router.catalog.Version() || r.Local != nil && r.Local.Deleted()
 }
 
 // Check refuses a handle whose objects have been deleted or changed by force. If inhibit is not

@@ -13,7 +13,7 @@ const unstreamedReports = mq.MQRO_ACTIVITY | mq.MQRO_EXPIRATION_WITH_FULL_DATA |
 
 // stream puts a duplicate of a message on a STREAMQ. The duplicate is not streamed again, so there are no loops.
 func (r *Route) stream(unit *uow.Unit, original *queue.Entry, name string) mq.Result {
-	target, result := Resolve(r.catalog, "", name)
+	target, result := r.router.Resolve("", name)
 	if !result.Failed() {
 		defer target.Release()
 		e := withNewBody(original.Message)

@@ -33,7 +33,7 @@ func (s *Session) answerPut(h *handle, call *wire.PutCall, result mq.Result) mq.
 	s.noteAsync(h, result)
 	// A put in a group has outputs that only the queue manager can give. One that failed may not have given its MsgId.
 	if s.onChannel() && !call.OneWay && !result.Failed() && options&mq.MQPMO_LOGICAL_ORDER == 0 && call.MD.MsgFlags == mq.MQMF_NONE {
-		call.Credit = wire.Credit{Puts: pipelinedPuts, FirstID: s.catalog.IDs.Reserve(pipelinedPuts * wire.IDsPerPut)}
+		call.Credit = wire.Credit{Puts: pipelinedPuts, FirstID: s.env.IDs.Reserve(pipelinedPuts * wire.IDsPerPut)}
 	}
 	return mq.OK
 }
@@ -109,6 +109,6 @@ func (s *Session) Begin() mq.Result {
 	if s.unitBegan.Load() != 0 || s.doomed {
 		return mq.Fail(mq.MQRC_UOW_IN_PROGRESS, "a unit of work is in progress; commit it or back it out first")
 	}
-	s.unitBegan.Store(s.catalog.Now().UnixNano())
+	s.unitBegan.Store(s.env.Now().UnixNano())
 	return mq.Warn(mq.MQRC_NO_EXTERNAL_PARTICIPANTS, "the unit of work has begun, and covers only this queue manager")
 }

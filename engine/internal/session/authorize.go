@@ -70,7 +70,7 @@ func (s *Session) authorizeSubscriber(call guard.Call, use *pubsub.Use) mq.Resul
 	if result := s.guard.Require(&call, guard.ToSubscribe(use.Action, use.Topic, use.Pattern)); result.Failed() || use.Queue == nil {
 		return result
 	}
-	r, result := route.Resolve(s.catalog, use.Queue.QMgrName, use.Queue.QName)
+	r, result := s.router.Resolve(use.Queue.QMgrName, use.Queue.QName)
 	if result.Failed() {
 		return invalidDestination(result)
 	}

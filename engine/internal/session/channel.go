@@ -20,7 +20,7 @@ func (v *Service) findChannel(call *wire.ConnectCall, peer wire.Peer) (*attr.Obj
 func (s *Session) useChannel(agreed *wire.ChannelCall) {
 	s.maxLength, s.reconnectable = agreed.MaxMsgLength, agreed.Resumable
 	s.channel = &qmgr.Channel{
-		Name: agreed.Name, Peer: s.peer.Network, Started: s.catalog.Now(),
+		Name: agreed.Name, Peer: s.peer.Network, Started: s.env.Now(),
 		Heartbeat: agreed.Heartbeat, MaxMsgLength: agreed.MaxMsgLength, SharedConversations: agreed.SharedConversations,
 	}
 }

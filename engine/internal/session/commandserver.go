@@ -5,10 +5,9 @@ import (
 	"os"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/host/panics"
@@ -36,7 +35,7 @@ func (v *Service) StartCommandServer() {
 	open := wire.OpenCall{OD: mq.OD{ObjectType: mq.MQOT_Q, ObjectName: commandQueue}, Options: mq.MQOO_INPUT_EXCLUSIVE}
 	result := s.Open(&open)
 	v.running.Go(panics.GuardEngine(func() {
-		out := &outbox{catalog: s.catalog}
+		out := &outbox{env: s.env, router: s.router}
 		for !s.broken.Load() {
 			for !result.Failed() {
 				result = s.serveCommand(open.Handle, out)
@@ -70,7 +69,7 @@ func (s *Session) serveCommand(number mq.Hobj, out *outbox) mq.Result {
 	out.flush(s.unit)
 	committed := s.unit.CommitGets() // the command has run, and must not run again
 	if uow.Refused(committed) {
-		s.catalog.NoteDiscard(catalog.Reply, get.MD.ReplyToQ.String(), committed)
+		s.env.NoteDiscard(env.Reply, get.MD.ReplyToQ.String(), committed)
 		committed = mq.OK
 	}
 	if committed.Failed() || result.Reason == mq.MQRC_NO_MSG_AVAILABLE {
@@ -86,7 +85,7 @@ func (s *Session) answer(get *wire.GetCall, out *outbox) {
 	if s.receiver.origin != message.Put {
 		// Its sender did not address it to this queue, so it must not run with that sender's authority.
 		refused := message.Message{MD: *request, Body: &message.Body{Data: get.Data}, Sender: sender, Origin: s.receiver.origin}
-		route.Undelivered(s.catalog, s.unit, catalog.Message, &refused, errNotAddressed, "", commandQueue)
+		s.router.Undelivered(s.unit, env.Message, &refused, errNotAddressed, "", commandQueue)
 		return
 	}
 	out.makeRoom(s.unit)
@@ -95,10 +94,10 @@ func (s *Session) answer(get *wire.GetCall, out *outbox) {
 	if qName == "" {
 		return
 	}
-	refusal := route.CheckReply(s.catalog, sender, qmgrName, qName)
+	refusal := s.router.CheckReply(sender, qmgrName, qName)
 	for _, reply := range replies {
 		if refusal.Failed() {
-			s.catalog.NoteDiscard(catalog.Reply, qName, refusal)
+			s.env.NoteDiscard(env.Reply, qName, refusal)
 		} else {
 			out.add(qmgrName, qName, s.replyTo(request, sender, reply))
 		}
@@ -106,7 +105,7 @@ func (s *Session) answer(get *wire.GetCall, out *outbox) {
 }
 
 func (s *Session) replyTo(request *mq.MD, sender *message.Identity, data []byte) *queue.Entry {
-	e := route.Answer(s.catalog, request, mq.MQMT_REPLY)
+	e := s.router.Answer(request, mq.MQMT_REPLY)
 	e.Sender, e.MD.CodedCharSetID = sender, charset.UTF8
 	mq.Pad(e.MD.Format[:], mq.MQFMT_ADMIN)
 	e.SetData(data)

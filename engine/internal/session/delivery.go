@@ -59,6 +59,6 @@ func (d *delivery) Restore() {
 	}
 	// The getter's handle may have closed on a queue that then looked empty.
 	if !d.service.Ending() {
-		m.Catalog.Triggers.Closed(d.queue)
+		m.Triggers.Closed(d.queue)
 	}
 }

@@ -63,7 +63,7 @@ func (s *Session) Get(ctx context.Context, call *wire.GetCall) mq.Result {
 		return s.noteInhibited(h, result)
 	}
 	if s.request.Taken {
-		s.catalog.NoteDepth(h.route.Local, mq.MQRC_Q_DEPTH_LOW)
+		s.service.manager.DepthChanged(h.route.Local, mq.MQRC_Q_DEPTH_LOW)
 	}
 	return s.finishGet(h, call)
 }
@@ -80,7 +80,7 @@ func (s *Session) beginGet(call *wire.GetCall) (*handle, mq.Result) {
 func (s *Session) prepareRequest(h *handle, call *wire.GetCall) mq.Result {
 	options := call.GMO.Options
 	s.receiver = receiver{
-		call: call, catalog: s.catalog, control: h.route.First().Definition().Int(mq.MQIA_PROPERTY_CONTROL), unitInProgress: s.unit.Active(),
+		call: call, env: s.env, catalog: s.catalog, control: h.route.First().Definition().Int(mq.MQIA_PROPERTY_CONTROL), unitInProgress: s.unit.Active(),
 	}
 	s.receiver.onChannel, s.receiver.maxLength = s.onChannel(), s.maxLength
 	s.receiver.keepsWhole = call.Keep != nil && options&mq.MQGMO_SYNCPOINT == 0

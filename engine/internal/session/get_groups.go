@@ -110,11 +110,11 @@ func (s *Session) remove(unit *uow.Unit, e *queue.Entry, joined []*queue.Entry) 
 		j := planJoin(e, joined)
 		delivered.SetData(j.join(&delivered.MD, e, j.length))
 	}
-	route.Delivery.Report(s.catalog, unit, delivered)
+	s.router.Report(route.Delivery, unit, delivered)
 	for _, segment := range joined {
 		unit.Got(segment)
 		if !asked {
-			route.Delivery.Report(s.catalog, unit, segment.Message)
+			s.router.Report(route.Delivery, unit, segment.Message)
 		}
 		if unit == s.unit {
 			segment.Shed()

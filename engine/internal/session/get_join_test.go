@@ -64,7 +64,7 @@ func TestJoiningReadsOnlyTheSegmentsThatAreUsed(t *testing.T) {
 					t.Errorf("the report lacks the full data; reason %d", reason)
 				}
 			}
-			if used := p.Catalog.Memory().Used(); used != 0 {
+			if used := p.Env.Memory().Used(); used != 0 {
 				t.Errorf("%d bytes are still counted", used)
 			}
 		})
@@ -75,11 +75,11 @@ func TestJoinedSegmentsLeaveMemoryWhileTheirUnitIsOpen(t *testing.T) {
 	p := startPaged(t)
 	u := p.user("")
 	putSegments(p, u, 0)
-	before := p.Catalog.Memory().Used()
+	before := p.Env.Memory().Used()
 	md, gmo := mqi.NewMQMD(), mqi.NewMQGMO()
 	md.Version, gmo.Version, gmo.Options = mqi.MQMD_VERSION_2, mqi.MQGMO_VERSION_2, mqi.MQGMO_COMPLETE_MSG|mqi.MQGMO_SYNCPOINT
 	_, err := u.queue.Get(md, gmo, make([]byte, segmentCount*segmentLength))
-	if used := p.Catalog.Memory().Used(); err != nil || used > before {
+	if used := p.Env.Memory().Used(); err != nil || used > before {
 		t.Errorf("the get gave %v, and memory went from %d to %d bytes", err, before, used)
 	}
 }

@@ -187,7 +187,7 @@ func (s *Session) release(h *handle) {
 		h.reader.Close()
 		// While the queue manager is ending, a trigger message would be lost and could leave TRIGGER off.
 		if h.options&inputOptions != 0 && !s.service.Ending() {
-			s.catalog.Triggers.Closed(h.route.Local)
+			s.service.manager.Triggers.Closed(h.route.Local)
 		}
 	}
 	if h.object != nil {

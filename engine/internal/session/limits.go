@@ -22,7 +22,7 @@ const (
 func (v *Service) checkRoom(s *Session) mq.Result {
 	const advice = "end some, which DISPLAY CONN(*) lists"
 	var refusal mq.Result
-	switch c := v.manager.Catalog; {
+	switch c := v.manager.Env; {
 	case s.internal:
 	case v.programs >= c.Limits.Connections:
 		refusal = mq.Failf(mq.MQRC_MAX_CONNS_LIMIT_REACHED,
@@ -56,7 +56,7 @@ func (v *Service) count(s *Session, delta int) {
 	if s.buffers != nil {
 		v.sockets += delta
 	}
-	s.catalog.Memory().Fix(s.bytes() * int64(delta))
+	s.env.Memory().Fix(s.bytes() * int64(delta))
 }
 
 // A get whose reply has no room looks again every roomPoll, for roomPatience, since other replies are on their way out.

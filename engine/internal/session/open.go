@@ -126,7 +126,7 @@ func allowOnly(options, allowed int32, what string) mq.Result {
 	return mq.OK
 }
 
-func (s *Session) isLocal(qmgrName string) bool { return qmgrName == "" || qmgrName == s.catalog.Name }
+func (s *Session) isLocal(qmgrName string) bool { return qmgrName == "" || qmgrName == s.env.Name }
 
 var inquiryKinds = map[int32]attr.Kind{mq.MQOT_Q_MGR: attr.QMgr, mq.MQOT_NAMELIST: attr.Namelist, mq.MQOT_PROCESS: attr.Process}
 
@@ -139,7 +139,7 @@ func (s *Session) openForInquiry(h *handle, od *mq.OD) mq.Result {
 	}
 	kind, name := inquiryKinds[od.ObjectType], od.ObjectName
 	if kind == attr.QMgr && name == "" {
-		name = s.catalog.Name
+		name = s.env.Name
 	}
 	if h.object = s.catalog.Use(kind.Class(), name); h.object == nil {
 		return catalog.Unknown(kind.String(), name)
@@ -177,7 +177,7 @@ func (s *Session) openPublisher(h *handle, od *mq.OD, text string) (result mq.Re
 }
 
 func (s *Session) openQueue(h *handle, od *mq.OD) mq.Result {
-	r, result := route.Resolve(s.catalog, od.ObjectQMgrName, od.ObjectName)
+	r, result := s.router.Resolve(od.ObjectQMgrName, od.ObjectName)
 	if result.Failed() {
 		return result
 	}
@@ -194,7 +194,7 @@ func (s *Session) openQueue(h *handle, od *mq.OD) mq.Result {
 		if result.Failed() {
 			return result
 		}
-		r, h.created = route.To(s.catalog, created), true
+		r, h.created = s.router.To(created), true
 		od.ObjectName, od.ObjectQMgrName = r.QName, r.QMgrName
 	}
 	h.route, h.named.QName, h.named.QMgrName = r, od.ObjectName, od.ObjectQMgrName
@@ -211,7 +211,7 @@ func (s *Session) openQueue(h *handle, od *mq.OD) mq.Result {
 	od.ResolvedQName, od.ResolvedQMgrName = r.QName, r.QMgrName
 	h.qName, h.qmgrName, h.localName = mq.NewName(r.QName), mq.NewName(r.QMgrName), mq.NewName(r.Local.Definition().Name())
 	if h.options&mq.MQOO_RESOLVE_LOCAL_Q != 0 {
-		od.ResolvedQName, od.ResolvedQMgrName = r.Local.Definition().Name(), s.catalog.Name
+		od.ResolvedQName, od.ResolvedQMgrName = r.Local.Definition().Name(), s.env.Name
 	}
 	if h.options&mq.MQOO_OUTPUT != 0 {
 		od.KnownDestCount, od.UnknownDestCount = destinationCounts(r)
@@ -219,7 +219,7 @@ func (s *Session) openQueue(h *handle, od *mq.OD) mq.Result {
 	if h.options&readOptions != 0 {
 		h.reader, result = r.Local.Queue.Open(accessOf(h.options, r.Local.Definition()))
 		if !result.Failed() && h.reader.CameFirst() {
-			s.catalog.Triggers.Opened(r.Local)
+			s.service.manager.Triggers.Opened(r.Local)
 		}
 	}
 	return result

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
@@ -23,7 +23,8 @@ const (
 
 // outbox holds the command server's replies while their queues are full, so that a slow reader delays nobody else.
 type outbox struct {
-	catalog  *catalog.Catalog
+	env      *env.Env
+	router   *route.Router
 	backlogs []*backlog
 	// bytes is the length of the replies' bodies, and counted is what the budget has been told of.
 	replies, bytes int
@@ -43,7 +44,7 @@ func (o *outbox) empty() bool { return len(o.backlogs) == 0 }
 func (o *outbox) add(qmgrName, qName string, reply *queue.Entry) {
 	at := slices.IndexFunc(o.backlogs, func(b *backlog) bool { return b.qmgrName == qmgrName && b.qName == qName })
 	if at < 0 {
-		at, o.backlogs = len(o.backlogs), append(o.backlogs, &backlog{qmgrName: qmgrName, qName: qName, moved: o.catalog.Now()})
+		at, o.backlogs = len(o.backlogs), append(o.backlogs, &backlog{qmgrName: qmgrName, qName: qName, moved: o.env.Now()})
 	}
 	o.backlogs[at].replies = append(o.backlogs[at].replies, reply)
 	o.replies++
@@ -53,13 +54,13 @@ func (o *outbox) add(qmgrName, qName string, reply *queue.Entry) {
 func (o *outbox) held() int64 { return int64(o.bytes + o.replies*replyBytes) }
 
 func (o *outbox) count(bytes int64) {
-	o.catalog.Memory().Work(bytes - o.counted)
+	o.env.Memory().Work(bytes - o.counted)
 	o.counted = bytes
 }
 
 // makeRoom precedes a command, so that one command's replies can always wait, however many they are.
 func (o *outbox) makeRoom(unit *uow.Unit) {
-	for o.held() > min(maxHeldBytes, o.catalog.Memory().Limit/2) {
+	for o.held() > min(maxHeldBytes, o.env.Memory().Limit/2) {
 		o.abandonOldest(unit)
 	}
 }
@@ -74,7 +75,7 @@ func (o *outbox) abandonOldest(unit *uow.Unit) {
 
 // flush puts every reply that has room, as part of a unit of work.
 func (o *outbox) flush(unit *uow.Unit) {
-	now := o.catalog.Now()
+	now := o.env.Now()
 	o.count(0) // or replies that wait could keep themselves off their queues
 	for _, b := range o.backlogs {
 		o.deliver(unit, b, now)
@@ -88,7 +89,7 @@ func (o *outbox) flush(unit *uow.Unit) {
 }
 
 func (o *outbox) deliver(unit *uow.Unit, b *backlog, now time.Time) {
-	r, resolved := route.Resolve(o.catalog, b.qmgrName, b.qName)
+	r, resolved := o.router.Resolve(b.qmgrName, b.qName)
 	if !resolved.Failed() {
 		defer r.Release()
 	}
@@ -111,7 +112,7 @@ func (o *outbox) deliver(unit *uow.Unit, b *backlog, now time.Time) {
 
 // giveUp ends the wait of the first reply.
 func (o *outbox) giveUp(unit *uow.Unit, b *backlog) {
-	route.Undelivered(o.catalog, unit, catalog.Reply, o.pop(b).Message, b.refusal, b.qmgrName, b.qName)
+	o.router.Undelivered(unit, env.Reply, o.pop(b).Message, b.refusal, b.qmgrName, b.qName)
 }
 
 func (o *outbox) pop(b *backlog) *queue.Entry {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/command"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
@@ -25,9 +24,9 @@ func TestRepliesThatNobodyReadsBecomeDeadLetters(t *testing.T) {
 			t.Fatal(response)
 		}
 	}
-	out := &outbox{catalog: manager.Catalog}
+	out := &outbox{env: manager.Env, router: manager.Router}
 	add := func(name string, report int32) {
-		e := route.Generate(manager.Catalog, mq.MQMT_REPLY)
+		e := manager.Router.Generate(mq.MQMT_REPLY)
 		e.Sender, e.MD.Report = manager.Owner, report
 		e.SetData([]byte("x"))
 		out.add("", name, e)
@@ -35,7 +34,7 @@ func TestRepliesThatNobodyReadsBecomeDeadLetters(t *testing.T) {
 	expect := func(after time.Duration, held int, dead int32) {
 		t.Helper()
 		now = now.Add(after)
-		unit := manager.Catalog.Journal.Syncpoint()
+		unit := manager.Env.Journal.Syncpoint()
 		out.flush(unit)
 		unit.Commit()
 		if depth := manager.Lookup(attr.ClassQueue, "DEAD").Int(mq.MQIA_CURRENT_Q_DEPTH); out.bytes != held || depth != dead {

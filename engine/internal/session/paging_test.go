@@ -52,7 +52,7 @@ func randomWork(t *testing.T, seed uint64, roomy int64) (seen []string) {
 		DEFINE SUB(A) TOPICSTR('t') DEST(Q) DESTCORL(01)
 		DEFINE SUB(B) TOPICSTR('t') DEST(Q) DESTCORL(02) PUBPRTY(7)
 		DEFINE SUB(C) TOPICSTR('t') DEST(Q) DESTCORL(03) USERDATA('c')`)
-	memory := q.Catalog.Memory()
+	memory := q.Env.Memory()
 	memory.Roomy = roomy
 	conn, random := q.Connect(enginetest.Owner), rand.New(rand.NewPCG(seed, 0))
 	const reading = mqi.MQOO_INPUT_SHARED | mqi.MQOO_BROWSE
@@ -126,7 +126,7 @@ func TestCopiesOfAPublicationShareOneBodyInMemoryAndInTheStore(t *testing.T) {
 	}
 	bodies, records := 0, 0
 	err = errors.Join(s.BodyIDs(func(uint64) error { bodies++; return nil }), s.Load(store.Messages, func(_, _ []byte) error { records++; return nil }))
-	if used := q.Catalog.Memory().Used(); err != nil || bodies != 1 || records != subscriptions || used < length || used > 2*length {
+	if used := q.Env.Memory().Used(); err != nil || bodies != 1 || records != subscriptions || used < length || used > 2*length {
 		t.Errorf("%d bodies and %d records are stored (%v), and %d bytes are in memory", bodies, records, err, used)
 	}
 }

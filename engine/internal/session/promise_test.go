@@ -183,7 +183,7 @@ func TestAReplyIsStoredUnlessAWaitingGetTakesItForGood(t *testing.T) {
 
 func TestAReplyIsStoredAfterAllIfItsGetterGoesDuringTheCommit(t *testing.T) {
 	x := newExchange(t)
-	x.Catalog.Memory().Roomy = 0 // so that the next get must read the store
+	x.Env.Memory().Roomy = 0 // so that the next get must read the store
 	x.waitForReply(t.Context(), 0, 5)
 	x.commit(x.stop)
 	x.wantStored(1)
@@ -192,8 +192,8 @@ func TestAReplyIsStoredAfterAllIfItsGetterGoesDuringTheCommit(t *testing.T) {
 	again, md, buffer := x.openReplies(), mqi.NewMQMD(), make([]byte, 5)
 	_, err := again.Get(md, mqi.NewMQGMO(), buffer)
 	x.got <- err
-	if x.want(mqi.MQRC_NONE, 0); string(buffer) != "reply" || md.BackoutCount != 0 || x.Catalog.Memory().Used() != 0 {
-		t.Errorf("the next get found %q, backed out %d times, and left %d bytes counted", buffer, md.BackoutCount, x.Catalog.Memory().Used())
+	if x.want(mqi.MQRC_NONE, 0); string(buffer) != "reply" || md.BackoutCount != 0 || x.Env.Memory().Used() != 0 {
+		t.Errorf("the next get found %q, backed out %d times, and left %d bytes counted", buffer, md.BackoutCount, x.Env.Memory().Used())
 	}
 }
 

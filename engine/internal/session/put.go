@@ -103,15 +103,15 @@ func (s *Session) put(h *handle, call *wire.PutCall) mq.Result {
 	} else if result != mq.OK {
 		warning = result
 	}
-	now := s.catalog.Now()
+	now := s.env.Now()
 	if result := s.setContext(h, call, now); result.Failed() {
 		return result
 	}
 	if pmo.Options&mq.MQPMO_NEW_MSG_ID != 0 || call.MD.MsgID == (mq.ID{}) && (h.publisher == nil || pmo.Options&mq.MQPMO_RETAIN != 0) {
-		call.MD.MsgID = s.catalog.IDs.Next()
+		call.MD.MsgID = s.env.IDs.Next()
 	}
 	if pmo.Options&mq.MQPMO_NEW_CORREL_ID != 0 {
-		call.MD.CorrelID = s.catalog.IDs.Next()
+		call.MD.CorrelID = s.env.IDs.Next()
 	}
 	unit := s.immediate
 	if pmo.Options&mq.MQPMO_SYNCPOINT != 0 {
@@ -151,7 +151,7 @@ func (s *Session) checkPut(h *handle, call *wire.PutCall) mq.Result {
 	result := s.checkProperties(call.Properties)
 	// A message that may be segmented, or that starts with an MQMDE, is measured once it is known what goes on the queue.
 	if !result.Failed() && (h.publisher != nil || call.MD.MsgFlags&mq.MQMF_SEGMENTATION_ALLOWED == 0 && !mq.IsFormat(&call.MD.Format, mq.MQFMT_MD_EXTENSION)) {
-		result = route.CheckLength(s.catalog, h.route, len(call.Body)+mq.PropertiesLength(call.Properties))
+		result = s.router.CheckLength(h.route, len(call.Body)+mq.PropertiesLength(call.Properties))
 	}
 	if result.Failed() || pmo.Options&mq.MQPMO_SYNCPOINT == 0 {
 		return result
@@ -161,7 +161,7 @@ func (s *Session) checkPut(h *handle, call *wire.PutCall) mq.Result {
 
 func (s *Session) enqueue(h *handle, unit *uow.Unit, call *wire.PutCall, now time.Time) mq.Result {
 	var e *queue.Entry
-	if _, byDefault := h.putDefaults(); s.catalog.Journal.Durable() && persistenceOf(&call.MD, byDefault) == mq.MQPER_PERSISTENT {
+	if _, byDefault := h.putDefaults(); s.env.Journal.Durable() && persistenceOf(&call.MD, byDefault) == mq.MQPER_PERSISTENT {
 		e = queue.NewEntry()
 	} else {
 		e = queue.NewUnstored()
@@ -179,7 +179,7 @@ func (s *Session) enqueue(h *handle, unit *uow.Unit, call *wire.PutCall, now tim
 	pmo.KnownDestCount, pmo.UnknownDestCount = destinationCounts(h.route)
 	pmo.InvalidDestCount = 0
 	if pmo.Options&mq.MQPMO_RESOLVE_LOCAL_Q != 0 {
-		pmo.ResolvedQName, pmo.ResolvedQMgrName = h.localName, mq.NewName(s.catalog.Name)
+		pmo.ResolvedQName, pmo.ResolvedQMgrName = h.localName, mq.NewName(s.env.Name)
 	}
 	if unit == s.immediate {
 		return unit.Commit()
@@ -191,7 +191,7 @@ func (s *Session) enqueue(h *handle, unit *uow.Unit, call *wire.PutCall, now tim
 func (s *Session) deliver(h *handle, unit *uow.Unit, e *queue.Entry) mq.Result {
 	result := h.route.Deliver(unit, e)
 	if !result.Failed() && !h.route.Remote {
-		route.Arrival.Report(s.catalog, unit, e.Message)
+		s.router.Report(route.Arrival, unit, e.Message)
 	}
 	return result
 }
@@ -200,7 +200,7 @@ func (s *Session) publish(h *handle, unit *uow.Unit, call *wire.PutCall, now tim
 	m := &message.Message{Body: &message.Body{Data: call.KeepBody()}}
 	s.compose(m, h, call, now)
 	if h.route != nil {
-		m.CapExpiry(h.route.First().Definition().Int(mq.MQIA_CAP_EXPIRY), s.catalog.Now)
+		m.CapExpiry(h.route.First().Definition().Int(mq.MQIA_CAP_EXPIRY), s.env.Now)
 	}
 	if call.PMO.Options&mq.MQPMO_SUPPRESS_REPLYTO != 0 {
 		m.MD.ReplyToQ, m.MD.ReplyToQMgr = mq.NewName(""), mq.NewName("")
@@ -250,7 +250,7 @@ func (s *Session) compose(m *message.Message, h *handle, call *wire.PutCall, now
 
 // resolveReplyTo fills in a blank ReplyToQMgr: from a remote definition that ReplyToQ names, or else with this queue manager.
 func (s *Session) resolveReplyTo(md *mq.MD) {
-	mq.Pad(md.ReplyToQMgr[:], s.catalog.Name)
+	mq.Pad(md.ReplyToQMgr[:], s.env.Name)
 	if mq.IsBlank(md.ReplyToQ[:]) {
 		return
 	}

@@ -48,7 +48,7 @@ func (s *Session) place(h *handle, call *wire.PutCall) mq.Result {
 	if !grouped && !segment && md.MsgFlags&mq.MQMF_SEGMENTATION_ALLOWED == 0 {
 		md.GroupID = mq.ID{}
 	} else if logical || md.GroupID == (mq.ID{}) {
-		md.GroupID = s.catalog.IDs.Next()
+		md.GroupID = s.env.IDs.Next()
 	}
 	if result := checkPlace(md, len(call.Body)); result.Failed() || logical {
 		return result

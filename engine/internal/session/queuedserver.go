@@ -51,8 +51,8 @@ func (v *Service) StartQueuedPubSub() {
 		s.mu.Unlock()
 		return
 	}
-	q := &queuedServer{Session: s, runner: queued.Runner{Catalog: s.catalog, Broker: s.broker, Guard: s.guard, AuthorizeSubscriber: s.authorizeSubscriber}}
-	s.catalog.OnVersion.Store(new(peer.Parker.Unpark))
+	q := &queuedServer{Session: s, runner: queued.Runner{Env: s.env, Router: s.router, Catalog: s.catalog, Broker: s.broker, Guard: s.guard, AuthorizeSubscriber: s.authorizeSubscriber}}
+	v.manager.OnVersion.Store(new(peer.Parker.Unpark))
 	q.chooseStreams() // now, so that no program can take a queue first
 	v.running.Go(panics.GuardEngine(func() {
 		defer s.mu.Unlock()
@@ -125,13 +125,13 @@ func (q *queuedServer) step(st *stream) (busy bool) {
 	st.retryAt = time.Now()
 	switch {
 	case q.version != q.catalog.Version(): // the queue may no longer be ours to read
-	case message.Passed(st.job.Entry.Expires, q.catalog.Now):
+	case message.Passed(st.job.Entry.Expires, q.env.Now):
 		q.giveBack(st)
 	case q.runner.Attempt(q.unit, st.job):
 		q.remove(q.unit, st.job.Entry, nil)
 		st.job = nil
 		if result := q.unit.Commit(); !result.Failed() {
-			q.catalog.NoteDepth(st.handle.route.Local, mq.MQRC_Q_DEPTH_LOW)
+			q.service.manager.DepthChanged(st.handle.route.Local, mq.MQRC_Q_DEPTH_LOW)
 		} else if !uow.Refused(result) { // after a refusal the command is back on its queue, and its next attempt waits for room
 			q.broken.Store(true) // the store has failed, which ends the queue manager
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/internal/format/header"
@@ -17,6 +18,7 @@ type receiver struct {
 	call *wire.GetCall
 	// control is the PROPCTL of the queue that was opened.
 	control int32
+	env     *env.Env
 	catalog *catalog.Catalog
 	// expected, if set, is what the caller asked for when logical order chose for it.
 	expected       *queue.Match
@@ -46,7 +48,7 @@ func (r *receiver) Receive(e *queue.Entry, later []*queue.Entry) int {
 	md, gmo := &call.MD, &call.GMO
 	version := md.Version
 	*md = e.MD
-	md.Version, md.Expiry = version, message.Remaining(e.Expires, r.catalog.Now)
+	md.Version, md.Expiry = version, message.Remaining(e.Expires, r.env.Now)
 	data, joined, leftOut := e.Body.Data, 0, 0
 	if later != nil {
 		j := planJoin(e, later)

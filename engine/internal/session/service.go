@@ -46,7 +46,7 @@ var errQuiescing = mq.Fail(mq.MQRC_Q_MGR_QUIESCING, "the queue manager is ending
 // connect admits a client. The link is its *Session.
 func (v *Service) connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
 	m := v.manager
-	if result := m.Catalog.Journal.CheckLease(); result.Failed() {
+	if result := m.Env.Journal.CheckLease(); result.Failed() {
 		return nil, mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
 	}
 	definition, result := v.findChannel(call, peer)
@@ -63,7 +63,7 @@ func (v *Service) connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq
 	s := v.newSession(identity, call.ApplName, peer)
 	s.control, s.options = call.Control, call.Options
 	if peer.Buffered {
-		s.buffers = m.Catalog.Memory().NewBuffers()
+		s.buffers = m.Env.Memory().NewBuffers()
 		s.request.Buffers, call.Budget = s.buffers, s.buffers
 	}
 	if definition != nil {
@@ -86,12 +86,12 @@ func (v *Service) connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq
 }
 
 func (v *Service) newSession(identity *message.Identity, program string, peer wire.Peer) *Session {
-	c := v.manager.Catalog
+	m := v.manager
 	s := &Session{
-		service: v, catalog: c, broker: v.manager.Broker, guard: v.manager.Guard, peer: peer,
-		id: c.IDs.NextConnection(), identity: identity, done: make(chan struct{}),
+		service: v, env: m.Env, catalog: m.Catalog, router: m.Router, broker: m.Broker, guard: m.Guard, peer: peer,
+		id: m.Env.IDs.NextConnection(), identity: identity, done: make(chan struct{}),
 		context: message.NewContext(identity.User, mq.MQAT_UNIX, program),
-		handles: map[mq.Hobj]*handle{}, unit: c.Journal.Syncpoint(), immediate: c.Journal.Immediate(),
+		handles: map[mq.Hobj]*handle{}, unit: m.Env.Journal.Syncpoint(), immediate: m.Env.Journal.Immediate(),
 	}
 	s.unit.BeforeSync, s.immediate.BeforeSync = peer.Blocking, peer.Blocking
 	s.taps = &v.manager.Taps
@@ -143,7 +143,7 @@ func (v *Service) all() []*Session {
 func (v *Service) Ending() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return v.closed || v.quiescing.Load() || v.manager.Catalog.Journal.CheckLease().Failed()
+	return v.closed || v.quiescing.Load() || v.manager.Env.Journal.CheckLease().Failed()
 }
 
 // Quiesce refuses new programs, and calls that ask to fail if quiescing. The channel closes when the last program has gone.

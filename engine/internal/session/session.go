@@ -6,10 +6,12 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/channel"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -19,7 +21,9 @@ import (
 // Session is one connection. It implements wire.Link.
 type Session struct {
 	service *Service
+	env     *env.Env
 	catalog *catalog.Catalog
+	router  *route.Router
 	broker  *pubsub.Broker
 	guard   *guard.Guard
 	peer    wire.Peer
@@ -100,7 +104,7 @@ func (s *Session) check(options int32) mq.Result {
 	case options&mq.MQOO_FAIL_IF_QUIESCING != 0 && s.askedToEnd.Load():
 		return errChannelQuiescing
 	}
-	return s.catalog.Journal.CheckLease()
+	return s.env.Journal.CheckLease()
 }
 
 // checkRoomInUnit applies MAXUMSGS to a call under syncpoint.
@@ -141,7 +145,7 @@ func (s *Session) Command(call *wire.CommandCall) mq.Result {
 	if s.broken.Load() {
 		return errBroken
 	}
-	if result := s.catalog.Journal.CheckLease(); result.Failed() {
+	if result := s.env.Journal.CheckLease(); result.Failed() {
 		return result
 	}
 	call.Outcome, call.Response = s.service.commands.MQSC(s.identity, call.Text)

@@ -59,7 +59,7 @@ func startPaged(t *testing.T) *pagedQueue {
 	p.QMgr = enginetest.StartWith(t, "DEFINE QLOCAL(Q) DEFPSIST(YES) MAXDEPTH(99999)\nDEFINE QLOCAL(REPORTS)", qmgr.Config{
 		Store: p.reads, Now: func() time.Time { return time.Now().Add(time.Duration(p.ahead.Load())) },
 	})
-	p.Catalog.Memory().Roomy = 0
+	p.Env.Memory().Roomy = 0
 	return p
 }
 
@@ -225,11 +225,11 @@ func TestABackoutReadsOnlyWhatMemoryHadNoRoomFor(t *testing.T) {
 			for n := range count {
 				p.check(u.put(fmt.Sprint(n), 0))
 			}
-			p.Catalog.Memory().Limit = c.limit
+			p.Env.Memory().Limit = c.limit
 			for n := range count {
 				p.want(u.get(mqi.MQGMO_SYNCPOINT), fmt.Sprint(n))
 			}
-			p.Catalog.Memory().Limit = 0
+			p.Env.Memory().Limit = 0
 			before := p.reads.records.Load()
 			p.check(u.Back())
 			if read := p.reads.records.Load() - before; read != c.reads {

@@ -14,7 +14,7 @@ import (
 // noteUnit records when the program's unit of work began.
 func (s *Session) noteUnit() {
 	if s.unit.Active() && s.unitBegan.Load() == 0 {
-		s.unitBegan.Store(s.catalog.Now().UnixNano())
+		s.unitBegan.Store(s.env.Now().UnixNano())
 	}
 }
 

@@ -82,7 +82,7 @@ func (s *Session) providedQueue(number mq.Hobj) (*pubsub.Destination, mq.Result)
 	if !h.route.Remote && h.options&readOptions == 0 || h.route.Remote && h.options&mq.MQOO_OUTPUT == 0 {
 		return nil, mq.Fail(mq.MQRC_HOBJ_ERROR, "a subscriber's queue must be open for input or browse or, if it is remote, for output")
 	}
-	return &pubsub.Destination{QName: h.named.QName, QMgrName: cmp.Or(h.named.QMgrName, s.catalog.Name)}, mq.OK
+	return &pubsub.Destination{QName: h.named.QName, QMgrName: cmp.Or(h.named.QMgrName, s.env.Name)}, mq.OK
 }
 
 func (s *Session) openDestination(d pubsub.Destination, managed bool) (*handle, mq.Result) {

@@ -88,7 +88,7 @@ func (s *Session) addNamed(t *target, od *mq.OD) {
 }
 
 func (s *Session) addQueue(t *target, qmgrName, name string) {
-	r, result := route.Resolve(s.catalog, qmgrName, name)
+	r, result := s.router.Resolve(qmgrName, name)
 	if result.Failed() {
 		t.queues = append(t.queues, name)
 		return

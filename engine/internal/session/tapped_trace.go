@@ -26,7 +26,7 @@ func (s *Session) joinTrace() mq.Result {
 
 // beginRecord notes what a call asks for, before the call overwrites it.
 func (s *Session) beginRecord(c *mqiCall, t *target) *activity.Call {
-	r := &activity.Call{Time: s.catalog.Now(), Verb: c.verb, Options: c.options}
+	r := &activity.Call{Time: s.env.Now(), Verb: c.verb, Options: c.options}
 	if h := t.handle; h != nil {
 		r.ObjectType, r.Object, r.ObjectQMgr = h.objectType, h.objectName, h.named.QMgrName
 	}
@@ -74,7 +74,7 @@ func noteOD(r *activity.Call, od *mq.OD) {
 // finishRecord adds a call's outputs, and hands the record over.
 func (s *Session) finishRecord(r *activity.Call, c *mqiCall, result mq.Result) {
 	r.CompCode, r.Reason, r.Why = result.CompCode, result.Reason, result.Why
-	r.Microseconds = int64(s.catalog.Now().Sub(r.Time) / time.Microsecond)
+	r.Microseconds = int64(s.env.Now().Sub(r.Time) / time.Microsecond)
 	gotTraceMessage := false
 	switch call := c.args.(type) {
 	case *wire.OpenCall:

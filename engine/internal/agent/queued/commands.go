@@ -5,8 +5,10 @@ import (
 	"cmp"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
@@ -19,7 +21,9 @@ const Program = "amqfcxba"
 
 // Runner runs commands, each with the authority of its sender.
 type Runner struct {
+	Env     *env.Env
 	Catalog *catalog.Catalog
+	Router  *route.Router
 	Broker  *pubsub.Broker
 	Guard   *guard.Guard
 	// AuthorizeSubscriber is MQSUB's check of a topic and a queue.
@@ -70,7 +74,7 @@ func (r *Runner) run(unit *uow.Unit, j *Job) (response psc.Response) {
 // addressOf returns the subscriber that a command speaks for.
 func (r *Runner) addressOf(j *Job) (a pubsub.Address, result mq.Result) {
 	c, md := &j.command, &j.Entry.MD
-	a.QName, a.QMgrName = cmp.Or(c.QName, md.ReplyToQ.String()), cmp.Or(c.QMgrName, md.ReplyToQMgr.String(), r.Catalog.Name)
+	a.QName, a.QMgrName = cmp.Or(c.QName, md.ReplyToQ.String()), cmp.Or(c.QMgrName, md.ReplyToQMgr.String(), r.Env.Name)
 	var byCorrelID, needsQueue bool
 	switch c.Name {
 	case psc.DeletePub:

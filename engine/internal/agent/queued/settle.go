@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/route"
@@ -25,7 +25,7 @@ func (r *Runner) settle(unit *uow.Unit, j *Job, outcome *psc.Response) bool {
 		return false
 	}
 	if response == discarded { // only now, since a command that stays is answered again
-		r.Catalog.NoteDiscard(catalog.Reply, j.Entry.MD.ReplyToQ.String(), refusal)
+		r.Env.NoteDiscard(env.Reply, j.Entry.MD.ReplyToQ.String(), refusal)
 	}
 	return true
 }
@@ -41,14 +41,14 @@ func (r *Runner) dispose(unit *uow.Unit, j *Job, outcome *psc.Response, told boo
 	}
 	failure, asked := outcome.Failures[max(0, undelivered)], e.MD.Report&mq.MQRO_DISCARD_MSG != 0
 	// A dead letter that came back would go round for ever.
-	if asked || header.Of(&e.MD).Is(mq.MQFMT_DEAD_LETTER_HEADER) || route.DeadLetter(r.Catalog, unit, e.Message, failure.Reason, "", j.qName).Failed() {
+	if asked || header.Of(&e.MD).Is(mq.MQFMT_DEAD_LETTER_HEADER) || r.Router.DeadLetter(unit, e.Message, failure.Reason, "", j.qName).Failed() {
 		if !asked && !told && (e.Persistent() || r.Catalog.QMgr().Int(mq.MQIA_PUBSUB_NP_MSG) != mq.MQUNDELIVERED_DISCARD) {
 			return false
 		}
-		r.Catalog.NoteDiscard(catalog.Message, j.qName, mq.Fail(failure.Reason, failure.Why))
+		r.Env.NoteDiscard(env.Message, j.qName, mq.Fail(failure.Reason, failure.Why))
 	}
 	if e.Origin == message.Put {
-		route.Exception(failure.Reason).Report(r.Catalog, unit, e.Message)
+		r.Router.Report(route.Exception(failure.Reason), unit, e.Message)
 	}
 	return true
 }
@@ -94,7 +94,7 @@ func (r *Runner) respond(unit *uow.Unit, j *Job, outcome *psc.Response) (mq.Resu
 		return result, discarded
 	case policy == mq.MQUNDELIVERED_KEEP && mayClear:
 		return result, waits
-	case !route.DeadLetter(r.Catalog, unit, e.Message, result.Reason, qmgrName, qName).Failed():
+	case !r.Router.DeadLetter(unit, e.Message, result.Reason, qmgrName, qName).Failed():
 		return result, deadLettered
 	case policy == mq.MQUNDELIVERED_SAFE && mayClear:
 		return result, waits
@@ -103,10 +103,10 @@ func (r *Runner) respond(unit *uow.Unit, j *Job, outcome *psc.Response) (mq.Resu
 }
 
 func (r *Runner) deliver(unit *uow.Unit, e *queue.Entry, qmgrName, qName string) mq.Result {
-	if result := route.CheckReply(r.Catalog, e.Sender, qmgrName, qName); result.Failed() {
+	if result := r.Router.CheckReply(e.Sender, qmgrName, qName); result.Failed() {
 		return result
 	}
-	way, result := route.Resolve(r.Catalog, qmgrName, qName)
+	way, result := r.Router.Resolve(qmgrName, qName)
 	if result.Failed() {
 		return result
 	}
@@ -118,7 +118,7 @@ func (r *Runner) deliver(unit *uow.Unit, e *queue.Entry, qmgrName, qName string)
 }
 
 func (r *Runner) response(j *Job, outcome *psc.Response) *queue.Entry {
-	e := route.Answer(r.Catalog, &j.Entry.MD, mq.MQMT_REPLY)
+	e := r.Router.Answer(&j.Entry.MD, mq.MQMT_REPLY)
 	e.Sender = j.Entry.Sender
 	chain := header.Chain{Description: header.Of(&e.MD)}
 	switch {

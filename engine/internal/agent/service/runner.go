@@ -27,8 +27,8 @@ const (
 
 // Runner starts and stops the services of one queue manager.
 type Runner struct {
-	// OnFailure, if set, is told when a service's STARTCMD is not run.
-	OnFailure func(service string, why mq.Result)
+	// onFailure is told when a service's STARTCMD is not run.
+	onFailure func(service string, why mq.Result)
 
 	qmgr    string
 	now     func() time.Time
@@ -50,8 +50,8 @@ type run struct {
 }
 
 // NewRunner reads Switch from the environment.
-func NewRunner(qmgr string, now func() time.Time) *Runner {
-	return &Runner{qmgr: qmgr, now: now, enabled: os.Getenv(Switch) == "1", servers: map[string]*run{}}
+func NewRunner(qmgr string, now func() time.Time, onFailure func(service string, why mq.Result)) *Runner {
+	return &Runner{onFailure: onFailure, qmgr: qmgr, now: now, enabled: os.Getenv(Switch) == "1", servers: map[string]*run{}}
 }
 
 var errSwitchedOff = mq.Fail(mq.MQRCCF_PROGRAM_AUTH_FAILED,
@@ -68,8 +68,8 @@ func endsWithQueueManager(service *attr.Object) bool {
 // Start runs a service's STARTCMD, and does not wait for it.
 func (r *Runner) Start(service *attr.Object) mq.Result {
 	result := r.start(service)
-	if r.OnFailure != nil && result.Failed() && result.Reason != mq.MQRCCF_SERVICE_RUNNING && service.Text(mq.MQCA_SERVICE_START_COMMAND) != "" {
-		r.OnFailure(service.Name(), result)
+	if result.Failed() && result.Reason != mq.MQRCCF_SERVICE_RUNNING && service.Text(mq.MQCA_SERVICE_START_COMMAND) != "" {
+		r.onFailure(service.Name(), result)
 	}
 	return result
 }

@@ -2,8 +2,8 @@ package trigger
 
 import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -27,7 +27,7 @@ func (w *Watcher) prepare(o *catalog.Object, definition *attr.Object, why cause)
 	if !ok {
 		return nil
 	}
-	e := route.Generate(w.catalog, mq.MQMT_DATAGRAM)
+	e := w.router.Generate(mq.MQMT_DATAGRAM)
 	e.Sender, e.MD.Priority = &w.sender, initQ.Definition().Int(mq.MQIA_DEF_PRIORITY)
 	if why.put != nil && why.put.Sender == &w.sender {
 		e.Sender = &w.lastSender
@@ -57,7 +57,7 @@ func (w *Watcher) send(t *trigger) {
 	if t.kind == mq.MQTT_DEPTH {
 		w.catalog.SaveSwitch(t.queue)
 	}
-	unit := w.catalog.Journal.Immediate()
-	route.Send(w.catalog, unit, catalog.TriggerMessage, t.message, "", t.initQ)
+	unit := w.env.Journal.Immediate()
+	w.router.Send(unit, env.TriggerMessage, t.message, "", t.initQ)
 	unit.Commit() // a failure of the store ends the queue manager by itself
 }

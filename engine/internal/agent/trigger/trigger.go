@@ -9,16 +9,20 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// Watcher implements catalog.Triggers. It never takes catalog.Changes or the broker's locks.
+// Watcher is told of what may cause a trigger event on a local queue. Its caller may hold any lock of the catalog's or the broker's, but no queue's.
 type Watcher struct {
+	env     *env.Env
 	catalog *catalog.Catalog
+	router  *route.Router
 	started time.Time
 	// sender and lastSender are both the owner, told apart by address. A trigger message can cause one more, as on a
 	// triggered dead-letter queue. That one is from lastSender and causes none, so there is no loop.
@@ -26,8 +30,8 @@ type Watcher struct {
 }
 
 // New returns a Watcher for a catalog.
-func New(c *catalog.Catalog, owner *message.Identity) *Watcher {
-	return &Watcher{c, c.Now(), *owner, *owner}
+func New(e *env.Env, c *catalog.Catalog, router *route.Router, owner *message.Identity) *Watcher {
+	return &Watcher{e, c, router, e.Now(), *owner, *owner}
 }
 
 // cause is what has happened to a queue.
@@ -51,13 +55,13 @@ func canInitiate(definition *attr.Object) bool {
 // triggerBytes is about what a trigger that waits for its unit of work takes, besides its message.
 const triggerBytes = 400
 
-// Arrived implements catalog.Triggers.
+// Arrived follows the put of e in a unit of work that has not ended.
 func (w *Watcher) Arrived(o *catalog.Object, unit *uow.Unit, e *queue.Entry) {
 	if !enabled(o.Definition()) || e.Sender == &w.lastSender {
 		return
 	}
 	if t := w.decide(o, cause{put: e}); t != nil {
-		memory, bytes := w.catalog.Memory(), t.message.Bytes()+triggerBytes
+		memory, bytes := w.env.Memory(), t.message.Bytes()+triggerBytes
 		memory.Work(bytes)
 		unit.AfterPut(func(committed bool) {
 			memory.Work(-bytes)
@@ -69,21 +73,21 @@ func (w *Watcher) Arrived(o *catalog.Object, unit *uow.Unit, e *queue.Entry) {
 	}
 }
 
-// Closed implements catalog.Triggers.
+// Closed follows the closing of any input handle.
 func (w *Watcher) Closed(o *catalog.Object) {
 	if o.Definition().Int(mq.MQIA_TRIGGER_TYPE) != mq.MQTT_EVERY {
 		w.consider(o, cause{})
 	}
 }
 
-// Opened implements catalog.Triggers.
+// Opened follows the opening of a queue for input when nothing else had it so.
 func (w *Watcher) Opened(initQ *catalog.Object) {
 	for _, o := range w.catalog.Initiated(initQ.Definition().Name()) {
 		w.consider(o, cause{})
 	}
 }
 
-// Altered implements catalog.Triggers.
+// Altered follows a durable change from the old definition.
 func (w *Watcher) Altered(o *catalog.Object, old *attr.Object) {
 	definition := o.Definition()
 	changed := func(ids ...int32) bool {
@@ -127,7 +131,7 @@ func (w *Watcher) decide(o *catalog.Object, why cause) *trigger {
 	}
 }
 
-func (w *Watcher) uptime() time.Duration { return w.catalog.Now().Sub(w.started) }
+func (w *Watcher) uptime() time.Duration { return w.env.Now().Sub(w.started) }
 
 // needsServing applies the conditions on a queue's messages and handles. put may be nil.
 func (w *Watcher) needsServing(o *catalog.Object, definition *attr.Object, put *queue.Entry) bool {

@@ -141,11 +141,11 @@ func TestSettingTriggerNeedsNoMonitor(t *testing.T) {
 
 func TestAnUntriggeredQueueCostsNoAllocation(t *testing.T) {
 	r := start(t, "ALTER QLOCAL(Q) NOTRIGGER")
-	o, unit, e := r.Catalog.Find(attr.ClassQueue, "Q"), r.Catalog.Journal.Immediate(), queue.NewEntry()
+	o, unit, e := r.Catalog.Find(attr.ClassQueue, "Q"), r.Env.Journal.Immediate(), queue.NewEntry()
 	if count := testing.AllocsPerRun(100, func() {
-		r.Catalog.Triggers.Opened(o)
-		r.Catalog.Triggers.Arrived(o, unit, e)
-		r.Catalog.Triggers.Closed(o)
+		r.Triggers.Opened(o)
+		r.Triggers.Arrived(o, unit, e)
+		r.Triggers.Closed(o)
 	}); count != 0 {
 		t.Errorf("an open, put and close made %v allocations", count)
 	}

@@ -1,7 +1,6 @@
 package event
 
 import (
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -33,7 +32,7 @@ func (r *Raiser) CallFailed(reason int32, program string, target Target) {
 	if attribute, reported := switches[reason]; !reported || !r.enabled(attribute) {
 		return
 	}
-	remote := target.QMgrName != "" && target.QMgrName != r.catalog.Name
+	remote := target.QMgrName != "" && target.QMgrName != r.env.Name
 	if reason == mq.MQRC_Q_TYPE_ERROR && !remote { // MQPUT1 to a model queue
 		return
 	}
@@ -60,7 +59,7 @@ func (r *Raiser) CallFailed(reason int32, program string, target Target) {
 
 // obstacle names the object at which a route broke off, and gives its type if it is a queue that holds no messages.
 func (r *Raiser) obstacle(id int32, target Target) []pcf.Parameter {
-	last := route.LastSought(r.catalog, target.QMgrName, target.Name)
+	last := r.router.LastSought(target.QMgrName, target.Name)
 	details := []pcf.Parameter{name(id, last)}
 	if o := r.catalog.Find(attr.ClassQueue, last); o != nil && o.Queue == nil {
 		details = append(details, pcf.Int(mq.MQIA_Q_TYPE, o.Definition().Int(mq.MQIA_Q_TYPE)))

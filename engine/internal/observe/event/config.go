@@ -12,7 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// ObjectChanged implements catalog.Watcher.
+// ObjectChanged raises the configuration events for an object.
 func (r *Raiser) ObjectChanged(by *catalog.Author, before, after *attr.Object) {
 	// The change that turns the events off is reported too.
 	wasEnabled := before != nil && before.Int(mq.MQIA_CONFIGURATION_EVENT) != mq.MQEVR_DISABLED
@@ -34,7 +34,7 @@ func describe(o *attr.Object) []pcf.Parameter {
 	return admin.StoredParameters(o)
 }
 
-// RecordChanged implements catalog.Watcher.
+// RecordChanged raises the configuration events for an authority record.
 func (r *Raiser) RecordChanged(by *catalog.Author, before, after *grant.Record) {
 	if r.enabled(mq.MQIA_CONFIGURATION_EVENT) {
 		r.configured(by, mq.MQOT_AUTH_REC, describeRecord(before), describeRecord(after))
@@ -78,13 +78,13 @@ func (r *Raiser) configured(by *catalog.Author, objectType int32, before, after 
 	for _, state := range states {
 		parts = append(parts, pcf.Message{Version: mq.MQCFH_VERSION_2, Command: mq.MQCMD_CONFIG_EVENT, Reason: reason, Parameters: slices.Concat(common, state)})
 	}
-	r.put(r.catalog.IDs.Next(), parts...)
+	r.put(r.env.IDs.Next(), parts...)
 }
 
 func (r *Raiser) describeAuthor(by *catalog.Author) []pcf.Parameter {
 	details := []pcf.Parameter{
 		pcf.String(mq.MQCACF_EVENT_USER_ID, fixed(by.User, mq.MQ_USER_ID_LENGTH)), pcf.Int(mq.MQIACF_EVENT_ORIGIN, by.Origin),
-		name(mq.MQCACF_EVENT_Q_MGR, r.catalog.Name),
+		name(mq.MQCACF_EVENT_Q_MGR, r.env.Name),
 	}
 	if md := by.Request; md != nil {
 		return append(details, byteString(mq.MQBACF_EVENT_ACCOUNTING_TOKEN, md.AccountingToken[:]),

@@ -17,8 +17,11 @@ var depthEvents = map[int32]struct {
 	mq.MQRC_Q_FULL:       {mq.MQIA_Q_DEPTH_MAX_EVENT, []int32{mq.MQIA_Q_DEPTH_LOW_EVENT}},
 }
 
-// DepthChanged implements catalog.Watcher.
+// DepthChanged raises the performance event with that reason, if it is due.
 func (r *Raiser) DepthChanged(o *catalog.Object, reason int32) {
+	if !r.enabled(mq.MQIA_PERFORMANCE_EVENT) {
+		return
+	}
 	event := depthEvents[reason]
 	for {
 		definition := o.Definition()

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/internal/format/charset"
@@ -13,17 +14,17 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// Raiser raises the events of one queue manager. It never takes catalog.Changes or the broker's locks.
+// Raiser raises the events of one queue manager. Its caller may hold any lock of the catalog's or the broker's, but no queue's.
 type Raiser struct {
+	env     *env.Env
 	catalog *catalog.Catalog
+	router  *route.Router
 	owner   *message.Identity
 }
 
-// New returns a Raiser that watches a catalog.
-func New(c *catalog.Catalog, owner *message.Identity) *Raiser {
-	r := &Raiser{c, owner}
-	c.Watcher = r
-	return r
+// New returns the Raiser of a queue manager.
+func New(e *env.Env, c *catalog.Catalog, router *route.Router, owner *message.Identity) *Raiser {
+	return &Raiser{e, c, router, owner}
 }
 
 const configQueue = "SYSTEM.ADMIN.CONFIG.EVENT"
@@ -41,7 +42,7 @@ func (r *Raiser) enabled(attribute int32) bool {
 func (r *Raiser) raise(command, reason int32, parameters ...pcf.Parameter) {
 	r.put(mq.ID{}, pcf.Message{
 		Version: mq.MQCFH_VERSION_1, Command: command, CompCode: mq.MQCC_WARNING, Reason: reason,
-		Parameters: append([]pcf.Parameter{name(mq.MQCA_Q_MGR_NAME, r.catalog.Name)}, parameters...),
+		Parameters: append([]pcf.Parameter{name(mq.MQCA_Q_MGR_NAME, r.env.Name)}, parameters...),
 	})
 }
 
@@ -50,24 +51,24 @@ func (r *Raiser) put(correlID mq.ID, parts ...pcf.Message) {
 	qName := queues[parts[0].Command]
 	if result := r.deliver(qName, correlID, parts); result.Failed() {
 		for range parts {
-			r.catalog.NoteDiscard(catalog.Event, qName, result)
+			r.env.NoteDiscard(env.Event, qName, result)
 		}
 	}
 }
 
 func (r *Raiser) deliver(qName string, correlID mq.ID, parts []pcf.Message) mq.Result {
-	way, result := route.Resolve(r.catalog, "", qName)
+	way, result := r.router.Resolve("", qName)
 	if result.Failed() {
 		return result
 	}
 	defer way.Release()
-	defaults, unit := way.First().Definition(), r.catalog.Journal.Immediate()
+	defaults, unit := way.First().Definition(), r.env.Journal.Immediate()
 	for i, part := range parts {
 		part.Type, part.MsgSeqNumber = mq.MQCFT_EVENT, int32(i+1)
 		if i == len(parts)-1 {
 			part.Control = mq.MQCFC_LAST
 		}
-		e := route.Generate(r.catalog, mq.MQMT_DATAGRAM)
+		e := r.router.Generate(mq.MQMT_DATAGRAM)
 		e.Sender, e.MD.CorrelID, e.MD.CodedCharSetID = r.owner, correlID, charset.UTF8
 		e.MD.Priority, e.MD.Persistence = defaults.Int(mq.MQIA_DEF_PRIORITY), defaults.Int(mq.MQIA_DEF_PERSISTENCE)
 		mq.Pad(e.MD.Format[:], mq.MQFMT_EVENT)

@@ -74,7 +74,7 @@ func TestDepthEventsArmEachOther(t *testing.T) {
 	}
 	r.expect("PERFM")
 	o := r.Catalog.Find(attr.ClassQueue, "Q")
-	if allocations := testing.AllocsPerRun(10, func() { r.Catalog.NoteDepth(o, mqi.MQRC_Q_DEPTH_LOW) }); allocations != 0 {
+	if allocations := testing.AllocsPerRun(10, func() { r.DepthChanged(o, mqi.MQRC_Q_DEPTH_LOW) }); allocations != 0 {
 		t.Errorf("%v allocations with PERFMEV off", allocations)
 	}
 }

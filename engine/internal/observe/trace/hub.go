@@ -12,9 +12,11 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -22,6 +24,7 @@ import (
 
 // Hub is the activity trace of one queue manager. It holds the switch once for each reason to trace.
 type Hub struct {
+	env     *env.Env
 	catalog *catalog.Catalog
 	taps    *tap.Switch
 	// branch is the start of the topics on which the trace is published.
@@ -41,15 +44,14 @@ type demand struct {
 	subscriptions map[mq.ID]*topic.Pattern
 }
 
-// New returns a hub that watches a broker's subscriptions. onLoss is told why calls are missing from the PCF messages.
-func New(c *catalog.Catalog, broker *pubsub.Broker, taps *tap.Switch, owner *message.Identity, onLoss func(why string)) *Hub {
+// New returns a hub that traces nothing yet.
+func New(e *env.Env, c *catalog.Catalog, router *route.Router, broker *pubsub.Broker, taps *tap.Switch, owner *message.Identity) *Hub {
 	host, _ := os.Hostname() // a message can do without it
 	h := &Hub{
-		catalog: c, taps: taps, branch: catalog.AdminBranch + "/INFO/QMGR/" + asLevel(c.Name) + "/ActivityTrace",
-		writer: writer{catalog: c, broker: broker, owner: owner, host: host, onLoss: onLoss},
+		env: e, catalog: c, taps: taps, branch: catalog.AdminBranch + "/INFO/QMGR/" + asLevel(e.Name) + "/ActivityTrace",
+		writer: writer{env: e, catalog: c, router: router, broker: broker, owner: owner, host: host},
 	}
 	h.demand.Store(&demand{readers: map[int32]*reader{}, subscriptions: map[mq.ID]*topic.Pattern{}})
-	broker.OnChange = h.noteSubscription
 	return h
 }
 
@@ -84,12 +86,14 @@ func (h *Hub) Refresh() {
 	h.change(func(d *demand) { d.central = h.catalog.QMgr().Int(mq.MQIA_ACTIVITY_TRACE) == mq.MQMON_ON })
 }
 
-func (h *Hub) noteSubscription(s *pubsub.Subscription, exists bool) {
+// NoteSubscription follows the coming or going of a subscription.
+func (h *Hub) NoteSubscription(s *pubsub.Subscription, exists bool) {
 	if !topic.Within(s.Topic, h.branch) {
 		return
 	}
 	h.change(func(d *demand) {
-		if delete(d.subscriptions, s.ID); exists {
+		delete(d.subscriptions, s.ID)
+		if exists {
 			d.subscriptions[s.ID] = s.Pattern()
 		}
 	})

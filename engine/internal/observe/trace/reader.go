@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/host/panics"
@@ -24,8 +24,8 @@ const (
 
 // bufferBytes bounds the records that wait for each reader, and those that wait to become PCF messages.
 // They are outside the memory budget, so under a small one all of them together get about a quarter as much.
-func bufferBytes(c *catalog.Catalog) int {
-	return int(min(8<<20, c.Memory().Limit/(4*MaxReaders)))
+func bufferBytes(e *env.Env) int {
+	return int(min(8<<20, e.Memory().Limit/(4*MaxReaders)))
 }
 
 // Filter chooses connections. What is empty matches all.
@@ -83,7 +83,7 @@ func (r *reader) take() (taken []activity.Entry, more bool) {
 func (h *Hub) Start(f Filter) (id int32, result mq.Result) {
 	r := &reader{
 		programs: tap.Programs(f.Program), channels: tap.Channels(f.Channel),
-		pid: f.PID, room: bufferBytes(h.catalog), arrived: make(chan struct{}, 1),
+		pid: f.PID, room: bufferBytes(h.env), arrived: make(chan struct{}, 1),
 	}
 	h.change(func(d *demand) {
 		if len(d.readers) == MaxReaders {

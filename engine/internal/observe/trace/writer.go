@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/route"
@@ -24,11 +25,12 @@ const (
 
 // writer turns records into PCF messages, on a goroutine that exists only while it has some.
 type writer struct {
+	env     *env.Env
 	catalog *catalog.Catalog
+	router  *route.Router
 	broker  *pubsub.Broker
 	owner   *message.Identity
 	host    string
-	onLoss  func(why string)
 
 	// flushing is held while messages are put.
 	flushing sync.Mutex
@@ -49,7 +51,7 @@ type pending struct {
 func (w *writer) add(p pending) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.bytes >= bufferBytes(w.catalog) {
+	if w.bytes >= bufferBytes(w.env) {
 		w.dropped = true
 		return
 	}
@@ -84,12 +86,12 @@ func (w *writer) flush() {
 		return
 	}
 	if dropped {
-		w.onLoss("programs made calls faster than messages could be written")
+		w.env.Log.TraceLost("programs made calls faster than messages could be written")
 	}
 	for _, d := range drafts(waiting) {
 		if result := w.send(d); result.Failed() {
-			w.onLoss(result.Why)
-			w.catalog.NoteDiscard(catalog.TraceMessage, activityQueue, result)
+			w.env.Log.TraceLost(result.Why)
+			w.env.NoteDiscard(env.TraceMessage, activityQueue, result)
 		}
 	}
 }
@@ -119,17 +121,17 @@ func (w *writer) send(d *draft) mq.Result {
 	if s.sequences == nil {
 		s.sequences = map[string]int32{}
 	}
-	origin := activity.Origin{QMgrName: w.catalog.Name, HostName: w.host, Sequence: s.sequences[d.place]}
+	origin := activity.Origin{QMgrName: w.env.Name, HostName: w.host, Sequence: s.sequences[d.place]}
 	s.sequences[d.place]++
-	e := route.Generate(w.catalog, mq.MQMT_DATAGRAM)
+	e := w.router.Generate(mq.MQMT_DATAGRAM)
 	e.Sender, e.MD.CorrelID, e.MD.CodedCharSetID = w.owner, mq.ID(s.who.ID), charset.UTF8
 	mq.Pad(e.MD.Format[:], mq.MQFMT_ADMIN)
-	data, unit := activity.PCF(origin, d.calls).Encode(e.MD.Encoding), w.catalog.Journal.Immediate()
+	data, unit := activity.PCF(origin, d.calls).Encode(e.MD.Encoding), w.env.Journal.Immediate()
 	if d.place != activityQueue {
 		publication := &message.Message{MD: e.MD, Sender: w.owner, Body: &message.Body{Data: data}}
 		return w.broker.OwnPublisher(d.place).Publish(unit, publication, new(mq.DefaultPMO()))
 	}
-	way, result := route.Resolve(w.catalog, "", activityQueue)
+	way, result := w.router.Resolve("", activityQueue)
 	if result.Failed() {
 		return result
 	}

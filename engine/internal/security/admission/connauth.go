@@ -38,8 +38,7 @@ func (p *Policy) definedConnAuth() *connAuth {
 
 // Refresh puts CONNAUTH and its object in force.
 func (p *Policy) Refresh() {
-	p.catalog.Changes.Lock()
-	defer p.catalog.Changes.Unlock()
+	defer p.catalog.Freeze()()
 	p.connAuth.Store(p.definedConnAuth())
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
@@ -13,12 +14,13 @@ import (
 	"github.com/emcue-mq/emcue/internal/attr"
 )
 
-// Policy holds a queue manager's users and channel rules. Changes to them are made under catalog.Changes.
+// Policy holds a queue manager's users and channel rules. Changes to them are made with the catalog frozen.
 type Policy struct {
-	// OnRefusal, if set before any connection, is told of each refusal and warning. It must not block.
+	// OnRefusal is told of each refusal and warning. It must not block.
 	// flood is set once there have been too many to report each.
 	OnRefusal func(refusal *report.Admission, flood bool)
 
+	env       *env.Env
 	catalog   *catalog.Catalog
 	directory *authority.Directory
 	verifier  *verifier
@@ -32,8 +34,8 @@ type Policy struct {
 }
 
 // New returns an empty policy. Load fills it.
-func New(c *catalog.Catalog, directory *authority.Directory) *Policy {
-	p := &Policy{catalog: c, directory: directory, verifier: newVerifier(), users: map[string]user{}}
+func New(e *env.Env, c *catalog.Catalog, directory *authority.Directory, onRefusal func(*report.Admission, bool)) *Policy {
+	p := &Policy{OnRefusal: onRefusal, env: e, catalog: c, directory: directory, verifier: newVerifier(), users: map[string]user{}}
 	directory.MoreGroups = p.groupsOf
 	return p
 }

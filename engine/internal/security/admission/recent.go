@@ -34,11 +34,9 @@ func (p *Policy) record(h *hearing) {
 		outcomes = append(outcomes, h.Admission)
 	}
 	for _, a := range outcomes {
-		a.Time, a.Count = p.catalog.Now(), 1
+		a.Time, a.Count = p.env.Now(), 1
 		p.recent.add(a)
-		if p.OnRefusal != nil {
-			p.OnRefusal(&a, !p.recent.mayReport(&a))
-		}
+		p.OnRefusal(&a, !p.recent.mayReport(&a))
 	}
 }
 

@@ -63,7 +63,7 @@ func (p *Policy) loadRules(recovery *uow.Recovery, more []*attr.Object) error {
 	}
 	if !seeded {
 		for _, o := range append(attr.DefaultChannelRules(), more...) {
-			if err := add(o.Altered(p.catalog.Now())); err != nil {
+			if err := add(o.Altered(p.env.Now())); err != nil {
 				return err
 			}
 			rules[len(rules)-1].write(&recovery.Changes)
@@ -82,10 +82,9 @@ type RuleChange struct{ Before, After *attr.Object }
 
 // SetRule applies an MQACT_ action in one durable step.
 func (p *Policy) SetRule(action int32, given *attr.Object) ([]RuleChange, mq.Result) {
-	p.catalog.Changes.Lock()
-	defer p.catalog.Changes.Unlock()
+	defer p.catalog.Freeze()()
 	rules := *p.rules.Load()
-	gone, added, result := plan(rules, action, given.Altered(p.catalog.Now()))
+	gone, added, result := plan(rules, action, given.Altered(p.env.Now()))
 	if result.Failed() || gone == nil && added == nil {
 		return nil, result
 	}
@@ -108,7 +107,7 @@ func (p *Policy) SetRule(action int32, given *attr.Object) ([]RuleChange, mq.Res
 		}
 		changes[0].After = added.Object
 	}
-	if result = p.catalog.Journal.Apply(&batch); result.Failed() {
+	if result = p.env.Journal.Apply(&batch); result.Failed() {
 		return nil, result
 	}
 	p.rules.Store(&rules)

@@ -56,8 +56,7 @@ func (p *Policy) Users() []report.Account {
 
 // SetUser adds or changes a user. What is nil stays as it is.
 func (p *Policy) SetUser(name string, hash *password.Hash, groups []string) mq.Result {
-	p.catalog.Changes.Lock()
-	defer p.catalog.Changes.Unlock()
+	defer p.catalog.Freeze()()
 	u, exists := p.findUser(name)
 	switch {
 	case !exists && hash == nil:
@@ -81,8 +80,7 @@ func (p *Policy) SetUser(name string, hash *password.Hash, groups []string) mq.R
 
 // DeleteUser deletes a user. Its connections go on.
 func (p *Policy) DeleteUser(name string) mq.Result {
-	p.catalog.Changes.Lock()
-	defer p.catalog.Changes.Unlock()
+	defer p.catalog.Freeze()()
 	if _, exists := p.findUser(name); !exists {
 		return unknownUser(name)
 	}
@@ -92,7 +90,7 @@ func (p *Policy) DeleteUser(name string) mq.Result {
 }
 
 func (p *Policy) changeUsers(batch *store.Batch, change func()) mq.Result {
-	result := p.catalog.Journal.Apply(batch)
+	result := p.env.Journal.Apply(batch)
 	if !result.Failed() {
 		defer p.directory.Refresh()
 		p.mu.Lock()

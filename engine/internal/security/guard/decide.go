@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
@@ -15,16 +16,16 @@ import (
 // Guard makes a queue manager's authority checks.
 type Guard struct {
 	Directory *authority.Directory
-	// OnRefusal, if set before any check, is told of each refused call. It must not block or take catalog.Changes.
-	OnRefusal func(*Refusal)
 
-	catalog *catalog.Catalog
-	recent  recent
+	env       *env.Env
+	catalog   *catalog.Catalog
+	onRefusal func(*Refusal)
+	recent    recent
 }
 
-// New returns the guard of a catalog's objects.
-func New(c *catalog.Catalog, directory *authority.Directory) *Guard {
-	return &Guard{catalog: c, Directory: directory}
+// New returns the guard of a catalog's objects. onRefusal is told of each refused call, and must neither block nor change the catalog.
+func New(e *env.Env, c *catalog.Catalog, directory *authority.Directory, onRefusal func(*Refusal)) *Guard {
+	return &Guard{env: e, catalog: c, onRefusal: onRefusal, Directory: directory}
 }
 
 // Need is the rights that a call needs, and on what.

@@ -17,7 +17,7 @@ func (g *Guard) Explain(d *Decision) report.Explanation {
 		Allowed: d.Allowed, Missing: d.Missing.Names(), Checked: []report.Check{},
 	}
 	if d.Type == mq.MQOT_Q_MGR {
-		e.Object = g.catalog.Name
+		e.Object = g.env.Name
 	}
 	for i, step := range d.Steps {
 		if i >= maxChecksShown-1 && i < len(d.Steps)-1 {
@@ -25,7 +25,7 @@ func (g *Guard) Explain(d *Decision) report.Explanation {
 		}
 		check := report.Check{Object: step.Object, Topic: step.Topic, Grants: step.Rights&d.Rights == d.Rights, Records: []report.Record{}}
 		if d.Type == mq.MQOT_Q_MGR {
-			check.Object = g.catalog.Name
+			check.Object = g.env.Name
 		}
 		for _, records := range step.Records {
 			for rank, r := range records {

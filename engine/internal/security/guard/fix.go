@@ -41,7 +41,7 @@ func (g *Guard) fix(d *Decision) *report.Fix {
 			record.Profile = g.nameForTopic(fix.Opens, user)
 			define := "DEFINE TOPIC(" + mqsc.Quote(record.Profile) + ") TOPICSTR(" + mqsc.Quote(fix.Opens) + ")"
 			fix.MQSC = append(fix.MQSC, define)
-			fix.Shell = append(fix.Shell, "printf '%s\\n' "+grant.ShellWord(define)+" | runmqsc "+grant.ShellWord(g.catalog.Name))
+			fix.Shell = append(fix.Shell, "printf '%s\\n' "+grant.ShellWord(define)+" | runmqsc "+grant.ShellWord(g.env.Name))
 		}
 	}
 	if record.Profile == catalog.BaseTopic {
@@ -51,7 +51,7 @@ func (g *Guard) fix(d *Decision) *report.Fix {
 	if old := g.catalog.Authority.Covering(user, d.Type, record.Profile); old != nil && !isNew && old[0].Profile != record.Profile {
 		record.Rights |= old[0].Rights
 	}
-	fix.MQSC, fix.Shell = append(fix.MQSC, record.MQSC()), append(fix.Shell, record.Setmqaut(g.catalog.Name))
+	fix.MQSC, fix.Shell = append(fix.MQSC, record.MQSC()), append(fix.Shell, record.Setmqaut(g.env.Name))
 	return fix
 }
 

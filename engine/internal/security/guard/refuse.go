@@ -47,11 +47,9 @@ func (g *Guard) Require(call *Call, need Need) mq.Result {
 	}
 	refusal := &Refusal{*call, d, g.Explain(&d)}
 	e := &refusal.Explanation
-	e.Program, e.PID, e.Time, e.Count = call.Program, call.PID, g.catalog.Now(), 1
+	e.Program, e.PID, e.Time, e.Count = call.Program, call.PID, g.env.Now(), 1
 	g.recent.add(remembered{*e, need})
-	if g.OnRefusal != nil {
-		g.OnRefusal(refusal)
-	}
+	g.onRefusal(refusal)
 	if need.AdministratorOnly {
 		return mq.Failf(mq.MQRC_NOT_AUTHORIZED, "only the queue manager's owner and the group mqm may do this, and %q is neither", user)
 	}

@@ -1,4 +1,4 @@
-package catalog
+package env
 
 import (
 	"sync/atomic"
@@ -38,16 +38,16 @@ var discardNames = [discardKinds]struct{ label, words string }{
 type discardCounts [discardKinds]atomic.Int64
 
 // NoteDiscard counts and logs a message for qName that the queue manager gives up. Its caller may hold any lock but a queue's.
-func (c *Catalog) NoteDiscard(kind DiscardKind, qName string, cause mq.Result) {
-	c.discards[kind].Add(1)
-	c.Log.Discarded(discardNames[kind].words, qName, cause)
+func (e *Env) NoteDiscard(kind DiscardKind, qName string, cause mq.Result) {
+	e.discards[kind].Add(1)
+	e.Log.Discarded(discardNames[kind].words, qName, cause)
 }
 
 // Discards returns the counts since the start.
-func (c *Catalog) Discards() []metrics.Discards {
+func (e *Env) Discards() []metrics.Discards {
 	counts := make([]metrics.Discards, discardKinds)
 	for kind := range counts {
-		counts[kind] = metrics.Discards{Kind: discardNames[kind].label, Count: c.discards[kind].Load()}
+		counts[kind] = metrics.Discards{Kind: discardNames[kind].label, Count: e.discards[kind].Load()}
 	}
 	return counts
 }

@@ -1,0 +1,63 @@
+package qmgr
+
+// This file says who is told of what. Each part is given the Manager as its listener when it is made, and the Manager
+// passes the news on. It stands between them because the parts that listen are built from the parts that they listen to.
+
+import (
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/security/guard"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/admin/report"
+	"github.com/emcue-mq/emcue/internal/attr"
+)
+
+// ObjectChanged implements catalog.Listener.
+func (m *Manager) ObjectChanged(by *catalog.Author, before, after *attr.Object) {
+	m.Events.ObjectChanged(by, before, after)
+}
+
+// RecordChanged implements catalog.Listener.
+func (m *Manager) RecordChanged(by *catalog.Author, before, after *grant.Record) {
+	m.Events.RecordChanged(by, before, after)
+}
+
+// QueueAltered implements catalog.Listener.
+func (m *Manager) QueueAltered(o *catalog.Object, old *attr.Object) { m.Triggers.Altered(o, old) }
+
+// VersionRaised implements catalog.Listener.
+func (m *Manager) VersionRaised() {
+	m.Cluster.Changed()
+	if wake := m.OnVersion.Load(); wake != nil {
+		(*wake)()
+	}
+}
+
+// Arrived implements route.Listener.
+func (m *Manager) Arrived(o *catalog.Object, unit *uow.Unit, e *queue.Entry) {
+	m.Triggers.Arrived(o, unit, e)
+}
+
+// DepthChanged implements route.Listener.
+func (m *Manager) DepthChanged(o *catalog.Object, reason int32) { m.Events.DepthChanged(o, reason) }
+
+func (m *Manager) subscriptionChanged(s *pubsub.Subscription, exists bool) {
+	m.Trace.NoteSubscription(s, exists)
+	m.Cluster.Changed()
+}
+
+func (m *Manager) notAuthorized(refusal *guard.Refusal) {
+	m.Log.Refused(&refusal.Explanation)
+	m.Events.Refused(refusal)
+}
+
+func (m *Manager) notAdmitted(refusal *report.Admission, flood bool) {
+	if flood {
+		m.Log.AdmissionFlood()
+		return
+	}
+	m.Log.NotAdmitted(refusal)
+	m.Events.NotAdmitted(refusal)
+}
