@@ -1,17 +1,17 @@
 #!/usr/bin/env bash
-# run.sh WORK [CLIENT]...: installs each binding in WORK, lints its program, and runs it against the installation WORK/mqm.
+# run.sh WORK [BINDING]...: installs each binding in WORK, lints its program, and runs it against the installation WORK/mqm.
 set -euo pipefail
 
 work=$1
 shift
 (($#)) || set -- c python node rust cobol
-clients=$(cd "$(dirname "$0")" && pwd)
+bindings=$(cd "$(dirname "$0")" && pwd)
 prefix=$work/mqm
 
 variables=$("$prefix/bin/emcue" env)
 eval "$variables"
 # Some packages hold Go files, which this keeps out of ./...
-echo 'module clients' >"$work/go.mod"
+echo 'module bindings' >"$work/go.mod"
 
 need() {
   for tool; do
@@ -27,29 +27,29 @@ locally() {
 
 over_tcp() {
   echo "-- over TCP: ${*##*/}"
-  timeout --foreground 120 emcue run --listen 127.0.0.1:0 --mqsc "$clients/access.mqsc" -- bash "$clients/as-client.sh" "$@"
+  timeout --foreground 120 emcue run --listen 127.0.0.1:0 --mqsc "$bindings/access.mqsc" -- bash "$bindings/as-client.sh" "$@"
 }
 
 check_c() {
-  over_tcp bash "$clients/c/check.sh"
+  over_tcp bash "$bindings/c/check.sh"
 }
 
 check_python() {
   need python3
   python3 -m venv --clear .
   # With no cache, the extensions are compiled against these headers.
-  bin/pip install --quiet --disable-pip-version-check --no-cache-dir --no-compile --no-binary pymqi,ibmmq -r "$clients/python/requirements.txt"
-  bin/ruff check --no-cache --extend-select ANN,B,I --ignore ANN401 "$clients/python"
-  bin/ruff format --no-cache --check "$clients/python"
-  bin/mypy --strict "$clients/python"
-  over_tcp bin/python "$clients/python/check.py" pymqi
-  over_tcp bin/python "$clients/python/check.py" ibmmq
-  locally bin/python "$clients/python/check.py" ibmmq
+  bin/pip install --quiet --disable-pip-version-check --no-cache-dir --no-compile --no-binary pymqi,ibmmq -r "$bindings/python/requirements.txt"
+  bin/ruff check --no-cache --extend-select ANN,B,I --ignore ANN401 "$bindings/python"
+  bin/ruff format --no-cache --check "$bindings/python"
+  bin/mypy --strict "$bindings/python"
+  over_tcp bin/python "$bindings/python/check.py" pymqi
+  over_tcp bin/python "$bindings/python/check.py" ibmmq
+  locally bin/python "$bindings/python/check.py" ibmmq
 }
 
 check_node() {
   need node npm
-  cp -R "$clients/node/." .
+  cp -R "$bindings/node/." .
   # Where the package has no binary for this machine, it is compiled with the headers beside node.
   npm_config_nodedir=$(node -p 'path.resolve(process.execPath, "../..")') npm ci --no-audit --no-fund --loglevel error
   node_modules/.bin/eslint check.mjs
@@ -60,7 +60,7 @@ check_node() {
 
 check_rust() {
   need cargo cargo-clippy cargo-fmt
-  cp -R "$clients/rust/." .
+  cp -R "$bindings/rust/." .
   export CARGO_TARGET_DIR=$PWD
   cargo fmt --check
   cargo build --quiet
@@ -71,24 +71,24 @@ check_rust() {
 
 check_cobol() {
   need cobc
-  local samples=$clients/../../samples/cobol library program
-  (cd "$clients/../.." && "${GO:-go}" test -count=1 -tags cobol -run GnuCOBOL ./internal/mq/gen)
+  local samples=$bindings/../../samples/cobol library program
+  (cd "$bindings/../.." && "${GO:-go}" test -count=1 -tags cobol -run GnuCOBOL ./internal/mq/gen)
   for library in mqmcb mqicb; do
     mkdir -p "$library"
-    for program in "$samples/publish.cbl" "$samples/subscribe.cbl" "$clients/cobol/check.cbl"; do
+    for program in "$samples/publish.cbl" "$samples/subscribe.cbl" "$bindings/cobol/check.cbl"; do
       cobc -x -Wno-unfinished -fstatic-call -fbinary-byteorder=native -o "$library/$(basename "$program" .cbl)" \
         "$program" "$samples/connect.cbl" -L "$prefix/lib64" -l "$library"
     done
   done
-  over_tcp bash "$clients/cobol/check.sh" mqicb
-  locally bash "$clients/cobol/check.sh" mqmcb
+  over_tcp bash "$bindings/cobol/check.sh" mqicb
+  locally bash "$bindings/cobol/check.sh" mqmcb
 }
 
-for client; do
-  declare -F "check_$client" >/dev/null || { echo "there is no client $client: choose from c, python, node, rust and cobol" >&2 && exit 2; }
-  echo "== $client ($SECONDS s in)"
-  mkdir -p "$work/$client"
-  cd "$work/$client"
-  "check_$client"
+for binding; do
+  declare -F "check_$binding" >/dev/null || { echo "there is no binding $binding: choose from c, python, node, rust and cobol" >&2 && exit 2; }
+  echo "== $binding ($SECONDS s in)"
+  mkdir -p "$work/$binding"
+  cd "$work/$binding"
+  "check_$binding"
 done
 echo "== passed: $* ($SECONDS s)"
