@@ -13,6 +13,7 @@ CHECKED_GO  := go1.26 go1.27
 
 BUILD_FLAGS := -trimpath -buildvcs=false
 GO_BUILD := $(GO) build $(BUILD_FLAGS)
+GO_TEST  := CGO_ENABLED=1 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1
 COMPILE  := $(CC) -Wall -Wextra -Iinclude -pthread $(CPPFLAGS) $(CFLAGS)
 
 HEADERS := $(wildcard include/*.h)
@@ -23,7 +24,7 @@ SAMPLES := $(patsubst samples/c/%.c,$(BUILD)/samp/bin/%,$(wildcard samples/c/*.c
 CLIENT_SAMPLES := $(addsuffix c,$(filter $(BUILD)/samp/bin/amqs%,$(SAMPLES)))
 SUPPRESSIONS := $(addprefix $(BUILD)/share/emcue/,valgrind.supp tsan.supp)
 
-.PHONY: all check-go commands headers libraries samples install demo test test-clients generate clean FORCE
+.PHONY: all check-go commands headers libraries samples install demo test generate clean FORCE
 .DELETE_ON_ERROR:
 
 ifneq ($(V),1)
@@ -110,19 +111,14 @@ demo: all
 	$(BUILD)/bin/emcue run -- sh samples/demo.sh
 
 test: all
-	CGO_ENABLED=1 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1 $(GOTESTFLAGS) ./...
-
-# Needs Python, Node, Rust and GnuCOBOL, and their registries. CLIENTS="python cobol" runs only those.
-test-clients: all
-	$(MAKE) --assume-old=all install DESTDIR= PREFIX="$(abspath $(BUILD))/clients/mqm"
-	GO="$(GO)" bash test/bindings/run.sh "$(abspath $(BUILD))/clients" $(CLIENTS)
+	$(GO_TEST) $(GOTESTFLAGS) ./...
 
 generate:
 	$(GO) generate ./...
 
 # Only what a build makes is removed, whatever else BUILD holds.
 clean:
-	rm -rf $(addprefix $(BUILD)/,bin clients dist inc lib64 obj samp share README.Client)
+	rm -rf $(addprefix $(BUILD)/,bin clients dist inc lib64 obj releases samp share README.Client)
 	@rmdir $(BUILD) 2>/dev/null || true
 
 -include packaging/packaging.mk

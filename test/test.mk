@@ -1,51 +1,54 @@
-# The tests that make test leaves out, because they are long or need other programs.
+# The tests that make test leaves out, because they are long or need other programs, and the benchmarks beside them.
 
-.PHONY: promises
+# The commits with whose clients and queue managers this one must work.
+RELEASES := f6293f0
 
-# Adds what is new to the lists of what every later release must keep. It never drops a line.
-promises: all
-	EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1 ./test/compat -update
-
-# The long forms of the tests on a simulated disk. docs/internals/reliability.md describes them.
-
-CUTS ?= 10000
-SEED ?= 1
-
-.PHONY: soak soak-power-cuts
-
-soak: soak-power-cuts
-
-soak-power-cuts:
-	$(GO) test ./engine/disk/internal/powercut -count=1 -timeout 0 -v -thorough -cuts $(CUTS) -seed $(SEED)
-
-# The long versions of the tests in test/soak/. docs/internals/reliability.md describes them.
-
+CUTS       ?= 10000
+SEED       ?= 1
 SOAK_FLAGS ?= -kills 200 -steps 1000000 -depth 200000
 
-.PHONY: soak soak-processes
+CONSOLE       := cmd/emcue/internal/web/console
+CONSOLE_TOOLS := $(CONSOLE)/browser/node_modules/.package-lock.json
+CONSOLE_NODE  := EMCUE="$(abspath $(BUILD))/bin/emcue" node
+NATS_TEST     := cd test/nats && CGO_ENABLED=0 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1
 
-soak: soak-processes
+.PHONY: promises test-releases test-clients soak soak-power-cuts soak-processes
+.PHONY: test-cluster test-postgres test-nats bench-nats test-console lint-console bench-console
+
+# Adds what is new to the lists of the names that every later release must keep. It never drops a line.
+promises: all
+	$(GO_TEST) ./test/compat -update
+
+test-releases: all $(BUILD)/obj/conformance $(RELEASES:%=$(BUILD)/releases/%/scenarios)
+	$(GO_TEST) -tags releases $(GOTESTFLAGS) -run Release ./test/compat -releases "$(abspath $(RELEASES:%=$(BUILD)/releases/%))"
+
+# A release is built once, from this repository's history. Its scenarios are moved in last, to mark the build as whole.
+$(BUILD)/releases/%/scenarios:
+	@git cat-file -e '$*^{commit}' || { echo "The release $* is not in this clone's history. Fetch it: git fetch --unshallow" >&2; exit 1; }
+	@$(progress) 'Building the release $*'
+	rm -rf $(@D) && mkdir -p $(@D)/source && git archive $* | tar -x -C $(@D)/source
+	$(MAKE) --silent -C $(@D)/source BUILD="$(abspath $(@D))" all "$(abspath $(@D))/obj/conformance"
+	mv $(@D)/source/conformance/scenarios $@ && rm -r $(@D)/source
+
+# Needs Python, Node, Rust and GnuCOBOL, and their registries. CLIENTS="python cobol" runs only those bindings.
+test-clients: all
+	$(MAKE) --assume-old=all install DESTDIR= PREFIX="$(abspath $(BUILD))/clients/mqm"
+	GO="$(GO)" bash test/bindings/run.sh "$(abspath $(BUILD))/clients" $(CLIENTS)
+
+# docs/internals/reliability.md describes these.
+soak: soak-power-cuts soak-processes
+
+soak-power-cuts:
+	$(GO_TEST) -v -timeout 0 ./engine/disk/internal/powercut -thorough -cuts $(CUTS) -seed $(SEED)
 
 soak-processes: all
-	CGO_ENABLED=1 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1 -v -timeout 2h ./test/soak $(SOAK_FLAGS)
+	$(GO_TEST) -v -timeout 2h ./test/soak $(SOAK_FLAGS)
 
-# The tests that need PostgreSQL's server programs. docs/reference/clustering.md describes them.
+test-cluster: test-postgres test-nats
 
-.PHONY: test-cluster test-postgres
-
-test-cluster: test-postgres
-
+# Needs PostgreSQL's server programs.
 test-postgres: all
-	CGO_ENABLED=1 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1 -tags postgres $(GOTESTFLAGS) -run Postgres \
-		./engine/postgres/... ./test/soak ./conformance
-
-# The tests and the benchmark that need NATS servers. docs/reference/clustering.md describes them.
-
-.PHONY: test-cluster test-nats bench-nats
-
-test-cluster: test-nats
-
-NATS_TEST := cd test/nats && CGO_ENABLED=0 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1
+	$(GO_TEST) -tags postgres $(GOTESTFLAGS) -run Postgres ./engine/postgres/... ./test/soak ./conformance
 
 test-nats: commands
 	$(NATS_TEST) $(GOTESTFLAGS) .
@@ -53,20 +56,16 @@ test-nats: commands
 bench-nats: commands
 	$(NATS_TEST) -run '^$$' -bench . -benchtime 1x . $(NATS_BENCH_FLAGS)
 
-# The console needs no Node to build. These targets do, and they install their tools from npm.
-CONSOLE_TOOLS := cmd/emcue/internal/web/console/browser/node_modules
-
-.PHONY: test-console lint-console bench-console
-
-$(CONSOLE_TOOLS)/.package-lock.json: cmd/emcue/internal/web/console/browser/package-lock.json
-	cd cmd/emcue/internal/web/console/browser && npm ci --ignore-scripts --no-audit --no-fund
+# The console needs no Node to build. Its checks do, and they install their tools from npm.
+$(CONSOLE_TOOLS): $(CONSOLE)/browser/package-lock.json
+	cd $(CONSOLE)/browser && npm ci --ignore-scripts --no-audit --no-fund
 
 # Also needs chromium on PATH, or its path in CHROMIUM.
-test-console: commands $(CONSOLE_TOOLS)/.package-lock.json
-	EMCUE="$(abspath $(BUILD))/bin/emcue" node --test --test-concurrency=1 --test-reporter=spec cmd/emcue/internal/web/console/browser/*.test.js
+test-console: commands $(CONSOLE_TOOLS)
+	$(CONSOLE_NODE) --test --test-concurrency=1 --test-reporter=spec $(CONSOLE)/browser/*.test.js
 
-lint-console: $(CONSOLE_TOOLS)/.package-lock.json
-	cd cmd/emcue/internal/web/console && browser/node_modules/.bin/tsc && browser/node_modules/.bin/biome check --error-on-warnings
+lint-console: $(CONSOLE_TOOLS)
+	cd $(CONSOLE) && browser/node_modules/.bin/tsc && browser/node_modules/.bin/biome check --error-on-warnings
 
-bench-console: commands $(CONSOLE_TOOLS)/.package-lock.json
-	EMCUE="$(abspath $(BUILD))/bin/emcue" node cmd/emcue/internal/web/console/browser/measure.js
+bench-console: commands $(CONSOLE_TOOLS)
+	$(CONSOLE_NODE) $(CONSOLE)/browser/measure.js
