@@ -8,9 +8,6 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// maxHconn keeps handles within the nine digits of a COBOL field.
-const maxHconn = 999_999_999
-
 var connections = connectionTable{byHandle: map[mq.Hconn]*connection{}, byOwner: map[Thread]*connection{}}
 
 type connectionTable struct {
@@ -22,15 +19,10 @@ type connectionTable struct {
 	lent sync.Map
 }
 
-// add numbers connections in turn, so that a stale handle does not name a newer connection.
 func (t *connectionTable) add(c *connection) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for c.handle == 0 || t.byHandle[c.handle] != nil {
-		t.last = t.last%maxHconn + 1
-		c.handle = t.last
-	}
-	t.byHandle[c.handle] = c
+	c.handle = mq.AddHandle(t.byHandle, &t.last, c)
 	if c.sharing == mq.MQCNO_HANDLE_SHARE_NONE {
 		t.byOwner[c.owner] = c
 	}

@@ -19,8 +19,6 @@ const (
 	maxBags = 1_000_000
 	// maxItems limits one bag, and one message with all its groups.
 	maxItems = 1_000_000
-	// maxHandle keeps handles within the nine digits of a COBOL field.
-	maxHandle = 999_999_999
 )
 
 type bag struct {
@@ -94,17 +92,13 @@ func (b *bag) remove(at func(position int) bool) {
 	b.items, b.positions = kept, nil
 }
 
-// register gives handles to all of some bags or to none. It numbers them in turn, so that a stale handle names no newer bag.
+// register gives handles to all of some bags or to none.
 func register(bags ...*bag) mq.Result {
 	if len(byHandle)+len(bags) > maxBags {
 		return mq.Failf(mq.MQRC_STORAGE_NOT_AVAILABLE, "a process can have at most %d bags; delete some with mqDeleteBag", maxBags)
 	}
 	for _, b := range bags {
-		for b.handle == 0 || byHandle[b.handle] != nil {
-			lastHandle = lastHandle%maxHandle + 1
-			b.handle = lastHandle
-		}
-		byHandle[b.handle] = b
+		b.handle = mq.AddHandle(byHandle, &lastHandle, b)
 	}
 	return mq.OK
 }

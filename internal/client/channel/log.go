@@ -3,13 +3,12 @@ package channel
 import (
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
-	"unicode"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
@@ -51,17 +50,4 @@ func appendTo(path, entry string) error {
 }
 
 // printable indents further lines and escapes control characters, so that a peer's text cannot pass for an entry.
-func printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\n':
-			out.WriteString("\n  ")
-		case unicode.IsPrint(r):
-			out.WriteRune(r)
-		default:
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return out.String()
-}
+func printable(s string) string { return strings.ReplaceAll(text.Escape(s, "\n"), "\n", "\n  ") }

@@ -56,6 +56,7 @@ func (r *Route) attempt(ctx context.Context, channel *definition, to address, pa
 	link, result := r.dialAddress(ctx, channel, to, patience, &sent)
 	if !result.Failed() {
 		call.Channel, call.ResolvedQMgrName, call.ConnectionID, call.CCSID = sent.Channel, sent.ResolvedQMgrName, sent.ConnectionID, sent.CCSID
+		call.Capabilities = sent.Capabilities
 	}
 	return link, result
 }

@@ -12,9 +12,6 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// maxHobj keeps handles within the nine digits of a COBOL field.
-const maxHobj = 999_999_999
-
 // handle is one of the program's. It has an object or a subscription. A queue that MQSUB opened has the subscription.
 type handle struct {
 	number mq.Hobj
@@ -40,19 +37,13 @@ func (h *handle) String() string {
 // handleTable is bounded by the queue manager's MAXHANDS.
 type handleTable struct {
 	open  map[mq.Hobj]*handle
+	last  mq.Hobj
 	added uint64
 }
 
-// add numbers handles in turn, so that a stale number does not name a newer handle.
 func (t *handleTable) add(h *handle) *handle {
-	for h.number == 0 || t.open[h.number] != nil {
-		h.number = mq.Hobj(t.added%maxHobj + 1)
-		t.added++
-	}
-	if h.age = t.added; t.open == nil {
-		t.open = map[mq.Hobj]*handle{}
-	}
-	t.open[h.number] = h
+	t.added++
+	h.number, h.age = mq.AddHandle(t.open, &t.last, h), t.added
 	return h
 }
 

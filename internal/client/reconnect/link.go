@@ -61,7 +61,8 @@ type dialer func(ctx context.Context, resume *wire.Break) (wire.Link, string, mq
 func Wrap(host dial.Host, route *channel.Route, link wire.Link, call wire.ConnectCall, listener Listener) (*Link, mq.Result) {
 	l := &Link{
 		host: host, policy: route.Reconnection(), listener: listener, current: link,
-		first: identity{name: call.ResolvedQMgrName}, status: status{qmgrName: call.ResolvedQMgrName},
+		handles: handleTable{open: map[mq.Hobj]*handle{}},
+		first:   identity{name: call.ResolvedQMgrName}, status: status{qmgrName: call.ResolvedQMgrName},
 	}
 	if l.policy.Mode == mq.MQRCN_Q_MGR {
 		var result mq.Result

@@ -45,14 +45,8 @@ func (m *replayedGet) answers(get *wire.GetCall) bool {
 		get.MD.Version != first.MD.Version || get.Room != first.Room && get.Room < got.DataLength || get.Room > first.Room && first.Room < got.DataLength {
 		return false
 	}
-	selects := func(option int32, same bool) bool { return same || get.GMO.MatchOptions&option == 0 }
-	sameID := func(wanted, has mq.ID) bool { return wanted == mq.ID{} || wanted == has }
-	return selects(mq.MQMO_MATCH_MSG_ID, sameID(get.MD.MsgID, got.MD.MsgID)) &&
-		selects(mq.MQMO_MATCH_CORREL_ID, sameID(get.MD.CorrelID, got.MD.CorrelID)) &&
-		selects(mq.MQMO_MATCH_GROUP_ID, sameID(get.MD.GroupID, got.MD.GroupID)) &&
-		selects(mq.MQMO_MATCH_MSG_SEQ_NUMBER, get.MD.MsgSeqNumber == first.MD.MsgSeqNumber) &&
-		selects(mq.MQMO_MATCH_OFFSET, get.MD.Offset == first.MD.Offset) &&
-		selects(mq.MQMO_MATCH_MSG_TOKEN, get.GMO.MsgToken == first.GMO.MsgToken)
+	match := mq.MatchOf(&get.MD, &get.GMO)
+	return match.Selects(&got.MD.MsgID, &got.MD.CorrelID, &got.MD, got.GMO.MsgToken)
 }
 
 // claim returns the replayed get that answers this one, or nil.

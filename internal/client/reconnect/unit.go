@@ -73,7 +73,7 @@ func (l *Link) Disconnect() mq.Result {
 		l.dropReplayed(h)
 	}
 	// The queue manager releases the handles, however the call ends.
-	l.handles.open = nil
+	clear(l.handles.open)
 	result := l.commitBy(wire.Link.Disconnect)
 	if result.Reason == mq.MQRC_BACKED_OUT {
 		result.CompCode = mq.MQCC_WARNING
