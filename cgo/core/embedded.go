@@ -9,7 +9,6 @@ import (
 	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/host/capacity"
-	"github.com/emcue-mq/emcue/internal/host/heap"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -45,7 +44,7 @@ func startEmbedded(name string) mq.Result {
 	if err != nil {
 		return mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, err.Error())
 	}
-	heap.Pace()
+	capacity.Pace()
 	embedded.qmgr.Store(qmgr)
 	return mq.OK
 }

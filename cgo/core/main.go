@@ -15,6 +15,7 @@ import (
 	"runtime/debug"
 
 	"github.com/emcue-mq/emcue/internal/client"
+	"github.com/emcue-mq/emcue/internal/host/capacity"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -31,7 +32,7 @@ func serve(call *C.emcue_call, function func(client.Thread) mq.Result) {
 		}
 	}()
 	debug.SetPanicOnFault(true)
-	provideProcessor(client.Thread(call.thread))
+	capacity.ProvideForThread(uint64(call.thread))
 	result = function(client.Thread(call.thread))
 }
 
@@ -49,7 +50,7 @@ func emcueRefuse(call *C.emcue_call, hconn C.MQHCONN, function *C.char) {
 func emcueThreadEnded(thread C.uint64_t) {
 	serve(&C.emcue_call{thread: thread}, func(thread client.Thread) mq.Result {
 		client.ThreadEnded(thread)
-		endedThreads.Add(1)
+		capacity.ThreadEnded()
 		return mq.OK
 	})
 }

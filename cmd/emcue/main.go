@@ -6,13 +6,11 @@ import (
 	"os"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli"
-	"github.com/emcue-mq/emcue/internal/host/heap"
-	"github.com/emcue-mq/emcue/internal/transport/serve/poller"
+	"github.com/emcue-mq/emcue/internal/host/capacity"
 )
 
 func main() {
-	heap.Pace()
-	poller.AddProcessors()
+	capacity.OwnRuntime()
 	ignoreUserVariable()
 	os.Exit(cli.Main(os.Args))
 }

@@ -22,11 +22,11 @@ func Lines(s string) string { return Escape(s, "\t\n") }
 
 // Escape writes whatever is not printable with Go's escapes, except the characters in keep.
 func Escape(s, keep string) string {
-	return replace(s, keep, func(character string) string { return strings.Trim(strconv.Quote(character), `"`) })
+	return Replace(s, keep, func(character string) string { return strings.Trim(strconv.Quote(character), `"`) })
 }
 
 // Mask shows whatever is not printable as a dot, as IBM's tools do, so that columns stay in place. Tabs stay.
-func Mask(s string) string { return replace(s, "\t", func(string) string { return "." }) }
+func Mask(s string) string { return Replace(s, "\t", func(string) string { return "." }) }
 
 // WriteLines is Lines for text that may be too long to copy. Each line break becomes newline.
 func WriteLines(w io.Writer, data []byte, newline string) error {
@@ -54,7 +54,7 @@ func JSON(value any) (string, error) {
 	if err := encoder.Encode(value); err != nil {
 		return "", err
 	}
-	return replace(raw.String(), "\n", func(character string) (escaped string) {
+	return Replace(raw.String(), "\n", func(character string) (escaped string) {
 		for _, unit := range utf16.Encode([]rune(character)) {
 			escaped += fmt.Sprintf(`\u%04x`, unit)
 		}
@@ -62,9 +62,9 @@ func JSON(value any) (string, error) {
 	}), nil
 }
 
-// replace substitutes each character that is not printable, and each byte that is not UTF-8.
+// Replace substitutes each character that is not printable, and each byte that is not UTF-8, except those in keep.
 // It copies nothing if there is none.
-func replace(s, keep string, substitute func(character string) string) string {
+func Replace(s, keep string, substitute func(character string) string) string {
 	var out strings.Builder
 	copied := 0
 	for at := 0; at < len(s); {

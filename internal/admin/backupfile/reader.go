@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Reader reads a stream, and hands on nothing that has not passed its checksum.
@@ -137,11 +139,11 @@ func (r *Reader) frame() (kind byte, payload []byte, err error) {
 	if payload, err = r.readSealed(int(length)); err != nil || kind != kindFailure || length < failureFields {
 		return kind, payload, err
 	}
-	text := Printable(string(payload[failureFields:]))
+	cause := Printable(string(payload[failureFields:]))
 	if payload[0] == 1 {
-		return 0, nil, Damage(text)
+		return 0, nil, Damage(cause)
 	}
-	return 0, nil, errors.New(text)
+	return 0, nil, errors.New(cause)
 }
 
 func (r *Reader) readSealed(length int) ([]byte, error) {
@@ -183,11 +185,6 @@ func (r *Reader) corrupt(how string) error {
 }
 
 // Printable keeps text that came from a stream from steering a terminal, and cuts it to 2,000 bytes.
-func Printable(text string) string {
-	return strings.Map(func(c rune) rune {
-		if strconv.IsPrint(c) {
-			return c
-		}
-		return '?'
-	}, text[:min(len(text), 2000)])
+func Printable(s string) string {
+	return text.Replace(s[:min(len(s), 2000)], "", func(string) string { return "?" })
 }

@@ -1,4 +1,5 @@
-// Package capacity finds how much memory and how many descriptors this process may use, and reads the variables that set limits.
+// Package capacity finds how much memory and how many descriptors this process may use, and fits Go's runtime to that.
+// No other package sets GOMAXPROCS or paces the collector.
 package capacity
 
 import (

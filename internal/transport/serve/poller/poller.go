@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/internal/host/capacity"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/transport/spin"
 )
@@ -48,19 +49,14 @@ type poller struct {
 	choreAt time.Duration
 }
 
-var (
-	cores   = runtime.GOMAXPROCS(0)
-	pollers = make([]poller, cores)
-	// A call in memory costs the queue manager less than its program, so half the cores are left for the programs.
-	pollersForMemory = max(1, cores/2)
-)
+var pollers = make([]poller, capacity.Cores)
 
 // choosePoller keeps a few connections together, since a message between two pollers may have to wake a thread.
 func choosePoller(inMemory bool) *poller {
 	const few = 8
 	candidates := pollers
 	if inMemory {
-		candidates = pollers[:pollersForMemory]
+		candidates = pollers[:capacity.SpinningCores]
 	}
 	best := &candidates[0]
 	for i := range candidates {
@@ -71,10 +67,6 @@ func choosePoller(inMemory bool) *poller {
 	return best
 }
 
-// AddProcessors is for a process whose runtime is emcue's own. A spinning poller keeps one of Go's processors,
-// for which the store's goroutines would otherwise wait.
-func AddProcessors() { runtime.GOMAXPROCS(cores + pollersForMemory) }
-
 func (p *poller) join(c *Conn) (err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -83,6 +75,7 @@ func (p *poller) join(c *Conn) (err error) {
 			return err
 		}
 		p.conns = map[int32]*Conn{}
+		capacity.ProvideForPollers()
 		go panics.GuardEngine(p.run)()
 	}
 	for p.lastID++; p.conns[p.lastID] != nil; { // it has wrapped round
@@ -277,7 +270,7 @@ func (p *poller) admit(c *Conn) {
 func (p *poller) doChores() {
 	p.busy = slices.DeleteFunc(p.busy, func(c *Conn) bool { return c.lastTurn != p.chores && c.rest() })
 	p.chores++
-	if runtime.GOMAXPROCS(0) <= cores { // otherwise others have somewhere to run, and this would only wake a thread
+	if !capacity.HasSpareProcessors() { // otherwise others have somewhere to run, and this would only wake a thread
 		runtime.Gosched()
 	}
 	p.choreAt = spin.Now() + choreInterval

@@ -1,4 +1,4 @@
-package heap
+package capacity
 
 import (
 	"runtime"
@@ -47,7 +47,8 @@ func watch() {
 		// This pauses the process for microseconds. The metrics do not, but they miss work as small as a CLEAR QLOCAL.
 		runtime.ReadMemStats(&stats)
 		allocated := stats.TotalAlloc - before
-		if worked = worked || allocated >= idleBytes; !worked || heldBytes() < worthReleasing {
+		worked = worked || allocated >= idleBytes
+		if !worked || heldBytes() < worthReleasing {
 			continue
 		}
 		idleLooks = 0

@@ -1,8 +1,4 @@
-// Package heap paces Go's garbage collector for a process whose runtime is emcue's own.
-//
-// Go lets a heap double between collections. That is too often for a small one, through which messages
-// stream, and too much for a large one, which is a deep queue. Once the process is quiet, what is free goes back to the system.
-package heap
+package capacity
 
 import (
 	"os"
@@ -11,10 +7,11 @@ import (
 	"runtime/metrics"
 	"sync"
 
-	"github.com/emcue-mq/emcue/internal/host/capacity"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 )
 
+// Go lets a heap double between collections. That is too often for a small one, through which messages
+// stream, and too much for a large one, which is a deep queue.
 const (
 	// A heap may grow by minGrowth, or by leastPercent of what is live if that is more.
 	minGrowth    = 32 << 20
@@ -25,7 +22,8 @@ const (
 	capPercent = 70
 )
 
-// Pace takes effect from the next collection, so a process that does little never grows. GOGC turns off all but the cap.
+// Pace tunes the collector of a runtime that is emcue's own.
+// It takes effect from the next collection, so a process that does little never grows. GOGC turns off all but the cap.
 var Pace = sync.OnceFunc(func() {
 	afterCollection(confine)
 	if os.Getenv("GOGC") == "" {
@@ -35,7 +33,7 @@ var Pace = sync.OnceFunc(func() {
 
 // confine makes the collector work harder, and give memory back, as the process nears its cap.
 func confine() {
-	if limit, err := capacity.Memory(); err == nil { // a queue manager reports the error as it starts
+	if limit, err := Memory(); err == nil { // a queue manager reports the error as it starts
 		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), limit.Bytes/100*capPercent))
 	}
 }
