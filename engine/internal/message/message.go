@@ -2,6 +2,7 @@
 package message
 
 import (
+	"slices"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -166,4 +167,19 @@ func Remaining(deadline int64, now func() time.Time) int32 {
 		return mq.MQEI_UNLIMITED
 	}
 	return int32(min(max(1, (deadline-now().UnixNano()+expiryUnit-1)/expiryUnit), 1<<31-1))
+}
+
+// PropertiesLength is what the message's properties count for against MAXMSGL and MAXPROPL.
+func (m *Message) PropertiesLength() int { return mq.PropertiesLength(m.Properties) }
+
+// CloneProperties returns properties that share no bytes with the caller's.
+func CloneProperties(properties []mq.Property) []mq.Property {
+	if len(properties) == 0 {
+		return nil
+	}
+	cloned := slices.Clone(properties)
+	for i := range cloned {
+		cloned[i].Value = slices.Clone(cloned[i].Value)
+	}
+	return cloned
 }

@@ -1,9 +1,12 @@
 package queue
 
 import (
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/internal/admin/metrics"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -118,3 +121,87 @@ func (q *Queue) Totals() (puts, gets int) {
 	defer q.mu.Unlock()
 	return int(q.traffic.Put.Messages()), int(q.traffic.Got.Messages())
 }
+
+// traffic is counted from the start, and never reset.
+type traffic struct {
+	metrics.Traffic
+	// shared is the part that Env's sum has. It is added only on request, so that busy queues share no memory.
+	shared metrics.Traffic
+}
+
+type trafficSum struct {
+	mu sync.Mutex
+	metrics.Traffic
+}
+
+func countIn(flows *metrics.Flows, e *Entry) {
+	flow := &flows.NonPersistent
+	if e.MD.Persistence == mq.MQPER_PERSISTENT {
+		flow = &flows.Persistent
+	}
+	flow.Messages++
+	flow.Bytes += int64(e.Length())
+}
+
+// Traffic returns the queue's counts, and brings those of Env.Traffic up to date with them.
+func (q *Queue) Traffic() metrics.Traffic {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.shareTraffic()
+	return q.traffic.Traffic
+}
+
+func (q *Queue) shareTraffic() {
+	sum := &q.env.traffic
+	sum.mu.Lock()
+	defer sum.mu.Unlock()
+	sum.Add(&q.traffic.Traffic, 1)
+	sum.Add(&q.traffic.shared, -1)
+	q.traffic.shared = q.traffic.Traffic
+}
+
+// Traffic returns the sum of what each queue had counted when it was last asked, or was deleted.
+func (env *Env) Traffic() metrics.Traffic {
+	env.traffic.mu.Lock()
+	defer env.traffic.mu.Unlock()
+	return env.traffic.Traffic
+}
+
+// rankSet has a bit for each rank.
+type rankSet uint16
+
+// backlog counts the entries in a queue's depth by rank, so that triggering never walks a queue.
+type backlog struct {
+	counts   [MaxRank + 1]int
+	occupied rankSet
+	// bytes is the memory that the queue would keep if it shared no message. It changes without the queue's lock.
+	bytes atomic.Int64
+	overhead
+}
+
+// count adds an entry to the depth, or with -1 takes it out.
+func (q *Queue) count(e *Entry, delta int) {
+	rank, b := e.Place().Rank, &q.backlog
+	q.depth += delta
+	q.countEndings(e, delta)
+	b.counts[rank] += delta
+	if b.occupied |= 1 << rank; b.counts[rank] == 0 {
+		b.occupied &^= 1 << rank
+	}
+}
+
+// Backlog returns how much of the depth has at least this rank, and how many handles are open for input.
+func (q *Queue) Backlog(rank uint8) (messages, inputs int) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, count := range q.backlog.counts[rank:] {
+		messages += count
+	}
+	return messages, q.readers.inputs
+}
+
+// CameFirst reports whether the queue had nothing of at least this rank when the entry was put.
+func (e *Entry) CameFirst(rank uint8) bool { return e.ranksBefore>>rank == 0 }
+
+// CameFirst reports whether the reader is for input, and no other was when it opened.
+func (r *Reader) CameFirst() bool { return r.first }

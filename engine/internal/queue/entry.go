@@ -98,3 +98,16 @@ func (e *Entry) Token() (token [16]byte) {
 
 // Owner stands for a unit of work, which alone can see the messages that it has put.
 type Owner struct{ _ byte } // not empty, so that each has its own address
+
+// Detach stops counting an entry that was taken as uncommitted work, because its removal is durable.
+// So it cannot keep its queue from being cleared or deleted. Attach must come before it is settled.
+func (e *Entry) Detach() { e.queue.addInFlight(-1) }
+
+// Attach undoes Detach.
+func (e *Entry) Attach() { e.queue.addInFlight(1) }
+
+func (q *Queue) addInFlight(delta int) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.inFlight += delta
+}

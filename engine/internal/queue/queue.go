@@ -15,7 +15,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/invariants"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -224,7 +223,7 @@ func (q *Queue) release(woken []Waker, after *afterwards) []Waker {
 	after.discarded = append(after.discarded, q.discarded...)
 	q.discarded = nil
 	q.countIndexes()
-	if invariants.Enabled {
+	if Checked {
 		q.checkNowAndThen()
 	}
 	q.mu.Unlock()

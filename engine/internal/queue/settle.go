@@ -3,8 +3,6 @@ package queue
 import (
 	"cmp"
 	"slices"
-
-	"github.com/emcue-mq/emcue/engine/internal/invariants"
 )
 
 // Settle ends the puts and gets of a unit of work. All their queues are locked together, so whoever
@@ -36,7 +34,7 @@ func (h Handoff) Settle(puts, gets []*Entry, commit bool) {
 		q.mu.Lock()
 	}
 	defer unlockAll(queues)
-	if invariants.Enabled {
+	if Checked {
 		checkUnsettled(puts, gets)
 	}
 	var shown arrivals

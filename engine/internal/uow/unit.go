@@ -9,7 +9,6 @@ package uow
 import (
 	"cmp"
 
-	"github.com/emcue-mq/emcue/engine/internal/invariants"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -202,7 +201,7 @@ func (u *Unit) finish(committed bool) {
 	u.unstage()
 	u.endCharges(0, committed)
 	u.draining = u.draining && len(u.gets) > 0
-	if invariants.Enabled {
+	if queue.Checked {
 		u.checkEnd(committed)
 	}
 	u.handoff.Settle(u.puts, u.gets, committed)
@@ -227,3 +226,26 @@ func emptied[T any](s []T) []T {
 
 // AddRecords adds records to a unit that is about to commit.
 func (u *Unit) AddRecords(add func(batch *store.Batch)) { add(&u.batch) }
+
+// callback is something to do once the outcome of a put is known.
+type callback struct {
+	put Savepoint
+	run func(committed bool)
+}
+
+// AfterPut calls run once the latest put has been committed, backed out or undone, with no queue locked. run must not use u.
+func (u *Unit) AfterPut(run func(committed bool)) {
+	u.callbacks = append(u.callbacks, callback{u.Savepoint() - 1, run})
+}
+
+func (u *Unit) runCallbacks(since Savepoint, committed bool) {
+	kept := len(u.callbacks)
+	for kept > 0 && u.callbacks[kept-1].put >= since {
+		kept--
+	}
+	for _, s := range u.callbacks[kept:] {
+		s.run(committed)
+	}
+	clear(u.callbacks[kept:])
+	u.callbacks = u.callbacks[:kept]
+}

@@ -133,3 +133,78 @@ func (m openMemory) Close() error {
 	m.inUse = false
 	return nil
 }
+
+// SetSpace says what the store's disk has. Writes do not change it.
+func (m *Memory) SetSpace(space store.Space) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.space = &space
+}
+
+// RefuseNext gives store.ErrFull, once, for the next batch that sets a record in a table.
+func (m *Memory) RefuseNext(table store.Table) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.refuse = func(batch *store.Batch) bool {
+		return slices.ContainsFunc(batch.Records, func(r store.Record) bool { return r.Table == table && r.Value != nil })
+	}
+}
+
+// HasRefused reports whether the batch that RefuseNext waits for has come.
+func (m *Memory) HasRefused() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.refuse == nil
+}
+
+func (m openMemory) Space() (space store.Space, known bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.space == nil {
+		return space, false
+	}
+	return *m.space, true
+}
+
+// Snapshot shares the values, which are never changed in place.
+func (m openMemory) Snapshot() (store.Snapshot, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	copied := NewMemory()
+	for table, records := range m.records {
+		if len(records) > 0 {
+			copied.records[table] = maps.Clone(records)
+		}
+	}
+	copied.bodies = maps.Clone(m.bodies)
+	return memorySnapshot{openMemory{copied}}, nil
+}
+
+type memorySnapshot struct{ openMemory }
+
+func (m memorySnapshot) Size() (size int64, _ error) {
+	for _, records := range m.records {
+		for key, value := range records {
+			size += int64(len(key) + len(value))
+		}
+	}
+	for _, data := range m.bodies {
+		size += int64(len(data))
+	}
+	return size, nil
+}
+
+func (m memorySnapshot) Tables() ([]store.Table, error) {
+	return slices.Sorted(maps.Keys(m.records)), nil
+}
+
+func (m memorySnapshot) Bodies(visit func(store.Body) error) error {
+	return m.BodyIDs(func(id uint64) error {
+		data, err := m.ReadBody(id)
+		if err != nil {
+			return err
+		}
+		defer clear(data) // as in Load
+		return visit(store.Body{ID: id, Data: data})
+	})
+}

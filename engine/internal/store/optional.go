@@ -5,6 +5,24 @@ import (
 	"time"
 )
 
+// ErrFull is wrapped by Apply's error if there was no room, none of the batch was kept, and the store can go on.
+var ErrFull = errors.New("the store's disk is full")
+
+// Gauge is a Store that can tell when its disk is nearly full.
+type Gauge interface {
+	// Space measures the disk now. known is false if it cannot be measured.
+	Space() (space Space, known bool)
+}
+
+// Space is in bytes.
+type Space struct {
+	Free int64
+	// Reserve is how much of Free the store needs to give back the space of removed messages.
+	Reserve int64
+	// Floor is the part of Reserve that it needs to go on writing at all.
+	Floor int64
+}
+
 var (
 	// ErrHeld is wrapped by Open's error when another instance has the lease of a shared store.
 	ErrHeld = errors.New("another instance is active")
@@ -32,3 +50,22 @@ func AsShared(b *Backend) *Backend {
 
 // Shared reports whether the backend's stores are Leased. b may be nil.
 func Shared(b *Backend) bool { return b != nil && b.shared }
+
+// BulkReader is a Store that reads many records for less than ReadRecord would take, above all if their keys are in order.
+type BulkReader interface {
+	ReadRecords(table Table, keys [][]byte) ([][]byte, error)
+}
+
+// ReadRecords returns what ReadRecord would for each key.
+func ReadRecords(s Store, table Table, keys [][]byte) (values [][]byte, err error) {
+	if bulk, ok := s.(BulkReader); ok {
+		return bulk.ReadRecords(table, keys)
+	}
+	values = make([][]byte, len(keys))
+	for i, key := range keys {
+		if values[i], err = s.ReadRecord(table, key); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
