@@ -7,6 +7,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // retention is the changes that one unit of work makes to retained publications.
@@ -14,7 +15,6 @@ import (
 // in a program's own unit, whose commit comes later, and otherwise by whoever commits.
 type retention struct {
 	broker *Broker
-	unit   *uow.Unit
 	// changes holds each topic's new publication, which has room reserved, or nil to clear it.
 	changes  map[string]*message.Message
 	prepared bool
@@ -30,7 +30,7 @@ func (b *Broker) retain(unit *uow.Unit, text string, m *message.Message) {
 			return
 		}
 	}
-	unit.Join(&retention{broker: b, unit: unit, changes: map[string]*message.Message{text: m}})
+	unit.Join(&retention{broker: b, changes: map[string]*message.Message{text: m}})
 }
 
 func (r *retention) stored(m *message.Message) bool {
@@ -41,10 +41,10 @@ func (r *retention) stored(m *message.Message) bool {
 func (r *retention) Messages() int { return len(r.changes) }
 
 // Prepare implements uow.Participant.
-func (r *retention) Prepare(batch *store.Batch) {
+func (r *retention) Prepare(unit *uow.Unit, batch *store.Batch) mq.Result {
 	b := r.broker
-	if r.prepared = true; r.unit.Owner() != nil {
-		r.unlock = b.topicLocks.lock(r.unit.BeforeSync, slices.Collect(maps.Keys(r.changes))...)
+	if r.prepared = true; unit.Owner() != nil {
+		r.unlock = b.topicLocks.lock(unit.BeforeSync, slices.Collect(maps.Keys(r.changes))...)
 	}
 	for text, m := range r.changes {
 		if r.stored(m) {
@@ -54,6 +54,7 @@ func (r *retention) Prepare(batch *store.Batch) {
 			batch.Delete(store.Retained, []byte(text))
 		}
 	}
+	return mq.OK
 }
 
 // Finish implements uow.Participant.

@@ -2,8 +2,10 @@ package queue
 
 import (
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
+
+// uncountedBytes is the longest message that needs no room in Buffers. It is the longest frame that the transport does not report.
+const uncountedBytes = 32 << 10
 
 // Buffers counts the long frames of one connection from another process. It implements wire.Budget.
 type Buffers struct {
@@ -63,7 +65,7 @@ func (b *Buffers) send(first *Entry, later []*Entry, joined bool) mq.Result {
 	for _, e := range later {
 		length += int64(e.Length())
 	}
-	if length <= wire.ShortFrame {
+	if length <= uncountedBytes {
 		return mq.OK
 	}
 	if first.form == paged || len(first.Properties) > 0 || joined { // the data is copied once more

@@ -4,7 +4,15 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
 )
+
+// A reply that Buffers counted and the transport did not report would never stop counting.
+func TestBuffersAndTheTransportAgreeOnWhatIsShort(t *testing.T) {
+	if uncountedBytes != wire.ShortFrame {
+		t.Errorf("Buffers leaves out %d bytes, and the transport %d", uncountedBytes, wire.ShortFrame)
+	}
+}
 
 func TestOneLongReplyAtATimeAlwaysHasRoom(t *testing.T) {
 	memory, e := &Memory{Limit: 1 << 20}, NewUnstored()

@@ -97,7 +97,7 @@ func checkUnsettled(puts, gets []*Entry) {
 		seen[e] = true
 	}
 	for _, e := range gets {
-		Require(!seen[e] && e.state == taken, "a get is settled once", int(e.ID()), int(e.state))
+		Require(!seen[e] && (e.state == taken || e.state == removed), "a get is settled once", int(e.ID()), int(e.state))
 		seen[e] = true
 	}
 }

@@ -60,6 +60,7 @@ const (
 	reserved  state = iota // put, and counted in the depth, but not committed
 	available              // in the queue's set
 	taken                  // got, but not committed
+	removed                // got and written, but not settled
 	withdrawn              // put and then got by one unit of work
 	gone
 )
@@ -99,15 +100,11 @@ func (e *Entry) Token() (token [16]byte) {
 // Owner stands for a unit of work, which alone can see the messages that it has put.
 type Owner struct{ _ byte } // not empty, so that each has its own address
 
-// Detach stops counting an entry that was taken as uncommitted work, because its removal is durable.
-// So it cannot keep its queue from being cleared or deleted. Attach must come before it is settled.
-func (e *Entry) Detach() { e.queue.addInFlight(-1) }
-
-// Attach undoes Detach.
-func (e *Entry) Attach() { e.queue.addInFlight(1) }
-
-func (q *Queue) addInFlight(delta int) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.inFlight += delta
+// MarkRemoved says of an entry that was taken that its removal is durable, although it has not been settled.
+// It then no longer counts as uncommitted work, so it cannot keep its queue from being cleared or deleted.
+func (e *Entry) MarkRemoved() {
+	e.queue.mu.Lock()
+	defer e.queue.mu.Unlock()
+	e.state = removed
+	e.queue.inFlight--
 }

@@ -31,7 +31,7 @@ func (q *Queue) discard(e *Entry) {
 	q.discarded = append(q.discarded, e)
 }
 
-// expired is false for a locked message, which its browser has been promised.
+// expired is false for a locked message, which its browser must be able to get.
 func (q *Queue) expired(e *Entry) bool {
 	return e.Expired() && (e.browsing == nil || e.browsing.lockedBy == nil)
 }
@@ -56,7 +56,7 @@ const (
 // Pace hands discarded entries to finish a few megabytes at a time, each batch with those of it that need an expiry report.
 // So the reports of one batch have been stored and have left memory before the next is read. It takes over entries.
 func (m *Memory) Pace(entries []*Entry, finish func(batch []*Entry, expired []Expired)) {
-	// Those that need reports count until their turn, so that no put can take the memory which the reports inherit.
+	// Those that need reports count until their batch comes, so that no put can take the memory which the reports inherit.
 	due := make([]bool, len(entries))
 	// The bound keeps reports that nobody reads from taking, a few at a time, what is kept for others.
 	prepaid := m.Limit / 4

@@ -54,7 +54,7 @@ func (e *Entry) Encode() []byte {
 // Read returns the message of an entry that the caller holds, from the store if need be.
 // It fails only if the store does, which ends the queue manager.
 func (e *Entry) Read() (m *message.Message, result mq.Result) {
-	if e.form != paged && e.form != bodiless {
+	if e.InMemory() {
 		return e.resident(), mq.OK
 	}
 	result = e.queue.env.Read(Reading{Messages: []Stored{e.Stored()}, NeedsBody: always, Visit: func(_ Stored, read *message.Message) { m = read }})
@@ -74,7 +74,7 @@ func (e *Entry) resident() *message.Message {
 // Length returns the length of the message's data, in any form.
 func (e *Entry) Length() int {
 	switch {
-	case e.form == paged || e.form == bodiless:
+	case !e.InMemory():
 		return int(e.Record.Length)
 	case e.Body == nil:
 		return 0
@@ -92,7 +92,10 @@ func (e *Entry) noteFields() {
 	}
 }
 
-// Paged reports whether the message has left memory.
+// InMemory reports whether the whole message is.
+func (e *Entry) InMemory() bool { return e.form == own || e.form == shared }
+
+// Paged reports whether even the descriptor has left memory.
 func (e *Entry) Paged() bool { return e.form == paged }
 
 // CountBackout raises the BackoutCount of an entry that was got. If the message is stored, it returns the new stored form.

@@ -71,7 +71,7 @@ type Request struct {
 	Waker Waker
 	// Deadline, if not zero, is when its caller stops waiting. A search that lasts until then ends without a wait.
 	Deadline time.Time
-	// HandoffBelow is set if nothing can undo the get. A message with fewer bytes may then be promised to it.
+	// HandoffBelow is set if nothing can undo the get. A message with fewer bytes may then be handed to it.
 	HandoffBelow int
 
 	// Found is the message shown to the Receiver, or nil. Taken says that it has left the queue,
@@ -84,7 +84,7 @@ type Request struct {
 	reader  *Reader
 	search  search
 	waiting atomic.Bool
-	// handoff is held while a Handoff has the request.
+	// inHandoff is set, and handoff is held, while a Handoff has the request.
 	inHandoff bool
 	handoff   sync.Mutex
 }
@@ -108,7 +108,7 @@ func (r *Reader) Get(request *Request) mq.Result {
 		switch {
 		case result.Failed() || s.concluded():
 			return result
-		case len(q.discarded) > 0: // their reports may take long, so other gets must not be left waiting for this one's turn
+		case len(q.discarded) > 0: // their reports may take long, so other gets must not be left waiting for this one's paging lock
 			q.stopPaging(s)
 			q.unlocked(func() {})
 		case len(s.unjudged) > 0:

@@ -8,7 +8,7 @@
 //   - A message that has left memory is in the store.
 //   - No get waits beside a message that it could have.
 //
-// The store is never read with a queue locked. search.go says how.
+// The store is never read with a queue locked: search.go says how. waiters.go says how a get waits, and gives the order of locks.
 package queue
 
 import (
@@ -204,37 +204,27 @@ func (q *Queue) take(e *Entry) {
 	q.inFlight++
 }
 
-// unlock leaves the work that could be slow, or could lock another queue, until the lock is free.
-func (q *Queue) unlock() {
-	var after afterwards
-	after.finish(q.env, q.release(after.few[:0], &after))
-}
+func (q *Queue) unlock() { unlockAll(q) }
 
-// afterwards is the work that unlocked queues have left.
-type afterwards struct {
-	few       [4]Waker
-	discarded []*Entry
-}
-
-func (q *Queue) release(woken []Waker, after *afterwards) []Waker {
-	woken = append(woken, q.woken...)
-	clear(q.woken)
-	q.woken = q.woken[:0]
-	after.discarded = append(after.discarded, q.discarded...)
-	q.discarded = nil
-	q.countIndexes()
-	if Checked {
-		q.checkNowAndThen()
+// unlockAll leaves the work that could be slow, or could lock another queue, until the locks are free.
+func unlockAll(queues ...*Queue) {
+	var few [4]Waker
+	var discarded []*Entry
+	woken := few[:0]
+	for _, q := range queues {
+		woken, discarded = append(woken, q.woken...), append(discarded, q.discarded...)
+		clear(q.woken)
+		q.woken, q.discarded = q.woken[:0], nil
+		q.countIndexes()
+		if Checked {
+			q.checkNowAndThen()
+		}
+		q.mu.Unlock()
 	}
-	q.mu.Unlock()
-	return woken
-}
-
-func (a *afterwards) finish(env *Env, woken []Waker) {
 	for _, w := range woken {
 		w.Unpark()
 	}
-	if a.discarded != nil {
-		env.Discard(a.discarded)
+	if discarded != nil {
+		queues[0].env.Discard(discarded)
 	}
 }

@@ -96,8 +96,8 @@ func (q *Queue) unlocked(work func()) {
 	work()
 }
 
-// startPaging waits for the queue's turn to read a whole message, and reports whether the queue stayed locked.
-// Without turns, competing gets would all read the first message, and all but one would throw it away.
+// startPaging takes the queue's paging lock, to read a whole message, and reports whether the queue stayed locked.
+// Without it, competing gets would all read the first message, and all but one would throw it away.
 func (q *Queue) startPaging(s *search) (atOnce bool) {
 	if atOnce = s.paging || q.paging.TryLock(); !atOnce {
 		q.unlocked(q.paging.Lock)

@@ -9,7 +9,7 @@ import (
 // sees one result can see them all. Waiting gets are served before the locks are released.
 func Settle(puts, gets []*Entry, commit bool) { Handoff{}.Settle(puts, gets, commit) }
 
-// Settle is the package's Settle, for a unit of work that has made the promise. The zero Handoff is none.
+// Settle is the package's Settle, for a unit of work that has begun the hand-off. The zero Handoff is none.
 func (h Handoff) Settle(puts, gets []*Entry, commit bool) {
 	var few [4]*Queue
 	queues := few[:0]
@@ -33,65 +33,50 @@ func (h Handoff) Settle(puts, gets []*Entry, commit bool) {
 	for _, q := range queues {
 		q.mu.Lock()
 	}
-	defer unlockAll(queues)
+	defer unlockAll(queues...)
 	if Checked {
 		checkUnsettled(puts, gets)
 	}
-	var shown arrivals
 	for _, e := range puts {
-		e.queue.settlePut(e, commit, &shown)
+		e.queue.settlePut(e, commit)
 	}
 	for _, e := range gets {
-		e.queue.inFlight--
+		if e.state == taken {
+			e.queue.inFlight--
+		}
 		e.state = gone
 		if commit {
 			e.hold(-1)
 		} else {
-			e.queue.show(e, &shown)
+			e.queue.show(e)
 		}
 	}
 	if h.request != nil {
 		h.complete()
 	}
-	if shown.count == 0 {
+	shown := gets
+	if commit {
+		shown = puts
+	}
+	if !slices.ContainsFunc(shown, func(e *Entry) bool { return e.state == available }) {
 		return
 	}
+	var only *Entry
+	if len(shown) == 1 {
+		only = shown[0]
+	}
 	for _, q := range queues {
-		q.serveWaiters(shown.only())
+		q.serveWaiters(only)
 	}
 	// Only now, so that a waiting get need not read back what has just been written.
-	for _, entries := range [...][]*Entry{puts, gets} {
-		for _, e := range entries {
-			if e.state == available && e.Record != nil {
-				e.shed(e.queue.allowance(e.queue.env.Memory.Roomy))
-			}
+	for _, e := range shown {
+		if e.state == available && e.Record != nil {
+			e.shed(e.queue.allowance(e.queue.env.Memory.Roomy))
 		}
 	}
 }
 
-func unlockAll(queues []*Queue) {
-	var after afterwards
-	woken := after.few[:0]
-	for _, q := range queues {
-		woken = q.release(woken, &after)
-	}
-	after.finish(queues[0].env, woken)
-}
-
-// arrivals counts the entries that one settlement made available.
-type arrivals struct {
-	count int
-	last  *Entry
-}
-
-func (a *arrivals) only() *Entry {
-	if a.count == 1 {
-		return a.last
-	}
-	return nil
-}
-
-func (q *Queue) settlePut(e *Entry, commit bool, shown *arrivals) {
+func (q *Queue) settlePut(e *Entry, commit bool) {
 	q.inFlight--
 	wasReserved := e.state == reserved
 	if own := q.unsettled[e.owner]; own != nil {
@@ -107,13 +92,13 @@ func (q *Queue) settlePut(e *Entry, commit bool, shown *arrivals) {
 		q.count(e, -1)
 	}
 	if wasReserved && commit {
-		q.show(e, shown)
+		q.show(e)
 	} else {
 		e.hold(-1)
 	}
 }
 
-func (q *Queue) show(e *Entry, shown *arrivals) {
+func (q *Queue) show(e *Entry) {
 	if e.form == bodiless {
 		e.become(e.standIn(), paged)
 	}
@@ -127,6 +112,4 @@ func (q *Queue) show(e *Entry, shown *arrivals) {
 	q.available.add(e)
 	q.count(e, 1)
 	q.reconsider(e)
-	shown.count++
-	shown.last = e
 }

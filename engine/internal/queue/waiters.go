@@ -4,8 +4,33 @@ import (
 	"slices"
 
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
+
+// This file is the waiters: gets that have found nothing, and sleep until a message comes.
+//
+// Invariants:
+//
+//   - No get waits beside a message that it could have. Whatever can give one to a waiter, be it a commit, a backout or the end
+//     of a browser's lock or mark, calls serveWaiters before it unlocks the queue. The exception is a co-operative mark that
+//     wears off, for which the caller must look again from time to time.
+//   - Waiters are served in order of precedence, and then of arrival. A message that is taken goes to one of them.
+//   - While Request.waiting is set, the request belongs to the queue. Its owner may only call Waiting and StopWaiting.
+//
+// Steps:
+//
+//  1. Reader.Get finds nothing and, without having unlocked the queue, adds the request to the waiters. Its caller sleeps.
+//  2. Whoever makes a message available runs the waiter's search, and has its Receiver fill in the reply. Waking the
+//     getter to look for itself would be simpler, but another get could take the message first, and the order would be lost.
+//  3. wake gives the request back. Its Waker is called once the queue is unlocked, so the getter never wakes to a held lock.
+//  4. A getter that gives up first calls StopWaiting, and must then look at the request: it may just have been served.
+//
+// A wait can also end with nothing found: if the search needs the store (see search.go), or if Interrupt or Close
+// has changed what the caller may do. The caller then looks again.
+//
+// A Handoff takes a waiter out of the list before its message is committed. Package uow's handoff.go explains it.
+//
+// Locks are taken in this order: Queue.paging, Queue.mu of each queue in order of id, and then Request.handoff
+// or the lock on Env's sum of traffic. A Receiver runs with queues locked, so it must not wait, or use a queue.
 
 // Waker wakes the thread of a waiting request.
 type Waker interface{ Unpark() }
@@ -98,22 +123,21 @@ func (r *Request) StopWaiting() {
 }
 
 // Handoff holds a waiting get that will take a reserved entry for good as soon as it is committed.
-// Storing such a message and removing it again would cancel out, so neither need be done.
 type Handoff struct {
 	entry   *Entry
 	request *Request
 }
 
-// Getter is the Waker of a request that may be promised a message.
+// Getter is the Waker of a request that may be handed a message.
 type Getter interface {
 	Waker
 	// Gone reports whether the getter's connection is known to be broken. Any goroutine may call it, with no queue locked.
 	Gone() bool
 }
 
-// BeginHandoff looks for such a get. If it finds one, the promise's Settle must follow soon.
-func (e *Entry) BeginHandoff() (_ Handoff, made bool) {
-	if e.form != own || e.MD.MsgFlags != 0 || e.MD.Report&mq.MQRO_COD_WITH_FULL_DATA != 0 || e.Expired() || len(e.Body.Data) > wire.ShortFrame {
+// BeginHandoff looks for such a get. If it finds one, the hand-off's Settle must follow soon.
+func (e *Entry) BeginHandoff() (_ Handoff, begun bool) {
+	if e.form != own || e.MD.MsgFlags != 0 || e.MD.Report&mq.MQRO_COD_WITH_FULL_DATA != 0 || e.Expired() || len(e.Body.Data) > uncountedBytes {
 		return Handoff{}, false
 	}
 	q := e.queue
@@ -134,7 +158,7 @@ func (e *Entry) BeginHandoff() (_ Handoff, made bool) {
 	return Handoff{e, request}, true
 }
 
-// GetterLeft reports whether a promise was made and its getter has gone, so that the message must be stored after all.
+// GetterLeft reports whether a hand-off has begun and its getter has gone, so that the message must be stored after all.
 // The getter is still given it, and puts it back.
 func (h Handoff) GetterLeft() bool { return h.request != nil && h.request.Waker.(Getter).Gone() }
 

@@ -5,6 +5,8 @@ import (
 	"time"
 )
 
+// This file has what a store may offer beyond Store.
+
 // ErrFull is wrapped by Apply's error if there was no room, none of the batch was kept, and the store can go on.
 var ErrFull = errors.New("the store's disk is full")
 
@@ -30,7 +32,7 @@ var (
 	ErrUnavailable = errors.New("the database is unavailable")
 )
 
-// Leased is a Store that instances on several machines take turns at. It refuses the batches of one whose turn is over.
+// Leased is a Store that instances on several machines share, one at a time. It refuses the batches of one whose lease has ended.
 type Leased interface {
 	// CheckLease returns nil only if no other instance can have opened the store yet. It asks nobody, and once it fails it always does.
 	CheckLease() error

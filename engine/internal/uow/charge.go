@@ -57,12 +57,24 @@ func (u *Unit) stores(m *message.Message) bool { return m.Persistent() && u.jour
 func (u *Unit) charge(m *message.Message, keyBytes int, put Savepoint, reason int32, purposeOf func() purpose) mq.Result {
 	// The copies of a publication follow each other, and share one body.
 	shared := len(u.charges) > 0 && u.charges[len(u.charges)-1].body == m.Body
-	g, err := u.journal.ledger.ask(messageCost(m, !shared)+diskCopies*int64(keyBytes), purposeOf)
-	if err != nil {
-		return u.journal.refuse(reason, err)
+	g, result := u.journal.charge(messageCost(m, !shared)+diskCopies*int64(keyBytes), reason, purposeOf)
+	if !result.Failed() {
+		u.charges = append(u.charges, charge{g, put, m.Body})
 	}
-	u.charges = append(u.charges, charge{g, put, m.Body})
-	return mq.OK
+	return result
+}
+
+// chargeBatch pays for the rest of a prepared batch: definitions, and whatever participants have not paid for.
+func (u *Unit) chargeBatch() mq.Result {
+	p := forDefinition
+	if len(u.participants) > 0 {
+		p = forBacklog
+	}
+	g, result := u.journal.chargeBatch(&u.batch, u.charged(), p, u.fullReason())
+	if g.bytes > 0 {
+		u.charges = append(u.charges, charge{grant: g, put: u.Savepoint()})
+	}
+	return result
 }
 
 func messageCost(m *message.Message, withBody bool) int64 {

@@ -2,6 +2,7 @@ package uow
 
 import (
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -25,9 +26,10 @@ type Journal struct {
 	// OnRefusal, if set, is told of each write that is refused for want of disk space. No queue is locked.
 	OnRefusal func()
 
-	store  store.Store
-	failed func(error)
-	// lease is nil unless instances take turns at the store.
+	store     store.Store
+	failed    func(error)
+	onRefusal []func()
+	// lease is nil unless instances share the store.
 	lease store.Leased
 
 	ledger ledger
@@ -42,13 +44,14 @@ type Journal struct {
 
 // NewJournal returns a journal on s, or one that keeps nothing if s is nil.
 // failed is told of every failure of the store, and must stop the queue manager without waiting for it.
-func NewJournal(s store.Store, failed func(error)) *Journal {
+// onRefusal are told of each write that is refused for want of disk space, with no queue locked.
+func NewJournal(s store.Store, failed func(error), onRefusal ...func()) *Journal {
 	gauge, _ := s.(store.Gauge)
 	lease, _ := s.(store.Leased)
 	if lease != nil {
 		lease.OnLoss(failed)
 	}
-	return &Journal{store: s, failed: failed, ledger: ledger{gauge: gauge}, lease: lease}
+	return &Journal{store: s, failed: failed, onRefusal: onRefusal, ledger: ledger{gauge: gauge}, lease: lease}
 }
 
 // Durable reports whether there is a store.
@@ -67,10 +70,14 @@ func (j *Journal) addMessage(batch *store.Batch, e *queue.Entry) {
 	batch.Set(store.Messages, store.Key(e.ID()), e.Encode())
 }
 
-// forgetRecord undoes addMessage, for a batch that was not applied.
-func (j *Journal) forgetRecord(e *queue.Entry) {
-	j.Release(e.Record)
-	e.Record, e.SoleRecord = nil, false
+// forgetRecords undoes addMessage, for those entries that have a record which the store does not.
+func (j *Journal) forgetRecords(entries []*queue.Entry) {
+	for _, e := range entries {
+		if e.Record != nil {
+			j.Release(e.Record)
+			e.Record, e.SoleRecord = nil, false
+		}
+	}
 }
 
 // Hold counts one more record that names body, and adds the body to the batch if it is the first.
@@ -169,7 +176,8 @@ func (j *Journal) LeaseLength() time.Duration {
 	return j.lease.LeaseLength()
 }
 
-// Refused reports whether a write failed for want of disk space. Nothing has changed, and the queue manager goes on.
+// Refused reports whether a write failed for want of disk space, or because a participant refused it.
+// Nothing has changed, and the queue manager goes on.
 func Refused(result mq.Result) bool {
 	return result.Failed() && result.Reason != mq.MQRC_CONNECTION_BROKEN
 }
@@ -184,75 +192,63 @@ func (j *Journal) Rewrite(batch *store.Batch) mq.Result {
 	return j.write(batch, 0, forRewrite, mq.MQRC_RESOURCE_PROBLEM)
 }
 
-func (u *Unit) writeCommit() mq.Result {
-	p, reason := forDefinition, int32(mq.MQRC_RESOURCE_PROBLEM)
-	if len(u.participants) > 0 {
-		p = forBacklog
-	}
-	if len(u.gets) == 0 && len(u.puts)+len(u.participants) > 0 {
-		reason = mq.MQRC_Q_SPACE_NOT_AVAILABLE
-	}
-	return u.write(p, reason)
-}
-
-// apply writes messages that have been acknowledged already. Only the store itself can refuse them.
-func (u *Unit) apply() mq.Result { return u.write(forAcknowledged, mq.MQRC_Q_SPACE_NOT_AVAILABLE) }
-
-// applyBackoutCounts leaves the stored counts as they were if there is no room, since a backout cannot be refused.
-func (u *Unit) applyBackoutCounts() mq.Result {
-	if result := u.write(forRewrite, mq.MQRC_RESOURCE_PROBLEM); !Refused(result) {
+// write charges a batch for whatever it adds beyond what has been charged already, and applies it.
+func (j *Journal) write(batch *store.Batch, charged int64, p purpose, reason int32) mq.Result {
+	g, result := j.chargeBatch(batch, charged, p, reason)
+	if result.Failed() {
 		return result
 	}
-	return mq.OK
+	result = j.apply(batch, reason)
+	j.ledger.end(g, !result.Failed())
+	return result
 }
 
-func (u *Unit) write(p purpose, reason int32) mq.Result {
-	if u.BeforeSync != nil && u.journal.Durable() && !u.batch.Empty() {
-		u.BeforeSync()
+// chargeBatch leaves out the cluster's records. They are few, replace each other, and must be written for its queue to drain.
+func (j *Journal) chargeBatch(batch *store.Batch, charged int64, p purpose, reason int32) (grant, mq.Result) {
+	var bytes int64
+	for _, r := range batch.Records {
+		if r.Value != nil && r.Table != store.Cluster {
+			bytes += int64(len(r.Key) + len(r.Value))
+		}
 	}
-	return u.journal.write(&u.batch, u.charged(), p, reason)
+	for _, body := range batch.Bodies {
+		bytes += int64(len(body.Data))
+	}
+	if j.store == nil || diskCopies*bytes <= charged {
+		return grant{}, mq.OK
+	}
+	return j.charge(diskCopies*bytes-charged, reason, func() purpose { return p })
 }
 
-// write is the one way to the store. It charges whatever the batch adds beyond what has been charged for it.
-// An empty batch may stand for a put that was promised to a get, so it too needs the lease.
-func (j *Journal) write(batch *store.Batch, charged int64, p purpose, reason int32) mq.Result {
+func (j *Journal) charge(bytes int64, reason int32, purposeOf func() purpose) (grant, mq.Result) {
+	g, err := j.ledger.ask(bytes, purposeOf)
+	if err != nil {
+		return g, j.refuse(reason, err)
+	}
+	return g, mq.OK
+}
+
+// apply is the one way to the store, once it is running. An empty batch may stand for a hand-off, so it too needs the lease.
+func (j *Journal) apply(batch *store.Batch, reason int32) mq.Result {
 	if j.store == nil || batch.Empty() {
 		return j.CheckLease()
 	}
-	cost, adds := batchCost(batch)
-	var g grant
-	var err error
-	if cost > charged {
-		if g, err = j.ledger.ask(cost-charged, func() purpose { return p }); err != nil {
-			return j.refuse(reason, err)
-		}
-	}
-	err = j.store.Apply(batch)
-	j.ledger.end(g, err == nil)
-	switch {
-	case err == nil:
+	err := j.store.Apply(batch)
+	if err == nil {
 		return mq.OK
-	case adds && errors.Is(err, store.ErrFull):
+	}
+	adds := len(batch.Bodies) > 0 || slices.ContainsFunc(batch.Records, func(r store.Record) bool { return r.Value != nil })
+	if adds && errors.Is(err, store.ErrFull) {
 		j.ledger.noteFull(err)
 		return j.refuse(reason, err)
 	}
 	return j.stop(err)
 }
 
-// batchCost leaves out the cluster's records. They are few, replace each other, and must be written for its queue to drain.
-func batchCost(batch *store.Batch) (cost int64, adds bool) {
-	for _, r := range batch.Records {
-		if adds = adds || r.Value != nil; r.Value != nil && r.Table != store.Cluster {
-			cost += int64(len(r.Key) + len(r.Value))
-		}
-	}
-	for _, body := range batch.Bodies {
-		cost += int64(len(body.Data))
-	}
-	return diskCopies * cost, adds || len(batch.Bodies) > 0
-}
-
 func (j *Journal) refuse(reason int32, cause error) mq.Result {
+	for _, tell := range j.onRefusal {
+		tell()
+	}
 	if j.OnRefusal != nil {
 		j.OnRefusal()
 	}

@@ -181,9 +181,7 @@ func (j *Journal) writeInParts(entries []*queue.Entry, charged int64) (written i
 			bytes += messageCost(entries[end].Message, true) / diskCopies
 		}
 		if result = j.write(&batch, charged, forRewrite, mq.MQRC_Q_SPACE_NOT_AVAILABLE); result.Failed() {
-			for _, e := range entries[written:end] {
-				j.forgetRecord(e)
-			}
+			j.forgetRecords(entries[written:end])
 			break
 		}
 		written = end

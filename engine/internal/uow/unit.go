@@ -1,5 +1,6 @@
 // Package uow makes changes atomic and durable. Every put and get goes through a Unit, even outside
 // syncpoint, so there is one rule: write one batch, wait for its sync, and only then let anyone see the change.
+// commit.go has the invariants, the phases and the order of locks, and handoff.go the one exception.
 //
 // Every write is charged to one ledger of disk space, and ends in one of three ways. It is durable. Or it is refused,
 // and then nothing has changed and the queue manager goes on. Or the store has failed, and the queue manager stops.
@@ -7,8 +8,6 @@
 package uow
 
 import (
-	"cmp"
-
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -18,10 +17,10 @@ import (
 type Participant interface {
 	// Messages returns how many messages the change counts as.
 	Messages() int
-	// Prepare adds the change to the batch.
-	Prepare(batch *store.Batch)
-	// Finish follows every commit or backout. A backout does not call Prepare, but a refused commit does,
-	// and Finish must then Release what Prepare has held.
+	// Prepare adds the change to the batch, or refuses. A refusal undoes the whole unit, and is its result.
+	// The participant must not keep u, since the work may be detached from it.
+	Prepare(u *Unit, batch *store.Batch) mq.Result
+	// Finish is called once, however the unit ends, whether or not Prepare was. It releases whatever Prepare took.
 	Finish(committed bool)
 }
 
@@ -29,7 +28,7 @@ type Participant interface {
 type Unit struct {
 	// BeforeSync, if set, is called before each wait for the store.
 	BeforeSync func()
-	// Retry, if set, is called when a commit has been refused. It may wait, and reports whether to try again.
+	// Retry, if set, is called when the disk has no room for a commit. It may wait, and reports whether to try again.
 	Retry func(refusal mq.Result) bool
 
 	journal      *Journal
@@ -39,7 +38,10 @@ type Unit struct {
 	callbacks    []callback
 	batch        store.Batch
 	handoff      queue.Handoff
-	charges      []charge
+	phase        phase
+	// onePhase is set while Commit runs all the phases.
+	onePhase bool
+	charges  []charge
 	// draining is set from the get of a stored message until the end of a unit of work with no get.
 	draining bool
 	// staged is what memory has set aside for the commit.
@@ -53,6 +55,21 @@ func (j *Journal) Immediate() *Unit { return &Unit{journal: j} }
 // Syncpoint returns a program's own unit of work.
 func (j *Journal) Syncpoint() *Unit { return &Unit{journal: j, owner: &queue.Owner{}} }
 
+// Detach moves the work, in whatever phase it is, to a new unit that has no tie to u's caller. Its gets stay taken
+// and its puts unseen until some goroutine ends it, either way. u is left empty.
+func (u *Unit) Detach() *Unit {
+	detached := *u
+	detached.BeforeSync, detached.Retry = nil, nil
+	*u = Unit{BeforeSync: u.BeforeSync, Retry: u.Retry, journal: u.journal, draining: u.draining}
+	if detached.owner != nil {
+		u.owner = &queue.Owner{}
+	}
+	if detached.phase == written { // it has no more use for these, and u would have to allocate others
+		u.charges, u.batch, detached.charges, detached.batch = detached.charges, detached.batch, nil, store.Batch{}
+	}
+	return &detached
+}
+
 // Owner returns the identity under which the unit can see its own puts. It is nil outside syncpoint.
 func (u *Unit) Owner() *queue.Owner { return u.owner }
 
@@ -65,12 +82,16 @@ func (u *Unit) Messages() int {
 	return count
 }
 
+// HasPuts reports whether the unit has put any message.
+func (u *Unit) HasPuts() bool { return len(u.puts) > 0 }
+
 // Active reports whether the unit has anything to commit.
 func (u *Unit) Active() bool { return u.Messages()+len(u.participants) > 0 }
 
 // Put reserves a place for e, to be seen once the unit commits.
 func (u *Unit) Put(q *queue.Queue, e *queue.Entry, rank uint8, maxDepth int) mq.Result {
-	stored, charges := e.Persistent() && u.journal.Durable(), len(u.charges)
+	queue.Require(u.phase == open, "a prepared unit takes no more work")
+	stored, charges := u.stores(e.Message), len(u.charges)
 	if stored && q.Durable() {
 		if result := u.chargePut(q, e.Message); result.Failed() {
 			return result
@@ -88,6 +109,7 @@ func (u *Unit) Put(q *queue.Queue, e *queue.Entry, rank uint8, maxDepth int) mq.
 
 // Got adds an entry that has been taken from its queue.
 func (u *Unit) Got(e *queue.Entry) {
+	queue.Require(u.phase == open, "a prepared unit takes no more work")
 	if !e.Withdrawn() { // else it is among the puts, and the two cancel out
 		u.gets, u.draining = append(u.gets, e), u.draining || e.Record != nil
 	}
@@ -116,80 +138,6 @@ func (u *Unit) UndoPuts(since Savepoint) {
 	u.runCallbacks(since, false)
 }
 
-// Commit makes the work durable and then visible. If it is Refused the work is undone, but no backout count is raised.
-func (u *Unit) Commit() mq.Result {
-	for _, p := range u.participants {
-		p.Prepare(&u.batch)
-	}
-	if u.journal.Durable() {
-		u.addMessages()
-	}
-	result := u.writeCommit()
-	for Refused(result) && u.Retry != nil && u.Retry(result) {
-		result = u.writeCommit()
-	}
-	if !result.Failed() {
-		result = u.storeIfGetterLeft()
-	}
-	if result.Failed() {
-		u.forgetPutRecords()
-	} else {
-		u.releaseGets()
-	}
-	u.finish(!result.Failed())
-	return result
-}
-
-// CommitGets is Commit for gets that must not be undone, in a unit with no participants.
-// If it is Refused, only the puts have been undone.
-func (u *Unit) CommitGets() mq.Result {
-	var refusal mq.Result
-	u.Retry = func(result mq.Result) bool {
-		u.forgetPutRecords()
-		u.UndoPuts(0)
-		refusal, u.batch = result, store.Batch{}
-		u.addMessages() // which now only deletes
-		return true
-	}
-	defer func() { u.Retry = nil }()
-	return cmp.Or(u.Commit(), refusal)
-}
-
-func (u *Unit) forgetPutRecords() {
-	for _, e := range u.puts {
-		if e.Record != nil {
-			u.journal.forgetRecord(e)
-		}
-	}
-}
-
-func (u *Unit) releaseGets() {
-	for _, e := range u.gets {
-		if e.Record != nil {
-			u.journal.ledger.repay(removalCost(e, e.SoleRecord || u.journal.Release(e.Record)))
-		}
-	}
-}
-
-func mustStore(e *queue.Entry) bool { return e.Persistent() && e.Queue().Durable() && !e.Withdrawn() }
-
-func (u *Unit) addMessages() {
-	for _, e := range u.puts {
-		if mustStore(e) && !u.handOff(e) {
-			u.journal.addMessage(&u.batch, e)
-		}
-	}
-	for _, e := range u.gets {
-		if e.Record == nil {
-			continue
-		}
-		u.batch.Delete(store.Messages, store.Key(e.ID()))
-		if e.SoleRecord {
-			u.batch.DroppedBodies = append(u.batch.DroppedBodies, e.Record.ID)
-		}
-	}
-}
-
 func (u *Unit) unstage() {
 	if u.staged != 0 {
 		u.memory.Unstage(u.staged)
@@ -197,20 +145,7 @@ func (u *Unit) unstage() {
 	}
 }
 
-func (u *Unit) finish(committed bool) {
-	u.unstage()
-	u.endCharges(0, committed)
-	u.draining = u.draining && len(u.gets) > 0
-	if queue.Checked {
-		u.checkEnd(committed)
-	}
-	u.handoff.Settle(u.puts, u.gets, committed)
-	u.handoff = queue.Handoff{}
-	for _, p := range u.participants {
-		p.Finish(committed)
-	}
-	u.runCallbacks(0, committed)
-	u.puts, u.gets, u.participants, u.charges = emptied(u.puts), emptied(u.gets), emptied(u.participants), emptied(u.charges)
+func (u *Unit) emptyBatch() {
 	u.batch = store.Batch{Records: emptied(u.batch.Records), Bodies: emptied(u.batch.Bodies), DroppedBodies: emptied(u.batch.DroppedBodies)}
 }
 
