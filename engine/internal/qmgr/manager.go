@@ -127,8 +127,7 @@ func Open(config Config) (*Manager, error) {
 			config.Log.StoreAtRisk(warning)
 		}
 	}
-	journal := uow.NewJournal(config.Store, m.fail)
-	journal.OnRefusal = config.Log.DiskShort
+	journal := uow.NewJournal(config.Store, m.fail, config.Log.DiskShort)
 	var err error
 	if m.Env, err = env.New(config.Name, journal, config.Now, config.Log, m.reportExpired); err != nil {
 		return nil, errors.Join(err, journal.Close())

@@ -23,8 +23,6 @@ const BulkLength = 20_000
 type Journal struct {
 	// Sequence numbers what the journal stores.
 	Sequence message.Sequence
-	// OnRefusal, if set, is told of each write that is refused for want of disk space. No queue is locked.
-	OnRefusal func()
 
 	store     store.Store
 	failed    func(error)
@@ -248,9 +246,6 @@ func (j *Journal) apply(batch *store.Batch, reason int32) mq.Result {
 func (j *Journal) refuse(reason int32, cause error) mq.Result {
 	for _, tell := range j.onRefusal {
 		tell()
-	}
-	if j.OnRefusal != nil {
-		j.OnRefusal()
 	}
 	return mq.Fail(reason, cause.Error())
 }
