@@ -185,7 +185,8 @@ func (q *Queue) count(e *Entry, delta int) {
 	q.depth += delta
 	q.countEndings(e, delta)
 	b.counts[rank] += delta
-	if b.occupied |= 1 << rank; b.counts[rank] == 0 {
+	b.occupied |= 1 << rank
+	if b.counts[rank] == 0 {
 		b.occupied &^= 1 << rank
 	}
 }

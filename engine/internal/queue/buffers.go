@@ -30,7 +30,8 @@ func (b *Buffers) set(bytes int64) {
 // Receive implements wire.Budget. The count comes before the check, so that two connections cannot both take the last room.
 func (b *Buffers) Receive(bytes int) mq.Result {
 	before := b.held
-	if b.set(before + int64(bytes)); b.memory.fits(0, forPuts) {
+	b.set(before + int64(bytes))
+	if b.memory.fits(0, forPuts) {
 		return mq.OK
 	}
 	b.set(before)

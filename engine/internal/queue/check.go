@@ -17,7 +17,8 @@ func Require(holds bool, invariant string, evidence ...int) {
 // checkNowAndThen checks a short queue each time, and a deep one so seldom that the cost stays linear.
 func (q *Queue) checkNowAndThen() {
 	const short = 32
-	if q.unchecked++; q.depth <= short || q.unchecked >= q.depth {
+	q.unchecked++
+	if q.depth <= short || q.unchecked >= q.depth {
 		q.unchecked = 0
 		q.check()
 	}

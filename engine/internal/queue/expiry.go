@@ -61,7 +61,8 @@ func (m *Memory) Pace(entries []*Entry, finish func(batch []*Entry, expired []Ex
 	// The bound keeps reports that nobody reads from taking, a few at a time, what is kept for others.
 	prepaid := m.Limit / 4
 	for i, e := range entries {
-		if due[i] = e.MD.Report&mq.MQRO_EXPIRATION != 0 && e.Expired(); due[i] {
+		due[i] = e.MD.Report&mq.MQRO_EXPIRATION != 0 && e.Expired()
+		if due[i] {
 			m.used.Add(e.Hold(1))
 			prepaid += entryBytes + e.Bytes()
 		}

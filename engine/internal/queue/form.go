@@ -87,7 +87,8 @@ func (e *Entry) Expired() bool { return message.Passed(e.expires, e.queue.env.No
 
 // noteFields copies out what a search needs, from an entry that is not paged.
 func (e *Entry) noteFields() {
-	if e.expires = e.Expires; e.form == own {
+	e.expires = e.Expires
+	if e.form == own {
 		e.msgID, e.correlID = e.MD.MsgID, e.MD.CorrelID
 	}
 }
@@ -107,7 +108,8 @@ func (e *Entry) CountBackout(m *message.Message) (record []byte) {
 	if e.form != paged {
 		m = e.Message
 	}
-	if m.MD.BackoutCount = min(m.MD.BackoutCount, 1<<31-2) + 1; e.Record == nil {
+	m.MD.BackoutCount = min(m.MD.BackoutCount, 1<<31-2) + 1
+	if e.Record == nil {
 		return nil
 	}
 	return m.Encode(e.Place(), e.Record)

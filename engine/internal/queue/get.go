@@ -266,7 +266,8 @@ func (q *Queue) offer(request *Request, e *Entry) mq.Result {
 		request.Found = e
 		freed = q.accept(request, e, later, request.Receiver.Receive(e, later))
 	}
-	if endLoans(loans); freed {
+	endLoans(loans)
+	if freed {
 		q.serveWaiters(nil)
 	}
 	return result

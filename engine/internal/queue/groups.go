@@ -26,7 +26,8 @@ func (q *Queue) countEndings(e *Entry, delta int) {
 			q.endings = map[ending]int{}
 		}
 		key := ending{e.MD.GroupID, flag}
-		if q.endings[key] += delta; q.endings[key] == 0 {
+		q.endings[key] += delta
+		if q.endings[key] == 0 {
 			delete(q.endings, key)
 		}
 	}
@@ -99,7 +100,8 @@ func segments(members []*Entry, seqNumber int32, first *Entry) (parts []*Entry) 
 		if int64(m.MD.Offset) < offset || first != nil && (m == first || !joinable(&first.MD, &m.MD)) {
 			continue
 		}
-		if parts = append(parts, m); !mq.MoreSegments(m.MD.MsgFlags) {
+		parts = append(parts, m)
+		if !mq.MoreSegments(m.MD.MsgFlags) {
 			return parts
 		}
 		offset += int64(m.MD.OriginalLength)
@@ -165,7 +167,8 @@ func (q *Queue) adjacentSegments(first *Entry, request *Request) []*Entry {
 	var following []*Entry
 	_, o := q.available.candidates(&Match{GroupID: first.MD.GroupID})
 	for m := neighbour(o, first, right); m != nil && m.MD.MsgSeqNumber == first.MD.MsgSeqNumber && q.isMember(m, first, request); m = neighbour(o, m, right) {
-		if following = append(following, m); !mq.MoreSegments(m.MD.MsgFlags) {
+		following = append(following, m)
+		if !mq.MoreSegments(m.MD.MsgFlags) {
 			break
 		}
 	}

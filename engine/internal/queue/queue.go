@@ -118,7 +118,8 @@ func (q *Queue) unsettledOf(owner *Owner) *set {
 // Restore puts back a message from the store, during start-up. If it has a record, m needs no body and is not kept.
 func (q *Queue) Restore(m *message.Message, record *message.StoredBody, sole bool, id uint64, rank uint8) {
 	e := &Entry{Message: m, Record: record, SoleRecord: sole, queue: q, position: newPosition(rank, id), state: available}
-	if e.noteFields(); record != nil {
+	e.noteFields()
+	if record != nil {
 		e.Message, e.form = e.standIn(), paged
 	}
 	e.hold(1)

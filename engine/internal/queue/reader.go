@@ -82,7 +82,8 @@ func (r *Reader) Close() {
 		q.readers.exclusive = false
 	}
 	if r.access.CoOp {
-		if q.readers.coOps--; q.readers.coOps == 0 {
+		q.readers.coOps--
+		if q.readers.coOps == 0 {
 			q.readers.coOpGeneration++
 		}
 	}

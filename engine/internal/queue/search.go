@@ -99,7 +99,8 @@ func (q *Queue) unlocked(work func()) {
 // startPaging takes the queue's paging lock, to read a whole message, and reports whether the queue stayed locked.
 // Without it, competing gets would all read the first message, and all but one would throw it away.
 func (q *Queue) startPaging(s *search) (atOnce bool) {
-	if atOnce = s.paging || q.paging.TryLock(); !atOnce {
+	atOnce = s.paging || q.paging.TryLock()
+	if !atOnce {
 		q.unlocked(q.paging.Lock)
 	}
 	s.paging = true

@@ -42,7 +42,8 @@ func (s *set) addToIndex(o ordering, e *Entry) {
 }
 
 func (s *set) remove(e *Entry) {
-	if s.all.remove(byPosition, e); s.outgrown && s.all.root == nil {
+	s.all.remove(byPosition, e)
+	if s.outgrown && s.all.root == nil {
 		s.indexes, s.outgrown = [orderings]map[mq.ID]tree{}, false
 	}
 	for o := byMsgID; o < orderings; o++ {
@@ -51,7 +52,8 @@ func (s *set) remove(e *Entry) {
 			continue
 		}
 		t := index[*indexKey(o, e)]
-		if t.remove(o, e); t.root == nil {
+		t.remove(o, e)
+		if t.root == nil {
 			delete(index, *indexKey(o, e))
 		} else {
 			index[*indexKey(o, e)] = t

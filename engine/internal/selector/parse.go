@@ -81,7 +81,8 @@ func (p *parser) need(e expression, wanted kind) evaluator {
 }
 
 func (p *parser) nested(inner func() expression) expression {
-	if p.depth++; p.depth > MaxDepth {
+	p.depth++
+	if p.depth > MaxDepth {
 		p.fail(fmt.Errorf("it nests more than %d deep", MaxDepth))
 	}
 	defer func() { p.depth-- }()
@@ -185,7 +186,8 @@ func (p *parser) members() func(string) bool {
 func (p *parser) pattern() func(string) bool {
 	pattern, escape := p.stringLiteral(), []rune{-1}
 	if p.take("ESCAPE") != "" {
-		if escape = []rune(p.stringLiteral()); len(escape) != 1 {
+		escape = []rune(p.stringLiteral())
+		if len(escape) != 1 {
 			p.fail(errors.New("ESCAPE takes one character"))
 			return nil
 		}
@@ -245,7 +247,8 @@ func (p *parser) signed() expression {
 		return constant(value{})
 	}
 	t := p.tokens[0]
-	if p.tokens = p.tokens[1:]; t.name != "" {
+	p.tokens = p.tokens[1:]
+	if t.name != "" {
 		return expression{identifier(t.name), unknown}
 	}
 	return constant(t.literal)

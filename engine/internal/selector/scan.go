@@ -35,7 +35,8 @@ var (
 
 func scan(text string) (tokens []token, err error) {
 	for {
-		if text = strings.TrimLeft(text, " \t\r\n\f"); text == "" {
+		text = strings.TrimLeft(text, " \t\r\n\f")
+		if text == "" {
 			return tokens, nil
 		}
 		source := nextToken.FindString(text)

@@ -21,7 +21,8 @@ type Selector struct {
 
 // Compile reads a selection string. A blank one gives nil.
 func Compile(text string) (*Selector, mq.Result) {
-	if text, _, _ = strings.Cut(text, "\x00"); strings.TrimSpace(text) == "" {
+	text, _, _ = strings.Cut(text, "\x00")
+	if strings.TrimSpace(text) == "" {
 		return nil, mq.OK
 	}
 	compiled, err := parse(text)
@@ -56,7 +57,8 @@ type View struct {
 func (v *View) find(fullNames []string) (mq.Property, bool) {
 	m := v.Message
 	if !v.read && !strings.HasPrefix(fullNames[0], property.DescriptorFolder) {
-		if v.properties, v.read = m.Properties, true; NeedsBody(&m.MD) {
+		v.properties, v.read = m.Properties, true
+		if NeedsBody(&m.MD) {
 			opened, _ := rfh2.Open(header.Of(&m.MD), m.Body.Data) // what cannot be read is absent
 			inHeaders, _ := opened.Properties()
 			v.properties = mq.MergeProperties(inHeaders, m.Properties...)

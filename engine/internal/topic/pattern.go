@@ -78,7 +78,8 @@ func parseCharacters(text string) (*Pattern, mq.Result) {
 		c, size := utf8.DecodeRuneInString(rest)
 		switch c {
 		case '%':
-			if rest = rest[1:]; rest == "" || !strings.Contains("*?%", rest[:1]) {
+			rest = rest[1:]
+			if rest == "" || !strings.Contains("*?%", rest[:1]) {
 				return nil, mq.Failf(mq.MQRC_TOPIC_STRING_ERROR, "in %q, %% must be followed by *, ? or %%", text)
 			}
 			c = rune(rest[0])

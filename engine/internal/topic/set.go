@@ -91,7 +91,8 @@ func (s *Set) Include(topic string, wanted bool) {
 
 // countStale drops the segments once their removed members have cost as much, in memory or time, as the rest. It needs mu.
 func (s *Set) countStale(bytes int64) {
-	if s.stale += bytes; s.stale > s.bytes {
+	s.stale += bytes
+	if s.stale > s.bytes {
 		s.contents, s.scanned, s.stale = contents{unindexed: s.remaining()}, 0, 0
 		s.resets++
 	}

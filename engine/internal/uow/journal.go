@@ -89,7 +89,8 @@ func (j *Journal) Hold(batch *store.Batch, body *message.Body) {
 
 // Release undoes a Hold, once the record's deletion is durable or its batch has been refused. The last one drops the body.
 func (j *Journal) Release(body *message.StoredBody) (dropped bool) {
-	if dropped = body.Records.Add(-1) == 0; dropped {
+	dropped = body.Records.Add(-1) == 0
+	if dropped {
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, body.ID)
@@ -147,7 +148,8 @@ func (j *Journal) Close() error {
 		return nil
 	}
 	j.mu.Lock()
-	if j.closed = true; j.timer != nil {
+	j.closed = true
+	if j.timer != nil {
 		j.timer.Stop()
 	}
 	j.mu.Unlock()

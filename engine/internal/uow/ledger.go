@@ -72,7 +72,8 @@ func (l *ledger) ask(bytes int64, purposeOf func() purpose) (grant, error) {
 }
 
 func (l *ledger) decide(bytes int64, purposeOf func() purpose) (grant, error) {
-	if l.credit -= bytes; l.credit >= 0 {
+	l.credit -= bytes
+	if l.credit >= 0 {
 		return grant{bytes: bytes}, nil
 	}
 	l.credit = 0
@@ -108,7 +109,8 @@ func (l *ledger) decide(bytes int64, purposeOf func() purpose) (grant, error) {
 
 // end gives up a grant. If it has been written, the next measurement finds it on the disk.
 func (l *ledger) end(g grant, written bool) {
-	if l.granted.Add(-g.bytes); g.overdrawn && !written {
+	l.granted.Add(-g.bytes)
+	if g.overdrawn && !written {
 		l.repay(g.bytes)
 	}
 }

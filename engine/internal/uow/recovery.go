@@ -40,7 +40,8 @@ func (r *Recovery) Load(table store.Table, visit func(key, value []byte) error) 
 
 // hold counts a record that names a body.
 func (r *Recovery) hold(m *message.Message, reference message.BodyReference) (body *message.StoredBody, sole bool) {
-	if sole = m.Origin != message.Published; !sole {
+	sole = m.Origin != message.Published
+	if !sole {
 		body = r.shared[reference.ID]
 	}
 	if body == nil {
@@ -64,7 +65,8 @@ func (r *Recovery) Attach(m *message.Message, reference message.BodyReference) e
 // detach returns a copy of a message that is about to leave the store, with its body.
 func (r *Recovery) detach(decoded *message.Message, reference message.BodyReference) (*message.Message, error) {
 	m := new(message.Message)
-	if m.CopyFrom(decoded); r.loaded[reference.ID] != nil {
+	m.CopyFrom(decoded)
+	if r.loaded[reference.ID] != nil {
 		m.Body = r.loaded[reference.ID]
 		return m, nil
 	}
@@ -72,7 +74,8 @@ func (r *Recovery) detach(decoded *message.Message, reference message.BodyRefere
 	if err := r.journal.readBody(m, &message.StoredBody{ID: reference.ID, Length: int32(reference.Length)}, sole); err != nil {
 		return nil, err
 	}
-	if m.Body.Stored = nil; !sole {
+	m.Body.Stored = nil
+	if !sole {
 		r.loaded[reference.ID] = m.Body
 	}
 	return m, nil
@@ -99,7 +102,8 @@ func (r *Recovery) RestoreMessages(queues map[uint64]*queue.Queue) error {
 			return nil
 		}
 		// A deleted queue's messages follow it later, so a crash can leave some.
-		if r.Changes.Delete(store.Messages, store.Key(id)); q == nil {
+		r.Changes.Delete(store.Messages, store.Key(id))
+		if q == nil {
 			return nil
 		}
 		kept, err := r.detach(m, reference) // over one orderly restart, by NPMCLASS(HIGH)
@@ -158,7 +162,8 @@ func (j *Journal) SaveAtShutdown(entries []*queue.Entry) (lost map[*queue.Queue]
 			lost[e.Queue()], refusal = 1, mq.Fail(mq.MQRC_Q_SPACE_NOT_AVAILABLE, err.Error())
 			continue
 		}
-		if fitting, charged.bytes = append(fitting, e), charged.bytes+g.bytes; !e.OwnsBody() {
+		fitting, charged.bytes = append(fitting, e), charged.bytes+g.bytes
+		if !e.OwnsBody() {
 			shared[e.Body] = true
 		}
 	}

@@ -101,7 +101,8 @@ func (u *Unit) Put(q *queue.Queue, e *queue.Entry, rank uint8, maxDepth int) mq.
 		u.endCharges(charges, false)
 		return result
 	}
-	if u.puts = append(u.puts, e); stored {
+	u.puts = append(u.puts, e)
+	if stored {
 		u.staged, u.memory = u.staged+e.Stage(), q.Memory()
 	}
 	return mq.OK
@@ -131,7 +132,8 @@ func (u *Unit) Savepoint() Savepoint { return Savepoint(len(u.puts)) }
 func (u *Unit) UndoPuts(since Savepoint) {
 	queue.Settle(u.puts[since:], nil, false)
 	clear(u.puts[since:])
-	if u.puts = u.puts[:since]; since == 0 {
+	u.puts = u.puts[:since]
+	if since == 0 {
 		u.unstage()
 	}
 	u.undoCharges(since)

@@ -18,7 +18,8 @@ type newLog struct {
 
 func (l *newLog) Write(p []byte) (int, error) {
 	n, err := l.File.Write(p)
-	if l.written += int64(n); err == nil && n < smallWrite && l.written > l.zeroed {
+	l.written += int64(n)
+	if err == nil && n < smallWrite && l.written > l.zeroed {
 		ahead := min(max(leastAhead, l.written), int64(len(zeros)))
 		_, err = l.WriteAt(zeros[:ahead], l.written)
 		l.zeroed = l.written + ahead

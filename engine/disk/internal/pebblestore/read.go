@@ -173,7 +173,8 @@ func (s *pebbleStore) readChunks(id uint64) (body []byte, whole bool, err error)
 	}
 	body = append(make([]byte, 0, length), first...)
 	for n := uint32(1); n < chunkCount(int(length)); n++ {
-		if body, found, err = s.appendValue(body, k.chunkKey(id, n)); !found {
+		body, found, err = s.appendValue(body, k.chunkKey(id, n))
+		if !found {
 			return nil, false, err
 		}
 	}

@@ -42,7 +42,8 @@ func parseAddress(text string) (a address, err error) {
 	}
 	a.lease = defaultLease
 	if given, ok := config.RuntimeParams[leaseParameter]; ok {
-		if a.lease, err = time.ParseDuration(given); err != nil || a.lease < shortestLease || a.lease > longestLease {
+		a.lease, err = time.ParseDuration(given)
+		if err != nil || a.lease < shortestLease || a.lease > longestLease {
 			return a, fmt.Errorf("%s must be a time from 1s to 10m, not %q", leaseParameter, given)
 		}
 	}
@@ -65,7 +66,8 @@ func withoutSecrets(text string) (string, error) {
 	if strings.ContainsAny(user, "/?#") || strings.ContainsAny(place, "@#") || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }) {
 		return "", errors.New("the store's URL is ambiguous; within a name or password write @ as %40, / as %2F, ? as %3F and # as %23, and use no control character")
 	}
-	if user, _, _ = strings.Cut(user, ":"); user != "" {
+	user, _, _ = strings.Cut(user, ":")
+	if user != "" {
 		user += "@"
 	}
 	place, query, _ := strings.Cut(place, "?")

@@ -54,7 +54,8 @@ func (c *changes) add(row change) {
 		c.places[string(row.key)] = len(c.rows)
 		c.rows = append(c.rows, row)
 	}
-	if c.length += rowOverhead + len(row.key) + len(row.keyTail) + len(row.data); c.splits && c.length >= statementLength {
+	c.length += rowOverhead + len(row.key) + len(row.keyTail) + len(row.data)
+	if c.splits && c.length >= statementLength {
 		c.send()
 	}
 }
@@ -107,10 +108,12 @@ func (c *changes) send() {
 		c.values.add(row.head, row.data)
 	}
 	clear(c.rows)
-	if c.rows, c.length = c.rows[:0], 0; len(c.places) > 1024 { // clearing costs as much as the map ever held
+	c.rows, c.length = c.rows[:0], 0
+	if len(c.places) > 1024 { // clearing costs as much as the map ever held
 		c.places = nil
 	}
-	if clear(c.places); c.err == nil {
+	clear(c.places)
+	if c.err == nil {
 		c.err = c.store.CheckLease()
 	}
 	if c.err != nil {

@@ -84,7 +84,8 @@ func (s *pgStore) sendGroup() {
 	g := &s.committer
 	g.writing.Lock()
 	group := g.nextGroup()
-	if s.send(group); len(group) > 1 && isRolledBack(group[0].err) {
+	s.send(group)
+	if len(group) > 1 && isRolledBack(group[0].err) {
 		for i := range group { // one batch's want of room must not fail the others, least of all those that free some
 			s.send(group[i : i+1])
 		}
@@ -96,7 +97,8 @@ func (s *pgStore) sendGroup() {
 	for _, c := range group {
 		c.woken <- true
 	}
-	if g.waiting = slices.Delete(g.waiting, 0, len(group)); len(g.waiting) > 0 {
+	g.waiting = slices.Delete(g.waiting, 0, len(group))
+	if len(g.waiting) > 0 {
 		g.waiting[0].woken <- false
 	}
 }
@@ -109,7 +111,8 @@ func (s *pgStore) send(group []*commit) {
 		changes.addBodies(c.batch.Bodies)
 		changes.addRest(c.batch)
 	}
-	if changes.send(); !isRolledBack(changes.err) {
+	changes.send()
+	if !isRolledBack(changes.err) {
 		changes.err = s.fail(changes.err)
 	}
 	for _, c := range group {
@@ -141,7 +144,8 @@ func (s *pgStore) applyLarge(batch *store.Batch) error {
 		g.writing.Lock()
 		defer g.writing.Unlock()
 		c.addRest(batch)
-		if c.send(); isRolledBack(c.err) {
+		c.send()
+		if isRolledBack(c.err) {
 			return cmp.Or(s.fail(session.exec("ROLLBACK")), c.err)
 		} else if c.err != nil {
 			return s.fail(c.err) // before the session goes back, with its transaction open

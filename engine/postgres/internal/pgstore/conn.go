@@ -84,7 +84,8 @@ func (c *conn) close() {
 func (c *conn) await(exchange func() error) error {
 	c.watchdog.Reset(c.patience)
 	err := exchange()
-	if c.watchdog.Stop(); err != nil && c.timedOut.Load() {
+	c.watchdog.Stop()
+	if err != nil && c.timedOut.Load() {
 		return fmt.Errorf("%w: it did not answer within %v", store.ErrUnavailable, c.patience)
 	}
 	return explain(err)
@@ -111,7 +112,8 @@ func (c *conn) rows(sql string, args [][]byte, visit func(row [][]byte) error) e
 		}
 		result := c.pg.ExecPrepared(context.Background(), statement.Name, args, binaryFormat, binaryFormat)
 		for result.NextRow() {
-			if c.watchdog.Stop(); stopped == nil && visit != nil {
+			c.watchdog.Stop()
+			if stopped == nil && visit != nil {
 				stopped = visit(result.Values())
 			}
 			c.watchdog.Reset(c.patience)

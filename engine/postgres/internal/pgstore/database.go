@@ -100,7 +100,8 @@ func (d *Database) read(qmgr string) (store.Snapshot, error) {
 
 // lookUpFilled passes over the entry that a failed first start or restore has left.
 func lookUpFilled(c *conn, qmgr string) (e entry, found bool, err error) {
-	if e, found, err = lookUp(c, qmgr); found && err == nil {
+	e, found, err = lookUp(c, qmgr)
+	if found && err == nil {
 		found, err = hasRows(c, e.table())
 	}
 	return e, found, tableLost(err, e.table())

@@ -31,7 +31,8 @@ func (r reader) scan(columns string, from, below []byte, visit func(row [][]byte
 	for {
 		count := 0
 		if err := r.conn.rows(sql, [][]byte{from, below}, func(row [][]byte) error {
-			if count++; count == pageRows {
+			count++
+			if count == pageRows {
 				from = append(slices.Clone(row[0]), 0)
 			}
 			return visit(row)
@@ -110,7 +111,8 @@ func (r reader) bodies(from, below []byte, visit func(store.Body) error) error {
 		if !bytes.Equal(key, chunkKey(body.ID, next)) || len(data) != min(missing, chunkLength) {
 			return notWhole()
 		}
-		if body.Data, missing, next = append(body.Data, data...), missing-len(data), next+1; missing > 0 {
+		body.Data, missing, next = append(body.Data, data...), missing-len(data), next+1
+		if missing > 0 {
 			return nil
 		}
 		return visit(body)

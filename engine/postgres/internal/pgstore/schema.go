@@ -43,7 +43,8 @@ func lookUp(c *conn, qmgr string) (e entry, found bool, err error) {
 	if hasCode(err, undefinedTable) {
 		return e, false, nil
 	}
-	if e.leased = leased != 0; e.format > store.FormatVersion {
+	e.leased = leased != 0
+	if e.format > store.FormatVersion {
 		err = fmt.Errorf("the store has format version %d, and this release knows only up to %d; use a newer release of emcue", e.format, store.FormatVersion)
 	}
 	return e, found, err
