@@ -14,20 +14,35 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// MQSC runs one command, and returns what runmqsc prints for it.
-func (p *Processor) MQSC(sender *message.Identity, text string) (wire.Outcome, string) {
-	command, fault := mqsc.Parse(text)
+// Run runs one MQSC command, and fills in its reply.
+func (p *Processor) Run(sender *message.Identity, call *wire.CommandCall) {
+	call.Rows = nil
+	command, fault := mqsc.Parse(call.Text)
 	if fault != nil {
-		return wire.Outcome(fault.Outcome()), fault.Response()
+		call.Outcome, call.Reason, call.Response = wire.Outcome(fault.Outcome()), fault.Reason, fault.Response()
+		return
 	}
 	objects, result, response := p.runMQSC(sender, command)
 	switch {
-	case result.Failed():
-		return wire.Outcome(mqsc.Failed), response
-	case len(objects) > 0:
+	case len(objects) == 0:
+	case call.WantRows:
+		if call.Rows, result = rowsOf(command, objects); result.Failed() {
+			response = mqsc.Refusal(result, command.Name)
+		}
+	default:
 		response = mqsc.DisplayAll(command, objects)
 	}
-	return wire.CommandDone, response
+	call.Outcome, call.Reason, call.Response = wire.CommandDone, mq.MQRC_NONE, response
+	if result.Failed() {
+		call.Outcome, call.Reason = wire.CommandFailed, result.Reason
+	}
+}
+
+// MQSC runs one command, and returns what runmqsc prints for it.
+func (p *Processor) MQSC(sender *message.Identity, text string) (wire.Outcome, string) {
+	call := wire.CommandCall{Text: text}
+	p.Run(sender, &call)
+	return call.Outcome, call.Response
 }
 
 // runMQSC returns the objects that a command shows or, if there are none, its response.
@@ -64,8 +79,7 @@ func (p *Processor) RunScript(sender *message.Identity, name string, text []byte
 		onFailure = func(err error) { stopped = err }
 	}
 	options.OnFailure = func(failure mqsc.Failure) {
-		cause, _, _ := strings.Cut(failure.Response, "\n\n") // the list of valid syntax would bury it
-		onFailure(fmt.Errorf("%s:%d: %s", name, failure.Line, strings.TrimSuffix(cause, "\n")))
+		onFailure(fmt.Errorf("%s:%d: %s", name, failure.Line, mqsc.Cause(failure.Response)))
 	}
 	summary, err := mqsc.RunScript(bytes.NewReader(text), &out, func(command string) (mqsc.Outcome, string, error) {
 		outcome, response := p.MQSC(sender, command)

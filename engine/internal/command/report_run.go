@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/emcue-mq/emcue/internal/admin"
@@ -32,10 +31,10 @@ func reportRun(r *request) (any, mq.Result) {
 	if command.Form.Code == admin.CodeRun {
 		return nil, mq.Fail(mq.MQRCCF_PARM_SYNTAX_ERROR, "EMCUE RUN cannot run itself")
 	}
-	inner := request{Command: command, manager: r.manager, sender: r.sender, via: r.via}
-	objects, result := inner.execute()
+	inner := Processor{manager: r.manager, via: r.via}
+	objects, result, response := inner.runMQSC(r.sender, command)
 	if result.Failed() {
-		return failure(result, mqsc.Refusal(result, cmp.Or(inner.missing, inner.Name)))
+		return failure(result, response)
 	}
 	answer := report.CommandResult{Responses: make([]report.CommandResponse, len(objects))}
 	for i, o := range objects {
@@ -46,7 +45,7 @@ func reportRun(r *request) (any, mq.Result) {
 		}
 	}
 	if len(objects) == 0 {
-		answer.Responses = append(answer.Responses, respond(result, cmp.Or(inner.response, mqsc.Success(command.Form, inner.note))))
+		answer.Responses = append(answer.Responses, respond(result, response))
 	}
 	return answer, mq.OK
 }

@@ -89,7 +89,7 @@ type Manager struct {
 
 // Commands runs administrative commands with the authority of their senders.
 type Commands interface {
-	MQSC(sender *message.Identity, text string) (wire.Outcome, string)
+	Run(sender *message.Identity, call *wire.CommandCall)
 	PCF(sender *message.Identity, md *mq.MD, request []byte) (replies [][]byte)
 }
 

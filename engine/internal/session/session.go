@@ -148,7 +148,7 @@ func (s *Session) Command(call *wire.CommandCall) mq.Result {
 	if result := s.env.Journal.CheckLease(); result.Failed() {
 		return result
 	}
-	call.Outcome, call.Response = s.service.commands.MQSC(s.identity, call.Text)
+	s.service.commands.Run(s.identity, call)
 	return mq.OK
 }
 

@@ -3,7 +3,6 @@ package mqsc
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,18 +18,20 @@ var namedObjects = map[string]string{
 	"CLUSNL": "NAMELIST", "REPOSNL": "NAMELIST", "SSLCRLNL": "NAMELIST", "CONNAUTH": "AUTHINFO", "TOPICOBJ": "TOPIC",
 }
 
+// Lister returns the value of one attribute for each object that a DISPLAY command shows.
+type Lister func(display, keyword string) []string
+
 // completion is one request for the words that can come next.
 type completion struct {
-	typed   string // the unfinished word
-	lower   bool   // whether the user is typing in lower case
-	display func(command string) string
+	typed string // the unfinished word
+	lower bool   // whether the user is typing in lower case
+	list  Lister
 }
 
 // Complete returns what can replace the unfinished word that ends text, and where that word starts.
-// It learns the names of objects from display, which returns the response to a DISPLAY command.
-func Complete(text string, display func(command string) string) (start int, candidates []string) {
+func Complete(text string, list Lister) (start int, candidates []string) {
 	var quoted, bracketed bool
-	c := completion{display: display}
+	c := completion{list: list}
 	for at, r := range text {
 		switch {
 		case r == '\'':
@@ -164,7 +165,8 @@ func (c completion) names(listing *admin.Form) (candidates []string) {
 	if listing == nil || listing.Name == nil {
 		return nil
 	}
-	names := ValuesShown(c.display(listing.String()+"(*)"), listing.Name.Keyword)
+	names := c.list(listing.String()+"(*)", listing.Name.Keyword)
+	names = slices.DeleteFunc(names, func(name string) bool { return printable(name) != name }) // the editor would print it as it is
 	stem, quoted := strings.CutPrefix(c.typed, "'")
 	names = startingWith(names, strings.ReplaceAll(stem, "''", "'"), quoted)
 	// An editor keeps only the start that the candidates share, so a typed stem needs quotes on all or on none.
@@ -218,16 +220,6 @@ func listingFor(form *admin.Form) *admin.Form {
 		return listing
 	}
 	return displayForm(form.Name.Keyword)
-}
-
-// ValuesShown returns the values that the response to a DISPLAY gives an attribute, one for each object.
-func ValuesShown(response, keyword string) (values []string) {
-	// At least three blanks stand before a cell, in either column.
-	cell := regexp.MustCompile(`(?m)   ` + regexp.QuoteMeta(keyword) + `\((.*?)\)(?:$|  )`)
-	for _, match := range cell.FindAllStringSubmatch(response, -1) {
-		values = append(values, match[1])
-	}
-	return values
 }
 
 func suffixed(words []string, suffix string) []string {

@@ -9,20 +9,20 @@ import (
 	"github.com/emcue-mq/emcue/internal/attr"
 )
 
-func displayOfSome(text string) (response string) {
+func displayOfSome(text, _ string) (names []string) {
 	command, fault := Parse(text)
 	if fault != nil {
-		return fault.Response()
+		return nil
 	}
 	for _, o := range []*attr.Object{
 		attr.New(attr.QLocal, "ORDERS"), attr.New(attr.QLocal, "Orders.In"), attr.New(attr.QLocal, "APP.A"), attr.New(attr.QLocal, "APP.b"),
-		attr.New(attr.QAlias, "BILLS"), attr.New(attr.Topic, "NEWS"), attr.New(attr.Sub, "it's (mine)"),
+		attr.New(attr.QAlias, "BILLS"), attr.New(attr.Topic, "NEWS"), attr.New(attr.Sub, "it's (mine)"), attr.New(attr.Sub, "it's (\x1b[2J"),
 	} {
 		if slices.Contains(command.Form.Kinds, o.Kind()) {
-			response += Display(command, o)
+			names = append(names, o.Name())
 		}
 	}
-	return response
+	return names
 }
 
 func TestCompletion(t *testing.T) {

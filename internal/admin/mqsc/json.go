@@ -116,6 +116,15 @@ func DisplayJSON(command *admin.Command, o *attr.Object) map[string]any {
 	return parameters
 }
 
+// Items returns the value that DisplayJSON gives an attribute, as text: one item, unless it is a list.
+func Items(row *attr.Definition, value attr.Setting) []string {
+	shown := jsonValue(row, value)
+	if items, isList := shown.([]string); isList {
+		return items
+	}
+	return []string{fmt.Sprint(shown)}
+}
+
 func jsonValue(row *attr.Definition, value attr.Setting) any {
 	switch text := Value(row, value); {
 	case row.Bare && text == row.Keyword:

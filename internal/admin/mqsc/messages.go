@@ -98,3 +98,15 @@ func Refusal(result mq.Result, name string) string {
 	}
 	return response
 }
+
+// Cause returns a response without the list of valid syntax, for a command that the reader did not type.
+func Cause(response string) string {
+	cause, _, _ := strings.Cut(response, "\n\n")
+	return strings.TrimSpace(cause)
+}
+
+// Detail returns what a response says after IBM's message.
+func Detail(response string) string {
+	_, rest, _ := strings.Cut(response, "\n")
+	return strings.TrimSpace(rest)
+}

@@ -31,6 +31,7 @@ type Target struct {
 
 // Connection is a tool's connection. Any goroutine may use it.
 type Connection struct {
+	Sender
 	handle  mq.Hconn
 	qmgr    string
 	channel *mq.CD // nil for a local connection
@@ -61,6 +62,7 @@ func (t Target) Connect() (*Connection, mq.Result) {
 		}
 		return nil, result
 	}
+	c.Sender = func(call *wire.CommandCall) mq.Result { return client.Command(client.AnyThread, c.handle, call) }
 	c.channel = cno.ChannelUsed
 	return c, result
 }
@@ -79,24 +81,13 @@ func (c *Connection) Route() string {
 // Close disconnects. Each command was complete when it returned, so there is no failure to report.
 func (c *Connection) Close() { client.Disconnect(client.AnyThread, &c.handle) }
 
-// Send runs a command. The result is that of the call, and the command's own outcome is in the answer.
-func (c *Connection) Send(command string) (wire.CommandCall, mq.Result) {
-	call := wire.CommandCall{Text: command}
-	result := client.Command(client.AnyThread, c.handle, &call)
-	return call, result
-}
-
 // Run returns the response to a command that must succeed.
 func (c *Connection) Run(command string) (string, error) {
 	answer, result := c.Send(command)
 	if result.Failed() {
 		return "", Error(result, c.qmgr)
 	}
-	if answer.Outcome != wire.CommandDone {
-		cause, _, _ := strings.Cut(answer.Response, "\n\n") // the list of valid syntax is that of a command that the user did not type
-		return "", errors.New(strings.TrimSpace(cause))
-	}
-	return answer.Response, nil
+	return answer.Response, CommandError(answer)
 }
 
 // channelMessages are what IBM's tools print when a channel cannot be started.

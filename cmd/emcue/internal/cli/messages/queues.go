@@ -2,15 +2,17 @@ package messages
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -21,10 +23,10 @@ type queueRecord struct {
 	Name string `json:"name"`
 	Type string `json:"type"`
 	// Only a local queue has all four numbers.
-	Depth       *int   `json:"depth,omitempty"`
-	MaxDepth    *int   `json:"maxDepth,omitempty"`
-	Readers     *int   `json:"readers,omitempty"`
-	Writers     *int   `json:"writers,omitempty"`
+	Depth       *int32 `json:"depth,omitempty"`
+	MaxDepth    *int32 `json:"maxDepth,omitempty"`
+	Readers     *int32 `json:"readers,omitempty"`
+	Writers     *int32 `json:"writers,omitempty"`
 	Target      string `json:"target,omitempty"`
 	TargetQMgr  string `json:"targetQMgr,omitempty"`
 	PutDisabled bool   `json:"putDisabled,omitempty"`
@@ -72,56 +74,30 @@ func queuesCommand() *cobra.Command {
 
 // listQueues uses DISPLAY, so that a user who is not an administrator sees the queues on which they have dsp.
 func listQueues(connection *tool.Connection, pattern string) (queues []queueRecord, err error) {
-	answer, result := connection.Send("DISPLAY QUEUE(" + mqsc.Quote(pattern) + ") CURDEPTH MAXDEPTH IPPROCS OPPROCS TARGET RNAME RQMNAME PUT GET")
+	answer, result := connection.Display("DISPLAY QUEUE(" + mqsc.Quote(pattern) + ") CURDEPTH MAXDEPTH IPPROCS OPPROCS TARGET RNAME RQMNAME PUT GET")
 	switch {
 	case result.Failed():
 		return nil, refused(result, "list queues")
-	case strings.HasPrefix(answer.Response, "AMQ8147"): // not found
+	case answer.Reason == mq.MQRC_UNKNOWN_OBJECT_NAME:
 		return nil, nil
 	case answer.Outcome != wire.CommandDone:
 		return nil, errors.New(strings.TrimSpace(answer.Response))
 	}
-	for line := range strings.Lines(answer.Response) {
-		if !strings.HasPrefix(line, " ") { // each queue starts with a message
-			queues = append(queues, queueRecord{})
-			continue
-		}
-		for cell := range strings.FieldsSeq(line) {
-			if keyword, value, found := strings.Cut(cell, "("); found && len(queues) > 0 {
-				queues[len(queues)-1].set(keyword, strings.TrimSuffix(value, ")"))
-			}
-		}
+	for _, row := range answer.Rows {
+		queues = append(queues, queueRecord{
+			Name:        tool.Text(row, "QUEUE"),
+			Type:        strings.ToLower(strings.TrimPrefix(tool.Text(row, "TYPE"), "Q")),
+			Depth:       tool.Number(row, "CURDEPTH"),
+			MaxDepth:    tool.Number(row, "MAXDEPTH"),
+			Readers:     tool.Number(row, "IPPROCS"),
+			Writers:     tool.Number(row, "OPPROCS"),
+			Target:      cmp.Or(tool.Text(row, "TARGET"), tool.Text(row, "RNAME")),
+			TargetQMgr:  tool.Text(row, "RQMNAME"),
+			PutDisabled: tool.Text(row, "PUT") == "DISABLED",
+			GetDisabled: tool.Text(row, "GET") == "DISABLED",
+		})
 	}
-	return slices.DeleteFunc(queues, func(q queueRecord) bool { return q.Name == "" }), nil
-}
-
-func (q *queueRecord) set(keyword, value string) {
-	var number *int
-	if n, err := strconv.Atoi(value); err == nil {
-		number = &n
-	}
-	switch keyword {
-	case "QUEUE":
-		q.Name = value
-	case "TYPE":
-		q.Type = strings.ToLower(strings.TrimPrefix(value, "Q"))
-	case "CURDEPTH":
-		q.Depth = number
-	case "MAXDEPTH":
-		q.MaxDepth = number
-	case "IPPROCS":
-		q.Readers = number
-	case "OPPROCS":
-		q.Writers = number
-	case "TARGET", "RNAME":
-		q.Target = value
-	case "RQMNAME":
-		q.TargetQMgr = value
-	case "PUT":
-		q.PutDisabled = value == "DISABLED"
-	case "GET":
-		q.GetDisabled = value == "DISABLED"
-	}
+	return queues, nil
 }
 
 func printQueues(s *session, queues []queueRecord, asJSON bool) error {
@@ -129,7 +105,7 @@ func printQueues(s *session, queues []queueRecord, asJSON bool) error {
 	rows := [][]string{{"NAME", "TYPE", "DEPTH", "MAXDEPTH", "READERS", "WRITERS", ""}}
 	for _, q := range queues {
 		if !asJSON {
-			rows = append(rows, []string{q.Name, q.Type, cell(q.Depth), cell(q.MaxDepth), cell(q.Readers), cell(q.Writers), q.remarks()})
+			rows = append(rows, []string{tool.Line(q.Name), tool.Line(q.Type), cell(q.Depth), cell(q.MaxDepth), cell(q.Readers), cell(q.Writers), q.remarks()})
 		} else if err := writeJSON(&out, q); err != nil {
 			return err
 		}
@@ -141,11 +117,11 @@ func printQueues(s *session, queues []queueRecord, asJSON bool) error {
 	return err
 }
 
-func cell(number *int) string {
+func cell(number *int32) string {
 	if number == nil {
 		return "-"
 	}
-	return strconv.Itoa(*number)
+	return fmt.Sprint(*number)
 }
 
 func (q *queueRecord) remarks() string {

@@ -2,7 +2,6 @@ package console
 
 import (
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,7 +9,9 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/admin/report"
+	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // displays are the commands that the page may ask for by name. Each takes one quoted value.
@@ -26,44 +27,33 @@ var displays = map[string]string{
 // nothingMatched are the reasons of a DISPLAY that found nothing.
 var nothingMatched = []int32{mq.MQRC_UNKNOWN_OBJECT_NAME, mq.MQRC_NO_SUBSCRIPTION, mq.MQRCCF_Q_STATUS_NOT_FOUND, mq.MQRCCF_CONNECTION_ID_ERROR, mq.MQRCCF_NONE_FOUND}
 
-// display asks for JSON, since in DISPLAY's text a description can pass for an attribute.
+// attributeOverhead is about what an attribute takes in memory and in JSON, apart from its value.
+const attributeOverhead = 100
+
+// display answers with each object's attributes, in alphabetical order.
 func display(r *http.Request, caller *web.Caller) (any, *web.Problem) {
 	query := r.URL.Query()
 	command, known := displays[query.Get("what")]
 	if !known {
 		return nil, badRequest("The console displays no %q.", query.Get("what"))
 	}
-	command = fmt.Sprintf(command, mqsc.Quote(query.Get("name")))
-	if _, fault := mqsc.Parse(command); fault != nil {
+	call := wire.CommandCall{Text: fmt.Sprintf(command, mqsc.Quote(query.Get("name"))), WantRows: true}
+	switch result := client.Command(client.AnyThread, caller.Conn, &call); {
+	case result.Failed():
+		return nil, web.Refusal(result)
+	case call.Outcome == wire.CommandSyntaxError:
 		return nil, badRequest("%.64q is a name that cannot exist.", query.Get("name"))
+	case call.Outcome != wire.CommandDone && !slices.Contains(nothingMatched, call.Reason):
+		return nil, commandProblem(call)
 	}
-	var answer report.CommandResult
-	if problem := askInto(&answer, caller, "EMCUE RUN COMMAND("+mqsc.Quote(command)+") JSON(YES)"); problem != nil {
-		return nil, problem
-	}
-	objects := [][]report.Attribute{}
-	for _, response := range answer.Responses {
-		switch {
-		case response.Parameters != nil:
-			objects = append(objects, attributesOf(response.Parameters))
-		case response.CompCode == mq.MQCC_FAILED && !slices.Contains(nothingMatched, response.Reason):
-			return nil, commandProblem(strings.Join(response.Message, "\n"))
+	objects, size := make([][]report.Attribute, len(call.Rows)), 0
+	for i, row := range call.Rows {
+		for _, a := range row {
+			value := strings.Join(a.Texts, ", ")
+			objects[i] = append(objects[i], report.Attribute{Keyword: a.Keyword, Value: value})
+			size += attributeOverhead + 2*len(value)
 		}
+		slices.SortFunc(objects[i], func(a, b report.Attribute) int { return strings.Compare(a.Keyword, b.Keyword) })
 	}
-	return map[string]any{"objects": objects}, nil
-}
-
-func attributesOf(parameters map[string]any) (attributes []report.Attribute) {
-	for _, name := range slices.Sorted(maps.Keys(parameters)) {
-		items, isList := parameters[name].([]any)
-		if !isList {
-			items = []any{parameters[name]}
-		}
-		texts := make([]string, len(items))
-		for i, item := range items {
-			texts[i] = fmt.Sprint(item)
-		}
-		attributes = append(attributes, report.Attribute{Keyword: strings.ToUpper(name), Value: strings.Join(texts, ", ")})
-	}
-	return attributes
+	return map[string]any{"objects": objects}, caller.Hold(size)
 }

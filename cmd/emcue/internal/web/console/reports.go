@@ -1,12 +1,10 @@
 package console
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/describe"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
@@ -25,31 +23,15 @@ func ask(caller *web.Caller, command string) (json.RawMessage, *web.Problem) {
 	if answer.Outcome == wire.CommandDone {
 		return json.RawMessage(answer.Response), caller.Hold(2 * len(answer.Response))
 	}
-	return nil, commandProblem(answer.Response)
+	return nil, commandProblem(answer)
 }
 
-// commandProblem explains the response of a command that failed.
-func commandProblem(response string) *web.Problem {
-	cause, _, _ := strings.Cut(response, "\n\n") // the list of valid syntax is that of a command that the user did not type
-	heading, _, _ := strings.Cut(mqsc.Refusal(mq.Fail(mq.MQRC_NOT_AUTHORIZED, ""), ""), "\n")
-	if why, refused := strings.CutPrefix(cause, heading); refused {
-		return web.Refusal(mq.Fail(mq.MQRC_NOT_AUTHORIZED, strings.TrimSpace(why)))
+// commandProblem explains the reply to a command that failed.
+func commandProblem(reply wire.CommandCall) *web.Problem {
+	if reply.Reason == mq.MQRC_NOT_AUTHORIZED {
+		return web.Refusal(mq.Fail(reply.Reason, mqsc.Detail(reply.Response)))
 	}
-	return badRequest("%s", strings.TrimSpace(cause))
-}
-
-// askInto decodes a command's answer.
-func askInto(answer any, caller *web.Caller, command string) *web.Problem {
-	text, problem := ask(caller, command)
-	if problem != nil {
-		return problem
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if err := decoder.Decode(answer); err != nil {
-		return web.Refusal(mq.Fail(mq.MQRC_UNEXPECTED_ERROR, err.Error()))
-	}
-	return nil
+	return badRequest("%s", mqsc.Cause(reply.Response))
 }
 
 func reporting(command string) answerer {
@@ -70,8 +52,12 @@ func topicDetails(r *http.Request, caller *web.Caller) (any, *web.Problem) {
 		report.NodeDetails
 		Publication *describe.Message `json:"publication,omitempty"`
 	}
-	if problem := askInto(&answer, caller, "EMCUE NODE TOPICSTR("+mqsc.Quote(r.URL.Query().Get("topic"))+")"); problem != nil {
+	response, problem := ask(caller, "EMCUE NODE TOPICSTR("+mqsc.Quote(r.URL.Query().Get("topic"))+")")
+	if problem != nil {
 		return nil, problem
+	}
+	if err := json.Unmarshal(response, &answer); err != nil {
+		return nil, web.Refusal(mq.Fail(mq.MQRC_UNEXPECTED_ERROR, err.Error()))
 	}
 	if retained := answer.Retained; retained != nil {
 		in := describe.Input{Data: retained.Data, Length: retained.Length, BodyLimit: maxShownBody}

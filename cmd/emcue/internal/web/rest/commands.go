@@ -64,15 +64,14 @@ func (c *call) run(command string) (wire.CommandCall, mq.Result) {
 // relay answers with the response of one of emcue's own commands.
 func (c *call) relay(command, contentType string) *web.Problem {
 	answer, result := c.run(command)
-	cause, _, _ := strings.Cut(strings.TrimSpace(answer.Response), "\n\n")
 	switch {
 	case result.Failed():
 		return web.Refusal(result)
 	case answer.Outcome == wire.CommandDone:
-	case strings.HasPrefix(cause, "AMQ8135E"):
-		return web.Refusal(mq.Fail(mq.MQRC_NOT_AUTHORIZED, cause))
+	case answer.Reason == mq.MQRC_NOT_AUTHORIZED:
+		return web.Refusal(mq.Fail(mq.MQRC_NOT_AUTHORIZED, mqsc.Cause(answer.Response)))
 	default:
-		return badRequest("%s", cause).Fix("Correct the request.")
+		return badRequest("%s", mqsc.Cause(answer.Response)).Fix("Correct the request.")
 	}
 	if problem := c.Hold(len(answer.Response)); problem != nil && c.r.Method != http.MethodPost { // a change that was made must be reported
 		return problem

@@ -4,7 +4,6 @@ package authority
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
@@ -62,24 +61,13 @@ func send(qmgr, command string) (string, error) {
 		defer connection.Close()
 		call, result = connection.Send(command)
 	}
-	if !result.Failed() && call.Outcome != wire.CommandDone {
-		result = mq.Fail(mq.MQRC_UNEXPECTED_ERROR, detail(call.Response))
-		for _, reason := range []int32{mq.MQRC_NOT_AUTHORIZED, mq.MQRC_UNKNOWN_OBJECT_NAME} {
-			if id, _, _ := strings.Cut(mqsc.Refusal(mq.Fail(reason, ""), ""), ":"); strings.HasPrefix(call.Response, id) {
-				result.Reason = reason
-			}
-		}
-	}
 	if result.Failed() {
 		return "", refusalFor(result.Reason).Becausef("%s", result.Why)
 	}
+	if call.Outcome != wire.CommandDone {
+		return "", refusalFor(call.Reason).Becausef("%s", mqsc.Detail(call.Response))
+	}
 	return call.Response, nil
-}
-
-// detail returns what a response says after its message.
-func detail(response string) string {
-	_, rest, _ := strings.Cut(response, "\n")
-	return strings.TrimSpace(rest)
 }
 
 func refusalFor(reason int32) ibm.Refusal {

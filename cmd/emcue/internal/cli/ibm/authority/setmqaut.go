@@ -6,6 +6,7 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 )
 
 // Set is setmqaut.
@@ -28,7 +29,7 @@ func set(a *arguments) (output, note string, err error) {
 		}
 	}
 	response, err := send(a.qmgr, command+a.parameters("PROFILE"))
-	return "The setmqaut command completed successfully.\n", detail(response), err
+	return "The setmqaut command completed successfully.\n", mqsc.Detail(response), err
 }
 
 // setCommand applies the words from left to right, so that one command makes the whole change.

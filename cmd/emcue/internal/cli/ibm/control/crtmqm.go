@@ -153,8 +153,10 @@ func populate(root home.Root, q home.QMgr, db *postgres.Database, setup []engine
 	if err != nil {
 		return 0, err
 	}
-	objects = countObjects(qmgr)
-	_, err = qmgr.MQSC(afterStart)
+	objects, err = countObjects(q)
+	if err == nil {
+		_, err = qmgr.MQSC(afterStart)
+	}
 	if db != nil {
 		err = errors.Join(err, q.SetPlacement(home.Placement{URL: db.String(), Filled: true}))
 	}
@@ -167,10 +169,15 @@ func populate(root home.Root, q home.QMgr, db *postgres.Database, setup []engine
 	return objects, nil
 }
 
-func countObjects(qmgr *engine.QueueManager) (count int) {
-	for _, kind := range []string{"AUTHINFO", "CHANNEL", "COMMINFO", "LISTENER", "NAMELIST", "PROCESS", "QUEUE", "SERVICE", "SUB", "TOPIC"} {
-		listing, _ := qmgr.MQSC("DISPLAY " + kind + "(*)") // fails if there is none of the kind
-		count += strings.Count(listing, " "+kind+"(SYSTEM.")
+// countObjects counts a running queue manager's default objects.
+func countObjects(q home.QMgr) (count int, err error) {
+	qmgr, err := dialControl(q, "crtmqm")
+	if err != nil {
+		return 0, err
 	}
-	return count
+	defer qmgr.close()
+	for _, kind := range []string{"AUTHINFO", "CHANNEL", "COMMINFO", "LISTENER", "NAMELIST", "PROCESS", "QUEUE", "SERVICE", "SUB", "TOPIC"} {
+		count += len(qmgr.Values("DISPLAY "+kind+"(SYSTEM.*)", kind))
+	}
+	return count, nil
 }

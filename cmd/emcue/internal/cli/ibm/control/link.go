@@ -3,9 +3,9 @@ package control
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
@@ -16,7 +16,10 @@ import (
 var errEnded = errors.New("the queue manager has ended")
 
 // controlLink is a local connection for commands, which a quiescing queue manager accepts and does not wait for.
-type controlLink struct{ link wire.Link }
+type controlLink struct {
+	tool.Sender
+	close func()
+}
 
 func dialControl(q home.QMgr, program string) (controlLink, error) {
 	link, result := dial.Local(dial.GoHost{}, q.Socket(), q.Name, &wire.ConnectCall{QMgrName: q.Name, ApplName: program, Control: true})
@@ -26,7 +29,7 @@ func dialControl(q home.QMgr, program string) (controlLink, error) {
 	case result.Failed():
 		return controlLink{}, ibm.NotAvailable.Because(errors.New(result.Why))
 	}
-	return controlLink{link}, nil
+	return controlLink{link.Command, link.Abandon}, nil
 }
 
 // controlChosen connects to the queue manager that -m names, or else to the default one.
@@ -41,19 +44,14 @@ func (call *invocation) controlChosen() (controlLink, error) {
 	return dialControl(q, call.command.name)
 }
 
-func (c controlLink) close() { c.link.Abandon() }
-
 // run returns the response to a command that must succeed.
 func (c controlLink) run(command string) (string, error) {
-	request := wire.CommandCall{Text: command}
-	switch result := c.link.Command(&request); {
+	reply, result := c.Send(command)
+	switch {
 	case result.Reason == mq.MQRC_CONNECTION_BROKEN:
 		return "", errEnded
 	case result.Failed():
 		return "", fmt.Errorf("the request failed with reason %d: %s", result.Reason, result.Why)
-	case request.Outcome != wire.CommandDone:
-		cause, _, _ := strings.Cut(request.Response, "\n\n") // the user did not type the command whose syntax follows
-		return "", errors.New(strings.TrimSpace(cause))
 	}
-	return request.Response, nil
+	return reply.Response, tool.CommandError(reply)
 }

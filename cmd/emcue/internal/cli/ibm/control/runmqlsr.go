@@ -97,8 +97,7 @@ func endListeners(call *invocation) error {
 		return err
 	}
 	defer qmgr.close()
-	listing, _ := qmgr.run("DISPLAY LSSTATUS(*)") // fails if there is none
-	names := mqsc.ValuesShown(listing, "LISTENER")
+	names := qmgr.Values("DISPLAY LSSTATUS(*)", "LISTENER")
 	for _, name := range names {
 		if _, err := qmgr.run("STOP LISTENER(" + mqsc.Quote(name) + ") IGNSTATE(YES)"); err != nil {
 			return err

@@ -46,7 +46,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	say(stdout, "emcue runmqsc: MQSC for emcue, which is independent of IBM.\n")
 
 	run, totals := mqsc.Runner(verify), mqsc.Summary.Checked
-	display := func(string) string { return "" }
+	list := func(string, string) []string { return nil }
 	if !options.verify {
 		if target.User != "" {
 			if target.Password, err = tool.ReadPassword(typed, stderr, "Enter password:\n"); err != nil {
@@ -60,12 +60,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 			return notRun
 		}
 		defer connection.Close()
-		display = func(command string) string {
-			call, _ := connection.Send(command) // a failure comes again with the user's next command
-			return call.Response
-		}
+		list = connection.Values // a failure comes again with the user's next command
 		if options.qmgr == "" {
-			options.qmgr = strings.Join(mqsc.ValuesShown(display("DISPLAY QMGR QMNAME"), "QMNAME"), "")
+			options.qmgr = tool.Line(strings.Join(list("DISPLAY QMGR QMNAME", "QMNAME"), ""))
 		}
 		totals = mqsc.Summary.String
 		run = func(command string) (mqsc.Outcome, string, error) {
@@ -80,7 +77,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	say(stdout, "Starting MQSC for queue manager %s.\n\n\n", cmp.Or(options.qmgr, "(none)"))
 	var summary mqsc.Summary
 	if layout := (mqsc.ScriptOptions{NoEcho: options.noEcho}); atTerminal(stdin, stdout) {
-		summary, err = converse(run, display, layout, func(err error) { say(stderr, "runmqsc: %v\n", err) })
+		summary, err = converse(run, list, layout, func(err error) { say(stderr, "runmqsc: %v\n", err) })
 	} else {
 		summary, err = mqsc.RunScript(stdin, stdout, run, layout)
 	}

@@ -20,7 +20,7 @@ func atTerminal(stdin io.Reader, stdout io.Writer) bool {
 }
 
 // converse runs the commands that are typed, with line editing, history and completion. As with IBM's, there is no prompt.
-func converse(run mqsc.Runner, display func(string) string, layout mqsc.ScriptOptions, warn func(error)) (mqsc.Summary, error) {
+func converse(run mqsc.Runner, list mqsc.Lister, layout mqsc.ScriptOptions, warn func(error)) (mqsc.Summary, error) {
 	editor := liner.NewLiner()
 	defer func() { _ = editor.Close() }() // it never fails
 	defer tool.OnFatalSignal(func() { _ = editor.Close() })()
@@ -46,7 +46,7 @@ func converse(run mqsc.Runner, display func(string) string, layout mqsc.ScriptOp
 		if ended {
 			return "", io.EOF
 		}
-		editor.SetWordCompleter(completer(continued, display))
+		editor.SetWordCompleter(completer(continued, list))
 		line, err := editor.Prompt("")
 		ended = errors.Is(err, io.EOF)
 		if ended || errors.Is(err, liner.ErrPromptAborted) {
@@ -62,10 +62,10 @@ func converse(run mqsc.Runner, display func(string) string, layout mqsc.ScriptOp
 }
 
 // completer completes within a line that may continue a command.
-func completer(continued string, display func(string) string) liner.WordCompleter {
+func completer(continued string, list mqsc.Lister) liner.WordCompleter {
 	return func(line string, cursor int) (head string, candidates []string, tail string) {
 		head = string([]rune(line)[:cursor])
-		start, candidates := mqsc.Complete(continued+head, display)
+		start, candidates := mqsc.Complete(continued+head, list)
 		if start < len(continued) { // the word began on a line that can no longer be edited
 			return head, nil, line[len(head):]
 		}
