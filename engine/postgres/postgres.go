@@ -1,5 +1,5 @@
 // Package postgres keeps queue managers' persistent messages and definitions in a PostgreSQL database, so that
-// another machine can take one over. docs/reference/clustering.md says what it promises.
+// another machine can take one over. docs/reference/failover.md says what it promises.
 //
 // One instance of a queue manager is active at a time. To stand by, call [Database.AwaitTurn] and engine.Start
 // until the start succeeds, and do so again when the queue manager ends with [ErrUnavailable].

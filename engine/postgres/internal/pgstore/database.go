@@ -1,5 +1,5 @@
 // Package pgstore implements store.Store on PostgreSQL, for instances that take turns by a lease.
-// docs/reference/clustering.md says why a former holder can do no harm, and docs/internals/storage.md gives the tables.
+// docs/reference/failover.md says why a former holder can do no harm, and docs/internals/storage.md gives the tables.
 package pgstore
 
 import (
