@@ -60,3 +60,15 @@ func emcueMQCMIT(call *C.emcue_call, hconn C.MQHCONN) {
 func emcueMQBACK(call *C.emcue_call, hconn C.MQHCONN) {
 	serve(call, func(thread client.Thread) mq.Result { return client.Backout(thread, mq.Hconn(hconn)) })
 }
+
+//export emcueMQXCNVC
+func emcueMQXCNVC(call *C.emcue_call, hconn C.MQHCONN, options, sourceCCSID, sourceLength C.MQLONG, source C.PMQCHAR,
+	targetCCSID, targetLength C.MQLONG, target C.PMQCHAR, dataLength C.PMQLONG,
+) {
+	serve(call, func(client.Thread) mq.Result {
+		return client.ConvertCharacters(mq.Hconn(hconn), int32(options),
+			client.Characters{CCSID: int32(sourceCCSID), Text: arrayOf[byte](unsafe.Pointer(source), sourceLength)},
+			client.Characters{CCSID: int32(targetCCSID), Text: arrayOf[byte](unsafe.Pointer(target), targetLength)},
+			(*int32)(unsafe.Pointer(dataLength)))
+	})
+}

@@ -9,19 +9,24 @@ import (
 	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
-func TestArguments(t *testing.T)   { runCases(t, "arguments", "-lmqm") }
-func TestStructures(t *testing.T)  { runCases(t, "structures", "-lmqm_r") }
-func TestLists(t *testing.T)       { runCases(t, "lists", "-lmqm_r") }
-func TestStatus(t *testing.T)      { runCases(t, "status", "-lmqm_r") }
-func TestThreads(t *testing.T)     { runCases(t, "threads", "-lmqm_r") }
-func TestSignals(t *testing.T)     { runCases(t, "signals", "-lmqm_r") }
-func TestProcesses(t *testing.T)   { runCases(t, "processes", "-lmqm_r") }
-func TestChannels(t *testing.T)    { runCases(t, "channels", "-lmqic_r") }
-func TestLimits(t *testing.T)      { runCases(t, "limits", "-lmqm_r") }
-func TestPanics(t *testing.T)      { runCases(t, "panics", "-lmqm_r") }
-func TestDescriptors(t *testing.T) { runCases(t, "descriptors", "-lmqm_r") }
-func TestOutage(t *testing.T)      { runCases(t, "outage", "-lmqm_r") }
-func TestLoading(t *testing.T)     { runCases(t, "loading", "-ldl") }
+func TestArguments(t *testing.T)        { runCases(t, "arguments", "-lmqm") }
+func TestStructures(t *testing.T)       { runCases(t, "structures", "-lmqm_r") }
+func TestLists(t *testing.T)            { runCases(t, "lists", "-lmqm_r") }
+func TestStatus(t *testing.T)           { runCases(t, "status", "-lmqm_r") }
+func TestThreads(t *testing.T)          { runCases(t, "threads", "-lmqm_r") }
+func TestSignals(t *testing.T)          { runCases(t, "signals", "-lmqm_r") }
+func TestProcesses(t *testing.T)        { runCases(t, "processes", "-lmqm_r") }
+func TestChannels(t *testing.T)         { runCases(t, "channels", "-lmqic_r") }
+func TestLimits(t *testing.T)           { runCases(t, "limits", "-lmqm_r") }
+func TestPanics(t *testing.T)           { runCases(t, "panics", "-lmqm_r") }
+func TestDescriptors(t *testing.T)      { runCases(t, "descriptors", "-lmqm_r") }
+func TestOutage(t *testing.T)           { runCases(t, "outage", "-lmqm_r") }
+func TestLeaks(t *testing.T)            { runCases(t, "leaks", "-lmqm_r") }
+func TestProperties(t *testing.T)       { runCases(t, "properties", "-lmqm_r") }
+func TestCOBOLEntryPoints(t *testing.T) { runCases(t, "cobol", "-lmqmcb") }
+func TestConversion(t *testing.T)       { runCases(t, "conversion", "-lmqm_r") }
+func TestBags(t *testing.T)             { runCases(t, "bags", "-lmqm_r") }
+func TestLoading(t *testing.T)          { runCases(t, "loading", "-ldl") }
 
 // runCases runs each case of a C program in a process of its own, with a queue manager of its own.
 func runCases(t *testing.T, name, library string) {

@@ -18,27 +18,6 @@ func (w writer) text(s string, width int) writer {
 
 func (w writer) long(n int32) writer { return binary.LittleEndian.AppendUint32(w, uint32(n)) }
 
-// DeadLetter is what an MQDLH says about a failed delivery.
-type DeadLetter struct {
-	Reason          int32
-	QName, QMgrName string
-	PutApplType     int32
-	PutApplName     string
-	Date, Time      [8]byte
-}
-
-// Prepend returns the data behind an MQDLH, and changes md to describe the result.
-func (d *DeadLetter) Prepend(md *mq.MD, data []byte, ccsid int32) []byte {
-	w := make(writer, 0, mq.MQDLH_LENGTH_1+len(data)).
-		text(mq.MQDLH_STRUC_ID, 4).long(mq.MQDLH_VERSION_1).long(d.Reason).
-		text(d.QName, mq.MQ_Q_NAME_LENGTH).text(d.QMgrName, mq.MQ_Q_MGR_NAME_LENGTH).
-		long(md.Encoding).long(md.CodedCharSetID).text(string(md.Format[:]), mq.MQ_FORMAT_LENGTH).
-		long(d.PutApplType).text(d.PutApplName, mq.MQ_PUT_APPL_NAME_LENGTH).
-		text(string(d.Date[:]), mq.MQ_PUT_DATE_LENGTH).text(string(d.Time[:]), mq.MQ_PUT_TIME_LENGTH)
-	describe(md, mq.MQFMT_DEAD_LETTER_HEADER, ccsid)
-	return append(w, data...)
-}
-
 // PrependTransmission returns the data behind an MQXQH that holds md, and changes md's format to describe the result.
 func PrependTransmission(md *mq.MD, data []byte, qName, qmgrName string, ccsid int32) []byte {
 	inner := *md

@@ -167,3 +167,13 @@ func (m *Message) CheckRequest() mq.Result {
 	}
 	return mq.OK
 }
+
+// DecodeParameter reads the parameter at the start of data, with its members if it is a group, and returns their length.
+func DecodeParameter(data []byte, encoding int32) (Parameter, int, mq.Result) {
+	d := decoder{order: orderOf(encoding), rest: data, keep: true}
+	parameters, result := d.parameters(1, 0)
+	if result.Failed() {
+		return Parameter{}, 0, result
+	}
+	return parameters[0], len(data) - len(d.rest), mq.OK
+}

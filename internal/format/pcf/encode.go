@@ -15,6 +15,13 @@ func (m *Message) Encode(encoding int32) []byte {
 	return e.out
 }
 
+// Encode returns the parameter alone, in the byte order of an MQMD's Encoding.
+func (p Parameter) Encode(encoding int32) []byte {
+	e := encoder{order: orderOf(encoding)}
+	e.parameters([]Parameter{p})
+	return e.out
+}
+
 type encoder struct {
 	order byteOrder
 	out   []byte

@@ -1,5 +1,0 @@
-package ctest
-
-import "testing"
-
-func TestCOBOLEntryPoints(t *testing.T) { runCases(t, "cobol", "-lmqmcb") }

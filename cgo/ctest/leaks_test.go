@@ -1,5 +1,0 @@
-package ctest
-
-import "testing"
-
-func TestLeaks(t *testing.T) { runCases(t, "leaks", "-lmqm_r") }
