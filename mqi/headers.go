@@ -3,6 +3,7 @@ package mqi
 import (
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -106,8 +107,7 @@ type MQRFH2 struct {
 // NewMQRFH2 returns a header with no folders. If md is not nil, the header takes over its description of
 // the data, and md describes the header.
 func NewMQRFH2(md *MQMD) *MQRFH2 {
-	const utf8 = 1208
-	hdr := &MQRFH2{StrucLength: MQRFH_STRUC_LENGTH_FIXED_2, CodedCharSetId: MQCCSI_INHERIT, NameValueCCSID: utf8}
+	hdr := &MQRFH2{StrucLength: MQRFH_STRUC_LENGTH_FIXED_2, CodedCharSetId: MQCCSI_INHERIT, NameValueCCSID: charset.UTF8}
 	if md != nil {
 		hdr.Encoding, hdr.CodedCharSetId, hdr.Format = chain(md, MQFMT_RF_HEADER_2)
 	}

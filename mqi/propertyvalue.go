@@ -15,7 +15,8 @@ func encodeProperty(value any) (kind int32, encoded []byte) {
 	case []byte:
 		return MQTYPE_BYTE_STRING, v
 	case bool:
-		if kind, value = MQTYPE_BOOLEAN, int32(0); v {
+		kind, value = MQTYPE_BOOLEAN, int32(0)
+		if v {
 			value = int32(1)
 		}
 	case int8, uint8:

@@ -49,7 +49,7 @@ func (o MQObject) Receive(ctx context.Context, match *MQMD, gmo *MQGMO) (Message
 	return Message{}, ctx.Err()
 }
 
-// Messages calls [MQObject.Receive] once for each turn of a loop. Nothing is read ahead, so leaving the loop loses nothing.
+// Messages calls [MQObject.Receive] once for each iteration of a loop. Nothing is read ahead, so leaving the loop loses nothing.
 //
 // The loop ends quietly when gmo's wait, if any, finds no message. Any other failure, or the end of ctx, is its last
 // value. A warning comes with its message, and the loop goes on. MQGMO_BROWSE_FIRST applies to the first message,

@@ -31,7 +31,8 @@ func refresh(s *string, field []byte) {
 	if end := bytes.IndexByte(field, 0); end >= 0 {
 		field = field[:end]
 	}
-	if field = bytes.TrimSpace(field); *s != string(field) {
+	field = bytes.TrimSpace(field)
+	if *s != string(field) {
 		*s = string(field)
 	}
 }

@@ -19,6 +19,10 @@ func textOutputs(buffer unsafe.Pointer, room C.MQLONG, length, ccsid, operator C
 	return bag.TextOutputs{Buffer: arrayOf[byte](buffer, room), Length: as[int32](length), CCSID: as[int32](ccsid), Operator: as[int32](operator)}
 }
 
+func inquireText(call *C.emcue_call, query bag.Query, itemType int32, outputs bag.TextOutputs) {
+	serve(call, func(client.Thread) mq.Result { return query.Text(itemType, outputs) })
+}
+
 //export emcuemqCountItems
 func emcuemqCountItems(call *C.emcue_call, hbag C.MQHBAG, selector C.MQLONG, count C.PMQLONG) {
 	serve(call, func(client.Thread) mq.Result {
@@ -63,28 +67,20 @@ func emcuemqInquireIntegerFilter(call *C.emcue_call, hbag C.MQHBAG, selector, in
 
 //export emcuemqInquireString
 func emcuemqInquireString(call *C.emcue_call, hbag C.MQHBAG, selector, index, room C.MQLONG, buffer C.PMQCHAR, length, ccsid C.PMQLONG) {
-	serve(call, func(client.Thread) mq.Result {
-		return bagQuery(hbag, selector, index).Text(mq.MQITEM_STRING, textOutputs(unsafe.Pointer(buffer), room, length, ccsid, nil))
-	})
+	inquireText(call, bagQuery(hbag, selector, index), mq.MQITEM_STRING, textOutputs(unsafe.Pointer(buffer), room, length, ccsid, nil))
 }
 
 //export emcuemqInquireStringFilter
 func emcuemqInquireStringFilter(call *C.emcue_call, hbag C.MQHBAG, selector, index, room C.MQLONG, buffer C.PMQCHAR, length, ccsid, operator C.PMQLONG) {
-	serve(call, func(client.Thread) mq.Result {
-		return bagQuery(hbag, selector, index).Text(mq.MQITEM_STRING_FILTER, textOutputs(unsafe.Pointer(buffer), room, length, ccsid, operator))
-	})
+	inquireText(call, bagQuery(hbag, selector, index), mq.MQITEM_STRING_FILTER, textOutputs(unsafe.Pointer(buffer), room, length, ccsid, operator))
 }
 
 //export emcuemqInquireByteString
 func emcuemqInquireByteString(call *C.emcue_call, hbag C.MQHBAG, selector, index, room C.MQLONG, buffer C.PMQBYTE, length C.PMQLONG) {
-	serve(call, func(client.Thread) mq.Result {
-		return bagQuery(hbag, selector, index).Text(mq.MQITEM_BYTE_STRING, textOutputs(unsafe.Pointer(buffer), room, length, nil, nil))
-	})
+	inquireText(call, bagQuery(hbag, selector, index), mq.MQITEM_BYTE_STRING, textOutputs(unsafe.Pointer(buffer), room, length, nil, nil))
 }
 
 //export emcuemqInquireByteStringFilter
 func emcuemqInquireByteStringFilter(call *C.emcue_call, hbag C.MQHBAG, selector, index, room C.MQLONG, buffer C.PMQBYTE, length, operator C.PMQLONG) {
-	serve(call, func(client.Thread) mq.Result {
-		return bagQuery(hbag, selector, index).Text(mq.MQITEM_BYTE_STRING_FILTER, textOutputs(unsafe.Pointer(buffer), room, length, nil, operator))
-	})
+	inquireText(call, bagQuery(hbag, selector, index), mq.MQITEM_BYTE_STRING_FILTER, textOutputs(unsafe.Pointer(buffer), room, length, nil, operator))
 }

@@ -39,7 +39,8 @@ func readCD(c *C.MQCD, options int32) *mq.CD {
 	if c.Version >= mq.MQCD_VERSION_7 {
 		cd.CipherSpec, cd.LocalAddress = readName(c.SSLCipherSpec[:]), readName(c.LocalAddress[:])
 		peer, ok := readCounted(nil, unsafe.Pointer(c.SSLPeerNamePtr), 0, c.SSLPeerNameLength, mq.MQ_SSL_PEER_NAME_LENGTH)
-		if cd.PeerName = mq.Trim([]byte(peer)); !ok {
+		cd.PeerName = mq.Trim([]byte(peer))
+		if !ok {
 			cd.Fault = mq.Failf(mq.MQRC_CD_ERROR, "SSLPeerNamePtr and SSLPeerNameLength do not describe text of at most %d bytes", mq.MQ_SSL_PEER_NAME_LENGTH)
 		}
 	}

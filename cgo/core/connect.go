@@ -31,7 +31,8 @@ func emcueMQCONNX(call *C.emcue_call, qmgrName C.PMQCHAR, options C.PMQCNO, hcon
 			return refuseConnection(hconn, result)
 		}
 		cno.ClientOnly = bool(call.client_only)
-		if result = connect(thread, qmgrName, &cno, hconn); !result.Failed() && result.Reason != mq.MQRC_ALREADY_CONNECTED {
+		result = connect(thread, qmgrName, &cno, hconn)
+		if !result.Failed() && result.Reason != mq.MQRC_ALREADY_CONNECTED {
 			writeCNO(options, &cno)
 		}
 		return result
@@ -130,7 +131,8 @@ func readCSP(c *C.MQCSP) *mq.CSP {
 	if csp.Version == 0 {
 		return csp
 	}
-	if csp.AuthenticationType = int32(c.AuthenticationType); csp.AuthenticationType != mq.MQCSP_AUTH_USER_ID_AND_PWD {
+	csp.AuthenticationType = int32(c.AuthenticationType)
+	if csp.AuthenticationType != mq.MQCSP_AUTH_USER_ID_AND_PWD {
 		return csp
 	}
 	base := unsafe.Pointer(c)

@@ -36,7 +36,8 @@ func startEmbedded(name string) mq.Result {
 	case qmgr != nil:
 		return mq.OK
 	}
-	if name = cmp.Or(name, "QM1"); !mq.ValidName(name) {
+	name = cmp.Or(name, "QM1")
+	if !mq.ValidName(name) {
 		return mq.Failf(mq.MQRC_Q_MGR_NAME_ERROR, "%q cannot name a queue manager", name)
 	}
 	capacity.Getenv = cHost{}.Getenv

@@ -74,12 +74,14 @@ func putWithRecords(thread client.Thread, hconn C.MQHCONN, hobj C.MQHOBJ, od *mq
 		c, ok := as[C.MQPMO](pmo), true
 		count := min(c.RecsPresent, mq.MaxListLength)
 		if od == nil {
-			if responses, ok = recordsAt[mq.Response](unsafe.Pointer(c), c.ResponseRecPtr, c.ResponseRecOffset, count); !ok {
+			responses, ok = recordsAt[mq.Response](unsafe.Pointer(c), c.ResponseRecPtr, c.ResponseRecOffset, count)
+			if !ok {
 				return errResponseRecords
 			}
 		}
 		if _, size := fieldsOf(&mq.PutRecord{}, pmo.PutMsgRecFields); size > 0 {
-			if packed, _ = recordsAt[byte](unsafe.Pointer(c), c.PutMsgRecPtr, c.PutMsgRecOffset, count*C.MQLONG(size)); packed == nil {
+			packed, _ = recordsAt[byte](unsafe.Pointer(c), c.PutMsgRecPtr, c.PutMsgRecOffset, count*C.MQLONG(size))
+			if packed == nil {
 				return mq.Fail(mq.MQRC_PUT_MSG_RECORDS_ERROR, "PutMsgRecFields needs exactly one of PutMsgRecPtr and PutMsgRecOffset")
 			}
 			records.Records = make([]mq.PutRecord, count)

@@ -25,7 +25,8 @@ func inEngine() bool {
 	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
 	for more := true; more; {
 		var frame runtime.Frame
-		switch frame, more = frames.Next(); {
+		frame, more = frames.Next()
+		switch {
 		case frame.Function == "runtime.memmove":
 			return false
 		case strings.HasPrefix(frame.Function, "github.com/emcue-mq/emcue/engine"):

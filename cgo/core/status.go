@@ -15,7 +15,8 @@ func emcueMQBEGIN(call *C.emcue_call, hconn C.MQHCONN, options C.PMQVOID) {
 	serve(call, func(thread client.Thread) mq.Result {
 		var bo *mq.BO
 		if c := (*C.MQBO)(options); c != nil {
-			if bo = (&mq.BO{Version: checkedVersion(c.StrucId[:], mq.MQBO_STRUC_ID, &c.Version, mq.MQBO_CURRENT_VERSION)}); bo.Version != 0 {
+			bo = &mq.BO{Version: checkedVersion(c.StrucId[:], mq.MQBO_STRUC_ID, &c.Version, mq.MQBO_CURRENT_VERSION)}
+			if bo.Version != 0 {
 				bo.Options = int32(c.Options)
 			}
 		}

@@ -93,7 +93,8 @@ func (s cipherSpec) announcement() []string {
 // allows reports whether a handshake meets s, and names what the client used.
 func (s cipherSpec) allows(state *tls.ConnectionState) (used string, allowed bool) {
 	used, announced := strings.CutPrefix(state.NegotiatedProtocol, announcementPrefix)
-	if announced = announced && state.Version == tls13; !announced {
+	announced = announced && state.Version == tls13
+	if !announced {
 		used = CipherSpecOf(state)
 	}
 	switch {

@@ -27,7 +27,8 @@ func netpollopen(fd uintptr, pd *pollDesc) (errno uintptr) {
 			return errno
 		}
 	}
-	if errno = go_netpollopen(fd, pd); errno == 0 {
+	errno = go_netpollopen(fd, pd)
+	if errno == 0 {
 		poller.watched++
 	} else if first {
 		closePoller()
@@ -42,7 +43,8 @@ func netpollopen(fd uintptr, pd *pollDesc) (errno uintptr) {
 func netpollclose(fd uintptr) uintptr {
 	lock(&poller.lock)
 	errno := go_netpollclose(fd)
-	if poller.watched--; poller.watched == 0 {
+	poller.watched--
+	if poller.watched == 0 {
 		go_netpollBreak()
 		for poller.inEpoll.Load() > 0 {
 			usleep(1)

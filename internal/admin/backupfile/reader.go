@@ -136,7 +136,8 @@ func (r *Reader) frame() (kind byte, payload []byte, err error) {
 	if length > MaxFrame {
 		return 0, nil, r.corrupt(fmt.Sprintf("a frame claims %d bytes", length))
 	}
-	if payload, err = r.readSealed(int(length)); err != nil || kind != kindFailure || length < failureFields {
+	payload, err = r.readSealed(int(length))
+	if err != nil || kind != kindFailure || length < failureFields {
 		return kind, payload, err
 	}
 	cause := Printable(string(payload[failureFields:]))
@@ -170,7 +171,8 @@ func (r *Reader) read(length int) ([]byte, error) {
 
 func (r *Reader) fill(p []byte) error {
 	n, err := io.ReadFull(r.in, p)
-	if r.offset += int64(n); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	r.offset += int64(n)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return r.cutShort()
 	}
 	return err

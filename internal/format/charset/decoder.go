@@ -3,24 +3,37 @@ package charset
 import (
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // FileDecoder returns what turns a file in a CCSID into UTF-8, with U+FFFD for each byte that means nothing there.
 // A file has no MQMD to give UTF-16 its byte order, so that is little-endian, and CCSID 1201 is big-endian.
 func FileDecoder(ccsid int32) (decoder transform.Transformer, supported bool) {
 	const bigEndianUTF16 = 1201
-	s, supported := Lookup(ccsid, 0)
-	switch {
-	case ccsid == bigEndianUTF16:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder(), true
-	case s.wide:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder(), true
-	case s.page != nil:
+	if ccsid == bigEndianUTF16 {
+		return Set{wide: true, bigEndian: true}.Unicode().NewDecoder(), true
+	}
+	s, supported := Lookup(ccsid, mq.MQENC_INTEGER_REVERSED)
+	if s.page != nil {
 		return pageDecoder{set: s}, true
 	}
-	return unicode.UTF8.NewDecoder(), supported
+	return s.Unicode().NewDecoder(), supported
+}
+
+// Unicode returns UTF-16 in the set's byte order if it is wide, and otherwise UTF-8.
+// Unlike Append, it gives U+FFFD for what is malformed.
+func (s Set) Unicode() encoding.Encoding {
+	switch {
+	case s.bigEndian:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case s.wide:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	}
+	return unicode.UTF8
 }
 
 type pageDecoder struct {

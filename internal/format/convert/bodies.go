@@ -49,7 +49,8 @@ func (c *converter) pcfBody(d header.Description, data []byte) mq.Result {
 	if result.Failed() {
 		return mq.Fail(mq.MQRC_FORMAT_ERROR, result.Why)
 	}
-	if result = m.ConvertStrings(d.CCSID, d.Encoding, c.to.CCSID, c.to.Encoding); !result.Failed() {
+	result = m.ConvertStrings(d.CCSID, d.Encoding, c.to.CCSID, c.to.Encoding)
+	if !result.Failed() {
 		c.Data = append(c.Data, m.Encode(c.to.Encoding)...)
 	}
 	return result

@@ -51,10 +51,12 @@ func Message(d header.Description, data []byte, to Target) (Output, mq.Result) {
 	}
 	c := converter{to: to, Output: Output{Data: make([]byte, 0, len(data))}}
 	var result mq.Result
-	if c.Description, result = c.part(d, data, 0); !result.Failed() {
+	c.Description, result = c.part(d, data, 0)
+	if !result.Failed() {
 		return c.Output, mq.OK
 	}
-	if result.CompCode = mq.MQCC_WARNING; result.Reason == mq.MQRC_CONVERTED_STRING_TOO_BIG {
+	result.CompCode = mq.MQCC_WARNING
+	if result.Reason == mq.MQRC_CONVERTED_STRING_TOO_BIG {
 		return unchanged, result
 	}
 	return c.Output, result

@@ -130,7 +130,8 @@ func (c *converter) structure(s *structure, d header.Description, data []byte, d
 	if r.to.Wide() {
 		return false, mq.Fail(mq.MQRC_TARGET_CCSID_ERROR, wideHeader)
 	}
-	if result = r.convertFields(s.layout, 0); !result.Failed() && s.tail != nil {
+	result = r.convertFields(s.layout, 0)
+	if !result.Failed() && s.tail != nil {
 		result = s.tail(&r)
 	}
 	if result.Failed() {

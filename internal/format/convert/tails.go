@@ -52,7 +52,8 @@ func (r *rewrite) referenceStrings() (result mq.Result) {
 		if length == 0 {
 			continue
 		}
-		if r.out, result = charset.Append(r.out, r.in[at:][:length], r.from, r.to); result.Failed() {
+		r.out, result = charset.Append(r.out, r.in[at:][:length], r.from, r.to)
+		if result.Failed() {
 			return result
 		}
 		r.setLong(name+"Offset", start)

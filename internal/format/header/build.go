@@ -4,6 +4,7 @@ package header
 import (
 	"encoding/binary"
 
+	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -38,7 +39,7 @@ func describe(md *mq.MD, format string, ccsid int32) {
 // RFH1 returns a version 1 MQRFH with this NameValueString, for a Chain to Join.
 func RFH1(pairs string) Header {
 	padded := (len(pairs) + 3) &^ 3
-	h := Header{Description: Description{Encoding: mq.MQENC_NATIVE, CCSID: 1208}}
+	h := Header{Description: Description{Encoding: mq.MQENC_NATIVE, CCSID: charset.UTF8}}
 	mq.Pad(h.Format[:], mq.MQFMT_RF_HEADER_1)
 	h.Bytes = writer{}.text(mq.MQRFH_STRUC_ID, 4).long(mq.MQRFH_VERSION_1).long(int32(mq.MQRFH_STRUC_LENGTH_FIXED+padded)).
 		long(0).long(0).text("", mq.MQ_FORMAT_LENGTH).long(mq.MQRFH_NONE).text(pairs, padded)

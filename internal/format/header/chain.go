@@ -106,7 +106,7 @@ func Split(d Description, data []byte) (Chain, mq.Result) {
 		}
 		h, valid := l.read(c.Description, c.Rest)
 		if !valid {
-			return c, mq.Failf(l.reason, "the Format %q promises a header, but its StrucId, Version or length is wrong; check Encoding too", mq.Trim(c.Format[:]))
+			return c, mq.Failf(l.reason, "the Format %q announces a header, but its StrucId, Version or length is wrong; check Encoding too", mq.Trim(c.Format[:]))
 		}
 		c.Headers, c.Description, c.Rest = append(c.Headers, h), h.Next, c.Rest[len(h.Bytes):]
 	}

@@ -38,7 +38,7 @@ func TakeExtension(md *mq.MD, data []byte, ccsid int32) ([]byte, mq.Result) {
 	}
 	h, valid := l.read(d, data)
 	if !valid || len(h.Bytes) != mq.MQMDE_LENGTH_2 {
-		return nil, mq.Fail(mq.MQRC_MDE_ERROR, "the Format MQHMDE promises an MQMDE, but its StrucId, Version or StrucLength is wrong")
+		return nil, mq.Fail(mq.MQRC_MDE_ERROR, "the Format MQHMDE announces an MQMDE, but its StrucId, Version or StrucLength is wrong")
 	}
 	var x mq.Extension
 	_, _ = binary.Decode(h.Bytes[extensionAt:], binary.LittleEndian, &x) // the length has been checked

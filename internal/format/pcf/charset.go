@@ -20,7 +20,10 @@ func (m *Message) ConvertStrings(ccsid, encoding, toCCSID, toEncoding int32) mq.
 			p := &parameters[i]
 			if !shapes[p.Type].ccsid {
 				result = convert(p.Members)
-			} else if result = p.convertStrings(cmp.Or(p.CCSID, ccsid), encoding, to); p.CCSID != mq.MQCCSI_DEFAULT {
+				continue
+			}
+			result = p.convertStrings(cmp.Or(p.CCSID, ccsid), encoding, to)
+			if p.CCSID != mq.MQCCSI_DEFAULT {
 				p.CCSID = toCCSID
 			}
 		}

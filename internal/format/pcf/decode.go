@@ -1,6 +1,9 @@
 package pcf
 
-import "github.com/emcue-mq/emcue/internal/mq"
+import (
+	"github.com/emcue-mq/emcue/internal/format/header"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
 
 const (
 	// MaxGroupDepth is how deeply groups may nest.
@@ -32,7 +35,7 @@ func CheckFraming(data []byte, encoding int32) mq.Result {
 }
 
 type decoder struct {
-	order byteOrder
+	order header.Order
 	rest  []byte
 	keep  bool // false to check the values and drop them
 	slack bool // bytes may follow the message
@@ -63,7 +66,8 @@ func (d *decoder) message() (m *Message, result mq.Result) {
 	case count < 0:
 		return m, mq.Failf(mq.MQRCCF_CFH_PARM_COUNT_ERROR, "the MQCFH's ParameterCount is %d", count)
 	}
-	if m.Parameters, result = d.parameters(count, 0); !result.Failed() && len(d.rest) > 0 && !d.slack {
+	m.Parameters, result = d.parameters(count, 0)
+	if !result.Failed() && len(d.rest) > 0 && !d.slack {
 		result = mq.Failf(mq.MQRCCF_MSG_LENGTH_ERROR, "%d bytes follow the %d PCF parameters that the MQCFH counts", len(d.rest), count)
 	}
 	return m, result
@@ -107,8 +111,10 @@ func (d *decoder) parameter() (p Parameter, members int32, result mq.Result) {
 	d.rest = d.rest[length-prefix:]
 	if p.Type != mq.MQCFT_GROUP {
 		result = body.values(&p, s)
-	} else if members = body.long(); length != mq.MQCFGR_STRUC_LENGTH {
+	} else if length != mq.MQCFGR_STRUC_LENGTH {
 		result = mq.Failf(s.badLength, "PCF group %d has StrucLength %d, not 16", p.ID, length)
+	} else {
+		members = body.long()
 	}
 	return p, members, result
 }

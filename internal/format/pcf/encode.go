@@ -3,6 +3,7 @@ package pcf
 import (
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -23,7 +24,7 @@ func (p Parameter) Encode(encoding int32) []byte {
 }
 
 type encoder struct {
-	order byteOrder
+	order header.Order
 	out   []byte
 }
 

@@ -3,8 +3,7 @@
 package pcf
 
 import (
-	"encoding/binary"
-
+	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -65,18 +64,4 @@ var shapes = map[int32]shape{
 	mq.MQCFT_GROUP: {intSize: 4, badLength: mq.MQRCCF_CFGR_LENGTH_ERROR},
 }
 
-type byteOrder interface {
-	binary.ByteOrder
-	binary.AppendByteOrder
-}
-
-// orderOf returns the byte order of an MQMD's Encoding. One that names none is taken as this machine's.
-func orderOf(encoding int32) byteOrder {
-	switch encoding & mq.MQENC_INTEGER_MASK {
-	case mq.MQENC_INTEGER_NORMAL:
-		return binary.BigEndian
-	case mq.MQENC_INTEGER_REVERSED:
-		return binary.LittleEndian
-	}
-	return binary.NativeEndian
-}
+func orderOf(encoding int32) header.Order { return header.Description{Encoding: encoding}.Order() }

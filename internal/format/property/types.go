@@ -50,7 +50,7 @@ func ValueAs(p *mq.Property, kind int32) ([]byte, mq.Result) {
 		bits = math.Float64bits(p.Float())
 	case p.Type == mq.MQTYPE_STRING && size > 0:
 		var valid bool
-		if bits, valid = parse(strings.Trim(p.Text(), " "), kind, size); !valid {
+		if bits, valid = parse(strings.Trim(p.Text(), " "), kind); !valid {
 			return nil, mq.Failf(mq.MQRC_PROP_NUMBER_FORMAT_ERROR, "%.100q is not a value of %s", p.Value, mq.NameOf("MQTYPE", kind))
 		}
 	default:
@@ -59,17 +59,25 @@ func ValueAs(p *mq.Property, kind int32) ([]byte, mq.Result) {
 	return binary.LittleEndian.AppendUint64(nil, bits)[:size], mq.OK
 }
 
-func parse(text string, kind int32, size int) (bits uint64, valid bool) {
+// ParseNumber returns the bits of an integer or a floating-point number of a type.
+func ParseNumber(text string, kind int32) (bits uint64, err error) {
+	size := 8 * sizes[kind]
+	if isInteger(kind) {
+		n, err := strconv.ParseInt(text, 10, size)
+		return uint64(n), err
+	}
+	f, err := strconv.ParseFloat(text, size)
+	if kind == mq.MQTYPE_FLOAT32 {
+		return uint64(math.Float32bits(float32(f))), err
+	}
+	return math.Float64bits(f), err
+}
+
+func parse(text string, kind int32) (bits uint64, valid bool) {
 	switch {
-	case isInteger(kind):
-		n, err := strconv.ParseInt(text, 10, 8*size)
-		return uint64(n), err == nil
-	case kind == mq.MQTYPE_FLOAT32:
-		f, err := strconv.ParseFloat(text, 32)
-		return uint64(math.Float32bits(float32(f))), err == nil
-	case kind == mq.MQTYPE_FLOAT64:
-		f, err := strconv.ParseFloat(text, 64)
-		return math.Float64bits(f), err == nil
+	case kind != mq.MQTYPE_BOOLEAN:
+		bits, err := ParseNumber(text, kind)
+		return bits, err == nil
 	case text == "1" || strings.EqualFold(text, "true"):
 		return 1, true
 	}

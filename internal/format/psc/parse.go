@@ -170,11 +170,13 @@ func (c *Command) read(g *grammar, e *rfh2.Element) mq.Result {
 	case "QMgrName":
 		c.QMgrName = word
 	case "SubName":
-		if c.SubName = e.Text; word == "" || len(e.Text) > mq.MQ_SUB_NAME_LENGTH {
+		c.SubName = e.Text
+		if word == "" || len(e.Text) > mq.MQ_SUB_NAME_LENGTH {
 			return mq.Failf(mq.MQRCCF_SUB_NAME_ERROR, "SubName must have 1 to %d bytes", mq.MQ_SUB_NAME_LENGTH)
 		}
 	case "SubUserData":
-		if c.SubUserData = e.Text; len(e.Text) > mq.MQ_USER_DATA_LENGTH {
+		c.SubUserData = e.Text
+		if len(e.Text) > mq.MQ_USER_DATA_LENGTH {
 			return mq.Failf(mq.MQRC_RFH_PARM_ERROR, "SubUserData can have at most %d bytes", mq.MQ_USER_DATA_LENGTH)
 		}
 	case "PubTime":

@@ -4,7 +4,6 @@ package rfh2
 import (
 	"bytes"
 	"slices"
-	"unicode/utf16"
 
 	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/format/header"
@@ -12,7 +11,6 @@ import (
 )
 
 const (
-	utf8CCSID        = 1208
 	strucLengthAt    = 8
 	nameValueCCSIDAt = 32
 	fixedLength      = mq.MQRFH_STRUC_LENGTH_FIXED_2
@@ -26,8 +24,10 @@ type Folder struct {
 	stored []byte
 }
 
-func nameValueCCSID(h *header.Header) int32 {
-	return int32(h.Order().Uint32(h.Bytes[nameValueCCSIDAt:]))
+// folderSet is the character set of the folders. Any but UTF-16 is taken for UTF-8.
+func folderSet(h *header.Header) charset.Set {
+	set, _ := charset.Lookup(int32(h.Order().Uint32(h.Bytes[nameValueCCSIDAt:])), h.Encoding)
+	return set
 }
 
 // Folders returns the folders of an MQRFH2.
@@ -40,12 +40,8 @@ func Folders(h *header.Header) ([]Folder, mq.Result) {
 		stored := rest[4:][:h.Order().Uint32(rest)]
 		rest = rest[4+len(stored):]
 		text := stored
-		if charset.IsUTF16(nameValueCCSID(h)) {
-			units := make([]uint16, len(stored)/2)
-			for i := range units {
-				units[i] = h.Order().Uint16(stored[2*i:])
-			}
-			text = []byte(string(utf16.Decode(units)))
+		if set := folderSet(h); set.Wide() {
+			text, _ = set.Unicode().NewDecoder().Bytes(stored[:len(stored)&^1]) // it never fails
 		}
 		text, _, _ = bytes.Cut(text, []byte{0})
 		folders = append(folders, Folder{text, stored})
@@ -55,11 +51,11 @@ func Folders(h *header.Header) ([]Folder, mq.Result) {
 
 // newHeader returns an MQRFH2 with no folders. Join fills in its description of what follows.
 func newHeader() header.Header {
-	h := header.Header{Description: header.Description{Encoding: mq.MQENC_NATIVE, CCSID: utf8CCSID}, Bytes: make([]byte, fixedLength)}
+	h := header.Header{Description: header.Description{Encoding: mq.MQENC_NATIVE, CCSID: charset.UTF8}, Bytes: make([]byte, fixedLength)}
 	mq.Pad(h.Format[:], mq.MQFMT_RF_HEADER_2)
 	copy(h.Bytes, mq.MQRFH_STRUC_ID)
 	h.Order().PutUint32(h.Bytes[4:], mq.MQRFH_VERSION_2)
-	h.Order().PutUint32(h.Bytes[nameValueCCSIDAt:], utf8CCSID)
+	h.Order().PutUint32(h.Bytes[nameValueCCSIDAt:], charset.UTF8)
 	return h
 }
 
@@ -77,17 +73,13 @@ func setFolders(h *header.Header, folders []Folder) {
 }
 
 // encodeFolder pads with blanks to a multiple of four bytes.
-func encodeFolder(h *header.Header, text []byte) (stored []byte) {
-	if !charset.IsUTF16(nameValueCCSID(h)) {
-		return append(slices.Clip(text), "   "[:-len(text)&3]...)
+func encodeFolder(h *header.Header, text []byte) []byte {
+	var set charset.Set
+	if folderSet(h).Wide() {
+		set = folderSet(h)
+		text, _ = set.Unicode().NewEncoder().Bytes(text) // it never fails
 	}
-	for _, unit := range utf16.Encode(bytes.Runes(text)) {
-		stored = h.Order().AppendUint16(stored, unit)
-	}
-	if len(stored)%4 != 0 {
-		stored = h.Order().AppendUint16(stored, ' ')
-	}
-	return stored
+	return set.Pad(slices.Clip(text), (len(text)+3)&^3)
 }
 
 // Build returns an MQRFH2 with these folders, for a Chain to Join.

@@ -103,7 +103,8 @@ func (m *Message) Take(chosen func(folder string) bool) (properties []mq.Propert
 			return err == nil
 		})
 		if len(kept) < len(m.folders[i]) {
-			if m.changed = true; len(kept) == 0 {
+			m.changed = true
+			if len(kept) == 0 {
 				continue
 			}
 			setFolders(&h, kept)
@@ -134,12 +135,7 @@ func (m *Message) Add(properties []mq.Property) {
 	for at < len(m.chain.Headers) && slices.ContainsFunc(leadingFormats, m.chain.Headers[at].Is) {
 		at++
 	}
-	if at == len(m.chain.Headers) || !m.chain.Headers[at].Is(mq.MQFMT_RF_HEADER_2) {
-		m.chain.Headers, m.folders = slices.Insert(m.chain.Headers, at, newHeader()), slices.Insert(m.folders, at, nil)
-	}
-	m.folders[at] = append(m.folders[at], writeFolders(properties)...)
-	setFolders(&m.chain.Headers[at], m.folders[at])
-	m.changed = true
+	m.edit(at, func(folders []Folder) []Folder { return append(folders, writeFolders(properties)...) })
 }
 
 // Bytes returns the data as it now is, and changes md to describe it.
@@ -152,15 +148,24 @@ func (m *Message) Bytes(md *mq.MD) []byte {
 	return data
 }
 
-// leads reports whether the data starts with an MQRFH2.
-func (m *Message) leads() bool {
-	return len(m.chain.Headers) > 0 && m.chain.Headers[0].Is(mq.MQFMT_RF_HEADER_2)
+// isRFH2 reports whether there is an MQRFH2 at a place in the chain.
+func (m *Message) isRFH2(at int) bool {
+	return at < len(m.chain.Headers) && m.chain.Headers[at].Is(mq.MQFMT_RF_HEADER_2)
+}
+
+// edit changes the folders of the MQRFH2 at a place in the chain, or of a new one there.
+func (m *Message) edit(at int, change func([]Folder) []Folder) {
+	if !m.isRFH2(at) {
+		m.chain.Headers, m.folders = slices.Insert(m.chain.Headers, at, newHeader()), slices.Insert(m.folders, at, nil)
+	}
+	m.folders[at], m.changed = change(m.folders[at]), true
+	setFolders(&m.chain.Headers[at], m.folders[at])
 }
 
 // TakeFolders removes the folders of one name from the MQRFH2 that starts the data, and returns their text.
 // A header that loses its last folder goes too.
 func (m *Message) TakeFolders(name string) (taken [][]byte) {
-	if !m.leads() {
+	if !m.isRFH2(0) {
 		return nil
 	}
 	m.folders[0] = slices.DeleteFunc(m.folders[0], func(f Folder) bool {
@@ -173,7 +178,8 @@ func (m *Message) TakeFolders(name string) (taken [][]byte) {
 	if taken == nil {
 		return nil
 	}
-	if m.changed = true; len(m.folders[0]) == 0 {
+	m.changed = true
+	if len(m.folders[0]) == 0 {
 		m.chain.Headers, m.folders = m.chain.Headers[1:], m.folders[1:]
 	} else {
 		setFolders(&m.chain.Headers[0], m.folders[0])
@@ -183,10 +189,5 @@ func (m *Message) TakeFolders(name string) (taken [][]byte) {
 
 // Lead makes a folder the first thing in the data, in the MQRFH2 that starts it or in a new one.
 func (m *Message) Lead(folder []byte) {
-	if !m.leads() {
-		m.chain.Headers, m.folders = slices.Insert(m.chain.Headers, 0, newHeader()), slices.Insert(m.folders, 0, nil)
-	}
-	m.folders[0] = slices.Insert(m.folders[0], 0, Folder{Text: folder})
-	setFolders(&m.chain.Headers[0], m.folders[0])
-	m.changed = true
+	m.edit(0, func(folders []Folder) []Folder { return slices.Insert(folders, 0, Folder{Text: folder}) })
 }

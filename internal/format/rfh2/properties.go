@@ -4,11 +4,11 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/format/property"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -80,7 +80,8 @@ func (r *folderReader) appendProperties(properties []mq.Property, group string, 
 		if len(name) > mq.MQ_MAX_PROPERTY_NAME_LENGTH+len("usr.") {
 			return nil, fmt.Errorf("a property's name is longer than %d bytes", mq.MQ_MAX_PROPERTY_NAME_LENGTH)
 		}
-		if r.namesLength += len(name); r.namesLength > maxNamesLength {
+		r.namesLength += len(name)
+		if r.namesLength > maxNamesLength {
 			return nil, fmt.Errorf("the full names in a message's folders can have at most %d bytes in all", maxNamesLength)
 		}
 		if e.Children != nil {
@@ -89,7 +90,8 @@ func (r *folderReader) appendProperties(properties []mq.Property, group string, 
 			}
 			continue
 		}
-		if r.properties++; r.properties > maxProperties {
+		r.properties++
+		if r.properties > maxProperties {
 			return nil, fmt.Errorf("a message's folders can hold at most %d properties", maxProperties)
 		}
 		p := mq.Property{Name: name, Support: mq.MQPD_SUPPORT_OPTIONAL, CopyOptions: mq.MQCOPY_DEFAULT}
@@ -139,19 +141,12 @@ func readValue(name string, e *Element) (kind int32, value []byte, err error) {
 		return t.kind, value, err
 	case mq.MQTYPE_BOOLEAN:
 		var on bool
-		if on, err = strconv.ParseBool(text); on {
+		on, err = strconv.ParseBool(text)
+		if on {
 			bits = 1
 		}
-	case mq.MQTYPE_FLOAT32, mq.MQTYPE_FLOAT64:
-		var f float64
-		f, err = strconv.ParseFloat(text, 8*t.size)
-		if bits = math.Float64bits(f); t.size == 4 {
-			bits = uint64(math.Float32bits(float32(f)))
-		}
 	default:
-		var n int64
-		n, err = strconv.ParseInt(text, 10, 8*t.size)
-		bits = uint64(n)
+		bits, err = property.ParseNumber(text, t.kind)
 	}
 	if err != nil && !given {
 		return mq.MQTYPE_STRING, []byte(e.Text), nil
@@ -165,7 +160,8 @@ func writeFolders(properties []mq.Property) []Folder {
 	for _, members := range grouped(properties, 0) {
 		name := folderOf(&members[0])
 		var out strings.Builder
-		if out.WriteString("<" + name); !slices.Contains(definedFolders, name) {
+		out.WriteString("<" + name)
+		if !slices.Contains(definedFolders, name) {
 			out.WriteString(" content='properties'")
 		}
 		out.WriteString(">")

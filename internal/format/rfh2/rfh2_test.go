@@ -14,11 +14,11 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-func property(name string, kind int32, value ...byte) mq.Property {
+func newProperty(name string, kind int32, value ...byte) mq.Property {
 	return mq.Property{Name: name, Type: kind, Value: value, Support: mq.MQPD_SUPPORT_OPTIONAL, CopyOptions: mq.MQCOPY_DEFAULT}
 }
 
-func text(name, value string) mq.Property { return property(name, mq.MQTYPE_STRING, []byte(value)...) }
+func text(name, value string) mq.Property { return newProperty(name, mq.MQTYPE_STRING, []byte(value)...) }
 
 // message returns "body" in CCSID 819, behind an MQRFH2 if there are folders.
 func message(folders ...string) (mq.MD, []byte) {
@@ -51,10 +51,10 @@ func TestPropertiesSurviveAHeader(t *testing.T) { // RFH-013 to RFH-019
 	described := text("mq.needed", "x")
 	described.Context, described.Support, described.CopyOptions = mq.MQPD_USER_CONTEXT, mq.MQPD_SUPPORT_REQUIRED, mq.MQCOPY_REPLY|mq.MQCOPY_FORWARD
 	properties := []mq.Property{
-		text("usr.text", " <a> &amp; \x00é "), text("usr.empty", ""), property("usr.null", mq.MQTYPE_NULL),
-		property("usr.bytes", mq.MQTYPE_BYTE_STRING, 0, 255), property("usr.yes", mq.MQTYPE_BOOLEAN, 1, 0, 0, 0),
-		property("f.g.tiny", mq.MQTYPE_INT8, 128), property("f.g.long", mq.MQTYPE_INT64, 0, 0, 0, 0, 0, 0, 0, 128),
-		property("f.real", mq.MQTYPE_FLOAT32, binary.LittleEndian.AppendUint32(nil, math.Float32bits(1.1754943508222875e-38))...),
+		text("usr.text", " <a> &amp; \x00é "), text("usr.empty", ""), newProperty("usr.null", mq.MQTYPE_NULL),
+		newProperty("usr.bytes", mq.MQTYPE_BYTE_STRING, 0, 255), newProperty("usr.yes", mq.MQTYPE_BOOLEAN, 1, 0, 0, 0),
+		newProperty("f.g.tiny", mq.MQTYPE_INT8, 128), newProperty("f.g.long", mq.MQTYPE_INT64, 0, 0, 0, 0, 0, 0, 0, 128),
+		newProperty("f.real", mq.MQTYPE_FLOAT32, binary.LittleEndian.AppendUint32(nil, math.Float32bits(1.1754943508222875e-38))...),
 		described,
 	}
 	md, body := message()

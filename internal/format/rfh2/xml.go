@@ -82,7 +82,8 @@ func (p *parser) openingTag() (e Element, empty bool, err error) {
 		}
 		quote := "'"
 		if !p.skip(quote) {
-			if quote = `"`; !p.skip(quote) {
+			quote = `"`
+			if !p.skip(quote) {
 				return e, false, fmt.Errorf("the value of attribute %q has no quotes", name)
 			}
 		}
@@ -102,7 +103,8 @@ func (p *parser) element(depth int) (Element, error) {
 	if depth > MaxDepth {
 		return Element{}, fmt.Errorf("elements nest more than %d deep", MaxDepth)
 	}
-	if p.elements++; p.elements > maxElements {
+	p.elements++
+	if p.elements > maxElements {
 		return Element{}, fmt.Errorf("a folder can have at most %d elements", maxElements)
 	}
 	e, empty, err := p.openingTag()
@@ -113,7 +115,8 @@ func (p *parser) element(depth int) (Element, error) {
 			return e, fmt.Errorf("element %q is not closed", e.Name)
 		}
 		text.WriteString(unescape(p.rest[:end]))
-		switch p.rest = p.rest[end:]; {
+		p.rest = p.rest[end:]
+		switch {
 		case p.skip("</"):
 			if p.name() != e.Name || !p.skip(">") {
 				return e, fmt.Errorf("element %q is closed by another name", e.Name)
@@ -131,7 +134,8 @@ func (p *parser) element(depth int) (Element, error) {
 			e.Children = append(e.Children, child)
 		}
 	}
-	if e.Text = text.String(); err == nil && e.Children != nil && strings.Trim(e.Text, spaces) != "" {
+	e.Text = text.String()
+	if err == nil && e.Children != nil && strings.Trim(e.Text, spaces) != "" {
 		err = fmt.Errorf("element %q has both text and elements", e.Name)
 	}
 	return e, err
@@ -160,7 +164,8 @@ func unescape(text string) string {
 			}
 		}
 		out.WriteString(before)
-		if text = after; closed && value != "" {
+		text = after
+		if closed && value != "" {
 			out.WriteString(value)
 			text = after[len(name)+1:]
 		} else {

@@ -47,7 +47,8 @@ func (q QMgr) SetPlacement(p Placement) error {
 		return err
 	}
 	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
 		err = os.Rename(file.Name(), q.placementFile())
 	}
 	if err != nil {

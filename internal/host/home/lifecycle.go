@@ -12,8 +12,10 @@ import (
 // Create makes the queue manager's folder, and reports whether it did. Of two callers at once, one creates it.
 func (q QMgr) Create() (created bool, err error) {
 	all := filepath.Dir(q.Dir)
-	if err = os.MkdirAll(filepath.Dir(all), 0o755); err == nil {
-		if err = makeOpenFolder(all); err == nil || errors.Is(err, fs.ErrExist) {
+	err = os.MkdirAll(filepath.Dir(all), 0o755)
+	if err == nil {
+		err = makeOpenFolder(all)
+		if err == nil || errors.Is(err, fs.ErrExist) {
 			err = makeOpenFolder(q.Dir)
 		}
 	}
@@ -48,7 +50,8 @@ func (r Root) Delete(q QMgr) (err error) {
 	if err != nil {
 		return err
 	}
-	if err = os.Rename(q.Dir, filepath.Join(aside, "qmgr")); err == nil && r.Default() == q.Name {
+	err = os.Rename(q.Dir, filepath.Join(aside, "qmgr"))
+	if err == nil && r.Default() == q.Name {
 		err = r.SetDefault("")
 	}
 	return errors.Join(err, os.RemoveAll(aside))

@@ -51,7 +51,8 @@ func (q QMgr) Kill() error {
 	victim := 0
 	for deadline := time.Now().Add(killPatience); time.Now().Before(deadline); time.Sleep(pollInterval) {
 		status, pid := q.Status()
-		if victim = cmp.Or(victim, pid); !status.Active() || status == Standby || pid != 0 && pid != victim { // a standby may take over
+		victim = cmp.Or(victim, pid)
+		if !status.Active() || status == Standby || pid != 0 && pid != victim { // a standby may take over
 			return nil
 		}
 		if err := signalIfHolder(pid, q.lockFile(), syscall.SIGKILL); err != nil {

@@ -14,7 +14,8 @@ import (
 // FindOrMakeSpare is Find for a server that must start even if its user has no home to write in. That user gets a
 // spare root in a temporary folder, which Find gives from then on.
 func FindOrMakeSpare(getenv func(string) string) (root Root, spare bool, err error) {
-	if root = Personal(getenv); getenv("EMCUE_DATA") != "" || !lacksHome(getenv, root) {
+	root = Personal(getenv)
+	if getenv("EMCUE_DATA") != "" || !lacksHome(getenv, root) {
 		root, err = Find(getenv)
 		return root, false, err
 	}
