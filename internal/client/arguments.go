@@ -32,7 +32,8 @@ func (a Array[T]) check(name string, badCount, badPointer int32) ([]T, mq.Result
 	return unsafe.Slice(a.First, a.Count), mq.OK
 }
 
-func checkBuffer(buffer Array[byte]) ([]byte, mq.Result) {
+// CheckBuffer is the check that every verb, and the MQAI, makes of its Buffer and BufferLength.
+func CheckBuffer(buffer Array[byte]) ([]byte, mq.Result) {
 	return buffer.check("Buffer", mq.MQRC_BUFFER_LENGTH_ERROR, mq.MQRC_BUFFER_ERROR)
 }
 

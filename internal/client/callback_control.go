@@ -155,7 +155,7 @@ func (d *dispatcher) anyActive() bool {
 
 // stop and suspend ask again after each sleep, because a callback may have undone the request.
 func (d *dispatcher) stop(thread Thread) mq.Result {
-	for !d.ended && (d.state != stopped || d.inTurn) {
+	for !d.ended && (d.state != stopped || d.inTask) {
 		if d.state != stopped && !d.stopping {
 			if !d.waitedOn {
 				if result := d.needThread(); result.Failed() {
@@ -165,7 +165,7 @@ func (d *dispatcher) stop(thread Thread) mq.Result {
 			d.stopping = true
 			d.interrupt()
 		}
-		if d.hasTurn(thread) {
+		if d.ownsTask(thread) {
 			break
 		}
 		d.sleep(time.Time{})
@@ -182,7 +182,7 @@ func (d *dispatcher) suspend(thread Thread) mq.Result {
 			d.state = suspended
 			d.interrupt()
 		}
-		if !d.inTurn || d.hasTurn(thread) {
+		if !d.inTask || d.ownsTask(thread) {
 			break
 		}
 		d.sleep(time.Time{})

@@ -28,7 +28,7 @@ const (
 
 // dispatcher runs a connection's callbacks. The connection's mu guards it, and is held on entry to each method.
 //
-// Work is done in turns, one at a time. A get and its callback are one turn, and so is whatever changes
+// Work is done in tasks, one at a time. A get and its callback are one task, and so is whatever changes
 // the callbacks, so a message that has been taken always finds its consumer still there.
 type dispatcher struct {
 	*connection
@@ -47,8 +47,8 @@ type dispatcher struct {
 	starters   int
 	firstGetAt time.Time
 
-	inTurn    bool
-	turnOwner Thread
+	inTask    bool
+	taskOwner Thread
 	// callee is the kernel's id of the thread that is in a callback, or 0. Unlike a Thread, it tells goroutines apart.
 	callee int
 
@@ -84,9 +84,9 @@ func (d *dispatcher) inCallback() bool {
 	return d != nil && d.callee != 0 && d.callee == syscall.Gettid()
 }
 
-// hasTurn is also true of a C signal handler that has interrupted the turn's wait.
-func (d *dispatcher) hasTurn(thread Thread) bool {
-	return d.inCallback() || d.inTurn && thread != AnyThread && thread == d.turnOwner
+// ownsTask is also true of a C signal handler that has interrupted the task's wait.
+func (d *dispatcher) ownsTask(thread Thread) bool {
+	return d.inCallback() || d.inTask && thread != AnyThread && thread == d.taskOwner
 }
 
 var errAsyncActive = mq.Fail(mq.MQRC_HCONN_ASYNC_ACTIVE,
@@ -118,7 +118,7 @@ func (d *dispatcher) unlocked(work func()) {
 	work()
 }
 
-// sleep returns after a wake, at the deadline, or for no reason. It waits through the host, as awaitTurn does.
+// sleep returns after a wake, at the deadline, or for no reason. It waits through the host, as awaitRelease does.
 func (d *dispatcher) sleep(deadline time.Time) {
 	parker := d.host.NewParker()
 	d.sleepers = append(d.sleepers, parker)
@@ -143,7 +143,7 @@ func (d *dispatcher) interrupt() {
 	d.wake()
 }
 
-// exclusively does the work of a program's call as a turn, or as part of the callback that made the call.
+// exclusively does the work of a program's call as a task, or as part of the callback that made the call.
 func (d *dispatcher) exclusively(thread Thread, work func() mq.Result) (result mq.Result) {
 	for {
 		switch result = d.admit(thread); {
@@ -151,20 +151,20 @@ func (d *dispatcher) exclusively(thread Thread, work func() mq.Result) (result m
 			return result
 		case d.inCallback():
 			return work()
-		case d.hasTurn(thread):
+		case d.ownsTask(thread):
 			return mq.Fail(mq.MQRC_CALL_IN_PROGRESS, "a signal handler cannot use the connection of the call that it interrupted")
-		case !d.inTurn && !d.interrupted:
-			d.takeTurn(thread, func() { result = work() })
+		case !d.inTask && !d.interrupted:
+			d.runTask(thread, func() { result = work() })
 			return result
 		}
 		d.sleep(time.Time{})
 	}
 }
 
-func (d *dispatcher) takeTurn(thread Thread, work func()) {
-	d.inTurn, d.turnOwner = true, thread
+func (d *dispatcher) runTask(thread Thread, work func()) {
+	d.inTask, d.taskOwner = true, thread
 	defer func() {
-		d.inTurn = false
+		d.inTask = false
 		d.wake()
 	}()
 	work()
@@ -172,7 +172,7 @@ func (d *dispatcher) takeTurn(thread Thread, work func()) {
 	d.makeLastCalls(thread)
 }
 
-// call runs a program's function, within a turn or an interruption. It returns the ReconnectDelay that the function left.
+// call runs a program's function, within a task or an interruption. It returns the ReconnectDelay that the function left.
 func (d *dispatcher) call(thread Thread, k *consumer, arguments Callback) int32 {
 	for d.interrupted && d.callee != 0 && !d.inCallback() {
 		d.sleep(time.Time{})
@@ -205,7 +205,7 @@ func (d *dispatcher) useLink(thread Thread, call func(context.Context) mq.Result
 	}
 	ctx, state := d.ctx, d.state
 	if d.busy {
-		d.awaitTurn()
+		d.awaitRelease()
 	}
 	d.busy, d.onLink, d.caller = true, true, thread
 	if d.state != state || d.stopping || d.halted || d.ended || len(d.blocked) > 0 {
@@ -265,17 +265,17 @@ func (d *dispatcher) run(thread Thread) {
 func (d *dispatcher) step(thread Thread) {
 	unstarted := slices.IndexFunc(d.consumers, func(k *consumer) bool { return !k.started })
 	switch {
-	case d.inTurn, d.halted && !d.stopping:
+	case d.inTask, d.halted && !d.stopping:
 		d.sleep(time.Time{})
 	case d.stopping:
-		d.takeTurn(thread, func() { d.finishStop(thread) })
+		d.runTask(thread, func() { d.finishStop(thread) })
 	case unstarted >= 0:
-		d.takeTurn(thread, func() { d.startConsumer(thread, d.consumers[unstarted]) })
+		d.runTask(thread, func() { d.startConsumer(thread, d.consumers[unstarted]) })
 	case d.startup != nil:
 		d.endStartup(mq.OK)
 	case d.starters > 0 || !d.firstGetAt.IsZero():
 		d.yieldToStarter()
 	default:
-		d.takeTurn(thread, func() { d.consume(thread) })
+		d.runTask(thread, func() { d.consume(thread) })
 	}
 }

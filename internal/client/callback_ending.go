@@ -94,14 +94,14 @@ func halt(thread Thread, ending ...*connection) {
 	}
 	deadline := time.Now().Add(lastCallbackLimit)
 	for _, d := range dispatchers {
-		d.awaitTurnEnd(thread, deadline)
+		d.awaitTaskEnd(thread, deadline)
 	}
 }
 
-func (d *dispatcher) awaitTurnEnd(thread Thread, deadline time.Time) {
+func (d *dispatcher) awaitTaskEnd(thread Thread, deadline time.Time) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for d.inTurn && !d.hasTurn(thread) && time.Now().Before(deadline) {
+	for d.inTask && !d.ownsTask(thread) && time.Now().Before(deadline) {
 		d.sleep(deadline)
 	}
 }

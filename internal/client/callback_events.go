@@ -20,7 +20,7 @@ type watcher struct {
 	lost               mq.Result
 	handlerKnowsOfLoss bool
 
-	// interrupted is set while the event handler is told of reconnection, which may be outside any turn.
+	// interrupted is set while the event handler is told of reconnection, which may be outside any task.
 	interrupted bool
 	// lateEvents could not be told at once, because another thread was in a callback.
 	lateEvents []*Callback
@@ -56,7 +56,7 @@ func (d *dispatcher) watch(thread Thread) {
 		d.callsSeen, d.quietSince = d.calls, time.Now()
 	}
 	switch watchAt := d.quietSince.Add(quietBeforeWatch); {
-	case d.handler == nil || d.handler.suspended || d.lost.Failed() || d.halted || d.inTurn:
+	case d.handler == nil || d.handler.suspended || d.lost.Failed() || d.halted || d.inTask:
 		d.sleep(time.Time{})
 	case time.Now().Before(watchAt):
 		d.sleep(watchAt)
@@ -66,9 +66,9 @@ func (d *dispatcher) watch(thread Thread) {
 	default:
 		await := wire.AwaitCall{Options: d.quiescingOption(), WaitInterval: mq.MQWI_UNLIMITED}
 		result := d.useLink(thread, func(ctx context.Context) mq.Result { return d.link.Await(ctx, &await) })
-		// If a turn has begun meanwhile, the next wait gives the same answer.
-		if result.Reason != mq.MQRC_NO_MSG_AVAILABLE && !d.inTurn {
-			d.takeTurn(thread, func() { d.announce(thread, result) })
+		// If a task has begun meanwhile, the next wait gives the same answer.
+		if result.Reason != mq.MQRC_NO_MSG_AVAILABLE && !d.inTask {
+			d.runTask(thread, func() { d.announce(thread, result) })
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -30,6 +31,11 @@ var connectOptions = mq.OptionRules{Prefix: "MQCNO", Others: mq.MQCNO_GENERATE_C
 	mq.MQCNO_RECONNECT | mq.MQCNO_RECONNECT_DISABLED | mq.MQCNO_RECONNECT_Q_MGR,
 	mq.MQCNO_ACTIVITY_TRACE_ENABLED | mq.MQCNO_ACTIVITY_TRACE_DISABLED,
 }}
+
+var isTool atomic.Bool
+
+// MarkAsTool says that this process is one of emcue's own tools, whose connections no injected fault hits.
+func MarkAsTool() { isTool.Store(true) }
 
 // Connect is MQCONNX. MQCONN is the same with a version 1 CNO and no options.
 func Connect(host dial.Host, thread Thread, qmgrName string, cno *mq.CNO, handle *mq.Hconn) mq.Result {
@@ -119,6 +125,24 @@ func disconnect(thread Thread, handle *mq.Hconn) (result mq.Result) {
 	c.end()
 	*handle = mq.MQHC_UNUSABLE_HCONN
 	return c.use().Disconnect()
+}
+
+// ConnectForWeb connects the web server to a queue manager in this process, on a user's behalf. Any goroutine may use the handle.
+// notify is told when the queue manager quiesces or ends the connection, and must not block.
+func ConnectForWeb(qmgrName, program string, user *wire.WebPeer, notify func(wire.Notice), handle *mq.Hconn) mq.Result {
+	engine := wire.Lookup(qmgrName)
+	if engine == nil {
+		return mq.Failf(mq.MQRC_Q_MGR_NOT_AVAILABLE, "queue manager %s is not running here", qmgrName)
+	}
+	c := &connection{host: dial.GoHost{}, sharing: mq.MQCNO_HANDLE_SHARE_BLOCK}
+	c.about = wire.ConnectCall{QMgrName: qmgrName, Options: c.sharing, ApplName: program, Tool: true}
+	link, result := engine.Connect(&c.about, wire.Peer{UID: -1, PID: os.Getpid(), Web: user, Parker: c.host.NewParker(), Notify: notify})
+	if !result.Failed() {
+		c.link = link
+		connections.add(c)
+		*handle = c.handle
+	}
+	return result
 }
 
 // ThreadEnded abandons the connection that only this thread could use.

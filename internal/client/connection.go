@@ -54,10 +54,10 @@ type connection struct {
 	get     wire.GetCall
 }
 
-// blockedCall is a thread that waits its turn on a connection shared with MQCNO_HANDLE_SHARE_BLOCK.
+// blockedCall is a thread that waits for a connection shared with MQCNO_HANDLE_SHARE_BLOCK.
 type blockedCall struct {
-	parker wire.Parker
-	turn   atomic.Bool
+	parker  wire.Parker
+	granted atomic.Bool
 }
 
 var errUnknownHconn = mq.Fail(mq.MQRC_HCONN_ERROR, "the connection handle did not come from MQCONN or MQCONNX, or has been disconnected")
@@ -82,7 +82,7 @@ func enter(thread Thread, handle mq.Hconn) (*connection, mq.Result) {
 			c.mu.Unlock()
 			return nil, mq.Fail(mq.MQRC_CALL_IN_PROGRESS, "another call is using this connection; use one connection for each thread, or MQCNO_HANDLE_SHARE_BLOCK")
 		}
-		c.awaitTurn()
+		c.awaitRelease()
 	}
 	defer c.mu.Unlock()
 	if c.ended {
@@ -103,12 +103,12 @@ func (c *connection) checkOwner(thread Thread) mq.Result {
 	return mq.OK
 }
 
-// awaitTurn waits through the host, not on a mutex, so that a C program still gets its signals.
-func (c *connection) awaitTurn() {
+// awaitRelease waits through the host, not on a mutex, so that a C program still gets its signals.
+func (c *connection) awaitRelease() {
 	call := &blockedCall{parker: c.host.NewParker()}
 	c.blocked = append(c.blocked, call)
 	c.mu.Unlock()
-	for !call.turn.Load() {
+	for !call.granted.Load() {
 		call.parker.Park(time.Time{})
 	}
 	c.mu.Lock()
@@ -142,7 +142,7 @@ func (c *connection) passOn(result *mq.Result) {
 		woken = len(c.blocked)
 	}
 	for _, call := range c.blocked[:woken] {
-		call.turn.Store(true)
+		call.granted.Store(true)
 		call.parker.Unpark()
 	}
 	c.blocked = c.blocked[woken:]

@@ -33,6 +33,22 @@ func Put1(thread Thread, hconn mq.Hconn, od *mq.OD, md *mq.MD, pmo *mq.PMO, buff
 	return c.openAndSend(od, md, pmo, buffer)
 }
 
+// PutWithRecords is MQPUT, or MQPUT1 if od is not nil, with the records of a distribution list.
+// Those are outputs even if the call fails.
+func PutWithRecords(thread Thread, hconn mq.Hconn, hobj mq.Hobj, od *mq.OD, md *mq.MD, pmo *mq.PMO, buffer Array[byte], records *mq.PutRecords) (result mq.Result) {
+	c, result := enter(thread, hconn)
+	if c == nil {
+		return result
+	}
+	defer c.leave(&result)
+	c.records = records
+	defer func() { c.records = nil }()
+	if od == nil {
+		return c.send(hobj, nil, md, pmo, buffer)
+	}
+	return c.openAndSend(od, md, pmo, buffer)
+}
+
 func (c *connection) openAndSend(od *mq.OD, md *mq.MD, pmo *mq.PMO, buffer Array[byte]) mq.Result {
 	seen, result := checkOD(od)
 	if result.Failed() {
@@ -55,7 +71,7 @@ func (c *connection) send(hobj mq.Hobj, od *mq.OD, md *mq.MD, pmo *mq.PMO, buffe
 	if callersPMO == nil {
 		return badStructure(mq.MQRC_PMO_ERROR, "MQPMO")
 	}
-	body, result := checkBuffer(buffer)
+	body, result := CheckBuffer(buffer)
 	if result.Failed() {
 		return result
 	}
@@ -102,7 +118,7 @@ func Get(ctx context.Context, thread Thread, hconn mq.Hconn, hobj mq.Hobj,
 		call.MD, call.Room = defaultMD, 0
 		return c.use().Get(ctx, call)
 	}
-	room, result := checkBuffer(buffer)
+	room, result := CheckBuffer(buffer)
 	if result.Failed() {
 		return result
 	}

@@ -26,7 +26,7 @@ func checkBufferCall(s *optionsStructure, options *mq.HandleOptions, md *mq.MD, 
 	default:
 		d = header.Of(md)
 		mq.BlankAfterNUL(d.Format[:])
-		data, result = checkBuffer(buffer)
+		data, result = CheckBuffer(buffer)
 	}
 	return d, data, result
 }

@@ -54,45 +54,45 @@ func silenceLimit(interval int32) time.Duration {
 	return time.Duration(int64(interval)+min(int64(interval), 60)) * HeartbeatUnit
 }
 
-// Rhythm is one end's timing. Its zero value has no heartbeats.
-type Rhythm struct {
+// Timing is one end's timing. Its zero value has no heartbeats.
+type Timing struct {
 	// period is between looks at the connection, gap is the quiet after which a heartbeat is sent, and limit the other end's time.
 	period, gap, Limit time.Duration
 }
 
-// agreedRhythm looks thrice in an interval, which keeps the gap between heartbeats below it.
-func agreedRhythm(c *wire.ChannelCall) Rhythm {
+// agreedTiming looks thrice in an interval, which keeps the gap between heartbeats below it.
+func agreedTiming(c *wire.ChannelCall) Timing {
 	period := time.Duration(c.Heartbeat) * HeartbeatUnit / 3
-	return Rhythm{period, period, silenceLimit(c.Heartbeat)}
+	return Timing{period, period, silenceLimit(c.Heartbeat)}
 }
 
 func failoverTime(c *wire.ChannelCall) time.Duration {
 	return time.Duration(c.FailoverMillis) * time.Millisecond
 }
 
-// ServerRhythm beats faster for a queue manager that fails over, but gives its clients as long as ever.
-func ServerRhythm(c *wire.ChannelCall) Rhythm {
-	r := agreedRhythm(c)
+// ServerTiming beats faster for a queue manager that fails over, but gives its clients as long as ever.
+func ServerTiming(c *wire.ChannelCall) Timing {
+	t := agreedTiming(c)
 	if c.FailoverMillis > 0 {
-		r.period = min(r.period, failoverTime(c)/8)
-		r.gap = r.period
+		t.period = min(t.period, failoverTime(c)/8)
+		t.gap = t.period
 	}
-	return r
+	return t
 }
 
-// ClientRhythm gives up on a silent instance at the time when another takes over from it.
-func ClientRhythm(c *wire.ChannelCall) Rhythm {
-	r := agreedRhythm(c)
+// ClientTiming gives up on a silent instance at the time when another takes over from it.
+func ClientTiming(c *wire.ChannelCall) Timing {
+	t := agreedTiming(c)
 	if c.FailoverMillis > 0 {
-		r.period, r.Limit = min(r.period, failoverTime(c)/10), min(r.Limit, failoverTime(c))
+		t.period, t.Limit = min(t.period, failoverTime(c)/10), min(t.Limit, failoverTime(c))
 	}
-	return r
+	return t
 }
 
-// Pulse sends a connection's heartbeats, and notices when the other end has fallen silent.
-type Pulse struct {
+// Monitor sends a connection's heartbeats, and notices when the other end has fallen silent.
+type Monitor struct {
 	meter *Meter
-	Rhythm
+	Timing
 	beat, dead func()
 
 	mu             sync.Mutex
@@ -102,62 +102,62 @@ type Pulse struct {
 	readStall, writeStall, quiet time.Duration
 }
 
-// StartPulse returns nil for a rhythm without heartbeats. beat may block, but must not if an earlier one has.
-func StartPulse(m *Meter, r Rhythm, beat, dead func()) *Pulse {
-	if r.period <= 0 {
+// StartMonitor returns nil for a timing without heartbeats. beat may block, but must not if an earlier one has.
+func StartMonitor(meter *Meter, t Timing, beat, dead func()) *Monitor {
+	if t.period <= 0 {
 		return nil
 	}
-	p := &Pulse{meter: m, Rhythm: r, beat: beat, dead: dead}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.timer = time.AfterFunc(p.period, panics.Guard(p.tick, dead))
-	return p
+	m := &Monitor{meter: meter, Timing: t, beat: beat, dead: dead}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.timer = time.AfterFunc(m.period, panics.Guard(m.tick, dead))
+	return m
 }
 
-func (p *Pulse) tick() {
-	if act := p.look(); act != nil {
+func (m *Monitor) tick() {
+	if act := m.look(); act != nil {
 		act()
 	}
 }
 
 // look counts ticks and not the clock, so that a process that was suspended does not blame the other end.
-func (p *Pulse) look() (act func()) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.timer == nil {
+func (m *Monitor) look() (act func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.timer == nil {
 		return nil
 	}
-	sent, received := p.meter.traffic.BytesSent.Load(), p.meter.traffic.BytesReceived.Load()
-	quiet := sent == p.sent
+	sent, received := m.meter.traffic.BytesSent.Load(), m.meter.traffic.BytesReceived.Load()
+	quiet := sent == m.sent
 	stall := func(total *time.Duration, stalled bool) {
-		if *total += p.period; !stalled {
+		if *total += m.period; !stalled {
 			*total = 0
 		}
 	}
-	stall(&p.readStall, received == p.received && p.meter.reading.Load())
-	stall(&p.writeStall, quiet && p.meter.writing.Load())
-	stall(&p.quiet, quiet)
-	p.sent, p.received = sent, received
-	if max(p.readStall, p.writeStall) >= p.Limit {
-		return p.dead
+	stall(&m.readStall, received == m.received && m.meter.reading.Load())
+	stall(&m.writeStall, quiet && m.meter.writing.Load())
+	stall(&m.quiet, quiet)
+	m.sent, m.received = sent, received
+	if max(m.readStall, m.writeStall) >= m.Limit {
+		return m.dead
 	}
-	p.timer.Reset(p.period)
-	if p.quiet >= p.gap {
-		return p.beat
+	m.timer.Reset(m.period)
+	if m.quiet >= m.gap {
+		return m.beat
 	}
 	return nil
 }
 
 // Stop may be called on nil.
-func (p *Pulse) Stop() {
-	if p == nil {
+func (m *Monitor) Stop() {
+	if m == nil {
 		return
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.timer != nil {
-		p.timer.Stop()
-		p.timer = nil
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.timer != nil {
+		m.timer.Stop()
+		m.timer = nil
 	}
 }
 

@@ -26,11 +26,11 @@ var rounds = []time.Duration{2 * time.Second, 2 * time.Second, 2 * time.Second, 
 // The queue manager must have the name call.QMgrName, unless that is blank or starts with *.
 // A failure has the last attempt's reason, and explains every attempt.
 func (r *Route) Dial(ctx context.Context, call *wire.ConnectCall, resume *wire.Break) (wire.Link, mq.Result) {
-	candidates, patience := r.candidates(), rounds
+	candidates, timeouts := r.candidates(), rounds
 	if len(candidates) == 1 || r.settings.connectTimeout != 0 {
-		patience = []time.Duration{0}
+		timeouts = []time.Duration{0}
 	}
-	for round, limit := range patience {
+	for round, limit := range timeouts {
 		anySilent := false
 		for i := range candidates {
 			c := &candidates[i]

@@ -16,8 +16,8 @@ import (
 )
 
 // dialAddress makes one attempt, with TLS if the channel has a CipherSpec.
-func (r *Route) dialAddress(ctx context.Context, channel *definition, to address, patience time.Duration, call *wire.ConnectCall) (wire.Link, mq.Result) {
-	endpoint := dial.Endpoint{Address: to.hostPort(), Timeout: r.settings.connectTimeout, Patience: patience}
+func (r *Route) dialAddress(ctx context.Context, channel *definition, to address, answerTimeout time.Duration, call *wire.ConnectCall) (wire.Link, mq.Result) {
+	endpoint := dial.Endpoint{Address: to.hostPort(), Timeout: r.settings.connectTimeout, AnswerTimeout: answerTimeout}
 	var err error
 	if endpoint.From, err = chooseLocal(channel.localAddresses, to); err != nil {
 		return nil, mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "no local address can be used: %v; change LocalAddress or MQ_LCLADDR", err)

@@ -40,7 +40,7 @@ type connection struct {
 }
 
 // attempt changes call only if it connects.
-func (r *Route) attempt(ctx context.Context, channel *definition, to address, patience time.Duration, call *wire.ConnectCall, resume *wire.Break) (wire.Link, mq.Result) {
+func (r *Route) attempt(ctx context.Context, channel *definition, to address, answerTimeout time.Duration, call *wire.ConnectCall, resume *wire.Break) (wire.Link, mq.Result) {
 	if channel.Fault.Failed() {
 		return nil, channel.Fault
 	}
@@ -53,7 +53,7 @@ func (r *Route) attempt(ctx context.Context, channel *definition, to address, pa
 		Heartbeat: channel.Heartbeat, MaxMsgLength: channel.MaxMsgLength, SharedConversations: channel.SharedConversations,
 		Resumable: r.reconnectMode(channel) != mq.MQRCN_NO, Resume: resume,
 	}
-	link, result := r.dialAddress(ctx, channel, to, patience, &sent)
+	link, result := r.dialAddress(ctx, channel, to, answerTimeout, &sent)
 	if !result.Failed() {
 		call.Channel, call.ResolvedQMgrName, call.ConnectionID, call.CCSID = sent.Channel, sent.ResolvedQMgrName, sent.ConnectionID, sent.CCSID
 		call.Capabilities = sent.Capabilities

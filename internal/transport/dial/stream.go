@@ -17,10 +17,10 @@ var errHungUp = errors.New("the queue manager closed it")
 
 // streamCarrier is the client's carrier on a byte stream.
 type streamCarrier struct {
-	socket io.Closer
-	reader protocol.Reader
-	writer transport.FrameWriter
-	pulse  atomic.Pointer[transport.Pulse]
+	socket  io.Closer
+	reader  protocol.Reader
+	writer  transport.FrameWriter
+	monitor atomic.Pointer[transport.Monitor]
 	// spinner is set if the stream spins before it sleeps.
 	spinner interface{ Expect(kind int) }
 	// deliberate is set by NoticeEnded.
@@ -114,6 +114,6 @@ func (s *streamCarrier) cancelWith(ctx context.Context, call protocol.Header) (s
 }
 
 func (s *streamCarrier) close() {
-	s.pulse.Load().Stop()
+	s.monitor.Load().Stop()
 	_ = s.socket.Close() // nothing is waiting to be written
 }

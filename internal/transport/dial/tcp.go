@@ -33,8 +33,8 @@ type Endpoint struct {
 	TLS *tls.Config
 	// Timeout bounds the whole connect. Zero means 30 seconds.
 	Timeout time.Duration
-	// Patience, if not zero, bounds the part before the queue manager's first answer.
-	Patience time.Duration
+	// AnswerTimeout, if not zero, bounds the part before the queue manager's first answer.
+	AnswerTimeout time.Duration
 }
 
 // TCP connects through a listener. call.Channel must be set. The connect gives up when ctx ends.
@@ -47,12 +47,12 @@ func TCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall) (w
 	defer cancel()
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	impatient := time.AfterFunc(cmp.Or(to.Patience, timeout), panics.Guard(func() { giveUp(errSilent) }, nil))
-	defer impatient.Stop()
-	link, result := dialTCP(ctx, host, to, call, impatient)
+	answerTimer := time.AfterFunc(cmp.Or(to.AnswerTimeout, timeout), panics.Guard(func() { giveUp(errSilent) }, nil))
+	defer answerTimer.Stop()
+	link, result := dialTCP(ctx, host, to, call, answerTimer)
 	silent := errors.Is(context.Cause(ctx), errSilent)
 	if silent {
-		timeout = cmp.Or(to.Patience, timeout)
+		timeout = cmp.Or(to.AnswerTimeout, timeout)
 	}
 	if result.Failed() && (silent || errors.Is(ctx.Err(), context.DeadlineExceeded)) {
 		result = mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "%q did not answer within %v; check the address, and any firewall on the way", to.Address, timeout)
@@ -66,7 +66,7 @@ var (
 )
 
 // dialTCP stops the timer at the first answer.
-func dialTCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall, impatient *time.Timer) (wire.Link, mq.Result) {
+func dialTCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall, answerTimer *time.Timer) (wire.Link, mq.Result) {
 	socket, err := openTCP(ctx, host, to)
 	if err != nil {
 		return nil, explainTCP(err, to.Address)
@@ -82,7 +82,7 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall
 	link := &Link{carrier: stream, qmgrName: fmt.Sprintf("at %q", to.Address), channel: call.Channel}
 	var result mq.Result
 	err = stream.greet(false)
-	if impatient.Stop(); err != nil {
+	if answerTimer.Stop(); err != nil {
 		result = explainGreeting(err, to)
 	} else {
 		result = link.connect(call)
@@ -100,9 +100,9 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall
 	agreed := *call.Channel
 	agreed.Resume = nil
 	link.channel, link.qmgrName = &agreed, call.ResolvedQMgrName
-	rhythm := transport.ClientRhythm(&agreed)
-	stream.pulse.Store(transport.StartPulse(meter, rhythm, stream.writer.Beat, func() {
-		link.end(fmt.Sprintf("it sent no heartbeat for %v", rhythm.Limit))
+	timing := transport.ClientTiming(&agreed)
+	stream.monitor.Store(transport.StartMonitor(meter, timing, stream.writer.Beat, func() {
+		link.end(fmt.Sprintf("it sent no heartbeat for %v", timing.Limit))
 	}))
 	return link, result
 }

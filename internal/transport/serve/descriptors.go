@@ -9,16 +9,16 @@ import (
 	"github.com/emcue-mq/emcue/internal/host/capacity"
 )
 
-// fewStrangers replaces maxStrangers while descriptors are short.
-const fewStrangers = 8
+// fewUnauthenticated replaces maxUnauthenticated while descriptors are short.
+const fewUnauthenticated = 8
 
-// strangersAllowed keeps silent peers from taking the store's descriptors.
+// unauthenticatedAllowed keeps silent peers from taking the store's descriptors.
 // The kernel gives out the lowest free one, so a high one shows that those below it are in use.
-func strangersAllowed(conn net.Conn, allowed int) int {
+func unauthenticatedAllowed(conn net.Conn, allowed int) int {
 	if raw, err := conn.(syscall.Conn).SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) { // fails only once the connection is closed
 			if int(fd) >= capacity.Sockets() {
-				allowed = min(allowed, fewStrangers)
+				allowed = min(allowed, fewUnauthenticated)
 			}
 		})
 	}

@@ -63,7 +63,7 @@ func TestTheServerOutlastsALackOfDescriptors(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := (&Server{listener: &fullTable{listener, 2}, patience: patience{time.Minute, time.Minute}, file: noteSocketFile(path), engine: checkingLink{t}}).start()
+	server := (&Server{listener: &fullTable{listener, 2}, timeouts: timeouts{time.Minute, time.Minute}, file: noteSocketFile(path), engine: checkingLink{t}}).start()
 	link, result := dial.Local(dial.GoHost{}, path, "QM1", new(wire.ConnectCall))
 	if result == mq.OK {
 		result = link.Disconnect()

@@ -11,11 +11,11 @@ import (
 // The tests that see a server from outside need these.
 
 func ListenWithin(connect, lastReply time.Duration, socketPath string, engine wire.Engine) (*Server, error) {
-	return listenWith(patience{connect, lastReply}, socketPath, engine)
+	return listenWith(timeouts{connect, lastReply}, socketPath, engine)
 }
 
 func ListenTCPWithin(connect time.Duration, engine wire.Engine, gate Gate) (*Server, error) {
-	return listenTCPWith(patience{connect, time.Minute}, "127.0.0.1:0", engine, gate)
+	return listenTCPWith(timeouts{connect, time.Minute}, "127.0.0.1:0", engine, gate)
 }
 
 // RememberFor changes how long ended connections are remembered. It must precede the test's servers.
@@ -32,7 +32,7 @@ func Ended(b *wire.Break) <-chan struct{} {
 	return resumables.byToken[b.Token].ended
 }
 
-const MaxStrangers = 50
+const MaxUnauthenticated = 50
 
 // Tests count heartbeat intervals in milliseconds.
-func init() { transport.HeartbeatUnit, maxStrangers = time.Millisecond, MaxStrangers }
+func init() { transport.HeartbeatUnit, maxUnauthenticated = time.Millisecond, MaxUnauthenticated }

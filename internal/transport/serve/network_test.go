@@ -29,7 +29,7 @@ type port struct {
 }
 
 func servePort(t *testing.T, connect time.Duration) *port {
-	p := &port{fixture: &fixture{t: t, mocks: gomock.NewController(t)}, rejected: make(chan error, 2*serve.MaxStrangers)}
+	p := &port{fixture: &fixture{t: t, mocks: gomock.NewController(t)}, rejected: make(chan error, 2*serve.MaxUnauthenticated)}
 	p.engine = wiretest.NewMockEngine(p.mocks)
 	var err error
 	p.server, err = serve.ListenTCPWithin(connect, p.engine, serve.Gate{Rejected: func(_ netip.AddrPort, why error) { p.rejected <- why }})
@@ -51,7 +51,7 @@ func (p *port) connectOn(host dial.Host, channel wire.ChannelCall) (wire.Link, *
 	return link, end
 }
 
-func (p *port) stranger(first string) net.Conn {
+func (p *port) rawClient(first string) net.Conn {
 	conn, err := net.Dial("tcp", p.path)
 	testkit.Must(p.t, err)
 	p.t.Cleanup(func() { _ = conn.Close() })
@@ -99,14 +99,14 @@ func (h *lossyHost) Read(p []byte) (int, error) {
 	}
 }
 
-func TestAStrangerIsNamedByWhatItSpeaks(t *testing.T) {
+func TestAnUnauthenticatedPeerIsNamedByWhatItSpeaks(t *testing.T) {
 	p := servePort(t, time.Minute)
 	for first, want := range map[string]string{
 		"TSH \x00\x00\x01\x0c": "IBM's own", "\xe3\xe2\xc8\x40": "IBM's own", "GET / HTTP/1.1\r\n": "HTTP", "AMQP": "AMQP",
 		"\x1b[2J": `"\x1b[2J"`, "\x16\x03\x01\x00\x01x\x17\x03\x03\x00\x00": "TLS handshake",
 		"EMCUE\r\n\x00\x01\x00\x01\x00\x01\x80\x00\x00\x01\x00\x01\x00\x01\x00\x00\x00": "malformed", // one byte too long
 	} {
-		conn := p.stranger(first)
+		conn := p.rawClient(first)
 		if why := <-p.rejected; !strings.Contains(why.Error(), want) {
 			t.Errorf("%q was reported as %q, want %s", first, why, want)
 		}
@@ -114,23 +114,23 @@ func TestAStrangerIsNamedByWhatItSpeaks(t *testing.T) {
 	}
 }
 
-func TestASlowStrangerIsDroppedAndAHealthCheckIsNotReported(t *testing.T) {
+func TestASlowPeerIsDroppedAndAHealthCheckIsNotReported(t *testing.T) {
 	p := servePort(t, 300*time.Millisecond)
-	testkit.Must(t, p.stranger("").Close())
-	p.stranger("EMC")
+	testkit.Must(t, p.rawClient("").Close())
+	p.rawClient("EMC")
 	for !errors.Is(<-p.rejected, os.ErrDeadlineExceeded) {
 		t.Error("something other than the deadline was reported")
 	}
 }
 
-func TestSilentStrangersLockNobodyOut(t *testing.T) {
+func TestSilentPeersLockNobodyOut(t *testing.T) {
 	p := servePort(t, time.Hour)
-	first := p.stranger("")
-	for range serve.MaxStrangers {
-		p.stranger("")
+	first := p.rawClient("")
+	for range serve.MaxUnauthenticated {
+		p.rawClient("")
 	}
 	if _, err := first.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
-		t.Errorf("the oldest stranger read %v", err)
+		t.Errorf("the oldest peer read %v", err)
 	}
 	link, end := p.connectOn(dial.GoHost{}, wire.ChannelCall{})
 	end.Commit()

@@ -146,7 +146,7 @@ func TestAMalformedFrameEndsOnlyItsConnection(t *testing.T) {
 	wantReason(t, other.Commit(), 0, "")
 }
 
-func TestAStrangerNeverReachesTheEngine(t *testing.T) {
+func TestAnUnauthenticatedPeerNeverReachesTheEngine(t *testing.T) {
 	f := serveSocket(t)
 	for sent, want := range map[string]string{
 		"GET / HTTP/1.1\r\n\r\n":                           "",
@@ -160,7 +160,7 @@ func TestAStrangerNeverReachesTheEngine(t *testing.T) {
 	}
 }
 
-func TestASilentStrangerIsDropped(t *testing.T) {
+func TestASilentPeerIsDropped(t *testing.T) {
 	serveAt(t, filepath.Join(t.TempDir(), "socket"), time.Millisecond, time.Minute).dialRaw().wantHangUpAfter("")
 }
 

@@ -18,15 +18,15 @@ const acceptPause = 20 * time.Millisecond
 
 const lastReplyTimeout = 5 * time.Second
 
-// maxStrangers bounds the peers of one server that have connected and not yet said who they are.
+// maxUnauthenticated bounds the peers of one server that have connected and not yet said who they are.
 // Tests lower it.
-var maxStrangers = 4096
+var maxUnauthenticated = 4096
 
-// memoryPerStranger lowers that bound under a cap on memory. It is ten times what a TLS handshake takes.
-const memoryPerStranger = 1 << 20
+// memoryPerHandshake lowers that bound under a cap on memory. It is ten times what a TLS handshake takes.
+const memoryPerHandshake = 1 << 20
 
-// patience is how long a server waits for its clients.
-type patience struct {
+// timeouts says how long a server waits for its clients.
+type timeouts struct {
 	// connect bounds a new client's greeting and first frame.
 	connect time.Duration
 	// lastReply bounds the writes that follow Close.
@@ -36,7 +36,7 @@ type patience struct {
 // Server serves an engine on a Unix socket or a TCP port.
 type Server struct {
 	engine   wire.Engine
-	patience patience
+	timeouts timeouts
 	listener net.Listener
 	// file is set for a Unix socket, and gate for a port.
 	file socketFile
@@ -48,13 +48,13 @@ type Server struct {
 
 	mu       sync.Mutex
 	sessions map[*session]struct{}
-	// strangers holds the sessions that have yet to say who they are, oldest first.
-	strangers    list.List
-	maxStrangers int
+	// unauthenticated holds the connections whose handshake is not over, oldest first.
+	unauthenticated    list.List
+	maxUnauthenticated int
 }
 
 func (s *Server) start() *Server {
-	s.sessions, s.maxStrangers = map[*session]struct{}{}, memoryShare(memoryPerStranger, maxStrangers)
+	s.sessions, s.maxUnauthenticated = map[*session]struct{}{}, memoryShare(memoryPerHandshake, maxUnauthenticated)
 	s.accepting.Go(panics.GuardEngine(s.accept))
 	return s
 }
@@ -82,19 +82,19 @@ func (s *Server) admit(conn net.Conn) {
 		_ = conn.Close() // nothing was written
 		return
 	}
-	session.readUntil(time.Now().Add(s.patience.connect))
+	session.readUntil(time.Now().Add(s.timeouts.connect))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.sessions[session] = struct{}{}
 	// Turning the oldest away, and not the newest, keeps a flood of silent peers from locking anyone out.
-	if s.strangers.Len() >= strangersAllowed(conn, s.maxStrangers) {
-		_ = s.strangers.Remove(s.strangers.Front()).(net.Conn).Close() // its session reports it
+	if s.unauthenticated.Len() >= unauthenticatedAllowed(conn, s.maxUnauthenticated) {
+		_ = s.unauthenticated.Remove(s.unauthenticated.Front()).(net.Conn).Close() // its session reports it
 	}
-	stranger := s.strangers.PushBack(conn)
+	place := s.unauthenticated.PushBack(conn)
 	introduced := func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.strangers.Remove(stranger)
+		s.unauthenticated.Remove(place)
 	}
 	s.serving.Go(panics.GuardEngine(func() {
 		session.run(s.engine, peer, introduced)
@@ -135,7 +135,7 @@ func (s *Server) Wait() {
 func (s *Server) Close() error {
 	s.closing.Do(func() {
 		s.StopAccepting()
-		deadline := time.Now().Add(s.patience.lastReply)
+		deadline := time.Now().Add(s.timeouts.lastReply)
 		s.mu.Lock()
 		for session := range s.sessions {
 			session.stop(deadline)

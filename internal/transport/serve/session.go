@@ -60,7 +60,7 @@ func (s *session) setStream(stream io.ReadWriter) {
 	s.reader, s.writer.Stream = protocol.Reader{Source: stream}, stream
 }
 
-// run serves the connection until it ends, for whatever reason. It calls introduced once the peer is no longer a stranger.
+// run serves the connection until it ends, for whatever reason. It calls introduced once the handshake is over.
 func (s *session) run(engine wire.Engine, peer wire.Peer, introduced func()) {
 	defer func() { _ = s.conn.Close() }() // every reply has been written
 	defer func() { s.offered.Release() }()
@@ -83,7 +83,7 @@ func (s *session) run(engine wire.Engine, peer wire.Peer, introduced func()) {
 	}
 	if channel != nil {
 		s.frameLimit = protocol.CallLimit(channel)
-		defer transport.StartPulse(s.network.meter, transport.ServerRhythm(channel), s.beat, s.hangUp).Stop()
+		defer transport.StartMonitor(s.network.meter, transport.ServerTiming(channel), s.beat, s.hangUp).Stop()
 	}
 	if s.gone = err != nil || !s.write(reply); s.gone || s.dispatcher.link == nil {
 		s.serveFrames()

@@ -11,7 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/transport/shm"
 )
 
-// serverSocket is a session's connection. It has a goroutine of its own until its client is admitted, and then takes turns.
+// serverSocket is a session's connection. It has a goroutine of its own until its client is admitted, and then joins a poller.
 type serverSocket struct {
 	net.Conn
 	polled atomic.Pointer[poller.Conn]

@@ -62,15 +62,15 @@ func (l *OwnerListener) Close() error {
 // Listen serves engine at socketPath until Close. The caller holds the folder's lock, so a socket
 // that is already there is stale. Any user may reach the socket: the engine decides who connects.
 func Listen(socketPath string, engine wire.Engine) (*Server, error) {
-	return listenWith(patience{connect: transport.ConnectTimeout, lastReply: lastReplyTimeout}, socketPath, engine)
+	return listenWith(timeouts{connect: transport.ConnectTimeout, lastReply: lastReplyTimeout}, socketPath, engine)
 }
 
-func listenWith(patience patience, socketPath string, engine wire.Engine) (*Server, error) {
+func listenWith(timeouts timeouts, socketPath string, engine wire.Engine) (*Server, error) {
 	listener, err := bind(socketPath)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", socketPath, err)
 	}
-	return (&Server{file: noteSocketFile(socketPath), engine: engine, patience: patience, listener: listener}).start(), nil
+	return (&Server{file: noteSocketFile(socketPath), engine: engine, timeouts: timeouts, listener: listener}).start(), nil
 }
 
 func bind(path string) (listener *net.UnixListener, err error) {

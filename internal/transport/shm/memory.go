@@ -43,8 +43,8 @@ const (
 	NeedRoom
 )
 
-// ErrScribbled reports counts that no working peer could have written.
-var ErrScribbled = errors.New("the shared memory has been overwritten")
+// ErrCorrupt reports counts that no working peer could have written.
+var ErrCorrupt = errors.New("the shared memory has been overwritten")
 
 // Memory is one end's view of the shared memory. One goroutine may put while another takes.
 type Memory struct {
@@ -134,7 +134,7 @@ func (m *Memory) Has(n Need) bool {
 func (m *Memory) Put(p []byte) (int, error) {
 	used := m.written - m.theirs.read.Load()
 	if used > ringLength {
-		return 0, ErrScribbled
+		return 0, ErrCorrupt
 	}
 	p = p[:min(len(p), int(ringLength-used))]
 	copy(m.out, p[copy(m.out[m.written%ringLength:], p):])
@@ -148,7 +148,7 @@ func (m *Memory) Put(p []byte) (int, error) {
 func (m *Memory) Take(p []byte) (int, error) {
 	waiting := m.theirs.written.Load() - m.read
 	if waiting > ringLength {
-		return 0, ErrScribbled
+		return 0, ErrCorrupt
 	}
 	spin.RaceAcquire()
 	p = p[:min(len(p), int(waiting))]

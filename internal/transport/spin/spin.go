@@ -19,9 +19,9 @@ const (
 	// maxSkipped bounds how many waits go straight to sleep after spins that failed.
 	maxSkipped = 64
 
-	// A yield that lasts longer than lostTurn went to a thread that does not yield back.
-	lostTurn = 1500 * time.Microsecond
-	// Each spin that succeeds earns what a sleep would have cost, and lost turns are paid from that.
+	// A yield that lasts longer than longYield went to a thread that does not yield back.
+	longYield = 1500 * time.Microsecond
+	// Each spin that succeeds earns what a sleep would have cost, and long yields are paid from that.
 	// So a collection or a flush is forgiven, and a neighbour that is always busy is not.
 	earning   = 100 * time.Microsecond
 	maxCredit = 30 * time.Millisecond
@@ -63,7 +63,7 @@ func (s *Spinner) Until(r *Record, yield func(), ready func() bool) bool {
 	for range maxLooks {
 		yield()
 		after := Now()
-		if after-before > lostTurn && !s.pay(after-before, after) {
+		if after-before > longYield && !s.pay(after-before, after) {
 			return false
 		}
 		if before = after; ready() {
@@ -78,7 +78,7 @@ func (s *Spinner) Until(r *Record, yield func(), ready func() bool) bool {
 	return false
 }
 
-// pay reports whether a lost turn could be afforded.
+// pay reports whether a long yield could be afforded.
 func (s *Spinner) pay(lost, now time.Duration) bool {
 	if s.spent += min(lost, maxLoss); s.spent <= maxCredit {
 		return true
@@ -92,7 +92,7 @@ func (s *Spinner) pay(lost, now time.Duration) bool {
 // Kinds is how many kinds of wait a Waiter tells apart.
 const Kinds = 32
 
-// firstWaits is how many of a Waiter's waits sleep at once. On a busy machine each Waiter loses turns before it learns to stop,
+// firstWaits is how many of a Waiter's waits sleep at once. On a busy machine each Waiter makes long yields before it learns to stop,
 // which would slow a program that makes many connections, or only a few calls.
 const firstWaits = 16
 

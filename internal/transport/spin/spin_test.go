@@ -7,7 +7,7 @@ func TestSlowAnswersAreSpunForLessAndLessAndQuickOnesAgain(t *testing.T) {
 	looks := 0
 	wait := func(ready bool) bool {
 		w.slept = firstWaits
-		w.spinner = Spinner{} // a slow machine's lost turns are not under test
+		w.spinner = Spinner{} // a slow machine's long yields are not under test
 		return w.Until(func() { looks++ }, func() bool { return ready })
 	}
 	const waits = 1000
@@ -37,7 +37,7 @@ func TestRareLostTurnsAreForgivenAndConstantOnesPauseForLonger(t *testing.T) {
 		}
 	}
 	for want := minPause; want <= maxPause; want *= 2 {
-		if s.spent = maxCredit; s.pay(lostTurn, 0) || s.pause != want || s.resumeAt <= 0 || s.resumeAt > want {
+		if s.spent = maxCredit; s.pay(longYield, 0) || s.pause != want || s.resumeAt <= 0 || s.resumeAt > want {
 			t.Fatalf("got a pause of %v that ends at %v, want %v", s.pause, s.resumeAt, want)
 		}
 	}

@@ -32,19 +32,19 @@ type Conn struct {
 
 	// Deadlines on the monotonic clock, or none, or passed.
 	readBy, writeBy atomic.Int64
-	// poked asks for a turn, whatever the stream says.
-	poked, hungUp, readable atomic.Bool
+	// signalled asks to be resumed, whatever the stream says.
+	signalled, hungUp, readable atomic.Bool
 	// watched is set while a poller has the connection, or is about to.
 	watched  atomic.Bool
 	writable chan struct{}
 	finished chan struct{}
 
 	// These belong to whoever runs the connection.
-	resume   func() (shm.Need, bool)
-	suspend  func(shm.Need) bool
-	needs    shm.Need
-	lastTurn uint64 // the poller's count of chores
-	alarm    *time.Timer
+	resume    func() (shm.Need, bool)
+	suspend   func(shm.Need) bool
+	needs     shm.Need
+	lastSweep uint64 // the poller's count of sweeps
+	alarm     *time.Timer
 }
 
 const (
@@ -70,20 +70,20 @@ func Adopt(socket syscall.Conn, memory *shm.Memory) (*Conn, error) {
 	return c, nil
 }
 
-// Serve runs serve as a coroutine, which takes turns with other connections'. Then it releases the socket and the memory.
+// Serve runs serve as a coroutine, which shares a goroutine with other connections'. Then it releases the socket and the memory.
 func (c *Conn) Serve(serve func()) {
 	c.resume, _ = iter.Pull(func(suspend func(shm.Need) bool) {
 		c.suspend = suspend
 		serve()
 	})
-	c.poked.Store(true)
+	c.signalled.Store(true)
 	c.poller.add(c)
 	<-c.finished
 	if c.alarm != nil {
 		c.alarm.Stop()
 	}
 	c.hungUp.Store(true)
-	c.nudgeWriter()
+	c.wakeWriter()
 	c.open.Lock()
 	defer c.open.Unlock()
 	c.poller.leave(c)
@@ -95,8 +95,8 @@ func (c *Conn) Serve(serve func()) {
 // HangUp ends reads and writes, as if the client had died.
 func (c *Conn) HangUp() {
 	c.hungUp.Store(true)
-	c.nudgeWriter()
-	c.poke()
+	c.wakeWriter()
+	c.signal()
 	c.open.RLock()
 	defer c.open.RUnlock()
 	if !c.closed {
@@ -128,8 +128,8 @@ func (c *Conn) SetReadDeadline(t time.Time) {
 // SetWriteDeadline is as net.Conn's.
 func (c *Conn) SetWriteDeadline(t time.Time) {
 	c.writeBy.Store(onClock(t))
-	c.nudgeWriter()
-	c.poke()
+	c.wakeWriter()
+	c.signal()
 }
 
 func onClock(t time.Time) int64 {
@@ -145,11 +145,11 @@ func onClock(t time.Time) int64 {
 
 func reached(deadline int64) bool { return deadline != none && deadline <= int64(spin.Now()) }
 
-// Blocking says that the connection is about to be slow, so that others' turns do not wait for it.
-func (c *Conn) Blocking() { c.poller.leaveBehind(c) }
+// Blocking says that the connection is about to be slow, so that the others do not wait for it.
+func (c *Conn) Blocking() { c.poller.handOff(c) }
 
-func (c *Conn) poke() {
-	c.poked.Store(true)
+func (c *Conn) signal() {
+	c.signalled.Store(true)
 	c.activate()
 }
 
@@ -167,7 +167,7 @@ func (c *Conn) notice(events uint32) bool {
 		c.hungUp.Store(true)
 	}
 	if events&(hangUps|unix.EPOLLOUT) != 0 {
-		c.nudgeWriter()
+		c.wakeWriter()
 	}
 	if events&unix.EPOLLIN != 0 {
 		c.readable.Store(true)
@@ -175,21 +175,21 @@ func (c *Conn) notice(events uint32) bool {
 	return c.claim()
 }
 
-// due reports whether a turn would get anything done.
-func (c *Conn) due() bool {
+// runnable reports whether resuming the coroutine would get anything done.
+func (c *Conn) runnable() bool {
 	return c.memory != nil && c.memory.Has(c.needs) || c.readable.Load() ||
-		c.needs == shm.NeedData && c.readBy.Load() == passed || c.poked.Load() || c.hungUp.Load()
+		c.needs == shm.NeedData && c.readBy.Load() == passed || c.signalled.Load() || c.hungUp.Load()
 }
 
-// rest hands the watch over to the socket and a timer, unless something has come up.
-func (c *Conn) rest() bool {
+// deactivate hands the watch over to the socket and a timer, unless something has come up.
+func (c *Conn) deactivate() bool {
 	deadline := c.readBy.Load()
 	if c.needs == shm.NeedRoom {
 		deadline = c.writeBy.Load()
 	}
 	switch {
 	case deadline > none && c.alarm == nil:
-		c.alarm = time.AfterFunc(time.Duration(deadline)-spin.Now(), panics.GuardEngine(c.poke))
+		c.alarm = time.AfterFunc(time.Duration(deadline)-spin.Now(), panics.GuardEngine(c.signal))
 	case deadline > none:
 		c.alarm.Reset(time.Duration(deadline) - spin.Now())
 	case c.alarm != nil:
@@ -199,7 +199,7 @@ func (c *Conn) rest() bool {
 		c.memory.Sleep(c.needs)
 	}
 	c.watched.Store(false)
-	if !c.due() || !c.claim() {
+	if !c.runnable() || !c.claim() {
 		return true
 	}
 	if c.memory != nil {

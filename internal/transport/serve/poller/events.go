@@ -19,8 +19,8 @@ type events struct {
 	found [128]unix.EpollEvent
 	// onAlarm is armOrDisarm, bound once so that a sleep does not allocate.
 	onAlarm func(uintptr) bool
-	// armed is set from arming until the alarm has been heard; resting, only during a sleep.
-	armed, resting bool
+	// armed is set from arming until the alarm has been heard; sleeping, only during a sleep.
+	armed, sleeping bool
 }
 
 const (
@@ -79,7 +79,7 @@ func (e *events) take() []unix.EpollEvent {
 
 // sleep returns once there may be events, or at an interrupt.
 func (e *events) sleep() {
-	e.resting = false
+	e.sleeping = false
 	if e.raw.Read(e.onAlarm) != nil {
 		_ = e.alarm.SetReadDeadline(time.Time{}) // it is open
 	}
@@ -89,10 +89,10 @@ func (e *events) armOrDisarm(alarm uintptr) (awake bool) {
 	if e.armed { // an event that is left in the alarm would silence the next
 		_, _ = unix.EpollWait(int(alarm), e.found[:1], 0)
 	}
-	if e.armed = !e.resting; e.resting {
+	if e.armed = !e.sleeping; e.sleeping {
 		return true
 	}
-	e.resting = true
+	e.sleeping = true
 	return unix.EpollCtl(int(alarm), unix.EPOLL_CTL_MOD, e.set, &unix.EpollEvent{Events: unix.EPOLLIN | unix.EPOLLONESHOT}) != nil
 }
 

@@ -17,36 +17,36 @@ import (
 )
 
 const (
-	// longTurn is how often a poller is checked for a turn that is holding up the others.
-	longTurn = 2 * time.Millisecond
-	// Every choreInterval, a poller rests the connections that have had no turn since the last, and lets Go's scheduler run.
-	choreInterval = time.Millisecond
+	// watchdogInterval is how often a poller is checked for a coroutine that is holding up the others.
+	watchdogInterval = 2 * time.Millisecond
+	// Every sweepInterval, a poller deactivates the connections that have not run since the last, and lets Go's scheduler run.
+	sweepInterval = time.Millisecond
 )
 
-// poller gives connections their turns, on one goroutine at a time. That goroutine is replaced if a turn is slow,
+// poller runs its connections' coroutines, on one goroutine at a time. That goroutine is replaced if a coroutine is slow,
 // and ends with the last connection.
 type poller struct {
-	mu       sync.Mutex
-	conns    map[int32]*Conn // by id
-	lastID   int32
-	events   *events // nil without connections
-	arrivals []*Conn
-	asleep   bool
-	guard    *time.Timer
-	guarding bool
-	lastSeen uint64
+	mu          sync.Mutex
+	conns       map[int32]*Conn // by id
+	lastID      int32
+	events      *events // nil without connections
+	arrivals    []*Conn
+	asleep      bool
+	watchdog    *time.Timer
+	watchdogSet bool
+	lastSeen    uint64
 
 	count   atomic.Int32 // of conns
 	arrived atomic.Bool
-	// turn is the connection that is running. Whoever clears it owns the fields below.
-	turn  atomic.Pointer[Conn]
-	turns atomic.Uint64
+	// running is the connection whose coroutine is running. Whoever clears it owns the fields below.
+	running atomic.Pointer[Conn]
+	resumes atomic.Uint64
 
-	busy    []*Conn
+	active  []*Conn
 	spinner spin.Spinner
 	idling  spin.Record
-	chores  uint64
-	choreAt time.Duration
+	sweeps  uint64
+	sweepAt time.Duration
 }
 
 var pollers = make([]poller, capacity.Cores)
@@ -94,7 +94,7 @@ func (p *poller) leave(c *Conn) {
 	defer p.mu.Unlock()
 	_ = p.events.watch(unix.EPOLL_CTL_DEL, c, 0) // it was added
 	if delete(p.conns, c.id); p.count.Add(-1) == 0 {
-		p.rouse()
+		p.wake()
 	}
 }
 
@@ -104,10 +104,10 @@ func (p *poller) add(c *Conn) {
 	defer p.mu.Unlock()
 	p.arrivals = append(p.arrivals, c)
 	p.arrived.Store(true)
-	p.rouse()
+	p.wake()
 }
 
-func (p *poller) rouse() {
+func (p *poller) wake() {
 	if p.asleep {
 		p.asleep = false
 		p.events.interrupt()
@@ -130,41 +130,41 @@ func (p *poller) sleep() bool {
 		p.mu.Lock()
 		p.asleep = false
 	}
-	if !p.guarding {
-		if p.guarding = true; p.guard == nil {
-			p.guard = time.AfterFunc(longTurn, panics.GuardEngine(p.check))
+	if !p.watchdogSet {
+		if p.watchdogSet = true; p.watchdog == nil {
+			p.watchdog = time.AfterFunc(watchdogInterval, panics.GuardEngine(p.watchdogTick))
 		} else {
-			p.guard.Reset(longTurn)
+			p.watchdog.Reset(watchdogInterval)
 		}
 	}
 	return true
 }
 
-// check leaves behind a turn that was already running at the last check.
-func (p *poller) check() {
-	c, turns := p.turn.Load(), p.turns.Load()
+// watchdogTick hands off if one coroutine has been running since the last tick.
+func (p *poller) watchdogTick() {
+	c, resumes := p.running.Load(), p.resumes.Load()
 	p.mu.Lock()
-	stuck := turns == p.lastSeen
-	if p.lastSeen, p.guarding = turns, p.events != nil && (!p.asleep || !stuck); p.guarding {
-		p.guard.Reset(longTurn)
+	stuck := resumes == p.lastSeen
+	if p.lastSeen, p.watchdogSet = resumes, p.events != nil && (!p.asleep || !stuck); p.watchdogSet {
+		p.watchdog.Reset(watchdogInterval)
 	}
 	p.mu.Unlock()
 	if stuck && c != nil {
-		p.leaveBehind(c)
+		p.handOff(c)
 	}
 }
 
-// leaveBehind lets c finish its turn on the goroutine that it has, and finds the others a new one.
-func (p *poller) leaveBehind(c *Conn) {
-	if p.turn.CompareAndSwap(c, nil) {
+// handOff lets c run on, on the goroutine that it has, and starts a new one for the others.
+func (p *poller) handOff(c *Conn) {
+	if p.running.CompareAndSwap(c, nil) {
 		p.drop(c)
 		go panics.GuardEngine(p.work)()
 	}
 }
 
 func (p *poller) drop(c *Conn) {
-	i := slices.Index(p.busy, c)
-	p.busy = slices.Delete(p.busy, i, i+1)
+	i := slices.Index(p.active, c)
+	p.active = slices.Delete(p.active, i, i+1)
 }
 
 func (p *poller) run() {
@@ -176,25 +176,25 @@ func (p *poller) run() {
 func (p *poller) work() {
 	for {
 		p.takeEvents()
-		worked, inCharge := p.pass()
-		for inCharge && !worked && len(p.busy) > 0 && p.spinner.Until(&p.idling, spin.YieldThread, p.anyDue) {
-			worked, inCharge = p.pass()
+		worked, owner := p.pass()
+		for owner && !worked && len(p.active) > 0 && p.spinner.Until(&p.idling, spin.YieldThread, p.anyRunnable) {
+			worked, owner = p.pass()
 		}
 		switch {
-		case !inCharge:
+		case !owner:
 			return
-		case worked && spin.Now() >= p.choreAt:
-			p.doChores()
+		case worked && spin.Now() >= p.sweepAt:
+			p.sweep()
 		case !worked:
-			if p.busy = slices.DeleteFunc(p.busy, (*Conn).rest); len(p.busy) == 0 && !p.sleep() {
+			if p.active = slices.DeleteFunc(p.active, (*Conn).deactivate); len(p.active) == 0 && !p.sleep() {
 				return
 			}
 		}
 	}
 }
 
-func (p *poller) anyDue() bool {
-	return p.arrived.Load() || slices.ContainsFunc(p.busy, (*Conn).due) || p.takeEvents()
+func (p *poller) anyRunnable() bool {
+	return p.arrived.Load() || slices.ContainsFunc(p.active, (*Conn).runnable) || p.takeEvents()
 }
 
 func (p *poller) takeEvents() (some bool) {
@@ -215,30 +215,30 @@ func (p *poller) deliver(found []unix.EpollEvent) {
 	}
 }
 
-// pass gives a turn to each connection that is due one.
-func (p *poller) pass() (worked, inCharge bool) {
+// pass resumes each active connection that is runnable. owner is false if this goroutine has been replaced.
+func (p *poller) pass() (worked, owner bool) {
 	p.admitArrivals()
-	for i := 0; i < len(p.busy); i++ {
-		c := p.busy[i]
-		if !c.due() {
+	for i := 0; i < len(p.active); i++ {
+		c := p.active[i]
+		if !c.runnable() {
 			continue
 		}
-		worked, c.lastTurn = true, p.chores
-		p.turns.Add(1)
-		p.turn.Store(c)
+		worked, c.lastSweep = true, p.sweeps
+		p.resumes.Add(1)
+		p.running.Store(c)
 		var alive bool
 		c.needs, alive = c.resume()
-		inCharge := p.turn.CompareAndSwap(c, nil)
+		owner := p.running.CompareAndSwap(c, nil)
 		switch {
-		case !alive && inCharge:
+		case !alive && owner:
 			p.drop(c)
 			fallthrough
 		case !alive:
 			close(c.finished)
-		case !inCharge:
+		case !owner:
 			p.add(c)
 		}
-		if !inCharge {
+		if !owner {
 			return true, false
 		}
 	}
@@ -263,15 +263,15 @@ func (p *poller) admit(c *Conn) {
 	if c.memory != nil {
 		c.memory.Sleep(0)
 	}
-	c.lastTurn = p.chores
-	p.busy = append(p.busy, c)
+	c.lastSweep = p.sweeps
+	p.active = append(p.active, c)
 }
 
-func (p *poller) doChores() {
-	p.busy = slices.DeleteFunc(p.busy, func(c *Conn) bool { return c.lastTurn != p.chores && c.rest() })
-	p.chores++
+func (p *poller) sweep() {
+	p.active = slices.DeleteFunc(p.active, func(c *Conn) bool { return c.lastSweep != p.sweeps && c.deactivate() })
+	p.sweeps++
 	if !capacity.HasSpareProcessors() { // otherwise others have somewhere to run, and this would only wake a thread
 		runtime.Gosched()
 	}
-	p.choreAt = spin.Now() + choreInterval
+	p.sweepAt = spin.Now() + sweepInterval
 }

@@ -14,21 +14,21 @@ import (
 	"github.com/emcue-mq/emcue/internal/transport/spin"
 )
 
-// Read always gives up its turn first, so that no client can keep the thread.
+// Read always suspends first, so that no client can keep the thread.
 func (c *Conn) Read(p []byte) (int, error) {
 	for {
 		if c.readBy.Load() == passed {
 			return 0, os.ErrDeadlineExceeded
 		}
 		c.suspend(shm.NeedData)
-		poked := c.poked.Load() && c.poked.Swap(false)
+		signalled := c.signalled.Load() && c.signalled.Swap(false)
 		hungUp := c.hungUp.Load() // before the look, so that a client's last bytes are not missed
 		switch n, err := c.take(p, hungUp); {
 		case n > 0 || err != nil:
 			return n, err
 		case hungUp:
 			return 0, io.EOF
-		case poked && reached(c.readBy.Load()):
+		case signalled && reached(c.readBy.Load()):
 			return 0, os.ErrDeadlineExceeded
 		}
 	}
@@ -104,7 +104,7 @@ func (c *Conn) Write(p []byte) (sent int, err error) {
 		if sent += n; sent == len(p) || err != nil {
 			return sent, err
 		}
-		c.poked.Store(false)
+		c.signalled.Store(false)
 		if err := c.mayWaitToWrite(); err != nil {
 			return sent, err
 		}
@@ -160,7 +160,7 @@ func (c *Conn) awaitRoom() error {
 	return c.events.watch(unix.EPOLL_CTL_MOD, c, input)
 }
 
-func (c *Conn) nudgeWriter() {
+func (c *Conn) wakeWriter() {
 	select {
 	case c.writable <- struct{}{}:
 	default:

@@ -14,8 +14,8 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// strangerTimeout is how long a peer on the network has for its TLS handshake, greeting and first frame together.
-const strangerTimeout = 10 * time.Second
+// handshakeTimeout is how long a peer on the network has for its TLS handshake, greeting and first frame together.
+const handshakeTimeout = 10 * time.Second
 
 // Gate is what a TCP server asks of its queue manager before the engine sees a peer. Any field may be nil.
 type Gate struct {
@@ -36,15 +36,15 @@ func (e *TLSError) Unwrap() error { return e.Err }
 
 // ListenTCP serves engine at a host and port, with and without TLS, until Close.
 func ListenTCP(address string, engine wire.Engine, gate Gate) (*Server, error) {
-	return listenTCPWith(patience{connect: strangerTimeout, lastReply: lastReplyTimeout}, address, engine, gate)
+	return listenTCPWith(timeouts{connect: handshakeTimeout, lastReply: lastReplyTimeout}, address, engine, gate)
 }
 
-func listenTCPWith(patience patience, address string, engine wire.Engine, gate Gate) (*Server, error) {
+func listenTCPWith(timeouts timeouts, address string, engine wire.Engine, gate Gate) (*Server, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, err
 	}
-	return (&Server{engine: engine, patience: patience, listener: listener, gate: &gate}).start(), nil
+	return (&Server{engine: engine, timeouts: timeouts, listener: listener, gate: &gate}).start(), nil
 }
 
 // Address returns where a TCP server listens, with the port that was chosen for port 0.
@@ -100,7 +100,7 @@ func (n *networkEnd) secure(s *session) error {
 
 func (n *networkEnd) reject(why error) {
 	if errors.Is(why, net.ErrClosed) {
-		why = fmt.Errorf("it was the oldest of %d peers that had not said who they are, or of fewer if ulimit -n or the cap on memory is low", maxStrangers)
+		why = fmt.Errorf("it was the oldest of %d peers that had not said who they are, or of fewer if ulimit -n or the cap on memory is low", maxUnauthenticated)
 	}
 	hungUp := errors.Is(why, io.EOF) || transport.IsReset(why)
 	if n.gate.Rejected != nil && (!hungUp || n.peer.Traffic.BytesReceived.Load() > 0) {
