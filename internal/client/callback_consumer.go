@@ -54,7 +54,8 @@ func (k *consumer) readCriteria(md *mq.MD, gmo *mq.GMO) mq.Result {
 func (k *consumer) nextGet() wire.AwaitedGet {
 	get := wire.AwaitedGet{Handle: k.hobj, MD: k.md, GMO: k.gmo}
 	if get.GMO.Options&browseAll == browseAll {
-		if get.GMO.Options &^= mq.MQGMO_BROWSE_NEXT; k.browsed {
+		get.GMO.Options &^= mq.MQGMO_BROWSE_NEXT
+		if k.browsed {
 			get.GMO.Options ^= browseAll
 		}
 	}
@@ -145,14 +146,16 @@ func (d *dispatcher) serve(thread Thread, k *consumer, wait int32) {
 		if k.isOverdue() {
 			d.call(thread, k, event)
 			// An interval of 0 reports an empty queue once, or it would do nothing else.
-			if k.beginInterval(); k.gmo.WaitInterval == 0 {
+			k.beginInterval()
+			if k.gmo.WaitInterval == 0 {
 				k.emptyAt = time.Time{}
 			}
 		}
 	case isLost(result.Reason), result.Reason == mq.MQRC_Q_MGR_QUIESCING && d.quiescingOption() != 0:
 		d.announce(thread, result)
 	default:
-		if event.State = stateAfter(result.Reason); event.State == mq.MQCS_SUSPENDED_TEMPORARY {
+		event.State = stateAfter(result.Reason)
+		if event.State == mq.MQCS_SUSPENDED_TEMPORARY {
 			k.retryAt = time.Now().Add(retryPause)
 		} else {
 			k.suspended = true

@@ -146,7 +146,8 @@ func (d *dispatcher) interrupt() {
 // exclusively does the work of a program's call as a task, or as part of the callback that made the call.
 func (d *dispatcher) exclusively(thread Thread, work func() mq.Result) (result mq.Result) {
 	for {
-		switch result = d.admit(thread); {
+		result = d.admit(thread)
+		switch {
 		case result.Failed():
 			return result
 		case d.inCallback():
@@ -223,7 +224,8 @@ func (d *dispatcher) useLink(thread Thread, call func(context.Context) mq.Result
 func (d *dispatcher) checkWithQMgr(thread Thread, options int32, gets []wire.AwaitedGet) (result mq.Result) {
 	d.unlocked(func() {
 		var c *connection
-		if c, result = enter(thread, d.handle); c != nil {
+		c, result = enter(thread, d.handle)
+		if c != nil {
 			defer c.leave(&result)
 			result = c.use().Await(context.Background(), &wire.AwaitCall{Gets: gets, Options: options & mq.MQGMO_FAIL_IF_QUIESCING, CheckOnly: true})
 		}

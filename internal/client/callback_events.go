@@ -36,7 +36,8 @@ func (d *dispatcher) noteCallEnd() {
 	if d == nil {
 		return
 	}
-	if d.calls++; d.awaitsCallEnd {
+	d.calls++
+	if d.awaitsCallEnd {
 		d.awaitsCallEnd = false
 		d.wake()
 	}
@@ -88,7 +89,8 @@ func (d *dispatcher) announce(thread Thread, result mq.Result) {
 		told = append(told, d.handler)
 	}
 	for _, k := range told {
-		if event.Hobj = k.hobj; d.find(k.hobj) == k && !d.ended {
+		event.Hobj = k.hobj
+		if d.find(k.hobj) == k && !d.ended {
 			d.call(thread, k, event)
 		}
 	}

@@ -77,7 +77,8 @@ func convertInto(room, text []byte, from, to charset.Set, fill bool, dataLength 
 	}
 	if len(text) > len(room) {
 		result = mq.Warn(mq.MQRC_CONVERTED_MSG_TOO_BIG, "TargetBuffer holds only the start of the text, which can grow to three times its length")
-		if text = to.Whole(text[:len(room)]); fill {
+		text = to.Whole(text[:len(room)])
+		if fill {
 			text = to.Pad(text, len(room))
 		}
 	}

@@ -62,6 +62,16 @@ type blockedCall struct {
 
 var errUnknownHconn = mq.Fail(mq.MQRC_HCONN_ERROR, "the connection handle did not come from MQCONN or MQCONNX, or has been disconnected")
 
+// onConnection runs a verb with sole use of a connection.
+func onConnection(thread Thread, hconn mq.Hconn, verb func(*connection) mq.Result) (result mq.Result) {
+	c, result := enter(thread, hconn)
+	if c == nil {
+		return result
+	}
+	defer c.leave(&result)
+	return verb(c)
+}
+
 // enter gives the caller sole use of a connection, until leave.
 func enter(thread Thread, handle mq.Hconn) (*connection, mq.Result) {
 	c := connections.find(handle)

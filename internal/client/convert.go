@@ -22,7 +22,8 @@ func (c *connection) getConverted(ctx context.Context, call *wire.GetCall) mq.Re
 		call.Room = max(room, mq.MaxMessageLength)
 	}
 	got := c.use().Get(ctx, call)
-	if call.Room = room; got.Failed() || got.Reason == mq.MQRC_TRUNCATED_MSG_FAILED {
+	call.Room = room
+	if got.Failed() || got.Reason == mq.MQRC_TRUNCATED_MSG_FAILED {
 		return got
 	}
 	out, result := convert.Message(header.Of(&call.MD), call.Data, wanted)

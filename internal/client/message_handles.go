@@ -85,24 +85,19 @@ func (h *messageHandle) release() {
 	}
 }
 
-// onConnection runs a message handle verb. Its connection is nil for MQHC_UNASSOCIATED_HCONN.
-func onConnection(thread Thread, hconn mq.Hconn, verb func(*connection) mq.Result) (result mq.Result) {
+// onOwner runs a message handle verb. Its connection is nil for MQHC_UNASSOCIATED_HCONN.
+func onOwner(thread Thread, hconn mq.Hconn, verb func(*connection) mq.Result) mq.Result {
 	if hconn == mq.MQHC_UNASSOCIATED_HCONN {
 		if !connections.anyUsableBy(thread) {
 			return mq.Fail(mq.MQRC_CONNECTION_BROKEN, "MQHC_UNASSOCIATED_HCONN needs this thread to have a connection; call MQCONN first")
 		}
 		return verb(nil)
 	}
-	c, result := enter(thread, hconn)
-	if c == nil {
-		return result
-	}
-	defer c.leave(&result)
-	return verb(c)
+	return onConnection(thread, hconn, verb)
 }
 
 func onHandle(thread Thread, hconn mq.Hconn, hmsg mq.Hmsg, verb func(*messageHandle) mq.Result) mq.Result {
-	return onConnection(thread, hconn, func(c *connection) mq.Result {
+	return onOwner(thread, hconn, func(c *connection) mq.Result {
 		h, result := messageHandles.acquire(c, hmsg)
 		if h == nil {
 			return result
@@ -148,7 +143,7 @@ func CreateHandle(thread Thread, hconn mq.Hconn, options *mq.HandleOptions, hmsg
 		return errNullHmsg
 	}
 	*hmsg = mq.MQHM_UNUSABLE_HMSG
-	return onConnection(thread, hconn, func(c *connection) (result mq.Result) {
+	return onOwner(thread, hconn, func(c *connection) (result mq.Result) {
 		if result = cmho.check(options); !result.Failed() {
 			*hmsg, result = messageHandles.add(&messageHandle{owner: c, validates: options.Options&mq.MQCMHO_NO_VALIDATION == 0, md: fullDefaultMD})
 		}

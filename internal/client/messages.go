@@ -14,39 +14,26 @@ var (
 )
 
 // Put is MQPUT.
-func Put(thread Thread, hconn mq.Hconn, hobj mq.Hobj, md *mq.MD, pmo *mq.PMO, buffer Array[byte]) (result mq.Result) {
-	c, result := enter(thread, hconn)
-	if c == nil {
-		return result
-	}
-	defer c.leave(&result)
-	return c.send(hobj, nil, md, pmo, buffer)
+func Put(thread Thread, hconn mq.Hconn, hobj mq.Hobj, md *mq.MD, pmo *mq.PMO, buffer Array[byte]) mq.Result {
+	return onConnection(thread, hconn, func(c *connection) mq.Result { return c.send(hobj, nil, md, pmo, buffer) })
 }
 
 // Put1 is MQPUT1.
-func Put1(thread Thread, hconn mq.Hconn, od *mq.OD, md *mq.MD, pmo *mq.PMO, buffer Array[byte]) (result mq.Result) {
-	c, result := enter(thread, hconn)
-	if c == nil {
-		return result
-	}
-	defer c.leave(&result)
-	return c.openAndSend(od, md, pmo, buffer)
+func Put1(thread Thread, hconn mq.Hconn, od *mq.OD, md *mq.MD, pmo *mq.PMO, buffer Array[byte]) mq.Result {
+	return onConnection(thread, hconn, func(c *connection) mq.Result { return c.openAndSend(od, md, pmo, buffer) })
 }
 
 // PutWithRecords is MQPUT, or MQPUT1 if od is not nil, with the records of a distribution list.
 // Those are outputs even if the call fails.
-func PutWithRecords(thread Thread, hconn mq.Hconn, hobj mq.Hobj, od *mq.OD, md *mq.MD, pmo *mq.PMO, buffer Array[byte], records *mq.PutRecords) (result mq.Result) {
-	c, result := enter(thread, hconn)
-	if c == nil {
-		return result
-	}
-	defer c.leave(&result)
-	c.records = records
-	defer func() { c.records = nil }()
-	if od == nil {
-		return c.send(hobj, nil, md, pmo, buffer)
-	}
-	return c.openAndSend(od, md, pmo, buffer)
+func PutWithRecords(thread Thread, hconn mq.Hconn, hobj mq.Hobj, od *mq.OD, md *mq.MD, pmo *mq.PMO, buffer Array[byte], records *mq.PutRecords) mq.Result {
+	return onConnection(thread, hconn, func(c *connection) mq.Result {
+		c.records = records
+		defer func() { c.records = nil }()
+		if od == nil {
+			return c.send(hobj, nil, md, pmo, buffer)
+		}
+		return c.openAndSend(od, md, pmo, buffer)
+	})
 }
 
 func (c *connection) openAndSend(od *mq.OD, md *mq.MD, pmo *mq.PMO, buffer Array[byte]) mq.Result {
@@ -97,43 +84,40 @@ func (c *connection) send(hobj mq.Hobj, od *mq.OD, md *mq.MD, pmo *mq.PMO, buffe
 // Get is MQGET. When ctx ends, a wait gives up with MQRC_NO_MSG_AVAILABLE.
 func Get(ctx context.Context, thread Thread, hconn mq.Hconn, hobj mq.Hobj,
 	md *mq.MD, gmo *mq.GMO, buffer Array[byte], dataLength *int32,
-) (result mq.Result) {
-	c, result := enter(thread, hconn)
-	if c == nil {
+) mq.Result {
+	return onConnection(thread, hconn, func(c *connection) (result mq.Result) {
+		call := &c.get
+		*call = wire.GetCall{Handle: hobj, MD: defaultMD, GMO: defaultGMO, Room: buffer.Count}
+		callersGMO := readVersioned(&call.GMO, gmo)
+		callersMD := readVersioned(&call.MD, md)
+		// MQGMO_UNLOCK returns no message, so its descriptor is not checked.
+		if callersMD == nil && md != nil && (callersGMO == nil || call.GMO.Options&mq.MQGMO_UNLOCK == 0) {
+			return badStructure(mq.MQRC_MD_ERROR, "MQMD")
+		}
+		if callersGMO == nil {
+			return badStructure(mq.MQRC_GMO_ERROR, "MQGMO")
+		}
+		if call.GMO.Options&mq.MQGMO_UNLOCK != 0 {
+			call.MD, call.Room = defaultMD, 0
+			return c.use().Get(ctx, call)
+		}
+		room, result := CheckBuffer(buffer)
+		if result.Failed() {
+			return result
+		}
+		if dataLength == nil {
+			return errNullDataLength
+		}
+		if result = c.fetch(ctx, call, md != nil); result.Failed() {
+			return result
+		}
+		copy(room, call.Data)
+		call.Data = nil
+		*dataLength = call.DataLength
+		copy(callersMD, call.MD.Bytes())
+		copy(callersGMO, call.GMO.Bytes())
 		return result
-	}
-	defer c.leave(&result)
-	call := &c.get
-	*call = wire.GetCall{Handle: hobj, MD: defaultMD, GMO: defaultGMO, Room: buffer.Count}
-	callersGMO := readVersioned(&call.GMO, gmo)
-	callersMD := readVersioned(&call.MD, md)
-	// MQGMO_UNLOCK returns no message, so its descriptor is not checked.
-	if callersMD == nil && md != nil && (callersGMO == nil || call.GMO.Options&mq.MQGMO_UNLOCK == 0) {
-		return badStructure(mq.MQRC_MD_ERROR, "MQMD")
-	}
-	if callersGMO == nil {
-		return badStructure(mq.MQRC_GMO_ERROR, "MQGMO")
-	}
-	if call.GMO.Options&mq.MQGMO_UNLOCK != 0 {
-		call.MD, call.Room = defaultMD, 0
-		return c.use().Get(ctx, call)
-	}
-	room, result := CheckBuffer(buffer)
-	if result.Failed() {
-		return result
-	}
-	if dataLength == nil {
-		return errNullDataLength
-	}
-	if result = c.fetch(ctx, call, md != nil); result.Failed() {
-		return result
-	}
-	copy(room, call.Data)
-	call.Data = nil
-	*dataLength = call.DataLength
-	copy(callersMD, call.MD.Bytes())
-	copy(callersGMO, call.GMO.Bytes())
-	return result
+	})
 }
 
 // fetch is the get that MQGET and consumers share. It leaves at most call.Room bytes of the message in call.Data.
@@ -151,21 +135,11 @@ func (c *connection) fetch(ctx context.Context, call *wire.GetCall, hasMD bool) 
 }
 
 // Commit is MQCMIT.
-func Commit(thread Thread, hconn mq.Hconn) (result mq.Result) {
-	c, result := enter(thread, hconn)
-	if c == nil {
-		return result
-	}
-	defer c.leave(&result)
-	return c.use().Commit()
+func Commit(thread Thread, hconn mq.Hconn) mq.Result {
+	return onConnection(thread, hconn, func(c *connection) mq.Result { return c.use().Commit() })
 }
 
 // Backout is MQBACK.
-func Backout(thread Thread, hconn mq.Hconn) (result mq.Result) {
-	c, result := enter(thread, hconn)
-	if c == nil {
-		return result
-	}
-	defer c.leave(&result)
-	return c.use().Backout()
+func Backout(thread Thread, hconn mq.Hconn) mq.Result {
+	return onConnection(thread, hconn, func(c *connection) mq.Result { return c.use().Backout() })
 }

@@ -59,7 +59,8 @@ func SetProperty(thread Thread, hconn mq.Hconn, hmsg mq.Hmsg, options *mq.SMPO, 
 			return result
 		}
 		p := mq.Property{Name: property.FullNames(given)[0], Type: kind, Support: pd.Support, Context: pd.Context, CopyOptions: pd.CopyOptions}
-		if p.Value, result = readValue(kind, value, options); result.Failed() {
+		p.Value, result = readValue(kind, value, options)
+		if result.Failed() {
 			return result
 		}
 		return h.set(p, options.Options)
@@ -139,7 +140,8 @@ func (h *messageHandle) find(name mq.VarString, options int32) (p mq.Property, _
 			return p, result
 		}
 		onward := options&mq.MQIMPO_INQ_NEXT != 0 && h.cursor.name == given
-		if h.seek(given, h.matcher(given), onward); !h.cursor.set && onward {
+		h.seek(given, h.matcher(given), onward)
+		if !h.cursor.set && onward {
 			return p, notSet(given)
 		}
 	}
@@ -153,7 +155,8 @@ func (h *messageHandle) find(name mq.VarString, options int32) (p mq.Property, _
 	}
 	// A descriptor field is found only by its name or a synonym.
 	p, found := property.Find(&h.md, nil, property.FullNames(h.cursor.name))
-	if p.Name = h.cursor.name; !found {
+	p.Name = h.cursor.name
+	if !found {
 		return p, notSet(p.Name)
 	}
 	return p, mq.OK

@@ -17,7 +17,8 @@ var (
 
 // checkBufferCall checks what MQBUFMH and MQMHBUF share, and returns the buffer with its description.
 func checkBufferCall(s *optionsStructure, options *mq.HandleOptions, md *mq.MD, buffer Array[byte], dataLength *int32) (d header.Description, data []byte, result mq.Result) {
-	switch result = s.check(options); {
+	result = s.check(options)
+	switch {
 	case result.Failed():
 	case md == nil || md.Bytes() == nil:
 		result = badStructure(mq.MQRC_MD_ERROR, "MQMD")
@@ -74,7 +75,8 @@ func HandleToBuffer(thread Thread, hconn mq.Hconn, hmsg mq.Hmsg,
 		}
 		matches := h.matcher(given)
 		chosen := slices.DeleteFunc(slices.Clone(h.properties), func(p mq.Property) bool { return !matches(p) })
-		if *dataLength = 0; len(chosen) == 0 {
+		*dataLength = 0
+		if len(chosen) == 0 {
 			return notSet(given)
 		}
 		for i := range chosen {
@@ -86,7 +88,8 @@ func HandleToBuffer(thread Thread, hconn mq.Hconn, hmsg mq.Hmsg,
 		m.Add(chosen)
 		var described mq.MD
 		data := m.Bytes(&described)
-		if *dataLength = int32(len(data)); len(data) > len(room) {
+		*dataLength = int32(len(data))
+		if len(data) > len(room) {
 			return mq.Failf(mq.MQRC_PROPERTY_VALUE_TOO_BIG, "the MQRFH2 has %d bytes and the buffer %d", len(data), len(room))
 		}
 		copy(room, data)

@@ -51,7 +51,8 @@ func (l *propertyList) seek(name string, matches func(mq.Property) bool, onward 
 		l.cursor = propertyCursor{name: name}
 	}
 	i := slices.IndexFunc(l.properties[l.cursor.next:], matches)
-	if l.cursor.set = i >= 0; l.cursor.set {
+	l.cursor.set = i >= 0
+	if l.cursor.set {
 		l.cursor.next += i + 1
 	}
 }
@@ -69,7 +70,8 @@ func (l *propertyList) store(p mq.Property, option int32) mq.Result {
 		if !l.cursor.set {
 			return errNoCursor
 		}
-		if at, replaces = l.cursor.next-1, option == mq.MQSMPO_SET_PROP_UNDER_CURSOR; option == mq.MQSMPO_SET_PROP_AFTER_CURSOR {
+		at, replaces = l.cursor.next-1, option == mq.MQSMPO_SET_PROP_UNDER_CURSOR
+		if option == mq.MQSMPO_SET_PROP_AFTER_CURSOR {
 			at++
 		}
 	}
@@ -84,7 +86,8 @@ func (l *propertyList) store(p mq.Property, option int32) mq.Result {
 		l.properties[at] = p
 		return mq.OK
 	}
-	if l.properties = slices.Insert(l.properties, at, p); at < l.cursor.next {
+	l.properties = slices.Insert(l.properties, at, p)
+	if at < l.cursor.next {
 		l.cursor.next++
 	}
 	return mq.OK

@@ -23,18 +23,21 @@ func (c *connection) acquireForPut(pmo *mq.PMO) (hs putHandles, result mq.Result
 	if pmo.Action < mq.MQACTP_NEW || pmo.Action > mq.MQACTP_REPORT {
 		return hs, mq.Fail(mq.MQRC_ACTION_ERROR, "Action must be MQACTP_NEW, MQACTP_FORWARD, MQACTP_REPLY or MQACTP_REPORT")
 	}
-	if hs.original, result = c.acquireIfGiven(pmo.OriginalMsgHandle); result.Failed() || pmo.NewMsgHandle == pmo.OriginalMsgHandle {
+	hs.original, result = c.acquireIfGiven(pmo.OriginalMsgHandle)
+	if result.Failed() || pmo.NewMsgHandle == pmo.OriginalMsgHandle {
 		hs.added = hs.original
 		return hs, result
 	}
-	if hs.added, result = c.acquireIfGiven(pmo.NewMsgHandle); result.Failed() {
+	hs.added, result = c.acquireIfGiven(pmo.NewMsgHandle)
+	if result.Failed() {
 		hs.original.release()
 	}
 	return hs, result
 }
 
 func (hs putHandles) release() {
-	if hs.original.release(); hs.added != hs.original {
+	hs.original.release()
+	if hs.added != hs.original {
 		hs.added.release()
 	}
 }
@@ -93,7 +96,8 @@ func answerTo(original *mq.MD, action int32, length int) mq.MD {
 		md.SetExtension(fullDefaultMD.Extension())
 		return md
 	}
-	if md.MsgType = mq.MQMT_REPORT; md.OriginalLength == mq.MQOL_UNDEFINED {
+	md.MsgType = mq.MQMT_REPORT
+	if md.OriginalLength == mq.MQOL_UNDEFINED {
 		md.OriginalLength = int32(length)
 	}
 	return md

@@ -82,13 +82,15 @@ func readValue(kind int32, given Array[byte], options *mq.SMPO) ([]byte, mq.Resu
 	var converted bool
 	switch {
 	case kind == mq.MQTYPE_STRING:
-		if value, converted = recodeProperty(value, options.ValueCCSID, propertyCCSID, options.ValueEncoding); !converted {
+		value, converted = recodeProperty(value, options.ValueCCSID, propertyCCSID, options.ValueEncoding)
+		if !converted {
 			return nil, mq.Failf(mq.MQRC_SOURCE_CCSID_ERROR, "the value cannot be read in its ValueCCSID, %d", options.ValueCCSID)
 		}
 	case kind == mq.MQTYPE_BOOLEAN && !bytes.Equal(value, make([]byte, size)):
 		value = []byte{1, 0, 0, 0}
 	case size > 1:
-		if value, converted = reorder(value, kind, options.ValueEncoding); !converted {
+		value, converted = reorder(value, kind, options.ValueEncoding)
+		if !converted {
 			return nil, mq.Failf(mq.MQRC_ENCODING_NOT_SUPPORTED, "ValueEncoding %d is neither big-endian nor little-endian IEEE", options.ValueEncoding)
 		}
 	}
@@ -131,7 +133,8 @@ func convertValue(p *mq.Property, options *mq.IMPO) bool {
 	value, converted := p.Value, true
 	switch p.Type {
 	case mq.MQTYPE_STRING:
-		if value, converted = recodeProperty(value, propertyCCSID, options.RequestedCCSID, options.RequestedEncoding); converted && options.RequestedCCSID > 0 {
+		value, converted = recodeProperty(value, propertyCCSID, options.RequestedCCSID, options.RequestedEncoding)
+		if converted && options.RequestedCCSID > 0 {
 			options.ReturnedCCSID = options.RequestedCCSID
 		}
 	case mq.MQTYPE_BYTE_STRING, mq.MQTYPE_NULL:

@@ -95,7 +95,8 @@ func dialLocal(host dial.Host, call *wire.ConnectCall) (link wire.Link, result m
 		return nil, result, true
 	}
 	link, result = dial.Local(host, qmgr.Socket(), qmgr.Name, call)
-	if absent = result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE; absent {
+	absent = result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE
+	if absent {
 		if status, _ := qmgr.Status(); status == home.Standby {
 			result = mq.Failf(mq.MQRC_STANDBY_Q_MGR, "this instance of queue manager %s is a standby; connect as a client, with every instance's address", qmgr.Name)
 		}
@@ -138,7 +139,8 @@ func locate(host dial.Host, name string) (home.QMgr, mq.Result) {
 			"this user cannot enter %s; its owner can allow that with chmod o+x on it and on the folders above it", root)
 	}
 	if name == "" {
-		if name, err = root.ReadDefault(); dial.OutOfDescriptors(err) {
+		name, err = root.ReadDefault()
+		if dial.OutOfDescriptors(err) {
 			return home.QMgr{}, dial.ExplainDescriptors(err, "the default queue manager")
 		} else if name == "" {
 			return home.QMgr{}, mq.Failf(mq.MQRC_Q_MGR_NAME_ERROR,

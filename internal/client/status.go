@@ -7,7 +7,8 @@ func Stat(thread Thread, hconn mq.Hconn, kind int32, sts *mq.STS) (result mq.Res
 	c := connections.find(hconn)
 	// A question about reconnection does not wait for the call that is reconnecting.
 	if c == nil || kind == mq.MQSTAT_TYPE_ASYNC_ERROR || reconnectorOf(thread, hconn) == nil {
-		if c, result = enter(thread, hconn); c == nil {
+		c, result = enter(thread, hconn)
+		if c == nil {
 			return result
 		}
 		defer c.leave(&result)
@@ -37,23 +38,20 @@ func Stat(thread Thread, hconn mq.Hconn, kind int32, sts *mq.STS) (result mq.Res
 var beginOptions = mq.OptionRules{Prefix: "MQBO"}
 
 // Begin is MQBEGIN. bo may be nil.
-func Begin(thread Thread, hconn mq.Hconn, bo *mq.BO) (result mq.Result) {
-	c, result := enter(thread, hconn)
-	if c == nil {
-		return result
-	}
-	defer c.leave(&result)
-	// A client is refused by the queue manager, since a connection that is not shared would not help it.
-	if c.sharing != mq.MQCNO_HANDLE_SHARE_NONE && c.about.Channel == nil {
-		return mq.Fail(mq.MQRC_HCONN_ERROR, "MQBEGIN needs a connection that is not shared; a unit of work starts by itself with the first call under syncpoint")
-	}
-	if bo != nil {
-		if bo.Version != mq.MQBO_VERSION_1 {
-			return badStructure(mq.MQRC_BO_ERROR, "MQBO")
+func Begin(thread Thread, hconn mq.Hconn, bo *mq.BO) mq.Result {
+	return onConnection(thread, hconn, func(c *connection) (result mq.Result) {
+		// A client is refused by the queue manager, since a connection that is not shared would not help it.
+		if c.sharing != mq.MQCNO_HANDLE_SHARE_NONE && c.about.Channel == nil {
+			return mq.Fail(mq.MQRC_HCONN_ERROR, "MQBEGIN needs a connection that is not shared; a unit of work starts by itself with the first call under syncpoint")
 		}
-		if result = beginOptions.Check(bo.Options); result.Failed() {
-			return result
+		if bo != nil {
+			if bo.Version != mq.MQBO_VERSION_1 {
+				return badStructure(mq.MQRC_BO_ERROR, "MQBO")
+			}
+			if result = beginOptions.Check(bo.Options); result.Failed() {
+				return result
+			}
 		}
-	}
-	return c.use().Begin()
+		return c.use().Begin()
+	})
 }

@@ -38,7 +38,8 @@ func checkOutputCCSIDs(outputs ...*mq.VarString) (result mq.Result) {
 
 // returnVarString gives UTF-8 text to the caller in its VSCCSID. Bytes that were never UTF-8 come back as they are.
 func returnVarString(callers *mq.VarString, text string) {
-	if callers.Text = text; !isUTF8(callers.CCSID) {
+	callers.Text = text
+	if !isUTF8(callers.CCSID) {
 		if converted, result := charset.Convert([]byte(text), charset.UTF8, callers.CCSID); !result.Failed() {
 			callers.Text = string(converted)
 		}
@@ -55,7 +56,8 @@ func returnSD(callers, sent, answered *mq.SD) {
 		func(sd *mq.SD) *mq.VarString { return &sd.SelectionString },
 		func(sd *mq.SD) *mq.VarString { return &sd.ResObjectString },
 	} {
-		if *field(&result) = *field(callers); field(answered).Text != field(sent).Text {
+		*field(&result) = *field(callers)
+		if field(answered).Text != field(sent).Text {
 			returnVarString(field(&result), field(answered).Text)
 		}
 	}

@@ -190,7 +190,8 @@ func (c *codec) end(outer enclosing) {
 // list carries at most limit elements, each of at least four bytes.
 func list[T any](c *codec, v *[]T, limit uint32, element func(*codec, *T)) {
 	n := c.length(len(*v))
-	if c.require(n <= limit); c.err != nil {
+	c.require(n <= limit)
+	if c.err != nil {
 		return
 	}
 	if c.decoding {
@@ -198,7 +199,8 @@ func list[T any](c *codec, v *[]T, limit uint32, element func(*codec, *T)) {
 			c.err = ErrMalformed
 			return
 		}
-		if *v = nil; n > 0 {
+		*v = nil
+		if n > 0 {
 			*v = make([]T, n)
 		}
 	}
@@ -210,7 +212,8 @@ func list[T any](c *codec, v *[]T, limit uint32, element func(*codec, *T)) {
 // optional carries a byte that says whether the structure follows. It decodes into the one at *v, if any.
 func optional[T any](c *codec, v **T, fields func(*codec, *T)) {
 	present := *v != nil
-	if c.bool(&present); !present {
+	c.bool(&present)
+	if !present {
 		*v = nil
 		return
 	}

@@ -130,7 +130,8 @@ func (m *Monitor) look() (act func()) {
 	sent, received := m.meter.traffic.BytesSent.Load(), m.meter.traffic.BytesReceived.Load()
 	quiet := sent == m.sent
 	stall := func(total *time.Duration, stalled bool) {
-		if *total += m.period; !stalled {
+		*total += m.period
+		if !stalled {
 			*total = 0
 		}
 	}

@@ -46,3 +46,22 @@ type Layered struct {
 func (r Layered) Read(p []byte) (int, error) { return r.From.Read(p) }
 
 func (r Layered) Write(p []byte) (int, error) { return r.To.Write(p) }
+
+// WithDescriptor calls use with a socket's descriptor, unless the socket is closed. use must not keep it.
+func WithDescriptor(socket syscall.Conn, use func(fd int) error) error {
+	raw, err := socket.SyscallConn()
+	if err != nil {
+		return err
+	}
+	controlErr := raw.Control(func(fd uintptr) { err = use(int(fd)) })
+	return errors.Join(controlErr, err)
+}
+
+// Duplicate returns a copy of a socket's descriptor, which keeps the connection once the socket is closed.
+func Duplicate(socket syscall.Conn) (copied int, err error) {
+	err = WithDescriptor(socket, func(fd int) (err error) {
+		copied, err = unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
+		return err
+	})
+	return copied, err
+}

@@ -80,7 +80,8 @@ type reader struct {
 
 func (r *reader) fill(b *bag, parameters []pcf.Parameter) (result mq.Result) {
 	add := func(it item) {
-		if r.items++; r.items > maxItems {
+		r.items++
+		if r.items > maxItems {
 			result = errTooMany
 		} else if !result.Failed() {
 			result = b.add(it)

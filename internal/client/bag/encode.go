@@ -28,7 +28,8 @@ func ToBuffer(options, handle Handle, buffer client.Array[byte], dataLength *int
 	case dataLength == nil:
 		return mq.Fail(mq.MQRC_DATA_LENGTH_ERROR, "the DataLength pointer is null")
 	}
-	if *dataLength = int32(len(data)); len(data) > len(room) {
+	*dataLength = int32(len(data))
+	if len(data) > len(room) {
 		return mq.Failf(mq.MQRC_BUFFER_LENGTH_ERROR, "the bag needs a buffer of %d bytes", len(data))
 	}
 	copy(room, data)
@@ -78,7 +79,8 @@ func resolveInquiries(m *pcf.Message) mq.Result {
 		if p.ID != mq.MQIACF_INQUIRY || p.Type != mq.MQCFT_INTEGER && p.Type != mq.MQCFT_INTEGER_LIST {
 			continue
 		}
-		if p.Type, p.ID = mq.MQCFT_INTEGER_LIST, admin.PCFAttributeList(m.Command); p.ID == 0 {
+		p.Type, p.ID = mq.MQCFT_INTEGER_LIST, admin.PCFAttributeList(m.Command)
+		if p.ID == 0 {
 			return mq.Failf(mq.MQRC_INQUIRY_COMMAND_ERROR, "the bag has inquiries, and command %d takes none", m.Command)
 		}
 	}
@@ -104,7 +106,8 @@ type writer struct {
 }
 
 func (w *writer) parameters(b *bag, depth int) (parameters []pcf.Parameter, result mq.Result) {
-	if w.items += len(b.items); w.items > maxItems {
+	w.items += len(b.items)
+	if w.items > maxItems {
 		return nil, errTooMany
 	}
 	for rest := b.inMessageOrder(); len(rest) > 0; {
@@ -163,7 +166,8 @@ func (w *writer) parameter(items []item, depth int) (p pcf.Parameter, result mq.
 	if width == 0 && len(p.Strings) > pcf.MaxEmptyStrings {
 		p.Strings[0] = " " // gives the list a width, without which it could not be read back
 	}
-	if w.textBytes += width * len(items); w.textBytes > mq.MaxMessageLength {
+	w.textBytes += width * len(items)
+	if w.textBytes > mq.MaxMessageLength {
 		return p, mq.Failf(mq.MQRC_STORAGE_NOT_AVAILABLE, "the strings of one message can take at most %d bytes", mq.MaxMessageLength)
 	}
 	return p, mq.OK

@@ -90,7 +90,8 @@ func (e *Execution) request() (request *pcf.Message, result mq.Result) {
 		return newBag(mq.MQCBO_ADMIN_BAG).message(e.Command)
 	}
 	result = reading(e.AdminBag, func(b *bag) (result mq.Result) {
-		if request, result = b.message(e.Command); !result.Failed() && request.Type != mq.MQCFT_COMMAND {
+		request, result = b.message(e.Command)
+		if !result.Failed() && request.Type != mq.MQCFT_COMMAND {
 			return mq.Fail(mq.MQRC_COMMAND_TYPE_ERROR, "the bag's MQIASY_TYPE is not MQCFT_COMMAND; make it with MQCBO_ADMIN_BAG")
 		}
 		return result

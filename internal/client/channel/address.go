@@ -46,12 +46,14 @@ func parseAddresses(text string) ([]address, error) {
 		for i, port := range []*int{&a.port, &a.lastPort} {
 			if digits := match[2+i]; digits != "" {
 				number, err := strconv.ParseUint(digits, 10, 16)
-				if *port = int(number); err != nil || number == 0 || *port < a.port {
+				*port = int(number)
+				if err != nil || number == 0 || *port < a.port {
 					return nil, fmt.Errorf("in %q, ports must be from 1 to 65535, and the lower comes first", text)
 				}
 			}
 		}
-		if list = append(list, a); len(list) > maxAddresses {
+		list = append(list, a)
+		if len(list) > maxAddresses {
 			return nil, fmt.Errorf("a list can have at most %d addresses", maxAddresses)
 		}
 	}

@@ -40,10 +40,12 @@ func (r *Route) define(cd mq.CD) (*definition, error) {
 		d.SharedConversations = min(d.SharedConversations, 1)
 	}
 	var err error
-	if d.addresses, err = parseConnectionName(cd.ConnectionName); err != nil {
+	d.addresses, err = parseConnectionName(cd.ConnectionName)
+	if err != nil {
 		return nil, fmt.Errorf("the connection name: %w", err)
 	}
-	if d.localAddresses, err = parseAddresses(cmp.Or(cd.LocalAddress, r.host.Getenv("MQ_LCLADDR"))); err != nil {
+	d.localAddresses, err = parseAddresses(cmp.Or(cd.LocalAddress, r.host.Getenv("MQ_LCLADDR")))
+	if err != nil {
 		return nil, fmt.Errorf("the local address: %w", err)
 	}
 	if cd.Exit != "" {

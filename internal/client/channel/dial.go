@@ -43,7 +43,8 @@ func (r *Route) Dial(ctx context.Context, call *wire.ConnectCall, resume *wire.B
 				r.used.Store(&connection{c.channel, c.to, call.Channel.FailoverMillis > 0})
 				return link, result
 			}
-			if c.failure = result; result.Reason == mq.MQRC_NOT_AUTHORIZED || ctx.Err() != nil {
+			c.failure = result
+			if result.Reason == mq.MQRC_NOT_AUTHORIZED || ctx.Err() != nil {
 				return nil, r.summarise(candidates[:i+1])
 			}
 			anySilent = anySilent || result.Reason == mq.MQRC_HOST_NOT_AVAILABLE && time.Since(began) >= limit
@@ -84,7 +85,8 @@ func (r *Route) summarise(failed []candidate) mq.Result {
 	}
 	var reason int32
 	for _, c := range failed {
-		if reason = c.failure.Reason; r.listed && reason == mq.MQRC_Q_MGR_NAME_ERROR {
+		reason = c.failure.Reason
+		if r.listed && reason == mq.MQRC_Q_MGR_NAME_ERROR {
 			reason = mq.MQRC_Q_MGR_NOT_AVAILABLE
 		}
 		lines = append(lines, r.describe(c.channel, c.to)+": "+c.failure.Why)

@@ -19,7 +19,8 @@ import (
 func (r *Route) dialAddress(ctx context.Context, channel *definition, to address, answerTimeout time.Duration, call *wire.ConnectCall) (wire.Link, mq.Result) {
 	endpoint := dial.Endpoint{Address: to.hostPort(), Timeout: r.settings.connectTimeout, AnswerTimeout: answerTimeout}
 	var err error
-	if endpoint.From, err = chooseLocal(channel.localAddresses, to); err != nil {
+	endpoint.From, err = chooseLocal(channel.localAddresses, to)
+	if err != nil {
 		return nil, mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "no local address can be used: %v; change LocalAddress or MQ_LCLADDR", err)
 	}
 	if channel.CipherSpec == "" {
@@ -29,11 +30,13 @@ func (r *Route) dialAddress(ctx context.Context, channel *definition, to address
 	var link wire.Link
 	var result mq.Result
 	connection := &member{Host: r.host}
-	if endpoint.TLS, result = r.security.config(channel, to, choice); !result.Failed() {
+	endpoint.TLS, result = r.security.config(channel, to, choice)
+	if !result.Failed() {
 		link, result = dial.TCP(ctx, connection, endpoint, call)
 	}
 	if !result.Failed() {
-		if r.security.kept.Store(&choice); r.security.sharesKeys() {
+		r.security.kept.Store(&choice)
+		if r.security.sharesKeys() {
 			connection.join(choice)
 		}
 	}
@@ -72,7 +75,8 @@ func findFreePort(local *net.TCPAddr, first, last int) (err error) {
 	start := rand.IntN(count)
 	for i := range count {
 		local.Port = first + (start+i)%count
-		if err = tryBinding(local); !errors.Is(err, syscall.EADDRINUSE) {
+		err = tryBinding(local)
+		if !errors.Is(err, syscall.EADDRINUSE) {
 			break
 		}
 	}

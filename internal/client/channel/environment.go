@@ -56,7 +56,8 @@ func (m *member) join(choice keyChoice) {
 	if m.closed {
 		return
 	}
-	if m.joined = true; environment.members == 0 {
+	m.joined = true
+	if environment.members == 0 {
 		environment.choice = choice
 	}
 	environment.members++

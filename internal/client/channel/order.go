@@ -23,7 +23,8 @@ func (r *Route) order() []*definition {
 			fixed = append(fixed, channel)
 			continue
 		}
-		if weighted = append(weighted, channel); channel.Affinity == mq.MQCAFTY_NONE {
+		weighted = append(weighted, channel)
+		if channel.Affinity == mq.MQCAFTY_NONE {
 			seed = rand.Uint64()
 		}
 	}

@@ -49,7 +49,8 @@ type security struct {
 func newSecurity(host dial.Host, sco *mq.SCO, file *settings) *security {
 	s := &security{sco: *cmp.Or(sco, new(mq.SCO)), values: map[string]setting{}}
 	for name, override := range tlsAttributes {
-		if s.values[name] = given(file.tls[name].text, file.tls[name].source); override != "" {
+		s.values[name] = given(file.tls[name].text, file.tls[name].source)
+		if override != "" {
 			s.values[name] = cmp.Or(variable(host, override), s.values[name])
 		}
 	}
@@ -108,7 +109,8 @@ func (s *security) config(channel *definition, to address, choice keyChoice) (*t
 	}
 	config, result := client.Config()
 	if !result.Failed() && s.isNo("AllowTLSV13") {
-		if config.MaxVersion = tls.VersionTLS12; config.MinVersion > config.MaxVersion {
+		config.MaxVersion = tls.VersionTLS12
+		if config.MinVersion > config.MaxVersion {
 			return nil, mq.Failf(mq.MQRC_SSL_INITIALIZATION_ERROR, "this CipherSpec needs TLS 1.3, which %s turns off", s.values["AllowTLSV13"].source)
 		}
 	}

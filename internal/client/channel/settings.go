@@ -111,7 +111,8 @@ func (s *settings) apply(a ini.Attribute, value setting) (err error) {
 		s.tableFile = value
 	case a.Is("CHANNELS", "DefRecon"):
 		mode, ok := reconnectWords[strings.ToUpper(a.Value)]
-		if s.defReconnect = &mode; !ok {
+		s.defReconnect = &mode
+		if !ok {
 			return errors.New("give NO, YES, QMGR or DISABLED")
 		}
 	case a.Is("CHANNELS", "MQReconnectTimeout"):

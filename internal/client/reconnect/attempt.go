@@ -46,7 +46,8 @@ func (l *Link) startAttempt() {
 }
 
 func (l *Link) try(redial dialer, o *outage, a *attempt) (result mq.Result) {
-	if a.link, a.qmgrName, result = redial(l.life, o.resume); result.Failed() {
+	a.link, a.qmgrName, result = redial(l.life, o.resume)
+	if result.Failed() {
 		return result
 	}
 	// Until a call adopts the connection, this is all that closes it when the link ends.
@@ -79,7 +80,8 @@ func (l *Link) checkIdentity(a *attempt) mq.Result {
 	found := identity{name: a.qmgrName}
 	if l.first.id != "" {
 		var result mq.Result
-		if found.id, result = inquireQMID(a.link); result.Failed() {
+		found.id, result = inquireQMID(a.link)
+		if result.Failed() {
 			return result
 		}
 	}

@@ -66,7 +66,8 @@ func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
 		call.Handle, call.GMO.WaitInterval = l.handles.remote(asked.Handle), wait
 		result = l.current.Get(ctx, call)
 		if !l.cut(result) {
-			if call.GMO.WaitInterval = asked.GMO.WaitInterval; removed(options, result) && underSyncpoint(options, &call.MD) {
+			call.GMO.WaitInterval = asked.GMO.WaitInterval
+			if removed(options, result) && underSyncpoint(options, &call.MD) {
 				l.unit = unitInProgress
 			}
 			return result
@@ -81,7 +82,8 @@ func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
 // Await implements wire.Link.
 func (l *Link) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
 	began := time.Now()
-	if call.Ready = int32(slices.IndexFunc(call.Gets, inLogicalOrder)); call.Ready != wire.NoneReady {
+	call.Ready = int32(slices.IndexFunc(call.Gets, inLogicalOrder))
+	if call.Ready != wire.NoneReady {
 		return incompatible("MQGMO_LOGICAL_ORDER")
 	}
 	for {
@@ -105,7 +107,8 @@ func (l *Link) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
 		for i, get := range call.Gets {
 			sent.Gets[i].Handle = l.handles.remote(get.Handle)
 		}
-		if result = l.current.Await(ctx, &sent); !l.cut(result) {
+		result = l.current.Await(ctx, &sent)
+		if !l.cut(result) {
 			call.Ready = sent.Ready
 			return result
 		}

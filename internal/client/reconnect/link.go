@@ -1,7 +1,30 @@
 // Package reconnect makes a client's broken connection again, and hides the break from the program as far as it can.
+// Its Link wraps the dialled one. The queue manager's half is in transport/serve/resumable.go.
 //
-// Its Link wraps the dialled one. It numbers handles itself, remembers how to restore each, and asks the
-// queue manager what became of the call that was cut, so that the call takes effect once.
+// # Invariants
+//
+//   - A call that was cut takes effect at most once, if the queue manager remembers the connection. If it does not, a call that
+//     cannot safely be repeated gives MQRC_CALL_INTERRUPTED.
+//   - The program's handles are this package's own numbers, and never change. Each records how to restore it, and its number
+//     on the latest connection.
+//   - No call of the program's reaches a connection until every handle has been restored on it.
+//   - A unit of work never spans two connections. Once one is lost, work under syncpoint fails until the program ends it.
+//   - The handles, the unit and the cut call's structure belong to the call in progress or, while there is one, to the attempt.
+//     So a call that has given the attempt its structure does not return before the attempt is done.
+//   - Once the link has ended, every call gets the same result.
+//
+// # Steps
+//
+//  1. A call gives MQRC_CONNECTION_BROKEN. cut notes which call that was and begins an outage, and the call leaves there
+//     a function that will settle it.
+//  2. connected waits. It tells the listener of each delay, and then starts an attempt on another goroutine.
+//  3. The attempt dials, and names the old connection and its last call. The queue manager ends that connection, and gives
+//     the call's fate: it ran, and this was its reply; it did not run; or nobody knows.
+//  4. The call is settled at once, by replaying that reply, by failing, or by leaving it to be made again.
+//  5. The attempt checks the queue manager's identity, and restores the handles from oldest to newest.
+//  6. The waiting call adopts the connection. If the attempt failed, it goes back to step 2 or gives up (conclude).
+//
+// A get or wait that is cancelled returns during the outage, and the next call carries on from step 2.
 package reconnect
 
 import (
@@ -66,7 +89,8 @@ func Wrap(host dial.Host, route *channel.Route, link wire.Link, call wire.Connec
 	}
 	if l.policy.Mode == mq.MQRCN_Q_MGR {
 		var result mq.Result
-		if l.first.id, result = inquireQMID(link); result.Failed() {
+		l.first.id, result = inquireQMID(link)
+		if result.Failed() {
 			link.Abandon()
 			return nil, result
 		}

@@ -24,7 +24,8 @@ func (l *Link) Put(call *wire.PutCall) mq.Result {
 		if syncpoint && l.unit == unitLost {
 			return errBackedOut
 		}
-		if *call = asked; call.OD != nil {
+		*call = asked
+		if call.OD != nil {
 			*call.OD = od
 		}
 		call.Handle, call.PMO.Context = l.handles.remote(asked.Handle), l.handles.remote(asked.PMO.Context)

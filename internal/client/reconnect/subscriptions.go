@@ -57,7 +57,8 @@ func (s *subscription) restore(link wire.Link) (result mq.Result) {
 			return mq.Fail(mq.MQRC_HOBJ_ERROR, "its queue's handle came from another MQSUB and has been closed; keep that open, or use MQOPEN")
 		}
 		if q.closed {
-			if q.remote, result = q.object.reopen(link); result.Failed() {
+			q.remote, result = q.object.reopen(link)
+			if result.Failed() {
 				return result
 			}
 		}
@@ -71,7 +72,8 @@ func (s *subscription) restore(link wire.Link) (result mq.Result) {
 	if result.Failed() {
 		return result
 	}
-	if s.hsub.remote = call.Subscription; s.opened != nil {
+	s.hsub.remote = call.Subscription
+	if s.opened != nil {
 		s.opened.remote = call.Destination
 	}
 	for _, h := range []*handle{s.hsub, s.provided, s.opened} {
@@ -125,7 +127,8 @@ func (l *Link) Subscribe(call *wire.SubscribeCall) mq.Result {
 func (l *Link) addSubscription(call *wire.SubscribeCall, provided mq.Hobj, opened bool) {
 	s := &subscription{sd: call.SD, made: time.Now()}
 	s.hsub = l.handles.add(&handle{remote: call.Subscription, subscription: s})
-	if call.Subscription = s.hsub.number; opened {
+	call.Subscription = s.hsub.number
+	if opened {
 		s.opened = l.handles.add(&handle{remote: call.Destination, subscription: s})
 		call.Destination = s.opened.number
 	} else {

@@ -49,7 +49,8 @@ func (l *Link) commitBy(verb func(wire.Link) mq.Result) mq.Result {
 		unit = l.unit
 		return mq.OK, true
 	})
-	if l.unit = noUnit; unit == unitLost && !result.Failed() {
+	l.unit = noUnit
+	if unit == unitLost && !result.Failed() {
 		return errBackedOut
 	}
 	return result

@@ -62,7 +62,8 @@ func (l *Link) putOnChannel(call *wire.PutCall) mq.Result {
 	}
 	msgID := call.MD.MsgID
 	result := invoke(context.Background(), l, protocol.Put, call)
-	if delete(l.pipeline, kind); call.Credit.Puts > 0 && !result.Failed() {
+	delete(l.pipeline, kind)
+	if call.Credit.Puts > 0 && !result.Failed() {
 		if l.pipeline == nil || len(l.pipeline) >= maxCredits {
 			l.pipeline = pipeline{}
 		}

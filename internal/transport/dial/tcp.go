@@ -9,11 +9,10 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"strconv"
 	"sync/atomic"
 	"syscall"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -82,7 +81,8 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall
 	link := &Link{carrier: stream, qmgrName: fmt.Sprintf("at %q", to.Address), channel: call.Channel}
 	var result mq.Result
 	err = stream.greet(false)
-	if answerTimer.Stop(); err != nil {
+	answerTimer.Stop()
+	if err != nil {
 		result = explainGreeting(err, to)
 	} else {
 		result = link.connect(call)
@@ -145,12 +145,7 @@ func connectTCP(ctx context.Context, to Endpoint) (fd int, err error) {
 		return -1, err
 	}
 	defer func() { _ = conn.Close() }() // the copy keeps the connection
-	raw, err := conn.(*net.TCPConn).SyscallConn()
-	if err != nil {
-		return -1, err
-	}
-	controlErr := raw.Control(func(original uintptr) { fd, err = unix.FcntlInt(original, unix.F_DUPFD_CLOEXEC, 0) })
-	return fd, errors.Join(controlErr, err)
+	return transport.Duplicate(conn.(*net.TCPConn))
 }
 
 func explainTCP(err error, address string) mq.Result {
@@ -163,10 +158,10 @@ func explainTCP(err error, address string) mq.Result {
 	switch {
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "nothing listens at %q; check the port, and start a listener with START LISTENER or emcue serve --listen", address)
-	case errors.Is(err, syscall.EMFILE), errors.Is(err, syscall.ENFILE):
-		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "cannot connect to %q: %v; close some, or raise ulimit -n", address, err)
+	case OutOfDescriptors(err):
+		return ExplainDescriptors(err, strconv.Quote(address))
 	case errors.Is(err, syscall.ENOMEM):
-		return explainMemory(err, fmt.Sprintf("%q", address))
+		return explainMemory(err, strconv.Quote(address))
 	}
 	return mq.Failf(mq.MQRC_HOST_NOT_AVAILABLE, "cannot connect to %q: %v", address, err)
 }

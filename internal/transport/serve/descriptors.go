@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/host/capacity"
+	"github.com/emcue-mq/emcue/internal/transport"
 )
 
 // fewUnauthenticated replaces maxUnauthenticated while descriptors are short.
@@ -15,13 +16,12 @@ const fewUnauthenticated = 8
 // unauthenticatedAllowed keeps silent peers from taking the store's descriptors.
 // The kernel gives out the lowest free one, so a high one shows that those below it are in use.
 func unauthenticatedAllowed(conn net.Conn, allowed int) int {
-	if raw, err := conn.(syscall.Conn).SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { // fails only once the connection is closed
-			if int(fd) >= capacity.Sockets() {
-				allowed = min(allowed, fewUnauthenticated)
-			}
-		})
-	}
+	_ = transport.WithDescriptor(conn.(syscall.Conn), func(fd int) error { // fails only once the connection is closed
+		if fd >= capacity.Sockets() {
+			allowed = min(allowed, fewUnauthenticated)
+		}
+		return nil
+	})
 	return allowed
 }
 

@@ -47,7 +47,8 @@ func (d *dispatcher) connect(engine wire.Engine, peer wire.Peer, h protocol.Head
 			return result
 		}
 		call.SharedMemory, d.budget = d.inMemory, call.Budget
-		if d.link, channel = link, call.Channel; channel != nil {
+		d.link, channel = link, call.Channel
+		if channel != nil {
 			replaced.tell(channel.Resume)
 			d.resumable = resumables.add(engine, channel, hangUp)
 			d.replaced = replaced
@@ -90,7 +91,8 @@ func (d *dispatcher) run(ctx context.Context, h protocol.Header, payload []byte)
 	case protocol.Put.Code:
 		defer func() { d.put.Body, d.put.Properties, d.put.Records = nil, nil, nil }()
 		d.put.OneWay, d.put.Credit = h.Kind == protocol.KindOneWay, wire.Credit{}
-		if d.put.FrameLength = 0; len(payload) > protocol.MaxKeptBuffer {
+		d.put.FrameLength = 0
+		if len(payload) > protocol.MaxKeptBuffer {
 			d.put.FrameLength = len(payload)
 		}
 		return protocol.Put.Answer(&d.coder, h, payload, &d.put, d.link.Put)

@@ -1,5 +1,25 @@
 package serve
 
+// The queue manager's half of reconnection: it tells a client that comes back what became of its last call.
+// The client's half is package reconnect.
+//
+// Invariants:
+//
+//   - A client has one call in progress, so a connection needs to remember only its last call and that call's reply.
+//   - A fate is told only once the old connection has ended and its work is backed out. So a call that has not run never will.
+//   - A fate can be asked for again, since the connect's own reply can be lost. It is forgotten at the new connection's
+//     first call, which shows that the client has heard it.
+//   - Forgetting is always safe: the fate is then FateUnknown.
+//   - A delivery is settled exactly once. delivery.go says how.
+//
+// Steps:
+//
+//  1. add gives a connection its token, and note records each call and reply.
+//  2. When the connection ends, keep copies the last reply, and starts the time for which it is remembered.
+//  3. A connect that names the token calls takeOver. That hangs up on the old connection, waits for step 2, and settles its delivery.
+//  4. If the connect is admitted, tell compares the client's last request id with the one that was recorded, and gives the fate.
+//  5. remove forgets the connection: at the new one's first call, when the time or room runs out, or with its engine.
+
 import (
 	"container/list"
 	"crypto/rand"
@@ -173,7 +193,8 @@ func (t *resumableTable) takeOver(engine wire.Engine, channel *wire.ChannelCall)
 	if hangUp != nil {
 		hangUp()
 	}
-	if <-r.ended; r.last.ID == channel.Resume.CallID {
+	<-r.ended
+	if r.last.ID == channel.Resume.CallID {
 		r.restore()
 	} else {
 		r.confirm()

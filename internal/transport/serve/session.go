@@ -65,7 +65,8 @@ func (s *session) run(engine wire.Engine, peer wire.Peer, introduced func()) {
 	defer func() { _ = s.conn.Close() }() // every reply has been written
 	defer func() { s.offered.Release() }()
 	h, payload, err := s.handshake()
-	if introduced(); err != nil {
+	introduced()
+	if err != nil {
 		if s.network != nil && !s.stopping.Load() {
 			s.network.reject(err)
 		}
@@ -85,7 +86,8 @@ func (s *session) run(engine wire.Engine, peer wire.Peer, introduced func()) {
 		s.frameLimit = protocol.CallLimit(channel)
 		defer transport.StartMonitor(s.network.meter, transport.ServerTiming(channel), s.beat, s.hangUp).Stop()
 	}
-	if s.gone = err != nil || !s.write(reply); s.gone || s.dispatcher.link == nil {
+	s.gone = err != nil || !s.write(reply)
+	if s.gone || s.dispatcher.link == nil {
 		s.serveFrames()
 	} else if conn, err := s.conn.joinPoller(s.offered); err == nil {
 		s.offered = nil
@@ -164,7 +166,8 @@ func (s *session) serveFrame() bool {
 		return true // a cancel has crossed its call's reply
 	}
 	// A client sends no other frame until it has the last reply.
-	if s.dispatcher.resumable.confirm(); h.Kind == protocol.KindAcknowledgement {
+	s.dispatcher.resumable.confirm()
+	if h.Kind == protocol.KindAcknowledgement {
 		return true
 	}
 	if s.network != nil {

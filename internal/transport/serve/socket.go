@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/protocol"
+	"github.com/emcue-mq/emcue/internal/transport"
 	"github.com/emcue-mq/emcue/internal/transport/serve/poller"
 	"github.com/emcue-mq/emcue/internal/transport/shm"
 )
@@ -77,9 +78,10 @@ func (s *serverSocket) hungUp() bool {
 		return conn.HungUp()
 	}
 	hungUp := true // if it is closed
-	if raw, err := s.Conn.(syscall.Conn).SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { hungUp = poller.PeerHungUp(int(fd)) })
-	}
+	_ = transport.WithDescriptor(s.Conn.(syscall.Conn), func(fd int) error {
+		hungUp = poller.PeerHungUp(fd)
+		return nil
+	})
 	return hungUp
 }
 

@@ -97,14 +97,11 @@ func bind(path string) (listener *net.UnixListener, err error) {
 }
 
 func peerCredentials(conn *net.UnixConn) (credentials *unix.Ucred, err error) {
-	raw, err := conn.SyscallConn()
-	if err != nil {
-		return nil, err
-	}
-	controlErr := raw.Control(func(fd uintptr) {
-		credentials, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED)
+	err = transport.WithDescriptor(conn, func(fd int) (err error) {
+		credentials, err = unix.GetsockoptUcred(fd, unix.SOL_SOCKET, unix.SO_PEERCRED)
+		return err
 	})
-	return credentials, errors.Join(controlErr, err)
+	return credentials, err
 }
 
 // socketFile is the name of a Unix socket that this process has bound. Its zero value stands for none.

@@ -59,7 +59,8 @@ func (c *Client) Write(p []byte) (sent int, err error) {
 		}
 		var n int
 		n, err = c.memory.Put(p[sent:])
-		if sent += n; c.memory.MustWake(NeedData) {
+		sent += n
+		if c.memory.MustWake(NeedData) {
 			_, _ = c.socket.Write(Doorbell) // the next wait finds a dead socket
 		}
 	}

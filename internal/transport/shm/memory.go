@@ -1,8 +1,27 @@
-// Package shm carries a byte stream between two processes through shared memory.
+// Package shm carries a byte stream between two processes through shared memory, so that a call needs no system call.
 //
 // A client makes the memory and passes it over its Unix socket. The socket stays, as a doorbell for an end that has
-// gone to sleep and to show when the other has died. The server trusts nothing in the memory: it keeps its own
-// counts, checks the client's before each use, and only ever copies bytes in and out.
+// gone to sleep and to show when the other has died.
+//
+// # Invariants
+//
+//   - Each end has a ring that it writes, and counts the bytes that it has written to that ring and read from the other.
+//     The counts wrap round. A ring holds its writer's count less its reader's, which is never more than its length.
+//   - Bytes are copied before the count that covers them is stored, so neither end sees half of a copy.
+//   - Neither end trusts the memory. Each keeps its own counts privately, checks the other's before each use,
+//     and only ever copies bytes in and out. A peer that overwrites the memory can spoil only its own stream.
+//   - Touching the memory cannot fault in the server, because Accept takes only memory that is sealed against shrinking.
+//   - No wake-up is lost. A sleeper stores its need, and then looks at the counts again. The other end stores its count,
+//     and then looks at that need. So one of the two sees what the other did.
+//
+// # Steps
+//
+// To read, an end does as follows. Writing is the same, with room in the place of data.
+//
+//  1. It looks for data (Has), and spins for a while if there is none.
+//  2. If none has come, it stores its need (Sleep), looks once more, and reads a byte from the socket. Then it starts again.
+//  3. It copies the data out and stores its count (Take).
+//  4. If the other end sleeps for room, it clears that need (MustWake) and writes a byte to the socket.
 package shm
 
 // The layout is part of the protocol. Each end writes its own line of 128 bytes, and the ring after it.

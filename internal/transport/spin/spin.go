@@ -66,9 +66,11 @@ func (s *Spinner) Until(r *Record, yield func(), ready func() bool) bool {
 		if after-before > longYield && !s.pay(after-before, after) {
 			return false
 		}
-		if before = after; ready() {
+		before = after
+		if ready() {
 			r.penalty /= 2
-			if s.spent = max(0, s.spent-earning); s.spent == 0 {
+			s.spent = max(0, s.spent-earning)
+			if s.spent == 0 {
 				s.pause = 0
 			}
 			return true
@@ -80,7 +82,8 @@ func (s *Spinner) Until(r *Record, yield func(), ready func() bool) bool {
 
 // pay reports whether a long yield could be afforded.
 func (s *Spinner) pay(lost, now time.Duration) bool {
-	if s.spent += min(lost, maxLoss); s.spent <= maxCredit {
+	s.spent += min(lost, maxLoss)
+	if s.spent <= maxCredit {
 		return true
 	}
 	s.pause = min(max(minPause, 2*s.pause), maxPause)

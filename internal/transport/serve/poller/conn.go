@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/transport"
 	"github.com/emcue-mq/emcue/internal/transport/shm"
 	"github.com/emcue-mq/emcue/internal/transport/spin"
 )
@@ -54,16 +55,15 @@ const (
 
 // Adopt takes a copy of a socket, whose original the caller should close, and its memory, if any. Serve must follow.
 func Adopt(socket syscall.Conn, memory *shm.Memory) (*Conn, error) {
-	raw, err := socket.SyscallConn()
+	fd, err := transport.Duplicate(socket)
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{memory: memory, poller: choosePoller(memory != nil), needs: shm.NeedData, writable: make(chan struct{}, 1), finished: make(chan struct{})}
-	c.watched.Store(true) // until Serve has something to run
-	controlErr := raw.Control(func(fd uintptr) { c.fd, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) })
-	if err := errors.Join(controlErr, err); err != nil {
-		return nil, err
+	c := &Conn{
+		fd: fd, memory: memory, poller: choosePoller(memory != nil), needs: shm.NeedData,
+		writable: make(chan struct{}, 1), finished: make(chan struct{}),
 	}
+	c.watched.Store(true) // until Serve has something to run
 	if err := c.poller.join(c); err != nil {
 		return nil, errors.Join(err, unix.Close(c.fd))
 	}
@@ -120,7 +120,8 @@ func (c *Conn) HungUp() bool {
 // SetReadDeadline is as net.Conn's, except that a deadline which has not passed takes effect at the next Read.
 func (c *Conn) SetReadDeadline(t time.Time) {
 	deadline := onClock(t)
-	if c.readBy.Store(deadline); deadline == passed {
+	c.readBy.Store(deadline)
+	if deadline == passed {
 		c.activate()
 	}
 }

@@ -89,7 +89,8 @@ func (e *events) armOrDisarm(alarm uintptr) (awake bool) {
 	if e.armed { // an event that is left in the alarm would silence the next
 		_, _ = unix.EpollWait(int(alarm), e.found[:1], 0)
 	}
-	if e.armed = !e.sleeping; e.sleeping {
+	e.armed = !e.sleeping
+	if e.sleeping {
 		return true
 	}
 	e.sleeping = true

@@ -1,5 +1,34 @@
 // Package poller serves many connections on one thread, as coroutines, with no scheduler between them.
-// Handing a call from thread to thread would cost more than the call.
+//
+// The simpler design gives each connection a goroutine. Then Go's poller wakes a thread for every frame, and a put
+// wakes another for the get that it answers, and each wake costs more than the call. Here a connection's code still reads
+// and writes as if it could block, but a Read suspends its coroutine, and the same thread resumes the next one.
+//
+// # Invariants
+//
+//   - A poller has one owning goroutine, which alone touches its list of active connections. While a coroutine runs,
+//     poller.running names its connection, and whoever swaps that back to nil is the owner: the goroutine that resumed it,
+//     or a new one that handOff starts.
+//   - A connection is watched or inactive. The poller looks at a watched one in every pass, and hears of an inactive one
+//     only through its socket, its timer or another goroutine. Only the goroutine that sets Conn.watched (claim) may give the
+//     connection to the poller, so it is never listed twice, and two goroutines never resume one coroutine.
+//   - No wake-up is lost. A waker sets its flag, and then tries to claim. deactivate asks for the doorbell and clears watched,
+//     and then looks at the flags again. So one of the two sees what the other did.
+//   - Socket events are edge-triggered. Conn.readable therefore stays set until a read comes back short.
+//   - A coroutine is not locked to its thread when it suspends, which Go's runtime forbids.
+//
+// # Steps
+//
+// The owner repeats these, in work:
+//
+//  1. Take the sockets' events without waiting, and make their connections active.
+//  2. Resume each active connection that is runnable, until it reads again or its ring is full (pass).
+//  3. If none was runnable, spin for a while, since the next call usually follows within microseconds.
+//  4. If that finds nothing, deactivate them all and sleep. Under steady load, sweep deactivates just the idle ones.
+//
+// A coroutine that blocks would stall the others. It calls Blocking first if it knows, and otherwise a watchdog notices within
+// 2 to 4 ms. Either way handOff leaves it the goroutine that it is on, and starts a new owner. When the coroutine next suspends,
+// the old goroutine gives the connection back and ends.
 package poller
 
 import (
@@ -71,7 +100,8 @@ func (p *poller) join(c *Conn) (err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.events == nil {
-		if p.events, err = newEvents(); err != nil {
+		p.events, err = newEvents()
+		if err != nil {
 			return err
 		}
 		p.conns = map[int32]*Conn{}
@@ -93,7 +123,8 @@ func (p *poller) leave(c *Conn) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	_ = p.events.watch(unix.EPOLL_CTL_DEL, c, 0) // it was added
-	if delete(p.conns, c.id); p.count.Add(-1) == 0 {
+	delete(p.conns, c.id)
+	if p.count.Add(-1) == 0 {
 		p.wake()
 	}
 }
@@ -131,7 +162,8 @@ func (p *poller) sleep() bool {
 		p.asleep = false
 	}
 	if !p.watchdogSet {
-		if p.watchdogSet = true; p.watchdog == nil {
+		p.watchdogSet = true
+		if p.watchdog == nil {
 			p.watchdog = time.AfterFunc(watchdogInterval, panics.GuardEngine(p.watchdogTick))
 		} else {
 			p.watchdog.Reset(watchdogInterval)
@@ -145,7 +177,8 @@ func (p *poller) watchdogTick() {
 	c, resumes := p.running.Load(), p.resumes.Load()
 	p.mu.Lock()
 	stuck := resumes == p.lastSeen
-	if p.lastSeen, p.watchdogSet = resumes, p.events != nil && (!p.asleep || !stuck); p.watchdogSet {
+	p.lastSeen, p.watchdogSet = resumes, p.events != nil && (!p.asleep || !stuck)
+	if p.watchdogSet {
 		p.watchdog.Reset(watchdogInterval)
 	}
 	p.mu.Unlock()
@@ -186,7 +219,8 @@ func (p *poller) work() {
 		case worked && spin.Now() >= p.sweepAt:
 			p.sweep()
 		case !worked:
-			if p.active = slices.DeleteFunc(p.active, (*Conn).deactivate); len(p.active) == 0 && !p.sleep() {
+			p.active = slices.DeleteFunc(p.active, (*Conn).deactivate)
+			if len(p.active) == 0 && !p.sleep() {
 				return
 			}
 		}

@@ -101,7 +101,8 @@ func (c *Conn) Write(p []byte) (sent int, err error) {
 	for {
 		n, err := c.memory.Put(p[sent:])
 		c.wake(shm.NeedData)
-		if sent += n; sent == len(p) || err != nil {
+		sent += n
+		if sent == len(p) || err != nil {
 			return sent, err
 		}
 		c.signalled.Store(false)
@@ -131,7 +132,8 @@ func (c *Conn) send(p []byte) (sent int, err error) {
 	}
 	for sent < len(p) && err == nil {
 		n, errno := transfer(unix.SYS_SENDTO, c.fd, p[sent:])
-		if sent += n; errno == unix.EAGAIN {
+		sent += n
+		if errno == unix.EAGAIN {
 			err = c.awaitRoom()
 		} else if errno != 0 {
 			err = errno
