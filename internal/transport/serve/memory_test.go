@@ -133,7 +133,7 @@ func TestAClientThatStopsReadingDelaysNobody(t *testing.T) {
 	itsEnd.Commit()
 	wantReason(t, bystander.Commit(), 0, "")
 	testkit.Must(t, conn.Close())
-	<-end.abandoned
+	receive(t, end.abandoned)
 }
 
 func TestACallThatBlocksDelaysNobody(t *testing.T) {
@@ -151,10 +151,10 @@ func TestACallThatBlocksDelaysNobody(t *testing.T) {
 			return mq.OK
 		})
 		results = append(results, inBackground(link.Commit))
-		<-started
+		receive(t, started)
 	}
 	close(proceed)
 	for _, result := range results {
-		wantReason(t, <-result, 0, "")
+		wantReason(t, receive(t, result), 0, "")
 	}
 }

@@ -167,7 +167,7 @@ func TestEachEndNoticesTheOthersSilence(t *testing.T) {
 	p, host := servePort(t, time.Minute), newLossyHost()
 	_, end := p.connectOn(host, wire.ChannelCall{Heartbeat: 30})
 	host.mute.Store(true)
-	<-end.abandoned
+	receive(t, end.abandoned)
 
 	host = newLossyHost()
 	link, end := p.connectOn(host, wire.ChannelCall{Heartbeat: 900})
@@ -222,9 +222,9 @@ func TestAResumeLearnsTheFateOfTheCallThatWasCut(t *testing.T) {
 				host.mute.Store(true)
 			}
 			cut := inBackground(link.Commit)
-			<-host.dropped
+			receive(t, host.dropped)
 			link.Abandon()
-			wantReason(t, <-cut, mq.MQRC_CONNECTION_BROKEN, "")
+			wantReason(t, receive(t, cut), mq.MQRC_CONNECTION_BROKEN, "")
 			broken := dial.AfterBreak(link)
 			if want == wire.FateUnknown {
 				p = servePort(t, time.Minute)
@@ -243,7 +243,7 @@ func TestAClientLearnsWhetherAnEndWasDeliberate(t *testing.T) {
 	for notice, want := range map[wire.Notice]bool{wire.NoticeEnded: true, wire.NoticeReconnect: false} {
 		link, end := servePort(t, time.Minute).connectOn(dial.GoHost{}, wire.ChannelCall{})
 		end.peer.Load().Notify(notice)
-		<-end.abandoned
+		receive(t, end.abandoned)
 		wantReason(t, link.Commit(), mq.MQRC_CONNECTION_BROKEN, "")
 		if got := dial.AfterBreak(link).Deliberate; got != want {
 			t.Errorf("after notice %d, Deliberate is %v", notice, got)

@@ -119,7 +119,7 @@ func TestAWaitLeavesTheCallsBodyIntact(t *testing.T) {
 		}
 	})
 	peer.send(rawPut(t, call, "body"))
-	<-started
+	receive(t, started)
 	peer.send(slices.Repeat(rawHeader(0, cancel, 0), 200))
 	close(sent)
 	peer.wantReply(put, 0)
@@ -140,7 +140,7 @@ func TestAMalformedFrameEndsOnlyItsConnection(t *testing.T) {
 		peer, end := f.connectRaw()
 		peer.send(frame)
 		peer.wantHangUpAfter("")
-		<-end.abandoned
+		receive(t, end.abandoned)
 	}
 	otherEnd.Commit()
 	wantReason(t, other.Commit(), 0, "")
@@ -172,7 +172,7 @@ func TestCloseGivesUpOnAClientThatDoesNotRead(t *testing.T) {
 	peer.send(rawGet(t))
 	peer.read(1)
 	testkit.Must(t, f.server.Close())
-	<-end.abandoned
+	receive(t, end.abandoned)
 }
 
 // rawPut returns a put of body, as a frame of any kind.

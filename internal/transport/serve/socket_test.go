@@ -227,11 +227,11 @@ func TestUnparkAndDeadlinesEndAWait(t *testing.T) {
 		var arrived atomic.Bool
 		started := end.expectWait(func(context.Context) bool { return arrived.Load() }, mq.OK)
 		result := inBackground(func() mq.Result { return link.Get(context.Background(), newGet()) })
-		<-started
+		receive(t, started)
 		end.peer.Load().Notify(wire.NoticeHeartbeat)
 		arrived.Store(true)
 		parker.Unpark()
-		wantReason(t, <-result, 0, "")
+		wantReason(t, receive(t, result), 0, "")
 	}
 	end.Commit().Do(func() {
 		parker.Unpark()
@@ -248,7 +248,7 @@ func TestACancelledGetStillReadsItsReply(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		started, get := end.expectWait(cancelled, want), newGet()
 		result := inBackground(func() mq.Result { return link.Get(ctx, get) })
-		<-started
+		receive(t, started)
 		cancel()
 		if got := <-result; got != want || string(get.Data) != "late" {
 			t.Errorf("got %v and %q, want %v", got, get.Data, want)
@@ -266,10 +266,10 @@ func TestAClientsDeathEndsItsWaitAndAbandonsItsLink(t *testing.T) {
 	link, end := serveSocket(t).connect()
 	started := end.expectWait(never, mq.OK)
 	result := inBackground(func() mq.Result { return link.Get(context.Background(), newGet()) })
-	<-started
+	receive(t, started)
 	link.Abandon()
-	wantReason(t, <-result, mq.MQRC_CONNECTION_BROKEN, "abandoned")
-	<-end.abandoned
+	wantReason(t, receive(t, result), mq.MQRC_CONNECTION_BROKEN, "abandoned")
+	receive(t, end.abandoned)
 }
 
 func TestCloseDeliversRepliesAndThenBreaksConnections(t *testing.T) {
@@ -280,11 +280,11 @@ func TestCloseDeliversRepliesAndThenBreaksConnections(t *testing.T) {
 	waitStarted, commitStarted := waitingEnd.expectWait(never, mq.OK), make(chan struct{})
 	busyEnd.Commit().Do(func() { close(commitStarted); <-idleEnd.abandoned })
 	get, commit := inBackground(func() mq.Result { return waiting.Get(context.Background(), newGet()) }), inBackground(busy.Commit)
-	<-waitStarted
-	<-commitStarted
+	receive(t, waitStarted)
+	receive(t, commitStarted)
 	testkit.Must(t, f.server.Close())
-	wantReason(t, <-commit, 0, "")
-	wantReason(t, <-get, mq.MQRC_CONNECTION_BROKEN, "")
+	wantReason(t, receive(t, commit), 0, "")
+	wantReason(t, receive(t, get), mq.MQRC_CONNECTION_BROKEN, "")
 	for range 2 {
 		wantReason(t, idle.Commit(), mq.MQRC_CONNECTION_BROKEN, "QM1")
 	}
@@ -303,12 +303,12 @@ func TestNoticeEndedClosesAfterTheReply(t *testing.T) {
 		return mq.Fail(mq.MQRC_Q_MGR_STOPPING, "")
 	})
 	wantReason(t, link.Commit(), mq.MQRC_Q_MGR_STOPPING, "")
-	<-end.abandoned
+	receive(t, end.abandoned)
 	wantReason(t, link.Commit(), mq.MQRC_CONNECTION_BROKEN, "")
 
 	_, idleEnd := f.connect()
 	idleEnd.peer.Load().Notify(wire.NoticeEnded)
-	<-idleEnd.abandoned
+	receive(t, idleEnd.abandoned)
 }
 
 func TestAnyPathLengthWorksAndAStaleSocketIsReplaced(t *testing.T) {
