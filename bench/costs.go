@@ -6,12 +6,12 @@ import "fmt"
 
 func embedded(l *lab) ([]row, error) {
 	scores, err := l.compare(
-		contender{"emcue, embedded", func() (turn, error) {
+		contender{"emcue, embedded", func() (trial, error) {
 			program, err := l.emcueProgram()
 			d := newDriver(command{args: []string{program}, env: []string{"EMCUE_EMBEDDED=1"}})
 			return l.timed(d, "put-get", "queue=DEV.QUEUE.1"), err
 		}},
-		contender{"redis", func() (turn, error) {
+		contender{"redis", func() (trial, error) {
 			d, err := l.startRedis(setup{})
 			return l.timed(d, "put-get"), err
 		}},
@@ -26,9 +26,9 @@ func embedded(l *lab) ([]row, error) {
 }
 
 // atSizes compares one case at two sizes, each on a queue manager of its own.
-func (l *lab) atSizes(format string, small, large int, prepare func(d driver, size int) (turn, error)) ([]score, error) {
+func (l *lab) atSizes(format string, small, large int, prepare func(d driver, size int) (trial, error)) ([]score, error) {
 	at := func(size int) contender {
-		return contender{"emcue, " + fmt.Sprintf(format, count(size)), func() (turn, error) {
+		return contender{"emcue, " + fmt.Sprintf(format, count(size)), func() (trial, error) {
 			d, err := l.startEmcue(setup{})
 			if err != nil {
 				return nil, err
@@ -42,7 +42,7 @@ func (l *lab) atSizes(format string, small, large int, prepare func(d driver, si
 const fanoutWidth = 100
 
 func fanout(l *lab) ([]row, error) {
-	scores, err := l.atSizes("to %s", 1, fanoutWidth, func(d driver, size int) (turn, error) {
+	scores, err := l.atSizes("to %s", 1, fanoutWidth, func(d driver, size int) (trial, error) {
 		return l.timed(d, "publish", set("count", size)), nil
 	})
 	if len(scores) == 0 {
@@ -57,7 +57,7 @@ func fanout(l *lab) ([]row, error) {
 
 func correlID(l *lab) ([]row, error) {
 	const smallBody = "size=128" // So that a million fit in a small machine's memory.
-	scores, err := l.atSizes("depth %s", 1000/l.shrink, 1_000_000/l.shrink, func(d driver, size int) (turn, error) {
+	scores, err := l.atSizes("depth %s", 1000/l.shrink, 1_000_000/l.shrink, func(d driver, size int) (trial, error) {
 		settings := []string{deepQueue, smallBody, set("count", size)}
 		_, err := l.output(d("fill", settings...))
 		return l.timed(d, "correlid", settings...), err
@@ -66,7 +66,7 @@ func correlID(l *lab) ([]row, error) {
 }
 
 func otherSubscriptions(l *lab) ([]row, error) {
-	scores, err := l.atSizes("%s subscriptions", 1000/l.shrink, 100_000/l.shrink, func(d driver, size int) (turn, error) {
+	scores, err := l.atSizes("%s subscriptions", 1000/l.shrink, 100_000/l.shrink, func(d driver, size int) (trial, error) {
 		holder, err := l.start(d("subscriptions", deepQueue, set("count", size)), "ready")
 		return func() (sample, error) {
 			s, err := l.timed(d, "publish", "count=1")()

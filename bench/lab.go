@@ -36,7 +36,7 @@ type lab struct {
 	root      string
 	self      string
 	processes []*process // ended with the workload
-	lasting   []*process // ended with the run
+	shared    []*process // ended with the run
 	rabbitURL string
 	versions  map[string]string
 	serial    int
@@ -73,7 +73,7 @@ func (l *lab) endWorkload() {
 }
 
 func (l *lab) close() {
-	l.processes = append(l.lasting, l.processes...)
+	l.processes = append(l.shared, l.processes...)
 	l.endWorkload()
 	l.remove(l.root)
 }
@@ -111,7 +111,7 @@ func (l *lab) start(c command, ready string) (*process, error) {
 // keepForRun spares the newest process when the workload ends.
 func (l *lab) keepForRun() {
 	last := len(l.processes) - 1
-	l.lasting, l.processes = append(l.lasting, l.processes[last]), l.processes[:last]
+	l.shared, l.processes = append(l.shared, l.processes[last]), l.processes[:last]
 }
 
 func (l *lab) output(c command) (string, error) {

@@ -43,8 +43,8 @@ func parseFlags() options {
 	flag.StringVar(&o.page, "page", "", "write the table into this Markdown `file`, and the chart beside it")
 	flag.Var(&o.workloads, "workloads", "comma-separated `patterns` for: "+strings.Join(workloadNames(), " "))
 	flag.Var(&o.systems, "systems", "comma-separated `patterns` for: "+strings.Join(systemNames, " "))
-	flag.IntVar(&o.rounds, "rounds", 3, "turns for each system, 1 to 99")
-	flag.DurationVar(&o.duration, "duration", time.Second, "the length of a turn, 1ms to 1m, after a warm-up of a quarter of that")
+	flag.IntVar(&o.rounds, "rounds", 3, "trials for each system, 1 to 99")
+	flag.DurationVar(&o.duration, "duration", time.Second, "the length of a trial, 1ms to 1m, after a warm-up of a quarter of that")
 	flag.IntVar(&o.shrink, "shrink", 1, "divide the large counts by this, 1 to 1000, and leave their targets unjudged")
 	flag.Parse()
 	return o

@@ -57,10 +57,12 @@ func (c *natsClient) connect() (_ *nats.Conn, err error) {
 	return c.conn, err
 }
 
-func (c *natsClient) requests() string { return c.text("turn") + "-request" }
+func (c *natsClient) requests() string { return c.text("trial") + "-request" }
 
 // Each requester has a stream for its replies, because one stream syncs one message at a time.
-func (c *natsClient) replies(thread int) string { return fmt.Sprint(c.text("turn"), "-reply-", thread) }
+func (c *natsClient) replies(thread int) string {
+	return fmt.Sprint(c.text("trial"), "-reply-", thread)
+}
 
 func workQueue(conn *nats.Conn, name string) (jetstream.JetStream, jetstream.Consumer, error) {
 	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(replyWait))

@@ -84,7 +84,7 @@ func (c *rabbitClient) consume(queue string) (ch rabbitChannel, err error) {
 	}
 	ch.persistent = c.number("persistent") == 1
 	if ch.persistent {
-		// The queue expires, so that its timers do not run on in others' turns.
+		// The queue expires, so that its timers do not run on in others' trials.
 		_, err = ch.QueueDeclare(queue, true, false, false, false, amqp.Table{"x-queue-type": "quorum", "x-expires": 5000})
 		err = errors.Join(err, ch.Confirm(false), ch.Qos(16, 0, false))
 	} else if queue != directReplyTo {
@@ -116,12 +116,12 @@ func (ch rabbitChannel) settle(delivery amqp.Delivery) error {
 	return delivery.Ack(false)
 }
 
-func (c *rabbitClient) requests() string { return c.text("turn") + "-request" }
+func (c *rabbitClient) requests() string { return c.text("trial") + "-request" }
 
 func (c *rabbitClient) requester(thread int) (roundTrip, error) {
 	requests, replies := c.requests(), directReplyTo
 	if c.number("persistent") == 1 {
-		replies = fmt.Sprint(c.text("turn"), "-reply-", thread)
+		replies = fmt.Sprint(c.text("trial"), "-reply-", thread)
 	}
 	ch, err := c.consume(replies)
 	return func(request []byte) ([]byte, error) {

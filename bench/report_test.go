@@ -27,7 +27,7 @@ func TestTargetIsAgainstTheBestPeer(t *testing.T) {
 func TestRoundsRotateAndGiveTheMedian(t *testing.T) {
 	var order []string
 	scripted := func(name string, rates ...float64) contender {
-		return contender{name, func() (turn, error) {
+		return contender{name, func() (trial, error) {
 			return func() (s sample, err error) {
 				order = append(order, name)
 				s.rate, rates = rates[0], rates[1:]
@@ -42,7 +42,7 @@ func TestRoundsRotateAndGiveTheMedian(t *testing.T) {
 	}
 }
 
-func TestStaleReplyFailsTheTurn(t *testing.T) {
+func TestStaleReplyFailsTheTrial(t *testing.T) {
 	var first []byte
 	r := requester{noise: make([]byte, noiseSize+bodySize), body: make([]byte, bodySize), trip: func(request []byte) ([]byte, error) {
 		if first == nil {

@@ -56,7 +56,7 @@ func (l *lab) pairsOn(name string, start func(setup) (driver, error), s setup, p
 	s.pipelined = strings.HasSuffix(name, "-pipelined") || strings.HasSuffix(name, "-async")
 	s.shared = strings.HasSuffix(name, "-shared")
 	s.socketOnly = strings.HasSuffix(name, "-socket")
-	return contender{name, func() (turn, error) {
+	return contender{name, func() (trial, error) {
 		d, err := start(s)
 		return l.requestReply(d, pairs), err
 	}}

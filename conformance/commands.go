@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/emcue-mq/emcue/conformance/internal/player"
-	"github.com/emcue-mq/emcue/conformance/internal/rows"
 	"github.com/emcue-mq/emcue/conformance/internal/scenario"
 	"github.com/emcue-mq/emcue/conformance/internal/transcript"
 )
@@ -18,7 +17,8 @@ func run(ctx context.Context, o options) (int, error) {
 	if err != nil {
 		return incomplete, err
 	}
-	known, failed := rows.ByID(), 0
+	_, known := readRows()
+	failed := 0
 	played, err := playAll(ctx, o, suite, func(s scenario.Scenario, result player.Result) {
 		if len(result.Failures) == 0 {
 			return
@@ -30,7 +30,7 @@ func run(ctx context.Context, o options) (int, error) {
 		}
 		for _, id := range s.Rows {
 			if row, ok := known[id]; ok {
-				fmt.Printf("  %s is %s: %s\n", id, row.Grade, row.Source)
+				fmt.Printf("  %s is %s: %s\n", id, row.grade, row.source)
 			}
 		}
 	})

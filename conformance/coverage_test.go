@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/emcue-mq/emcue/conformance/internal/rows"
 	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
@@ -52,7 +51,8 @@ func rowsInScenarios(t *testing.T) (named map[string]bool, scenarios int) {
 }
 
 func TestEveryRowIsAccountedFor(t *testing.T) {
-	known, gaps := rows.ByID(), readGaps(t)
+	_, known := readRows()
+	gaps := readGaps(t)
 	named, _ := rowsInScenarios(t)
 	for _, id := range slices.Concat(slices.Collect(maps.Keys(named)), slices.Collect(maps.Keys(gaps))) {
 		if _, ok := known[id]; !ok {
@@ -64,7 +64,7 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 		switch {
 		case listed && named[id]:
 			t.Errorf("%s has a scenario; take it out of gaps.tsv", id)
-		case !listed && !named[id] && slices.Contains(coveredFamilies, row.Family()):
+		case !listed && !named[id] && slices.Contains(coveredFamilies, row.family()):
 			t.Errorf("%s needs a scenario, or a line in gaps.tsv", id)
 		case gap.testedIn != "" && !regexp.MustCompile(strings.ReplaceAll(id, "-", "[-_]?")).MatchString(testkit.ReadFile(t, filepath.Join("..", gap.testedIn))):
 			t.Errorf("%s does not name %s", gap.testedIn, id)
@@ -107,28 +107,29 @@ func constantTable(t *testing.T) string {
 func coverageTables(t *testing.T) string {
 	named, scenarios := rowsInScenarios(t)
 	gaps := readGaps(t)
+	rows, _ := readRows()
 	var families []string
 	counts := map[string]int{}
 	untested := map[string][]string{}
-	for _, row := range rows.All() {
-		if !slices.Contains(families, row.Family()) {
-			families = append(families, row.Family())
+	for _, row := range rows {
+		if !slices.Contains(families, row.family()) {
+			families = append(families, row.family())
 		}
 		column := "untested"
-		if named[row.ID] {
-			column = row.Grade + " played"
-		} else if gap, listed := gaps[row.ID]; gap.testedIn != "" {
+		if named[row.id] {
+			column = row.grade + " played"
+		} else if gap, listed := gaps[row.id]; gap.testedIn != "" {
 			column = "elsewhere"
 		} else if listed {
-			untested[gap.reason] = append(untested[gap.reason], row.ID)
+			untested[gap.reason] = append(untested[gap.reason], row.id)
 		}
-		for _, family := range []string{row.Family(), "All"} {
-			counts[family+row.Grade]++
+		for _, family := range []string{row.family(), "All"} {
+			counts[family+row.grade]++
 			counts[family+column]++
 		}
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "\n%d scenarios name %d of the %d rows. Under each grade stand the rows in a scenario, of all with that grade.\n\n", scenarios, len(named), len(rows.All()))
+	fmt.Fprintf(&text, "\n%d scenarios name %d of the %d rows. Under each grade stand the rows in a scenario, of all with that grade.\n\n", scenarios, len(named), len(rows))
 	text.WriteString("| Family | Observed | Documented | Recalled | Tested elsewhere | Neither |\n|---|--:|--:|--:|--:|--:|\n")
 	for _, family := range append(families, "All") {
 		text.WriteString("| " + family)

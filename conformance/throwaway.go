@@ -13,10 +13,10 @@ import (
 	"github.com/emcue-mq/emcue/conformance/internal/player"
 )
 
-// The users of a throwaway queue manager share one password, which is new for each run. The guest has no authority.
+// The users of a throwaway queue manager share one password, which is new for each run. The second has no authority.
 const (
 	administrator = "admin"
-	guest         = "guest"
+	unprivileged  = "guest"
 )
 
 // channelSetup admits only the administrator, with its password, as IBM's developer container does.
@@ -56,7 +56,7 @@ func startThrowaway(bin, name, transport string) (player.Target, func() error, e
 		return t.Target, nil, errors.Join(err, os.RemoveAll(t.folder))
 	}
 	release := func() error { return errors.Join(t.Control("stop"), os.RemoveAll(t.folder)) }
-	err = errors.Join(t.addUser(administrator), t.addUser(guest))
+	err = errors.Join(t.addUser(administrator), t.addUser(unprivileged))
 	if err == nil && transport != local {
 		err = t.listen()
 	}

@@ -7,7 +7,7 @@
 struct client {
 	redisContext *redis;
 	int persistent, pipelined, unanswered;
-	const char *turn; /* Part of each key, so that no waiter of an earlier turn takes a request. */
+	const char *trial; /* Part of each key, so that no waiter of an earlier trial takes a request. */
 	struct stamp stamp;
 	char *sent;
 };
@@ -18,7 +18,7 @@ static void *open_client(int thread) {
 	if (!c->redis || c->redis->err) die("cannot connect to Redis: %s", c->redis ? c->redis->errstr : "out of memory");
 	c->persistent = setting("persistent");
 	c->pipelined = setting("pipelined");
-	c->turn = text_setting("turn");
+	c->trial = text_setting("trial");
 	c->stamp.requester = thread;
 	c->sent = allocate(body_size);
 	return c;
@@ -55,7 +55,7 @@ static int64_t put_request(struct client *c) {
 	c->stamp.sequence++;
 	make_body(c->sent, c->stamp);
 	int64_t start = now_ns();
-	SEND(c, "LPUSH %s:request %b", c->turn, c->sent, body_size);
+	SEND(c, "LPUSH %s:request %b", c->trial, c->sent, body_size);
 	finish_put(c);
 	return start;
 }
@@ -69,7 +69,7 @@ static void expect(struct client *c) {
 static int64_t request(void *client) {
 	struct client *c = client;
 	int64_t start = put_request(c);
-	SEND(c, "BRPOP %s:reply:%d 30", c->turn, (int)c->stamp.requester);
+	SEND(c, "BRPOP %s:reply:%d 30", c->trial, (int)c->stamp.requester);
 	expect(c);
 	return now_ns() - start;
 }
@@ -77,7 +77,7 @@ static int64_t request(void *client) {
 static int64_t put_then_get(void *client) {
 	struct client *c = client;
 	int64_t start = put_request(c);
-	SEND(c, "RPOP %s:request", c->turn);
+	SEND(c, "RPOP %s:request", c->trial);
 	expect(c);
 	return now_ns() - start;
 }
@@ -86,16 +86,16 @@ static int64_t put_then_get(void *client) {
 static void respond(void *client) {
 	struct client *c = client;
 	int self = c->stamp.requester;
-	if (c->persistent) SEND(c, "BLMOVE %s:request %s:taken:%d RIGHT LEFT 0", c->turn, c->turn, self);
-	else SEND(c, "BRPOP %s:request 0", c->turn);
+	if (c->persistent) SEND(c, "BLMOVE %s:request %s:taken:%d RIGHT LEFT 0", c->trial, c->trial, self);
+	else SEND(c, "BRPOP %s:request 0", c->trial);
 	redisReply *reply = last_answer(c), *body = body_of(reply);
 	if (body->len != body_size) die("a request has the wrong length");
 	struct stamp stamp;
 	memcpy(&stamp, body->str, sizeof stamp);
 	if (c->persistent) SEND(c, "MULTI");
-	SEND(c, "LPUSH %s:reply:%d %b", c->turn, (int)stamp.requester, body->str, body->len);
+	SEND(c, "LPUSH %s:reply:%d %b", c->trial, (int)stamp.requester, body->str, body->len);
 	if (c->persistent) {
-		SEND(c, "DEL %s:taken:%d", c->turn, self);
+		SEND(c, "DEL %s:taken:%d", c->trial, self);
 		SEND(c, "EXEC");
 	}
 	freeReplyObject(reply);

@@ -43,7 +43,7 @@ func BenchmarkIdleServe(b *testing.B) {
 	b.ReportMetric(most, "resident-MB")
 }
 
-// BenchmarkDefine loads 10,000 queues through runmqsc into a lasting queue manager. The target is under 5 s.
+// BenchmarkDefine loads 10,000 queues through runmqsc into a queue manager on disk. The target is under 5 s.
 func BenchmarkDefine(b *testing.B) {
 	const queues = 10_000
 	var script strings.Builder

@@ -14,10 +14,10 @@ import (
 	"github.com/emcue-mq/emcue/internal/host/home"
 )
 
-// guest is an unprivileged account that every Linux has.
+// otherUser is an unprivileged account that every Linux has.
 const (
-	guest   = "nobody"
-	guestID = 65534
+	otherUser   = "nobody"
+	otherUserID = 65534
 )
 
 // newSharedSite runs QM1 in a folder whose parents other users can enter. The umask lasts until the test ends.
@@ -36,8 +36,8 @@ func newSharedSite(t *testing.T, umask int) *site {
 	return s
 }
 
-func asGuest(command *exec.Cmd) *exec.Cmd {
-	command.Dir, command.SysProcAttr = "/", &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: guestID, Gid: guestID}}
+func asOtherUser(command *exec.Cmd) *exec.Cmd {
+	command.Dir, command.SysProcAttr = "/", &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: otherUserID, Gid: otherUserID}}
 	return command
 }
 
@@ -75,30 +75,30 @@ func (s *site) mqsc(script string) {
 	s.expect(withInput(script, s.command("runmqsc")), 0)
 }
 
-const guestConnects = "SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('" + guest + "') AUTHADD(CONNECT)\n"
+const otherUserConnects = "SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('" + otherUser + "') AUTHADD(CONNECT)\n"
 
 func TestAnotherUserIsRefusedUntilGranted(t *testing.T) {
 	s := newSharedSite(t, 0o022)
-	display := func() *exec.Cmd { return asGuest(withInput("DISPLAY QMGR DEADQ", s.command("runmqsc", "QM1"))) }
+	display := func() *exec.Cmd { return asOtherUser(withInput("DISPLAY QMGR DEADQ", s.command("runmqsc", "QM1"))) }
 	s.expect(display(), 20, "AMQ8135E")
-	s.expect(s.command("emcue", "why"), 0, "QM1 refused "+guest, "Needs connect on qmgr QM1: refused")
-	s.mqsc(guestConnects)
+	s.expect(s.command("emcue", "why"), 0, "QM1 refused "+otherUser, "Needs connect on qmgr QM1: refused")
+	s.mqsc(otherUserConnects)
 	s.expect(display(), 10, "AMQ8135E")
 	s.mqsc(s.run("emcue", "why", "--fix"))
 	s.expect(display(), 0, "QMNAME(QM1)")
 	s.expect(s.command("emcue", "why"), 0, "Needs dsp on qmgr QM1: lacking then, but granted since")
 
 	for _, report := range []string{"why", "topics", "subs", "audit"} {
-		s.expect(asGuest(s.command("emcue", report)), 2, "AMQ8135E")
+		s.expect(asOtherUser(s.command("emcue", report)), 2, "AMQ8135E")
 	}
-	s.expect(asGuest(s.command("endmqm", "-i", "QM1")), 119, "AMQ7077E")
-	s.expect(asGuest(s.command("endmqm", "-p", "QM1")), 119, "AMQ7077E")
+	s.expect(asOtherUser(s.command("endmqm", "-i", "QM1")), 119, "AMQ7077E")
+	s.expect(asOtherUser(s.command("endmqm", "-p", "QM1")), 119, "AMQ7077E")
 	s.wantStatus(home.Running)
 
 	s.run("endmqm", "-w", "QM1")
-	s.expect(asGuest(s.command("strmqm", "QM1")), 119, "AMQ7077E")
-	s.expect(asGuest(s.command("dltmqm", "QM1")), 119, "AMQ7077E")
-	s.expect(asGuest(s.command("crtmqm", "QM2")), 119, "set EMCUE_DATA")
+	s.expect(asOtherUser(s.command("strmqm", "QM1")), 119, "AMQ7077E")
+	s.expect(asOtherUser(s.command("dltmqm", "QM1")), 119, "AMQ7077E")
+	s.expect(asOtherUser(s.command("crtmqm", "QM2")), 119, "set EMCUE_DATA")
 	s.wantStatus(home.EndedNormally)
 }
 
@@ -106,19 +106,19 @@ func TestTheModeOfTheRootDecidesWhoCanEnterAndTheFilesStaySafe(t *testing.T) {
 	for _, umask := range []int{0, 0o022, 0o077} {
 		t.Run(fmt.Sprintf("umask %03o", umask), func(t *testing.T) {
 			s := newSharedSite(t, umask)
-			s.mqsc(guestConnects)
+			s.mqsc(otherUserConnects)
 			if umask == 0o077 {
-				s.expect(asGuest(s.command("runmqsc")), 20, "AMQ8135E", "chmod o+x")
+				s.expect(asOtherUser(s.command("runmqsc")), 20, "AMQ8135E", "chmod o+x")
 				s.check(os.Chmod(string(s.root), 0o711))
 			}
-			s.expect(asGuest(s.command("runmqsc")), 0)
-			s.expect(asGuest(s.command("dspmq")), 0, "STATUS(Running)")
+			s.expect(asOtherUser(s.command("runmqsc")), 0)
+			s.expect(asOtherUser(s.command("dspmq")), 0, "STATUS(Running)")
 			for _, attempt := range []string{
 				"ls store", "cat store/EMCUE", "mv store taken", "cat lock", "cat errors/AMQERR01.LOG", "echo Running >status", "rm -f status",
 				"rm -f socket", "mkdir ../QM2", "mv ../QM1 ../taken", "echo QM2 >../../default", "mv ../../qmgrs ../../taken",
 			} {
 				script := `cd "$0" && cat status && if ` + attempt + `; then exit 1; fi`
-				s.expect(asGuest(s.program("/bin/sh", "-c", script, s.qm1().Dir)), 0, "Running", "Permission denied")
+				s.expect(asOtherUser(s.program("/bin/sh", "-c", script, s.qm1().Dir)), 0, "Running", "Permission denied")
 			}
 		})
 	}

@@ -15,25 +15,25 @@ import (
 
 // These are the two cases of the post "Resolving subscription authorisation failures", with the C samples as a second user.
 
-const postsObjects = guestConnects + `ALTER QMGR AUTHOREV(ENABLED)
+const postsObjects = otherUserConnects + `ALTER QMGR AUTHOREV(ENABLED)
 DEFINE TOPIC(A) TOPICSTR('/A')
 DEFINE TOPIC(A.B) TOPICSTR('/A/B')
 DEFINE TOPIC(A.B.C.D) TOPICSTR('/A/B/C/D')
 `
 
-// guestSamples copies the C samples to where the guest can run them, and returns a way to do so.
-func (s *site) guestSamples() func(name, topic string) *exec.Cmd {
+// otherUserSamples copies the C samples to where the other user can run them, and returns a way to do so.
+func (s *site) otherUserSamples() func(name, topic string) *exec.Cmd {
 	built, copied := testkit.Prefix(s), filepath.Dir(string(s.root))
 	s.expect(s.program("/bin/sh", "-c", `cp -R "$0/lib64" "$0/samp" "$1" && chmod -R a+rX "$1/lib64" "$1/samp"`, built, copied), 0)
 	return func(name, topic string) *exec.Cmd {
-		return asGuest(withInput("hello\n", s.program(filepath.Join(copied, "samp/bin", name), topic, "QM1")))
+		return asOtherUser(withInput("hello\n", s.program(filepath.Join(copied, "samp/bin", name), topic, "QM1")))
 	}
 }
 
 // inEachForm runs a test with each way to apply the fix for a question: from --fix, and by pasting the lines for a shell.
 func inEachForm(t *testing.T, test func(s *site, applyFix func(question ...string))) {
 	why := func(s *site, question ...string) string {
-		return s.expect(s.command("emcue", append([]string{"why", "--user", guest}, question...)...), 1)
+		return s.expect(s.command("emcue", append([]string{"why", "--user", otherUser}, question...)...), 1)
 	}
 	t.Run("MQSC", func(t *testing.T) {
 		s := newSharedSite(t, 0o022)
@@ -60,7 +60,7 @@ func (s *site) subscribed(command *exec.Cmd) *process {
 func TestAStructuredTopicIsRefusedAfterEveryObjectAboveIt(t *testing.T) { // AUT-001, AUT-002
 	const topic = "/A/B/C/D/CC"
 	inEachForm(t, func(s *site, applyFix func(...string)) {
-		sample := s.guestSamples()
+		sample := s.otherUserSamples()
 		s.mqsc(postsObjects)
 		s.expect(sample("amqssub", topic), 0, "MQSUB ended with reason code 2035")
 		s.expect(sample("amqspub", topic), 0, "MQOPEN ended with reason code 2035")
@@ -72,7 +72,7 @@ func TestAStructuredTopicIsRefusedAfterEveryObjectAboveIt(t *testing.T) { // AUT
 		}
 		log, err := os.ReadFile(s.qm1().ErrorLog())
 		s.check(err)
-		message := "AMQ8009W: Entity '" + guest + "' has insufficient authority to access topic string '" + topic + "'."
+		message := "AMQ8009W: Entity '" + otherUser + "' has insufficient authority to access topic string '" + topic + "'."
 		if strings.Count(strings.Join(strings.Fields(string(log)), " "), message) != 2 {
 			s.Errorf("the log should have %q twice:\n%s", message, log)
 		}
@@ -80,8 +80,8 @@ func TestAStructuredTopicIsRefusedAfterEveryObjectAboveIt(t *testing.T) { // AUT
 
 		applyFix("--sub", topic)
 		subscriber := s.subscribed(sample("amqssub", topic))
-		s.expect(s.command("emcue", "topics", topic), 0, "subscriber ("+guest+", amqssub)")
-		s.expect(s.command("emcue", "subs"), 0, guest+"  amqssub  generated")
+		s.expect(s.command("emcue", "topics", topic), 0, "subscriber ("+otherUser+", amqssub)")
+		s.expect(s.command("emcue", "subs"), 0, otherUser+"  amqssub  generated")
 		s.expect(sample("amqspub", topic), 0, "reason code 2035")
 		applyFix("--pub", topic)
 		s.expect(sample("amqspub", topic), 0)
@@ -92,9 +92,9 @@ func TestAStructuredTopicIsRefusedAfterEveryObjectAboveIt(t *testing.T) { // AUT
 
 func TestAGrantNamedAfterATopicStringIsPointedOut(t *testing.T) { // AUT-007, OAM-016
 	inEachForm(t, func(s *site, applyFix func(...string)) {
-		sample := s.guestSamples()
+		sample := s.otherUserSamples()
 		s.mqsc(postsObjects)
-		s.run("setmqaut", "-m", "QM1", "-t", "topic", "-n", "myTopic", "-p", guest, "+sub")
+		s.run("setmqaut", "-m", "QM1", "-t", "topic", "-n", "myTopic", "-p", otherUser, "+sub")
 		s.expect(sample("amqssub", "myTopic"), 0, "MQSUB ended with reason code 2035")
 		explanation := strings.Join(strings.Fields(s.run("emcue", "why")), " ")
 		if !strings.Contains(explanation, "names the topic object myTopic, which does not exist") {

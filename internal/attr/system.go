@@ -26,23 +26,23 @@ func depth(most int32) Setting  { return Int(mq.MQIA_MAX_Q_DEPTH, most) }
 func length(most int32) Setting { return Int(mq.MQIA_MAX_MSG_LENGTH, most) }
 
 var (
-	deep           = depth(nines)
-	long           = length(longestMessage)
-	exclusive      = Int(mq.MQIA_DEF_INPUT_OPEN_OPTION, mq.MQOO_INPUT_EXCLUSIVE)
-	share          = Int(mq.MQIA_SHAREABILITY, mq.MQQA_SHAREABLE)
-	noShare        = Int(mq.MQIA_SHAREABILITY, mq.MQQA_NOT_SHAREABLE)
-	untriggered    = Int(mq.MQIA_TRIGGER_TYPE, mq.MQTT_NONE)
-	persistent     = Int(mq.MQIA_DEF_PERSISTENCE, mq.MQPER_PERSISTENT)
-	fifo           = Int(mq.MQIA_MSG_DELIVERY_SEQUENCE, mq.MQMDS_FIFO)
-	noAccounting   = Int(mq.MQIA_ACCOUNTING_Q, mq.MQMON_OFF)
-	noStatistics   = Int(mq.MQIA_STATISTICS_Q, mq.MQMON_OFF)
-	noFullEvent    = Int(mq.MQIA_Q_DEPTH_MAX_EVENT, mq.MQEVR_DISABLED)
-	transmission   = Int(mq.MQIA_USAGE, mq.MQUS_TRANSMISSION)
-	lasting        = Int(mq.MQIA_DEFINITION_TYPE, mq.MQQDT_PERMANENT_DYNAMIC)
-	readAhead      = Int(mq.MQIA_DEF_READ_AHEAD, mq.MQREADA_YES)
-	blocking       = Int(mq.MQIA_WILDCARD_OPERATION, mq.MQTA_BLOCK)
-	adminPasswords = Int(mq.MQIA_CHECK_CLIENT_BINDING, mq.MQCHK_REQUIRED_ADMIN)
-	noMulticast    = Int(mq.MQIA_MULTICAST, mq.MQMC_DISABLED)
+	deep             = depth(nines)
+	long             = length(longestMessage)
+	exclusive        = Int(mq.MQIA_DEF_INPUT_OPEN_OPTION, mq.MQOO_INPUT_EXCLUSIVE)
+	share            = Int(mq.MQIA_SHAREABILITY, mq.MQQA_SHAREABLE)
+	noShare          = Int(mq.MQIA_SHAREABILITY, mq.MQQA_NOT_SHAREABLE)
+	untriggered      = Int(mq.MQIA_TRIGGER_TYPE, mq.MQTT_NONE)
+	persistent       = Int(mq.MQIA_DEF_PERSISTENCE, mq.MQPER_PERSISTENT)
+	fifo             = Int(mq.MQIA_MSG_DELIVERY_SEQUENCE, mq.MQMDS_FIFO)
+	noAccounting     = Int(mq.MQIA_ACCOUNTING_Q, mq.MQMON_OFF)
+	noStatistics     = Int(mq.MQIA_STATISTICS_Q, mq.MQMON_OFF)
+	noFullEvent      = Int(mq.MQIA_Q_DEPTH_MAX_EVENT, mq.MQEVR_DISABLED)
+	transmission     = Int(mq.MQIA_USAGE, mq.MQUS_TRANSMISSION)
+	permanentDynamic = Int(mq.MQIA_DEFINITION_TYPE, mq.MQQDT_PERMANENT_DYNAMIC)
+	readAhead        = Int(mq.MQIA_DEF_READ_AHEAD, mq.MQREADA_YES)
+	blocking         = Int(mq.MQIA_WILDCARD_OPERATION, mq.MQTA_BLOCK)
+	adminPasswords   = Int(mq.MQIA_CHECK_CLIENT_BINDING, mq.MQCHK_REQUIRED_ADMIN)
+	noMulticast      = Int(mq.MQIA_MULTICAST, mq.MQMC_DISABLED)
 )
 
 // rootTopic returns the settings of a topic that inherits nothing, and then some more.
@@ -117,9 +117,9 @@ var systemObjects = []shipped{
 	ship(QLocal, "SYSTEM.RETAINED.PUB.QUEUE", "retained publications", deep, long, fifo),
 	ship(QLocal, "SYSTEM.SELECTION.EVALUATION.QUEUE", "selector evaluation", deep, long),
 	ship(QLocal, "SYSTEM.SELECTION.VALIDATION.QUEUE", "selector validation", deep),
-	ship(QModel, "SYSTEM.CLUSTER.TRANSMIT.MODEL.QUEUE", "cluster transmission queues", lasting, deep, share, transmission),
+	ship(QModel, "SYSTEM.CLUSTER.TRANSMIT.MODEL.QUEUE", "cluster transmission queues", permanentDynamic, deep, share, transmission),
 	ship(QModel, "SYSTEM.DEFAULT.MODEL.QUEUE", "", exclusive),
-	ship(QModel, "SYSTEM.DURABLE.MODEL.QUEUE", "managed durable subscriptions", lasting, deep, share),
+	ship(QModel, "SYSTEM.DURABLE.MODEL.QUEUE", "managed durable subscriptions", permanentDynamic, deep, share),
 	ship(QModel, "SYSTEM.JMS.TEMPQ.MODEL", "JMS temporary queues", long, share),
 	ship(QModel, "SYSTEM.MQEXPLORER.REPLY.MODEL", "administration replies", readAhead, exclusive),
 	ship(QModel, "SYSTEM.MQSC.REPLY.QUEUE", "MQSC replies", exclusive, length(32762), untriggered),

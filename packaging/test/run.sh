@@ -121,7 +121,7 @@ check_deb() {
 check_homeless() {
   need setpriv util-linux
   ((EUID == 0)) || fail 'this check changes user, so run it as root, or choose the others with CHECKS'
-  local uid=54321 home stranger channel
+  local uid=54321 home unknown_user channel
   while getent passwd "$uid" >/dev/null; do uid=$((uid + 1)); done
   unpack "$host_arch" emcue
   mkdir -m 700 closed
@@ -129,29 +129,29 @@ check_homeless() {
   for home in '' / /nonexistent "$PWD/closed"; do
     rm -rf tmp
     mkdir -m 1777 tmp
-    stranger=(setpriv --reuid "$uid" --regid "$uid" --clear-groups env -i USER=app ${home:+"HOME=$home"}
+    unknown_user=(setpriv --reuid "$uid" --regid "$uid" --clear-groups env -i USER=app ${home:+"HOME=$home"}
       TMPDIR="$PWD/tmp" EMCUE_CONTAINER_ROOT="$PWD/tmp" PATH="$PWD/emcue/bin:$PWD/emcue/samp/bin:/usr/bin:/bin")
-    "${stranger[@]}" emcue run -- "${pubsub[@]}"
-    "${stranger[@]}" emcue run --listen 127.0.0.1:0 -- "${pubsub[@]}" c
+    "${unknown_user[@]}" emcue run -- "${pubsub[@]}"
+    "${unknown_user[@]}" emcue run --listen 127.0.0.1:0 -- "${pubsub[@]}" c
 
-    start_server "${stranger[@]}" emcue serve
+    start_server "${unknown_user[@]}" emcue serve
     contains "$server_log" "kept in $PWD/tmp/emcue-$uid,"
-    "${stranger[@]}" "${pubsub[@]}"
-    "${stranger[@]}" runmqsc <<<'DEFINE QLOCAL(KEPT) DEFPSIST(YES)' >/dev/null
-    "${stranger[@]}" amqsput KEPT <<<'Still here' >/dev/null
+    "${unknown_user[@]}" "${pubsub[@]}"
+    "${unknown_user[@]}" runmqsc <<<'DEFINE QLOCAL(KEPT) DEFPSIST(YES)' >/dev/null
+    "${unknown_user[@]}" amqsput KEPT <<<'Still here' >/dev/null
     stop_server
 
-    start_server "${stranger[@]}" emcue serve "${developer[@]}"
+    start_server "${unknown_user[@]}" emcue serve "${developer[@]}"
     channel=$(developer_channel)
-    "${stranger[@]}" chkmqready
-    "${stranger[@]}" MQSERVER="$channel" "${pubsub[@]}" c
-    contains "$("${stranger[@]}" MQSERVER="$channel" amqsputc KEPT </dev/null 2>&1 || true)" 2035
-    contains "$("${stranger[@]}" amqsbcg KEPT)" 'Still here'
+    "${unknown_user[@]}" chkmqready
+    "${unknown_user[@]}" MQSERVER="$channel" "${pubsub[@]}" c
+    contains "$("${unknown_user[@]}" MQSERVER="$channel" amqsputc KEPT </dev/null 2>&1 || true)" 2035
+    contains "$("${unknown_user[@]}" amqsbcg KEPT)" 'Still here'
     stop_server
   done
 
   chown "$((uid + 1))" "tmp/emcue-$uid"
-  contains "$(timeout 300 "${stranger[@]}" emcue serve 2>&1 || true)" 'not a folder that only this user can change'
+  contains "$(timeout 300 "${unknown_user[@]}" emcue serve 2>&1 || true)" 'not a folder that only this user can change'
 }
 
 # The kernel may not know how to start another architecture's programs, so each gets a script that calls qemu.

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Runs one queue manager at a time in the background, for the checks that need a lasting one.
+# Runs one queue manager at a time in the background, for the checks that need one on disk.
 
 server=
 server_log=

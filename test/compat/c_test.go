@@ -11,9 +11,9 @@ import (
 	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
-// unpromised matches the names that some linkers add, such as _init, and the one by which the loader finds the core.
+// private matches the names that some linkers add, such as _init, and the one by which the loader finds the core.
 // That one is numbered so that it can change, and a loader then refuses another release's core.
-var unpromised = regexp.MustCompile(`^_|^emcue_runtime_\d+$`)
+var private = regexp.MustCompile(`^_|^emcue_runtime_\d+$`)
 
 func TestCSymbols(t *testing.T) {
 	libraries, err := filepath.Glob(filepath.Join(testkit.Prefix(t), "lib64", "lib*.so"))
@@ -39,7 +39,7 @@ func addSymbols(built exports, path string) error {
 	built.add(library, "soname %s", strings.Join(soname, " "))
 	symbols, err := file.DynamicSymbols()
 	for _, symbol := range symbols {
-		if symbol.Section != elf.SHN_UNDEF && elf.ST_BIND(symbol.Info) != elf.STB_LOCAL && !unpromised.MatchString(symbol.Name) {
+		if symbol.Section != elf.SHN_UNDEF && elf.ST_BIND(symbol.Info) != elf.STB_LOCAL && !private.MatchString(symbol.Name) {
 			built.add(library, "%s", symbol.Name)
 		}
 	}

@@ -1,3 +1,4 @@
-// Package compat has only tests. They compare what a build exports with the lists in testdata,
-// which hold everything that has been released and so must be kept. make promises adds to the lists.
+// Package compat has only tests, which keep this build compatible with the releases before it.
+// Some compare what it exports with the lists in testdata, to which make promises adds.
+// Those with the tag releases run it against builds of those releases: make test-releases.
 package compat

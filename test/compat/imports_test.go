@@ -1,25 +1,19 @@
 package compat
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
 
-func TestClientsLinkNoBackEnd(t *testing.T) {
-	linked := func(packages ...string) (heavy []string) {
-		all := goList(t, append([]string{"-deps"}, packages...)...)
-		for _, library := range []string{"github.com/jackc/", "github.com/cockroachdb/pebble"} {
-			if slices.ContainsFunc(all, func(name string) bool { return strings.HasPrefix(name, library) }) {
-				heavy = append(heavy, library)
-			}
+func TestOnlyTheBinaryLinksTheBackEnds(t *testing.T) {
+	clients := strings.Join(goList(t, "-deps", "./mqi", "./mqi/mqitest", "./cgo/core", "./engine"), "\n")
+	binary := strings.Join(goList(t, "-deps", "./cmd/emcue"), "\n")
+	for _, library := range []string{"github.com/jackc/", "github.com/cockroachdb/pebble", "github.com/nats-io/"} {
+		if strings.Contains(clients, library) {
+			t.Errorf("a user's program would link %s", library)
 		}
-		return heavy
-	}
-	if heavy := linked("./mqi", "./mqi/mqitest", "./cgo/core", "./engine"); len(heavy) > 0 {
-		t.Errorf("a user's program would link %v", heavy)
-	}
-	if heavy := linked("./cmd/emcue"); len(heavy) != 2 {
-		t.Errorf("the search finds only %v in the emcue binary, which has both", heavy)
+		if !strings.Contains(binary, library) {
+			t.Errorf("the search does not find %s in the emcue binary, which has it", library)
+		}
 	}
 }

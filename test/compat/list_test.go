@@ -60,16 +60,16 @@ func compare(path string, built exports, updating bool) (complaints []string, er
 	if err != nil {
 		return nil, err
 	}
-	promised := parse(string(text))
-	if gone := promised.without(built); len(gone) > 0 {
-		complaints = append(complaints, fmt.Sprintf("This breaks the promise in docs/internals/architecture.md. These have been removed or changed; put them back as they were.\n"+
+	released := parse(string(text))
+	if gone := released.without(built); len(gone) > 0 {
+		complaints = append(complaints, fmt.Sprintf("This breaks compatibility with a release (see docs/internals/architecture.md). These have been removed or changed; put them back as they were.\n"+
 			"Only a line that was never released may be deleted from %s, by hand.\n%v", path, gone))
 	}
-	added := built.without(promised)
+	added := built.without(released)
 	switch {
 	case len(added) == 0:
 	case updating:
-		err = os.WriteFile(path, []byte(parse(promised.String()+added.String()).String()), 0o644)
+		err = os.WriteFile(path, []byte(parse(released.String()+added.String()).String()), 0o644)
 	default:
 		complaints = append(complaints, fmt.Sprintf("These are not in %s. If they are to be kept for ever, run: make promises\n%v", path, added))
 	}
@@ -96,7 +96,7 @@ func TestAnUpdateAddsButNeverDrops(t *testing.T) {
 	for _, step := range []struct{ updating, asksForUpdate bool }{{false, true}, {true, false}, {false, false}} {
 		complaints, err := compare(path, built, step.updating)
 		said := strings.Join(complaints, "")
-		if err != nil || !strings.Contains(said, "breaks the promise") || !strings.Contains(said, "[a]\nconst Changed = 1\n[b]\nfunc Gone()\n") ||
+		if err != nil || !strings.Contains(said, "breaks compatibility") || !strings.Contains(said, "[a]\nconst Changed = 1\n[b]\nfunc Gone()\n") ||
 			strings.Contains(said, "make promises\n[a]\nconst Changed = 2\n") != step.asksForUpdate {
 			t.Errorf("%+v gave %s, %v", step, said, err)
 		}

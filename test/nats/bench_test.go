@@ -1,4 +1,4 @@
-package natstest
+package nats
 
 import (
 	"flag"
@@ -101,7 +101,7 @@ func throughBareNATS(b *testing.B, urls string, replicas, subscribers int) (f fl
 	return f
 }
 
-// BenchmarkDelivery takes turns between emcue and bare JetStream on the same servers, and reports the median of the rounds' ratios.
+// BenchmarkDelivery alternates between emcue and bare JetStream on the same servers, and reports the median of the rounds' ratios.
 func BenchmarkDelivery(b *testing.B) {
 	for _, shape := range []struct{ servers, subscribers int }{{1, 2}, {3, 1}, {3, 2}, {3, 4}} {
 		b.Run(fmt.Sprintf("servers=%d/subscribers=%d", shape.servers, shape.subscribers), func(b *testing.B) {

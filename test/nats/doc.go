@@ -1,3 +1,3 @@
-// Package natstest runs the emcue binary against real NATS servers, as processes on loopback that can be killed.
+// Package nats runs the emcue binary against real NATS servers, as processes on loopback that can be killed.
 // It is a module of its own, so that emcue's does not require nats-server.
-package natstest
+package nats

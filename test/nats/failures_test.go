@@ -1,4 +1,4 @@
-package natstest
+package nats
 
 import (
 	"bytes"

@@ -125,7 +125,7 @@ func runThroughCuts(t *testing.T, w *world, meanwhile func(units int), consumers
 		consuming.Go(func() { l.consume(p, q, options, produced) })
 	}
 	subscriber, publications := w.client(), mqi.MQObject{}
-	subscriber.subscribe("lasting", durable, &publications)
+	subscriber.subscribe("kept", durable, &publications)
 	consuming.Go(func() { l.consume(subscriber, publications, mqi.MQGMO_SYNCPOINT, produced) })
 	for i, options := range []int32{mqi.MQPMO_NO_SYNCPOINT, mqi.MQPMO_SYNCPOINT, mqi.MQPMO_SYNCPOINT | mqi.MQPMO_ASYNC_RESPONSE, mqi.MQPMO_NO_SYNCPOINT} {
 		p, od := w.client(), queueNamed("Q")

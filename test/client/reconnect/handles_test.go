@@ -70,10 +70,10 @@ func TestSubscriptionsComeBack(t *testing.T) {
 	w := newWorld(t)
 	p, topic := w.client(), w.local().openBy(news(), mqi.MQOO_OUTPUT)
 	testkit.Must(t, put(topic, mqi.MQPMO_RETAIN, "retained"))
-	var lasting, passing, orphan mqi.MQObject
+	var kept, nonDurable, orphan mqi.MQObject
 	provided, closed := p.open("Q", mqi.MQOO_INPUT_SHARED), p.open("OTHER", mqi.MQOO_INPUT_EXCLUSIVE)
-	p.subscribe("lasting", durable, &lasting)
-	p.subscribe("", managed, &passing)
+	p.subscribe("kept", durable, &kept)
+	p.subscribe("", managed, &nonDurable)
 	p.subscribe("", mqi.MQSO_CREATE, &provided)
 	p.subscribe("", mqi.MQSO_CREATE, &closed)
 	ended := p.subscribe("", managed, &orphan)
@@ -93,8 +93,8 @@ func TestSubscriptionsComeBack(t *testing.T) {
 	if after := correlID(); !bytes.Equal(before, after) {
 		t.Errorf("the CorrelId changed from %X to %X", before, after)
 	}
-	wantTexts(t, drain(t, lasting), "retained", "later")
-	wantTexts(t, drain(t, passing), "later")
+	wantTexts(t, drain(t, kept), "retained", "later")
+	wantTexts(t, drain(t, nonDurable), "later")
 	wantTexts(t, drain(t, orphan))
 	wantTexts(t, w.contents("OTHER"), "retained", "later")
 }
@@ -139,14 +139,14 @@ func TestCutOpenLeavesOneQueueOfAGeneratedName(t *testing.T) {
 func TestCutCreationAndRemovalOfADurableSubscription(t *testing.T) {
 	eachCut(t, func(t *testing.T, w *world, cut func(func() error) error) {
 		p, sd := w.client(), mqi.NewMQSD()
-		sd.ObjectString, sd.SubName, sd.Options = "news", "lasting", durable
+		sd.ObjectString, sd.SubName, sd.Options = "news", "kept", durable
 		var q, sub mqi.MQObject
 		testkit.Must(t, cut(func() (err error) { sub, err = p.Sub(sd, &q); return err }))
 		testkit.Must(t, put(p.openBy(news(), mqi.MQOO_OUTPUT), 0, "works"))
 		wantTexts(t, drain(t, q), "works")
 		testkit.Must(t, cut(func() error { return sub.Close(mqi.MQCO_REMOVE_SUB) }))
 		wantTexts(t, drain(t, q))
-		p.subscribe("lasting", durable, new(mqi.MQObject))
+		p.subscribe("kept", durable, new(mqi.MQObject))
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/anishathalye/porcupine"
 )
 
-// ErrImpossible means that no queue manager that keeps its promises could have given these results.
+// ErrImpossible means that no correct queue manager could have given these results.
 var ErrImpossible = errors.New("a message was lost, duplicated, reordered or seen without its commit")
 
 // searchLimit is far beyond the milliseconds that a few thousand calls take.

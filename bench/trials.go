@@ -10,10 +10,10 @@ import (
 
 const bodySize = 2048
 
-// A sample is what a driver prints after one turn. The times are in nanoseconds.
+// A sample is what a driver prints after one trial. The times are in nanoseconds.
 type sample struct{ rate, mean, p99 float64 }
 
-type turn func() (sample, error)
+type trial func() (sample, error)
 
 // A driver makes the command that runs one mode against one server. Settings are name=value, and the first of a name counts.
 type driver func(mode string, settings ...string) command
@@ -34,8 +34,8 @@ func set(name string, value any) string {
 	return fmt.Sprint(name, "=", value)
 }
 
-// timed makes a turn of a mode that measures itself.
-func (l *lab) timed(d driver, mode string, settings ...string) turn {
+// timed makes a trial of a mode that measures itself.
+func (l *lab) timed(d driver, mode string, settings ...string) trial {
 	return func() (s sample, err error) {
 		output, err := l.output(d(mode, settings...).with(set("warmup", l.duration.Nanoseconds()/4), set("duration", l.duration.Nanoseconds())))
 		if err != nil {
@@ -48,10 +48,10 @@ func (l *lab) timed(d driver, mode string, settings ...string) turn {
 	}
 }
 
-// requestReply makes a turn with responders in one process and as many requesters in another.
-func (l *lab) requestReply(d driver, pairs int) turn {
+// requestReply makes a trial with responders in one process and as many requesters in another.
+func (l *lab) requestReply(d driver, pairs int) trial {
 	return func() (sample, error) {
-		settings := []string{set("threads", pairs), set("turn", l.uniqueName())}
+		settings := []string{set("threads", pairs), set("trial", l.uniqueName())}
 		responder, err := l.start(d("respond", settings...), "ready")
 		if err != nil {
 			return sample{}, err
@@ -64,7 +64,7 @@ func (l *lab) requestReply(d driver, pairs int) turn {
 // A contender is one row of a comparison. Its name is a system's, and then perhaps a comma and a case.
 type contender struct {
 	name    string
-	prepare func() (turn, error)
+	prepare func() (trial, error)
 }
 
 type score struct {
@@ -72,10 +72,10 @@ type score struct {
 	sample
 }
 
-// compare gives the chosen contenders a turn in each round, so that a change in the machine's speed falls on all alike.
+// compare gives the chosen contenders a trial in each round, so that a change in the machine's speed falls on all alike.
 func (l *lab) compare(contenders ...contender) ([]score, error) {
 	var scores []score
-	var turns []turn
+	var trials []trial
 	for _, c := range contenders {
 		if system, _, _ := strings.Cut(c.name, ","); !l.systems.match(system) {
 			continue
@@ -84,13 +84,13 @@ func (l *lab) compare(contenders ...contender) ([]score, error) {
 		if err != nil {
 			return nil, err
 		}
-		scores, turns = append(scores, score{name: c.name}), append(turns, t)
+		scores, trials = append(scores, score{name: c.name}), append(trials, t)
 	}
-	samples := make([][]sample, len(turns))
+	samples := make([][]sample, len(trials))
 	for round := range l.rounds {
-		for place := range turns {
-			i := (place + round) % len(turns)
-			s, err := turns[i]()
+		for place := range trials {
+			i := (place + round) % len(trials)
+			s, err := trials[i]()
 			if err != nil {
 				return nil, err
 			}
