@@ -38,9 +38,7 @@ func readGaps(t *testing.T) map[string]gap {
 
 func rowsInScenarios(t *testing.T) (named map[string]bool, scenarios int) {
 	suite, err := load(options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	named = map[string]bool{}
 	for _, s := range suite {
 		for _, id := range s.Rows {
@@ -83,9 +81,7 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 		"internal/player/constants_gen.tsv": constantTable(t),
 	} {
 		if *update {
-			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
-				t.Fatal(err)
-			}
+			testkit.Must(t, os.WriteFile(path, []byte(want), 0o644))
 		} else if testkit.ReadFile(t, path) != want {
 			t.Errorf("%s is out of date; run go generate ./conformance", path)
 		}

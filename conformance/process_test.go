@@ -71,9 +71,7 @@ func (i installation) startQMgr(name string) {
 // serveDeveloper runs "emcue serve --dev" until the test ends, and returns its connection name.
 func (i installation) serveDeveloper(name, adminPassword string) string {
 	port, err := freePort()
-	if err != nil {
-		i.t.Fatal(err)
-	}
+	testkit.Must(i.t, err)
 	command := i.tool("emcue", "serve", "--dev", "--name", name, "--listen", fmt.Sprint("127.0.0.1:", port))
 	command.Env = append(slices.Clone(command.Env), "MQ_ADMIN_PASSWORD="+adminPassword)
 	pipe, err := command.StdoutPipe()
@@ -81,9 +79,7 @@ func (i installation) serveDeveloper(name, adminPassword string) string {
 		command.Stderr = command.Stdout
 		err = command.Start()
 	}
-	if err != nil {
-		i.t.Fatal(err)
-	}
+	testkit.Must(i.t, err)
 	i.t.Cleanup(func() {
 		if err := errors.Join(command.Process.Signal(syscall.SIGTERM), command.Wait()); err != nil {
 			i.t.Error(err)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/conformance/internal/scenario"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // The queue manager and the runner are built with the race detector, which also turns on the engine's checks of its invariants.
@@ -22,9 +23,7 @@ func TestSuitePassesUnderTheRaceDetector(t *testing.T) {
 	i.expect(0, i.command("go", "build", "-race", "-o", runner, "."))
 	i.env = append(i.env, "GORACE=atexit_sleep_ms=0 log_path="+filepath.Join(reports, "race"))
 	for name := range strings.FieldsSeq(i.expect(0, i.command(emcue, "links"))) {
-		if err := os.Symlink("emcue", filepath.Join(prefix, "bin", name)); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, os.Symlink("emcue", filepath.Join(prefix, "bin", name)))
 	}
 	var runs sync.WaitGroup
 	for transport, unmet := range map[string]string{local: scenario.NeedsClient, overTCP: scenario.NeedsLocal} {

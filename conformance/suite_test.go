@@ -22,9 +22,7 @@ import (
 // playable counts the scenarios that do not have a need.
 func playable(t *testing.T, unmet string) int {
 	suite, err := load(options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return len(slices.DeleteFunc(suite, func(s scenario.Scenario) bool { return slices.Contains(s.Needs, unmet) }))
 }
 
@@ -57,9 +55,7 @@ func passAlike(t *testing.T, runners map[string]string, transport string, scenar
 	runs.Wait()
 	first, firstErr := transcript.Load(filepath.Join(folder, "mqi"))
 	second, secondErr := transcript.Load(filepath.Join(folder, "mq-golang"))
-	if err := errors.Join(firstErr, secondErr); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, errors.Join(firstErr, secondErr))
 	if c := transcript.Compare(first, second); c.Same != scenarios {
 		t.Errorf("%d of %d are alike:\n%s", c.Same, scenarios, c.Report)
 	}
@@ -150,13 +146,9 @@ func TestNothingIsLeftAfterAFailureOrAnInterrupt(t *testing.T) {
 
 	command := i.command(runner, append(flags, "Waits")...)
 	pipe, err := command.StdoutPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	command.Stderr = command.Stdout
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, command.Start())
 	lines := bufio.NewReader(pipe)
 	if _, err := lines.ReadString('\n'); err != nil {
 		t.Error(err)

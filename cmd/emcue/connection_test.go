@@ -37,7 +37,8 @@ func (s *site) wantReason(result mq.Result, reason int32) {
 func (c connection) mqsc(text string) string {
 	c.site.Helper()
 	call := wire.CommandCall{Text: text}
-	if c.site.wantReason(c.Command(&call), mq.MQRC_NONE); call.Outcome != wire.CommandDone {
+	c.site.wantReason(c.Command(&call), mq.MQRC_NONE)
+	if call.Outcome != wire.CommandDone {
 		c.site.Fatalf("%s: %s", text, call.Response)
 	}
 	return call.Response
@@ -106,7 +107,8 @@ func (c connection) wantMessages(from mq.Hobj, want ...string) {
 	for ; !result.Failed(); body, result = c.get(from, mq.MQGMO_NO_SYNCPOINT) {
 		got = append(got, body)
 	}
-	if c.site.wantReason(result, mq.MQRC_NO_MSG_AVAILABLE); !slices.Equal(got, want) {
+	c.site.wantReason(result, mq.MQRC_NO_MSG_AVAILABLE)
+	if !slices.Equal(got, want) {
 		c.site.Fatalf("the queue held %q, want %q", got, want)
 	}
 }

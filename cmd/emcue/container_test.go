@@ -78,7 +78,8 @@ func TestDevGivesAnOldQueueManagerTheDeveloperObjects(t *testing.T) {
 	got, compared := s.run("dmpmqcfg", "-o", "1line"), 0
 	for line := range strings.Lines(s.run("emcue", "run", "--", "dmpmqcfg", "-o", "1line")) {
 		if !strings.HasPrefix(line, "*") {
-			if compared++; !strings.Contains(got, line) {
+			compared++
+			if !strings.Contains(got, line) {
 				t.Errorf("missing: %s", line)
 			}
 		}
@@ -166,7 +167,8 @@ func TestDevRefusesWhatItCannotUse(t *testing.T) {
 		}
 		server := s.startDev(strings.Fields(each.variable)...)
 		server.wantLine(each.want)
-		if server.wantEnd("exit status 1"); s.qm1().Exists() {
+		server.wantEnd("exit status 1")
+		if s.qm1().Exists() {
 			t.Errorf("%+v left a queue manager", each)
 		}
 	}

@@ -36,7 +36,8 @@ func TestMessagesThatFillTheDiskAreRefusedAndCanBeDrained(t *testing.T) {
 	c.mqsc("ALTER QLOCAL(" + fillingQueue + ") MAXDEPTH(999999999)")
 	count, result := c.fill()
 	s.wantReason(result, mq.MQRC_Q_SPACE_NOT_AVAILABLE)
-	if t.Logf("after %d MB: %s", count*fillingLength>>20, result.Why); count*fillingLength < *diskMegabytes<<20/8 {
+	t.Logf("after %d MB: %s", count*fillingLength>>20, result.Why)
+	if count*fillingLength < *diskMegabytes<<20/8 {
 		t.Errorf("only %d messages were let in", count)
 	}
 	server.signal(unix.SIGKILL)
@@ -90,7 +91,8 @@ func TestAQueueManagerStartsOnAFullDiskAndDrainingGivesTheSpaceBack(t *testing.T
 	d.site.wantReason(d.tryPut(queue(fillingQueue), filling(0), mq.MQPER_PERSISTENT, mq.MQPMO_NO_SYNCPOINT), mq.MQRC_Q_SPACE_NOT_AVAILABLE)
 	from := d.openInput(fillingQueue)
 	for n := range count {
-		if d.wantNext(from, filling(n), mq.MQGMO_NO_SYNCPOINT); n == count/2 {
+		d.wantNext(from, filling(n), mq.MQGMO_NO_SYNCPOINT)
+		if n == count/2 {
 			d.restart()
 			from = d.openInput(fillingQueue)
 		}

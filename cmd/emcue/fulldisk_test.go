@@ -31,7 +31,8 @@ func filling(n int) string {
 // fill puts persistent messages until one fails, and returns how many did not.
 func (c connection) fill() (count int, result mq.Result) {
 	for ; ; count++ {
-		if result = c.tryPut(queue(fillingQueue), filling(count), mq.MQPER_PERSISTENT, mq.MQPMO_NO_SYNCPOINT); result.Failed() {
+		result = c.tryPut(queue(fillingQueue), filling(count), mq.MQPER_PERSISTENT, mq.MQPMO_NO_SYNCPOINT)
+		if result.Failed() {
 			return count, result
 		}
 	}

@@ -63,7 +63,8 @@ func (c connection) wantNext(from mq.Hobj, body string, options int32) int32 {
 	c.site.Helper()
 	call := wire.GetCall{Handle: from, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: int32(len(body))}
 	call.GMO.Options = options | mq.MQGMO_NO_PROPERTIES
-	if c.site.wantReason(c.Get(context.Background(), &call), mq.MQRC_NONE); string(call.Data) != body {
+	c.site.wantReason(c.Get(context.Background(), &call), mq.MQRC_NONE)
+	if string(call.Data) != body {
 		c.site.Fatal("a message is missing or changed")
 	}
 	return call.MD.BackoutCount
@@ -100,7 +101,8 @@ func (c connection) wantRoomAgain() {
 func (s *site) wantLogged(text string) {
 	s.Helper()
 	log, err := os.ReadFile(s.qm1().ErrorLog())
-	if s.check(err); !strings.Contains(strings.Join(strings.Fields(string(log)), " "), text) {
+	s.check(err)
+	if !strings.Contains(strings.Join(strings.Fields(string(log)), " "), text) {
 		s.Errorf("the error log does not say %q:\n%s", text, log)
 	}
 }
@@ -139,7 +141,8 @@ func TestHighClassMessagesAreKeptAsFarAsTheyFit(t *testing.T) {
 	d.server.wantEnd("exit status 1")
 	d.start()
 	kept := d.drain()
-	if d.site.wantLogged(fmt.Sprintf("the last %d on %s", count-kept, fillingQueue)); kept < count/4 {
+	d.site.wantLogged(fmt.Sprintf("the last %d on %s", count-kept, fillingQueue))
+	if kept < count/4 {
 		t.Errorf("only %d of %d messages were kept", kept, count)
 	}
 }
@@ -185,7 +188,8 @@ func TestUnitsOfWorkThatAreOpenTogetherShareTheRoom(t *testing.T) {
 	count := 0
 	for full := false; !full && count < 15*len(units); { // alone, each would fit
 		result := units[count%len(units)].tryPut(queue(fillingQueue), longFilling(count), mq.MQPER_PERSISTENT, mq.MQPMO_SYNCPOINT)
-		if full = result.Failed(); full {
+		full = result.Failed()
+		if full {
 			d.site.wantReason(result, mq.MQRC_Q_SPACE_NOT_AVAILABLE)
 		} else {
 			count++
@@ -200,7 +204,8 @@ func TestUnitsOfWorkThatAreOpenTogetherShareTheRoom(t *testing.T) {
 			t.Errorf("a commit gave %+v", result)
 		}
 	}
-	if d.restart(); count < 2*len(units) {
+	d.restart()
+	if count < 2*len(units) {
 		t.Errorf("only %d messages were let in", count)
 	}
 	from := d.openInput(fillingQueue)
@@ -234,7 +239,8 @@ func TestDefinitionsCannotFillTheDisk(t *testing.T) {
 		refused = 0
 		for i := range kinds {
 			call := wire.CommandCall{Text: kinds[i].define(kinds[i].made)}
-			switch d.site.wantReason(d.Command(&call), mq.MQRC_NONE); {
+			d.site.wantReason(d.Command(&call), mq.MQRC_NONE)
+			switch {
 			case call.Outcome == wire.CommandDone:
 				kinds[i].made++
 			case strings.Contains(call.Response, "disk is nearly full"):

@@ -61,7 +61,8 @@ func TestAPutOutlivesAKilledGetterAndAKilledQueueManager(t *testing.T) {
 				c := s.connect()
 				getter := s.startWaitingGet(c, env)
 				// Until the getter has ended, its socket is still open.
-				if getter.signal(syscall.SIGKILL); round%2 == 0 {
+				getter.signal(syscall.SIGKILL)
+				if round%2 == 0 {
 					getter.wantEnd("signal: killed")
 				}
 				c.put(queue(awaitedQueue), "acknowledged", mq.MQPER_PERSISTENT, mq.MQPMO_NO_SYNCPOINT)

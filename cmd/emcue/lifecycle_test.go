@@ -209,7 +209,8 @@ func TestServeTakesTheDefaultOnlyIfItIsFreeAndTheQueueManagerNew(t *testing.T) {
 			if test.crtmqm != nil {
 				s.run("crtmqm", test.crtmqm...)
 			}
-			if s.serve(); s.root.Default() != test.want {
+			s.serve()
+			if s.root.Default() != test.want {
 				t.Errorf("the default is %q, want %q", s.root.Default(), test.want)
 			}
 		})

@@ -61,7 +61,8 @@ func (c connection) wantServed(name, body string) {
 	c.put(queue(name), body, mq.MQPER_PERSISTENT, 0)
 	handle := c.openInput(name)
 	data, result := getFrom(c, handle, 0)
-	if c.site.wantReason(result, mq.MQRC_NONE); string(data) != body {
+	c.site.wantReason(result, mq.MQRC_NONE)
+	if string(data) != body {
 		c.site.Fatalf("%d bytes came back of %d", len(data), len(body))
 	}
 	c.site.wantReason(c.Close(&wire.CloseCall{Handle: handle}), mq.MQRC_NONE)
@@ -125,7 +126,8 @@ func TestRunningOutOfDescriptorsRefusesAndRecovers(t *testing.T) {
 	for {
 		link, result := s.dial()
 		if result.Failed() {
-			if s.wantReason(result, mq.MQRC_MAX_CONNS_LIMIT_REACHED); !strings.Contains(result.Why, "ulimit -n") {
+			s.wantReason(result, mq.MQRC_MAX_CONNS_LIMIT_REACHED)
+			if !strings.Contains(result.Why, "ulimit -n") {
 				t.Fatalf("the refusal is %q", result.Why)
 			}
 			break

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // patience bounds every wait, so that a fault is a failure and not a hang.
@@ -82,9 +83,7 @@ func killQMgrs(root home.Root) error {
 
 func (s *site) check(err error) {
 	s.Helper()
-	if err != nil {
-		s.Fatal(err)
-	}
+	testkit.Must(s, err)
 }
 
 func (s *site) qm1() home.QMgr {
@@ -162,7 +161,8 @@ func (s *site) serve() *process {
 // wantLine checks that the very next line holds the text.
 func (p *process) wantLine(text string) {
 	p.site.Helper()
-	if p.output.Scan(); !strings.Contains(p.output.Text(), text) {
+	p.output.Scan()
+	if !strings.Contains(p.output.Text(), text) {
 		p.site.Fatalf("%q printed %q (%v), want %q", p.Args, p.output.Text(), p.output.Err(), text)
 	}
 }

@@ -63,7 +63,8 @@ func TestLongestMessageSurvivesAStuckGet(t *testing.T) {
 		s.check(errors.Join(get.Start(), writer.Close(), reader.SetReadDeadline(time.Now().Add(patience))))
 		_, err = reader.Read(make([]byte, 1))
 		s.check(errors.Join(err, stop(get, reader)))
-		if _ = get.Wait(); get.ProcessState.String() != want {
+		_ = get.Wait()
+		if get.ProcessState.String() != want {
 			t.Errorf("get ended with %v, want %s", get.ProcessState, want)
 		}
 		_ = reader.Close() // one case has closed it
@@ -79,7 +80,8 @@ func TestGetEndsForAReaderThatWaitsForIt(t *testing.T) {
 	s := withObjects(t, "DEFINE QLOCAL(Q)")
 	s.run("emcue", "put", "Q", "x", "-n", "100")
 	get := s.start(s.command("emcue", "get", "Q", "--all"))
-	if get.wantEnd("exit status 0"); get.rest() != strings.Repeat("x\n", 100) {
+	get.wantEnd("exit status 0")
+	if get.rest() != strings.Repeat("x\n", 100) {
 		t.Error("the messages are not all in the pipe")
 	}
 }

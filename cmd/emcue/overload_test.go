@@ -60,7 +60,8 @@ func (s *site) overload(addresses []string, f flood) int64 {
 				}
 				return
 			}
-			if depth.Add(1); f.options == batched && n%1000 == 0 && link.Commit().Failed() {
+			depth.Add(1)
+			if f.options == batched && n%1000 == 0 && link.Commit().Failed() {
 				s.Errorf("%+v: a commit failed", f)
 			}
 		}

@@ -25,7 +25,8 @@ func reportSignals() {
 	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2)
 	fmt.Println("listening")
 	for sig := range signals {
-		if fmt.Println(sig); sig == syscall.SIGTERM {
+		fmt.Println(sig)
+		if sig == syscall.SIGTERM {
 			os.Exit(7)
 		}
 	}

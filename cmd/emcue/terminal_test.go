@@ -60,7 +60,8 @@ func (t *terminal) await(shown ...string) {
 		for !bytes.Contains(t.unread, []byte(text)) {
 			chunk := make([]byte, 4096)
 			n, err := t.keyboard.Read(chunk)
-			if t.unread = append(t.unread, chunk[:n]...); err != nil {
+			t.unread = append(t.unread, chunk[:n]...)
+			if err != nil {
 				t.site.Fatalf("want %q, got %q: %v", text, t.unread, err)
 			}
 		}

@@ -242,7 +242,8 @@ func (w *workload) define() mq.Result {
 		}
 		return mq.Fail(mq.MQRC_Q_SPACE_NOT_AVAILABLE, call.Response)
 	}
-	if w.defined[number] = true; verb == "DELETE" {
+	w.defined[number] = true
+	if verb == "DELETE" {
 		delete(w.defined, number)
 	}
 	return w.enter(mq.OK, line{posting{configEvents, number, reason}, true, "event"})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 var noon = time.Date(2025, 3, 4, 12, 5, 6, 0, time.UTC)
@@ -37,9 +38,7 @@ func TestShippedObjectsAreValidAndSurviveTheStore(t *testing.T) {
 	objects := append(SystemObjects("QM1", noon), DeveloperObjects(noon)...)
 	for _, o := range objects {
 		back, err := Decode(o.Encode())
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, err)
 		for _, row := range o.Kind().Attributes() {
 			if result := row.Check(o.Get(row.ID)); result.Failed() || back.Get(row.ID) != o.Get(row.ID) {
 				t.Errorf("%s %s: %v came back as %v; %s", o.Name(), row.Keyword, o.Get(row.ID), back.Get(row.ID), result.Why)
@@ -129,7 +128,8 @@ func TestWhatMQSETAcceptsINQ012(t *testing.T) {
 	}
 	want := []int32{mq.MQCA_TRIGGER_DATA, mq.MQIA_DIST_LISTS, mq.MQIA_INHIBIT_GET, mq.MQIA_INHIBIT_PUT,
 		mq.MQIA_TRIGGER_CONTROL, mq.MQIA_TRIGGER_DEPTH, mq.MQIA_TRIGGER_MSG_PRIORITY, mq.MQIA_TRIGGER_TYPE}
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -104,7 +104,8 @@ func (d Definition) mqset(badValue int32) Definition     { d.MQSET, d.badValue =
 
 // list makes a list of the row's values. An integer list starts with the row's default, and a string list empty.
 func (d Definition) list(most int) Definition {
-	if d.MaxItems = most; d.Type == Integer {
+	d.MaxItems = most
+	if d.Type == Integer {
 		d.Default = Ints(d.ID, d.Default.number)
 	} else {
 		d.Default = Texts(d.ID)

@@ -112,7 +112,8 @@ func (d *Definition) Check(s Setting) mq.Result {
 			}
 			return mq.Failf(reason, "%s takes %s, not %d", d.Keyword, d.Range(), values[bad])
 		}
-		if items = len(values); items == 0 {
+		items = len(values)
+		if items == 0 {
 			return mq.Failf(mq.MQRCCF_ATTR_VALUE_ERROR, "%s needs at least one of %s", d.Keyword, d.Range())
 		}
 	} else {

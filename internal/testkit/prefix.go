@@ -15,9 +15,7 @@ func Prefix(t testing.TB) string {
 		dir = filepath.Join(Repository(t), "build")
 	}
 	dir, err := filepath.Abs(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	Must(t, err)
 	for _, file := range []string{"bin/emcue", "inc/cmqc.h", "lib64/libmqm_r.so", "lib64/libemcue_core.so"} {
 		if _, err := os.Stat(filepath.Join(dir, file)); err != nil {
 			t.Fatalf("this test needs a build: run make first, or make test (%v)", err)
@@ -30,9 +28,7 @@ func Prefix(t testing.TB) string {
 func Repository(t testing.TB) string {
 	t.Helper()
 	start, err := os.Getwd()
-	if err != nil {
-		t.Fatal(err)
-	}
+	Must(t, err)
 	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "Makefile")); err == nil {
 			return dir

@@ -64,9 +64,7 @@ func start(t *testing.T, name string, args ...string) receiver {
 	sample := command(t, name, args...)
 	sample.Stderr = t.Output()
 	output, err := sample.StdoutPipe()
-	if err := errors.Join(err, sample.Start()); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, errors.Join(err, sample.Start()))
 	return receiver{sample, bufio.NewReader(output)}
 }
 
@@ -81,9 +79,7 @@ func (r receiver) expect(t *testing.T, lines ...string) {
 
 func (r receiver) interrupt(t *testing.T, lastLine string) {
 	t.Helper()
-	if err := r.Process.Signal(os.Interrupt); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, r.Process.Signal(os.Interrupt))
 	r.expect(t, lastLine)
 	if err := r.Wait(); err != nil {
 		t.Error(err)

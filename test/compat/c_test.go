@@ -17,14 +17,10 @@ var private = regexp.MustCompile(`^_|^emcue_runtime_\d+$`)
 
 func TestCSymbols(t *testing.T) {
 	libraries, err := filepath.Glob(filepath.Join(testkit.Prefix(t), "lib64", "lib*.so"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	built := exports{}
 	for _, path := range libraries {
-		if err := addSymbols(built, path); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, addSymbols(built, path))
 	}
 	keep(t, "c.txt", built)
 }

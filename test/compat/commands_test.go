@@ -26,9 +26,7 @@ func TestCommandsAndFlags(t *testing.T) {
 	prefix, built := testkit.Prefix(t), exports{}
 	for _, folder := range []string{"bin", "samp/bin"} {
 		entries, err := os.ReadDir(filepath.Join(prefix, folder))
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, err)
 		for _, entry := range entries {
 			built.add(folder, "%s", entry.Name())
 		}

@@ -20,9 +20,7 @@ func goList(t *testing.T, args ...string) []string {
 	command := exec.CommandContext(t.Context(), "go", append([]string{"list"}, args...)...)
 	command.Dir, command.Stderr = testkit.Repository(t), t.Output()
 	output, err := command.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return strings.Split(strings.TrimSpace(string(output)), "\n")
 }
 
@@ -39,9 +37,7 @@ func TestGoAPI(t *testing.T) {
 	built := exports{}
 	for _, path := range public {
 		pkg, err := packages.Import(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, err)
 		d := describer{pkg, built}
 		for _, name := range pkg.Scope().Names() {
 			if token.IsExported(name) {
@@ -78,7 +74,8 @@ func (d describer) object(o types.Object) {
 // namedType looks through an alias, since the members of an internal type are public by it.
 func (d describer) namedType(name string, t types.Type) {
 	if fields, isStruct := t.Underlying().(*types.Struct); isStruct {
-		if d.add("type %s struct", name); types.Comparable(t) {
+		d.add("type %s struct", name)
+		if types.Comparable(t) {
 			d.add("type %s is comparable", name)
 		}
 		d.fields(name, fields)

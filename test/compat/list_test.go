@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "add what is new to the lists")
@@ -32,7 +34,8 @@ func (e exports) String() string {
 func parse(text string) exports {
 	e, owner := exports{}, ""
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "[") {
 			owner = strings.Trim(line, "[]")
 		} else if line != "" {
 			e.add(owner, "%s", line)
@@ -79,9 +82,7 @@ func compare(path string, built exports, updating bool) (complaints []string, er
 func keep(t *testing.T, list string, built exports) {
 	t.Helper()
 	complaints, err := compare(filepath.Join("testdata", list), built, *update)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	for _, complaint := range complaints {
 		t.Error(complaint)
 	}
@@ -89,9 +90,7 @@ func keep(t *testing.T, list string, built exports) {
 
 func TestAnUpdateAddsButNeverDrops(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "list")
-	if err := os.WriteFile(path, []byte("[a]\nconst Changed = 1\nfunc Kept()\n[b]\nfunc Gone()\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, os.WriteFile(path, []byte("[a]\nconst Changed = 1\nfunc Kept()\n[b]\nfunc Gone()\n"), 0o600))
 	built := exports{"a": {"func Kept()", "const Changed = 2"}}
 	for _, step := range []struct{ updating, asksForUpdate bool }{{false, true}, {true, false}, {false, false}} {
 		complaints, err := compare(path, built, step.updating)

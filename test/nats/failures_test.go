@@ -99,13 +99,15 @@ func TestOnceEachAndInOrderWhileNodesAndMembersAreKilled(t *testing.T) {
 	for _, m := range []*member{b, c} {
 		out, buffer, count := m.open("", "OUT", mqi.MQOO_INPUT_SHARED), make([]byte, 100), int64(0)
 		for got := ""; ; count++ {
-			if got = string(testkit.Value(get(out, buffer))(t)); got == "end" {
+			got = string(testkit.Value(get(out, buffer))(t))
+			if got == "end" {
 				break
 			} else if got != fmt.Sprint(count) {
 				t.Fatalf("%s got %s in place of %d", m.name, got, count)
 			}
 		}
-		if counts = append(counts, count); strings.Contains(m.printed(), "AMQ9526") {
+		counts = append(counts, count)
+		if strings.Contains(m.printed(), "AMQ9526") {
 			t.Errorf("%s reported an error of sequence", m.name)
 		}
 	}
@@ -232,7 +234,8 @@ func TestThrowawaysTwinsAndForgetting(t *testing.T) {
 	for name := range openJetStream(t, url).StreamNames(t.Context()).Name() {
 		streams = append(streams, name)
 	}
-	if slices.Sort(streams); !slices.Equal(streams, []string{"EMCUE_CARDS", "EMCUE_INBOX_B"}) {
+	slices.Sort(streams)
+	if !slices.Equal(streams, []string{"EMCUE_CARDS", "EMCUE_INBOX_B"}) {
 		t.Errorf("NATS still has %v", streams)
 	}
 }

@@ -80,7 +80,8 @@ func (p *process) launch(ready string) {
 	go func() { _ = command.Wait(); close(ended) }()
 	if p.command == nil {
 		p.t.Cleanup(func() {
-			if p.end(syscall.SIGKILL); p.t.Failed() {
+			p.end(syscall.SIGKILL)
+			if p.t.Failed() {
 				p.t.Logf("%s printed:\n%s", p.argv, p.printed())
 			}
 		})

@@ -46,9 +46,7 @@ func startChurn(t *testing.T) *churn {
 			Setup: []engine.Script{{Name: "channel", Text: []byte(openChannel)}},
 		})
 	}
-	if err := errors.Join(err, root.SetDefault(place.Name)); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, errors.Join(err, root.SetDefault(place.Name)))
 	t.Cleanup(func() {
 		if err := c.qm.Stop(); err != nil {
 			t.Error(err)
@@ -95,7 +93,8 @@ func (c *churn) run(first, count int) {
 			}
 		})
 	}
-	if group.Wait(); c.t.Failed() {
+	group.Wait()
+	if c.t.Failed() {
 		c.t.FailNow()
 	}
 }
@@ -139,9 +138,7 @@ func TestVisitorsWhoStayAreSeen(t *testing.T) {
 	for number := range 6 {
 		conn, err := c.connect(number)
 		v := visit{number: number, random: rand.New(rand.NewPCG(1, 0)), conn: conn, topic: fmt.Sprint("staying/", number)}
-		if err := errors.Join(err, v.subscribe()); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, errors.Join(err, v.subscribe()))
 		t.Cleanup(func() { _ = v.conn.Disc() }) // the queue manager stops next
 	}
 	for _, g := range objects.gauges {

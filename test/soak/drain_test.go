@@ -93,9 +93,7 @@ func TestADrainedQueueGivesBackDiskAndMemory(t *testing.T) {
 // A CLEAR allocates next to nothing, so Go has no reason of its own to collect.
 func TestAClearedQueueGivesBackMemory(t *testing.T) {
 	d := fillDeepQueue(t, mqi.MQPER_NOT_PERSISTENT, shortDepth)
-	if err := d.queue.Close(0); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, d.queue.Close(0))
 	d.server.mqsc("CLEAR QLOCAL(DEEP)")
 	testkit.Eventually(t, d.raised)
 }

@@ -137,7 +137,8 @@ func (p *pair) replace(signal syscall.Signal, wantEnd string) {
 	p.active.signal(signal)
 	p.recover(time.Now())
 	awaitBreaks(p.clients)
-	if <-p.standby.ended; p.standby.process.ProcessState.String() != wantEnd {
+	<-p.standby.ended
+	if p.standby.process.ProcessState.String() != wantEnd {
 		p.Errorf("the instance ended with %v", p.standby.process.ProcessState)
 	}
 	p.standby.launch()

@@ -49,9 +49,7 @@ func (i *instance) launch() {
 	process, ended := exec.Command(filepath.Join(i.bin, "emcue"), "serve", "--listen", i.address, "--http", i.http), make(chan struct{})
 	process.Env, process.SysProcAttr = append(i.local(), "EMCUE_STORE="+i.url), &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	stderr, err := process.StderrPipe()
-	if err := errors.Join(err, process.Start()); err != nil {
-		i.t.Fatal(err)
-	}
+	testkit.Must(i.t, errors.Join(err, process.Start()))
 	i.process, i.ended = process, ended
 	go func() {
 		defer close(ended)
@@ -65,9 +63,7 @@ func (i *instance) launch() {
 }
 
 func (i *instance) signal(signal syscall.Signal) {
-	if err := i.process.Process.Signal(signal); err != nil {
-		i.t.Fatal(err)
-	}
+	testkit.Must(i.t, i.process.Process.Signal(signal))
 }
 
 // readiness is the answer of the readiness route.

@@ -167,12 +167,8 @@ func save(t *testing.T, h history.History) string {
 	}
 	slices.Sort(lines)
 	file, err := os.CreateTemp("", "emcue-history-")
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	_, err = file.WriteString(strings.Join(lines, ""))
-	if err := errors.Join(err, file.Close()); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, errors.Join(err, file.Close()))
 	return file.Name()
 }

@@ -41,9 +41,7 @@ func startLedger(t *testing.T, addresses string) *ledger {
 	if l.conn, err = mqi.Connx("QM1", cno); err == nil {
 		l.queue, err = l.conn.Open(od, mqi.MQOO_OUTPUT|mqi.MQOO_INPUT_SHARED)
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	var ctx context.Context
 	ctx, l.stop = context.WithCancel(t.Context())
 	go func() { l.ended <- l.write(ctx) }()

@@ -79,9 +79,7 @@ func sharedMappings(t *testing.T) gauge {
 
 func descriptors(t *testing.T, process string) int64 {
 	open, err := os.ReadDir("/proc/" + process + "/fd")
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return int64(len(open))
 }
 
@@ -104,9 +102,7 @@ func diskSpace(t *testing.T, dir string, counts func(name string) bool) (bytes i
 		}
 		return err
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return bytes
 }
 
@@ -121,9 +117,7 @@ func TestPlantedLeaksAreFound(t *testing.T) {
 		file, createErr := os.CreateTemp(dir, "")
 		_, writeErr := file.Write(make([]byte, 30<<10))
 		mapping, mapErr := syscall.Mmap(int(file.Fd()), 0, 1, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
-		if err := errors.Join(createErr, writeErr, mapErr); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, errors.Join(createErr, writeErr, mapErr))
 		ended := make(chan error)
 		go func() {
 			<-t.Context().Done()

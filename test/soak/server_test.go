@@ -46,9 +46,7 @@ func (s *server) launch() {
 	s.process.Env = s.local()
 	s.process.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	stderr, err := s.process.StderrPipe()
-	if err := errors.Join(err, s.process.Start()); err != nil {
-		s.t.Fatal(err)
-	}
+	testkit.Must(s.t, errors.Join(err, s.process.Start()))
 	s.ready, s.ended = make(chan struct{}), make(chan struct{})
 	s.output.Reset()
 	go func() {

@@ -86,7 +86,8 @@ func (a *admin) exchange(name string, message []byte) (replies []pcfReply, err e
 			return nil, err
 		}
 		reply.msgType = md.MsgType
-		if replies = append(replies, reply); reply.last {
+		replies = append(replies, reply)
+		if reply.last {
 			return replies, nil
 		}
 	}

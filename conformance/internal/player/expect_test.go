@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/conformance/internal/scenario"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // Each kind of expectation has to be able to fail, or the suite proves nothing.
@@ -32,9 +33,7 @@ func TestExpectations(t *testing.T) {
 		for want, expectations := range map[bool][]string{true: test.hold, false: test.breaks} {
 			for _, text := range expectations {
 				parsed, err := scenario.Parse("f", "scenario GET-001: Title\nget q -> "+text)
-				if err != nil {
-					t.Fatal(err)
-				}
+				testkit.Must(t, err)
 				n := names{prefix: "P.", bound: map[string]string{}}
 				got, holds, err := n.judge(answer{err: test.err, parts: ps}, parsed[0].Steps[0].Want)
 				if err != nil || holds != want {

@@ -4,15 +4,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/google/go-cmp/cmp"
 )
 
 func TestStepIsSplitOutsideQuotes(t *testing.T) {
 	const line = `client repeat 2 b: put q "a -> \"b\"" SYNCPOINT md.Format="A B" -> OK|Q_FULL MsgId!=@id`
 	got, err := parseStep(line)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	want := Step{
 		Text: line, Only: "client", Repeat: 2, Connection: "b", Verb: "put", Command: `q "a -> \"b\"" SYNCPOINT md.Format="A B"`,
 		Args: []Term{{Value: "q"}, {Value: `a -> "b"`, Quoted: true}, {Value: "SYNCPOINT"}, {"md.Format", "=", "A B", true}},

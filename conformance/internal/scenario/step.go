@@ -91,7 +91,8 @@ func parseTerms(text string) ([]Term, error) {
 		if match := fieldTerm.FindStringSubmatch(w); match != nil {
 			term = Term{Field: match[1], Operator: match[2], Value: match[3]}
 		}
-		if term.Quoted = strings.HasPrefix(term.Value, `"`); term.Quoted {
+		term.Quoted = strings.HasPrefix(term.Value, `"`)
+		if term.Quoted {
 			var err error
 			if term.Value, err = strconv.Unquote(term.Value); err != nil {
 				return nil, fmt.Errorf("%s is not one quoted text with Go's escapes", w)

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestCompare(t *testing.T) {
@@ -22,9 +24,7 @@ func TestCompare(t *testing.T) {
 func TestLoadRefusesOtherFiles(t *testing.T) {
 	for text, want := range map[string]string{`{"format": 2}`: "has format 2", `{"form`: "is not a transcript"} {
 		path := filepath.Join(t.TempDir(), "transcript")
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, os.WriteFile(path, []byte(text), 0o600))
 		if _, err := Load(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq/tables"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 const cobolReporter = `#include <stdio.h>
@@ -95,9 +96,7 @@ func (p *cobolProbe) run(t *testing.T, format string) []string {
 		p.storage, p.linkage, p.procedure)
 	dir := t.TempDir()
 	for name, text := range map[string]string{"probe.cbl": cobolMargin + strings.ReplaceAll(source, "\n", "\n"+cobolMargin) + "\n", "show.c": cobolReporter} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	compile := exec.CommandContext(t.Context(), "cobc", "-x", format, "-O0", "-Werror", "-fstatic-call", "-fbinary-byteorder=native",
 		"-I", filepath.Join(repositoryRoot, copybookFolder), "-o", dir+"/probe", dir+"/probe.cbl", dir+"/show.c")
@@ -105,9 +104,7 @@ func (p *cobolProbe) run(t *testing.T, format string) []string {
 		t.Fatalf("cobc: %v\n%.4000s", err, out)
 	}
 	out, err := exec.CommandContext(t.Context(), dir+"/probe").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return strings.Split(strings.TrimSuffix(string(out), "\n"), "\n")
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // language is a way to compile the headers.
@@ -26,9 +28,7 @@ func (l language) compile(t *testing.T, flags []string, sources ...string) {
 		l.flags, []string{"-pedantic", "-Wall", "-Wextra", "-Werror", "-I" + filepath.Join(repositoryRoot, "include")}, flags)
 	for _, source := range sources {
 		path := filepath.Join(t.TempDir(), "unit.c")
-		if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, os.WriteFile(path, []byte(source), 0o600))
 		command = append(command, path)
 	}
 	if out, err := exec.CommandContext(t.Context(), command[0], command[1:]...).CombinedOutput(); err != nil {
@@ -42,9 +42,7 @@ func (l language) run(t *testing.T, sources ...string) string {
 	program := filepath.Join(t.TempDir(), "program")
 	l.compile(t, []string{"-o", program}, sources...)
 	out, err := exec.CommandContext(t.Context(), program).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return string(out)
 }
 

@@ -5,15 +5,15 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 const repositoryRoot = "../../.."
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
 	files, err := generate()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	for name, want := range files {
 		got, err := os.ReadFile(filepath.Join(repositoryRoot, name))
 		if err != nil || !bytes.Equal(got, want) {

@@ -8,14 +8,13 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq/tables"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func loadTables(t *testing.T) *tables.ABI {
 	t.Helper()
 	abi, err := tables.Load()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return abi
 }
 
@@ -54,9 +53,7 @@ func putNumbers(t *testing.T, field []byte, numbers []string) {
 	width := len(field) / len(numbers)
 	for i, number := range numbers {
 		n, err := strconv.ParseInt(number, 10, 64)
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, err)
 		copy(field[i*width:], binary.LittleEndian.AppendUint64(nil, uint64(n))[:width])
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // The C library copies callers' bytes over these Go structures.
@@ -28,9 +29,7 @@ func TestGoStructuresMatchTheTables(t *testing.T) {
 				}
 			}
 			got, err := binary.Append(nil, binary.LittleEndian, value)
-			if err != nil {
-				t.Fatal(err)
-			}
+			testkit.Must(t, err)
 			if want := defaultImage(t, abi, name, ordinaryDefault); !bytes.Equal(got, want) || int(goType.Size()) != len(want) {
 				t.Errorf("the default, of %d bytes, is\n%x, want\n%x", goType.Size(), got, want)
 			}

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 const mqGolang = "github.com/ibm-messaging/mq-golang/v5/ibmmq"
@@ -33,13 +35,9 @@ func declarationsIn(t *testing.T, path string) map[string]string {
 	t.Helper()
 	positions := token.NewFileSet()
 	file, err := parser.ParseFile(positions, path, nil, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	pkg, err := new(types.Config).Check(path, positions, []*ast.File{file}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	declarations := map[string]string{}
 	for _, name := range pkg.Scope().Names() {
 		c, isConstant := pkg.Scope().Lookup(name).(*types.Const)
@@ -71,16 +69,12 @@ func TestPublicConstantsAreThoseOfMQGolang(t *testing.T) {
 
 func TestMQGolangCompilesAgainstTheHeaders(t *testing.T) {
 	include, err := filepath.Abs(filepath.Join(repositoryRoot, "include"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	// Go's build cache does not watch other folders' headers, so their digest goes into the flags.
 	digest := sha256.New()
 	for _, h := range headers {
 		content, err := os.ReadFile(filepath.Join(include, h.name))
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, err)
 		digest.Write(content)
 	}
 	goCommand(t, []string{fmt.Sprintf(`CGO_CFLAGS="-I%s" -DHEADERS_%x`, include, digest.Sum(nil))}, "build", mqGolang)

@@ -47,7 +47,8 @@ func eachRow(file string, visit func(*row)) error {
 	columns := strings.Split(lines[0], "\t")
 	for i, line := range lines[1:] {
 		r := row{columns: columns, cells: strings.Split(line, "\t")}
-		if visit(&r); r.err != nil {
+		visit(&r)
+		if r.err != nil {
 			return fmt.Errorf("%s:%d: %w", file, i+2, r.err)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"net"
 	"sync"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // Direction is one of a connection's two streams.
@@ -48,9 +50,7 @@ type pair struct {
 func Start(t testing.TB, target string) *Proxy {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	p := &Proxy{listener: listener, target: target, pairs: map[*pair]bool{}}
 	var accepting sync.WaitGroup
 	accepting.Go(p.accept)
@@ -82,7 +82,8 @@ func (p *Proxy) CutAtRandom(seed uint64, span int) {
 }
 
 func (p *Proxy) doom(c *pair) {
-	if c.allowed = [2]int{-1, -1}; p.span > 0 {
+	c.allowed = [2]int{-1, -1}
+	if p.span > 0 {
 		c.allowed[p.random.IntN(2)], c.lingers = p.random.IntN(p.span), p.random.IntN(3) == 0
 	}
 }

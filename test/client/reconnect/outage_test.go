@@ -64,7 +64,8 @@ func TestGivingUp(t *testing.T) {
 			t.Setenv("EMCUE_LOG", log)
 			p := w.client()
 			q, events := p.open("ALIAS", inAndOut), p.events()
-			if w.down(); c.mqsc != "" {
+			w.down()
+			if c.mqsc != "" {
 				w.mqsc(c.mqsc)
 				w.up()
 			}
@@ -96,7 +97,8 @@ func TestEventHandlerSeesAndChangesTheDelay(t *testing.T) {
 		if err := p.Back(); support.Reason(err) != mqi.MQRC_CALL_IN_PROGRESS {
 			t.Errorf("a call in the handler gave %v", err)
 		}
-		if delays, context.ReconnectDelay = append(delays, context.ReconnectDelay), mqi.MQRD_NO_DELAY; len(delays) == 4 {
+		delays, context.ReconnectDelay = append(delays, context.ReconnectDelay), mqi.MQRD_NO_DELAY
+		if len(delays) == 4 {
 			context.ReconnectDelay = mqi.MQRD_NO_RECONNECT
 		}
 	})

@@ -238,7 +238,8 @@ func TestADeliveryIsReportedWithoutAnotherCall(t *testing.T) {
 	reports := local.open("REPORTS", mqi.MQOO_INPUT_SHARED)
 	for _, want := range []int32{mqi.MQFB_COA, mqi.MQFB_COD} {
 		report, err := reports.Receive(t.Context(), nil, getOptions(mqi.MQGMO_WAIT))
-		if testkit.Must(t, err); report.MD.Feedback != want {
+		testkit.Must(t, err)
+		if report.MD.Feedback != want {
 			t.Errorf("got feedback %d, want %d", report.MD.Feedback, want)
 		}
 	}
@@ -318,7 +319,8 @@ func TestRandomCutsOfCancelledGetsChangeNoMessage(t *testing.T) {
 			if diff := cmp.Diff(want[at][got], message); diff != "" {
 				t.Errorf("message %d, by a %s get (-want +got):\n%s", got, getKinds[at].name, diff)
 			}
-			if got++; got == count || t.Failed() {
+			got++
+			if got == count || t.Failed() {
 				stop(p)
 			}
 		}))
@@ -326,7 +328,8 @@ func TestRandomCutsOfCancelledGetsChangeNoMessage(t *testing.T) {
 	}
 	w.CutAtRandom(0, 0)
 	testkit.Must(t, p.Disc())
-	if t.Logf("%d cuts, %d stops, %d messages", w.Cuts(), rounds, got); rounds < 2*len(getKinds) {
+	t.Logf("%d cuts, %d stops, %d messages", w.Cuts(), rounds, got)
+	if rounds < 2*len(getKinds) {
 		t.Error("that is too few to show anything")
 	}
 	w.restart()

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/test/soak/internal/history"
 )
 
@@ -50,9 +51,7 @@ func (l *Load) start(mode string, seed uint32, env []string) *Client {
 	c.process.Env, c.process.Stderr = append([]string{"MQAPPLNAME=" + c.Name}, env...), &c.complaints
 	input, inputErr := c.process.StdinPipe()
 	record, outputErr := c.process.StdoutPipe()
-	if err := errors.Join(inputErr, outputErr, c.process.Start()); err != nil {
-		l.t.Fatal(err)
-	}
+	testkit.Must(l.t, errors.Join(inputErr, outputErr, c.process.Start()))
 	c.input = input
 	l.clients = append(l.clients, c)
 	go c.follow(record)
