@@ -85,7 +85,7 @@ func attributeTables() string {
 
 func attributeTable(kinds []attr.Kind) string {
 	shipped := attr.SystemObjects("QM1", time.Time{})
-	var lines []string
+	var lines, everyType []string
 	holders := map[string][]string{}
 	for _, kind := range kinds {
 		defaults := attr.New(kind, "")
@@ -98,6 +98,7 @@ func attributeTable(kinds []attr.Kind) string {
 		if len(kinds) > 1 {
 			word, _ = kind.Selector().WordFor(kind.Selector().Default.Int())
 		}
+		everyType = append(everyType, word)
 		for _, row := range kind.Attributes() {
 			if row.Role != attr.ObjectName && row.Role != attr.KindSelector {
 				line := attributeLine(row, defaults.Get(row.ID))
@@ -110,18 +111,30 @@ func attributeTable(kinds []attr.Kind) string {
 	if len(kinds) > 1 {
 		title, columns = kinds[0].NameAttribute().Keyword, "| Attribute | Values | Default | Takes effect | Types |\n|---|---|---|---|---|\n"
 	}
-	out := "\n## " + title + "\n\n" + columns
+	out := "\n## " + title + "\n\n"
+	if len(kinds) > 1 {
+		out += "The types are " + strings.Join(everyType, ", ") + ".\n\n"
+	}
+	out += columns
 	for _, line := range slices.Compact(lines) {
-		switch types := holders[line]; {
-		case len(kinds) == 1:
-		case len(types) == len(kinds):
-			line += " all |"
-		default:
-			line += " " + strings.Join(types, ", ") + " |"
+		if len(kinds) > 1 {
+			line += " " + nameTypes(holders[line], everyType) + " |"
 		}
 		out += line + "\n"
 	}
 	return out
+}
+
+// nameTypes names some of an object's types, by their exceptions if that is much shorter.
+func nameTypes(some, every []string) string {
+	others := slices.DeleteFunc(slices.Clone(every), func(word string) bool { return slices.Contains(some, word) })
+	switch {
+	case len(others) == 0:
+		return "all"
+	case len(others)+2 < len(some):
+		return "all but " + strings.Join(others, ", ")
+	}
+	return strings.Join(some, ", ")
 }
 
 func attributeLine(row *attr.Definition, initial attr.Setting) string {
