@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/keys/password"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // The commands about users with passwords.
@@ -38,7 +38,7 @@ func userForms() []*Form {
 
 // CheckUserName says what is wrong with the name of a user or a group, if anything.
 func CheckUserName(name string) error {
-	if name == "" || len(name) > MaxUserName || !grant.Printable(name) || strings.TrimSpace(name) != name || name[0] == '*' {
+	if name == "" || len(name) > MaxUserName || !text.Printable(name) || strings.TrimSpace(name) != name || name[0] == '*' {
 		return fmt.Errorf("%q cannot name a user or a group: use 1 to %d printable bytes, with no blank at either end and no * first", name, MaxUserName)
 	}
 	return nil
@@ -69,7 +69,7 @@ func SetUserCommand(name, secret string, groups ...string) (string, error) {
 func DeleteUserCommand(name string) string { return "EMCUE DELUSER NAME(" + quoteName(name) + ")" }
 
 func quoteName(name string) string {
-	if !grant.Printable(name) {
+	if !text.Printable(name) {
 		return fmt.Sprintf("X'%X'", name)
 	}
 	return "'" + strings.ReplaceAll(name, "'", "''") + "'"

@@ -118,7 +118,8 @@ func (r *request) kindsNamed() []attr.Kind {
 func (r *request) showPermitted(run handler) ([]*attr.Object, mq.Result) {
 	r.onlyPermitted = true
 	objects, result := run(r)
-	if objects = slices.DeleteFunc(objects, r.hides); len(objects) > 0 {
+	objects = slices.DeleteFunc(objects, r.hides)
+	if len(objects) > 0 {
 		return objects, result
 	}
 	if !r.namesPermitted() {

@@ -115,7 +115,8 @@ func setAuthRecord(r *request) mq.Result {
 		change := func(key grant.Key, within grant.Rights) {
 			e, exists := table.Lookup(key)
 			e.Rights = (e.Rights&^remove | add) & within
-			if edits = append(edits, e); !exists {
+			edits = append(edits, e)
+			if !exists {
 				total++
 			}
 		}
@@ -139,7 +140,8 @@ func setAuthRecord(r *request) mq.Result {
 
 // noteIdleGrant points out a grant that is accepted but allows nothing.
 func (r *request) noteIdleGrant(key grant.Key, add grant.Rights) {
-	switch add &^= grant.Create; {
+	add &^= grant.Create
+	switch {
 	case add == 0:
 	case key.Profile == grant.ClassProfile:
 		r.note = fmt.Sprintf("%s holds only crt, so %s was not granted; the profile ** covers every object", key.Profile, add)
@@ -163,7 +165,8 @@ func deleteAuthRecord(r *request) mq.Result {
 	return r.manager.Catalog.Grant(r.author(), func() (edits []authority.Edit, result mq.Result) {
 		for _, key := range keys {
 			e, exists := r.manager.Catalog.Authority.Lookup(key)
-			if e.Remove = true; exists {
+			e.Remove = true
+			if exists {
 				edits = append(edits, e)
 			} else if !r.On("IGNSTATE") {
 				r.missing = key.Profile

@@ -82,7 +82,8 @@ func entityAuthority(r *request) ([]grant.Record, mq.Result) {
 		r.missing = sum.Profile
 		return nil, catalog.Unknown(grant.TypeOf(sum.Type).String(), sum.Profile)
 	}
-	if sum.Rights = r.manager.Guard.Granted(entities, sum.Type, sum.Profile); administrator {
+	sum.Rights = r.manager.Guard.Granted(entities, sum.Type, sum.Profile)
+	if administrator {
 		sum.Rights = grant.TypeOf(sum.Type).Rights
 	}
 	if sum.Type == mq.MQOT_Q_MGR {

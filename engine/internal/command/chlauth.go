@@ -79,7 +79,8 @@ func (r *request) applicant(channel, address string) (a admission.Applicant, res
 	if a.From, err = netip.ParseAddr(address); err != nil {
 		return a, mq.Failf(mq.MQRCCF_IPADDR_ERROR, "%q is not one IP address, such as 192.0.2.1", address)
 	}
-	if a.Definition = r.manager.Lookup(attr.ClassChannel, channel); a.Definition == nil {
+	a.Definition = r.manager.Lookup(attr.ClassChannel, channel)
+	if a.Definition == nil {
 		r.missing = channel
 		return a, catalog.Unknown("channel", channel)
 	}

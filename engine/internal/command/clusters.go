@@ -71,7 +71,8 @@ func displayMembers(r *request) ([]*attr.Object, mq.Result) {
 	for _, d := range r.clusterTopics() {
 		names = append(names, d.Text(mq.MQCA_CLUSTER_NAME))
 	}
-	if slices.Sort(names); names == nil {
+	slices.Sort(names)
+	if names == nil {
 		names = []string{""}
 	}
 	names = slices.Compact(names)
@@ -104,7 +105,8 @@ func resetCluster(r *request) mq.Result {
 	case name != "" && qmid != "":
 		return mq.Failf(mq.MQRCCF_PARM_CONFLICT, "%s takes QMNAME or QMID, but not both", r.Form)
 	}
-	if r.missing = name + qmid; r.manager.Cluster == nil {
+	r.missing = name + qmid
+	if r.manager.Cluster == nil {
 		return errNoCluster
 	}
 	return r.manager.Cluster.Forget(name, qmid)
@@ -112,7 +114,8 @@ func resetCluster(r *request) mq.Result {
 
 // refreshCluster is accepted so that a set-up script goes on, as is changeMembership.
 func refreshCluster(r *request) mq.Result {
-	if r.note = "nothing changes, because " + noCluster; r.manager.Cluster != nil {
+	r.note = "nothing changes, because " + noCluster
+	if r.manager.Cluster != nil {
 		r.note = "nothing changes, because members keep each other up to date, and no work is balanced among them"
 	}
 	return mq.OK

@@ -30,7 +30,8 @@ func dump(r *request) mq.Result {
 	records := slices.DeleteFunc(r.manager.Catalog.Authority.Records(false), func(record grant.Record) bool {
 		return !r.DumpsRecordsOf(catalog.ClassOf(record.Type)) || !admin.MatchName(name, record.Profile)
 	})
-	if r.response = mqsc.Dump(r.Command, r.manager.Catalog.QMgr(), objects, records, r.manager.Lookup); len(r.response) > maxDumpLength {
+	r.response = mqsc.Dump(r.Command, r.manager.Catalog.QMgr(), objects, records, r.manager.Lookup)
+	if len(r.response) > maxDumpLength {
 		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "the dump is longer than the limit of %d MiB; take it in parts, by type or by name", maxDumpLength>>20)
 	}
 	return mq.OK

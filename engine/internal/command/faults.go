@@ -40,7 +40,8 @@ func (r *request) fault() (f fault.Fault, err error) {
 		Verb: text("VERB"), Queue: text("QUEUE"), Topic: text("TOPIC"), Program: text("PROGRAM"), Break: strings.ToLower(text("BREAK")),
 		Skip: int(r.Options["SKIP"].Int()), Count: int(cmp.Or(r.Options["COUNT"].Int(), 1)),
 	}
-	if f.Delay, err = parseDuration(cmp.Or(text("DELAY"), "0")); err == nil && text("REASON") != "" {
+	f.Delay, err = parseDuration(cmp.Or(text("DELAY"), "0"))
+	if err == nil && text("REASON") != "" {
 		f.Reason, err = fault.ParseReason(text("REASON"))
 	}
 	if err == nil {

@@ -48,7 +48,8 @@ func (p *Processor) MQSC(sender *message.Identity, text string) (wire.Outcome, s
 // runMQSC returns the objects that a command shows or, if there are none, its response.
 func (p *Processor) runMQSC(sender *message.Identity, command *admin.Command) (objects []*attr.Object, result mq.Result, response string) {
 	r := request{Command: command, manager: p.manager, sender: sender, via: p.via}
-	switch objects, result = r.execute(); {
+	objects, result = r.execute()
+	switch {
 	case result.Failed():
 		return nil, result, mqsc.Refusal(result, cmp.Or(r.missing, r.Name))
 	case len(objects) > 0:

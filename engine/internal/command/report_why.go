@@ -51,7 +51,8 @@ type rehearsal struct {
 func (h *rehearsal) require(need guard.Need) {
 	decision := h.manager.Guard.Decide(h.principal, need)
 	e := h.manager.Guard.Explain(&decision)
-	if h.Checks = append(h.Checks, e); e.Allowed {
+	h.Checks = append(h.Checks, e)
+	if e.Allowed {
 		return
 	}
 	all := cmp.Or(h.Fix, &report.Fix{MQSC: []string{}, Shell: []string{}})

@@ -37,7 +37,8 @@ func yesIf(id int32, yes bool) attr.Setting {
 
 // meeting keeps the statuses that meet the command's WHERE, and fails with none if that leaves nothing.
 func (r *request) meeting(statuses []*attr.Object, none mq.Result) ([]*attr.Object, mq.Result) {
-	if statuses = slices.DeleteFunc(statuses, r.hides); r.Where != nil && len(statuses) > 0 {
+	statuses = slices.DeleteFunc(statuses, r.hides)
+	if r.Where != nil && len(statuses) > 0 {
 		statuses = slices.DeleteFunc(statuses, func(o *attr.Object) bool { return !r.Where.Matches(o) })
 		none.Why = "nothing meets the command's conditions"
 	}

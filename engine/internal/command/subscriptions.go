@@ -63,7 +63,8 @@ func (r *request) updateSubscription(change catalog.Change, correlIDGiven bool) 
 				return nil, mq.Fail(mq.MQRCCF_PARM_MISSING, "the subscription needs TOPICSTR, TOPICOBJ or both")
 			}
 			// These are the two objects that the broker may go on to miss.
-			if r.missing = topic; topic == "" || r.manager.Catalog.FindTopic(topic) != nil {
+			r.missing = topic
+			if topic == "" || r.manager.Catalog.FindTopic(topic) != nil {
 				r.missing = s.Text(mq.MQCACF_DESTINATION)
 			}
 			return s, mq.OK

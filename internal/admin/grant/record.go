@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Entity is a user or a group.
@@ -26,16 +25,11 @@ func (e Entity) Kind() string {
 
 // Check refuses a name that no user or group could have.
 func (e Entity) Check() mq.Result {
-	if e.Name == "" || len(e.Name) > mq.MQ_ENTITY_NAME_LENGTH || e.Name != strings.TrimSpace(e.Name) || !Printable(e.Name) {
+	if e.Name == "" || len(e.Name) > mq.MQ_ENTITY_NAME_LENGTH || e.Name != strings.TrimSpace(e.Name) || !text.Printable(e.Name) {
 		return mq.Failf(mq.MQRC_UNKNOWN_ENTITY, "the name of a %s has 1 to %d bytes of printable text, with no blank at either end: %q",
 			e.Kind(), mq.MQ_ENTITY_NAME_LENGTH, e.Name)
 	}
 	return mq.OK
-}
-
-// Printable reports whether text can be shown as it is, on one line.
-func Printable(text string) bool {
-	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) })
 }
 
 // Key identifies a record.

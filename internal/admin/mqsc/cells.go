@@ -6,6 +6,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Value returns what a DISPLAY has in an attribute's brackets, except that text keeps every character and an id is whole.
@@ -24,13 +25,13 @@ func Value(row *attr.Definition, value attr.Setting) string {
 }
 
 // statusCell returns the cells that MQSC spells in a way of their own.
-func statusCell(row *attr.Definition, value attr.Setting) (text string, special bool) {
+func statusCell(row *attr.Definition, value attr.Setting) (cell string, special bool) {
 	switch row.Keyword {
 	case "CONN":
 		const extension = 16
 		return fmt.Sprintf("CONN(%X)\n%sEXTCONN(%X)", value.Text()[extension:], cellIndent, value.Text()[:extension]), true
 	case "CONNTAG":
-		return "CONNTAG(" + printable(mq.Trim([]byte(value.Text()))) + ")", true
+		return "CONNTAG(" + text.Mask(mq.Trim([]byte(value.Text()))) + ")", true
 	case "OPENOPTS":
 		return optionsCell(row, "MQOO", value), true
 	case "CONNOPTS":

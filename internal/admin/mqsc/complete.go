@@ -9,6 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // namedObjects gives the type of object that an attribute names, where its keyword is not that type's word.
@@ -166,7 +167,7 @@ func (c completion) names(listing *admin.Form) (candidates []string) {
 		return nil
 	}
 	names := c.list(listing.String()+"(*)", listing.Name.Keyword)
-	names = slices.DeleteFunc(names, func(name string) bool { return printable(name) != name }) // the editor would print it as it is
+	names = slices.DeleteFunc(names, func(name string) bool { return text.Mask(name) != name }) // the editor would print it as it is
 	stem, quoted := strings.CutPrefix(c.typed, "'")
 	names = startingWith(names, strings.ReplaceAll(stem, "''", "'"), quoted)
 	// An editor keeps only the start that the candidates share, so a typed stem needs quotes on all or on none.

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // The layout of a DISPLAY: two columns, and a line to itself for a cell that is too wide for its column.
@@ -125,9 +125,9 @@ func appendValue(out []byte, row *attr.Definition, value attr.Setting) []byte {
 	case attr.ByteString:
 		return fmt.Appendf(out, "%X", value.Text())
 	case attr.StringList:
-		return append(out, printable(strings.Join(value.Texts(), ","))...)
+		return append(out, text.Mask(strings.Join(value.Texts(), ","))...)
 	}
-	return append(out, printable(value.Text())...)
+	return append(out, text.Mask(value.Text())...)
 }
 
 func appendNumber(out []byte, row *attr.Definition, number int32) []byte {
@@ -135,14 +135,4 @@ func appendNumber(out []byte, row *attr.Definition, number int32) []byte {
 		return append(out, word...)
 	}
 	return strconv.AppendInt(out, int64(number), 10)
-}
-
-// printable shows as dots the characters that would act on a terminal or forge a line.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\t' && !unicode.IsGraphic(r) {
-			return '.'
-		}
-		return r
-	}, text)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Error is a command that cannot be run as written.
@@ -55,8 +56,8 @@ func (e *Error) Response() string {
 		out.WriteString(message + "\n")
 	}
 	fmt.Fprintf(&out, "AMQ8405I: Syntax error detected at or near end of command segment below:-\n%s\n%s%s\n%s\n",
-		strings.ReplaceAll(printable(string(before)+string(culprit)), "\t", " "),
-		strings.Repeat(" ", len(before)), strings.Repeat("^", max(len(culprit), 1)), printable(e.why))
+		strings.ReplaceAll(text.Mask(string(before)+string(culprit)), "\t", " "),
+		strings.Repeat(" ", len(before)), strings.Repeat("^", max(len(culprit), 1)), text.Mask(e.why))
 	if e.form != nil {
 		fmt.Fprintf(&out, "\nAMQ8427I: Valid syntax for the MQSC command:\n\n  %s", e.form)
 		if e.form.Name != nil {

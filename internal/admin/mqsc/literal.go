@@ -7,6 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // literal returns the parameter that gives an attribute exactly this value.
@@ -26,11 +27,11 @@ func literal(row *attr.Definition, value attr.Setting) string {
 }
 
 // Quote returns text as an MQSC string on one line. It falls back on hexadecimal for text that quotes cannot carry: control characters, bytes that are not UTF-8, or only blanks.
-func Quote(text string) string {
-	if printable(text) != text || text != "" && strings.Trim(text, " ") == "" {
-		return fmt.Sprintf("X'%X'", text)
+func Quote(s string) string {
+	if text.Mask(s) != s || text.Check(s) != nil || s != "" && strings.Trim(s, " ") == "" {
+		return fmt.Sprintf("X'%X'", s)
 	}
-	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	return "'" + strings.ReplaceAll(s, "'", "''") + "'"
 }
 
 // fold breaks a parameter into lines that IBM's runmqsc could read too.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const (
@@ -81,7 +82,7 @@ func Success(form *admin.Form, note string) string {
 	if note == "" {
 		return form.Done + "\n"
 	}
-	return form.Done + "\n   " + printable(note) + "\n"
+	return form.Done + "\n   " + text.Mask(note) + "\n"
 }
 
 // Refusal returns the response to a command that failed: the message for its reason, then the cause.
@@ -92,9 +93,9 @@ func Refusal(result mq.Result, name string) string {
 		message = fmt.Sprintf("AMQ8101S: IBM MQ error (%X) has occurred.", result.Reason)
 		result.Why = strings.TrimSuffix(fmt.Sprintf("Reason %d: %s", result.Reason, result.Why), ": ")
 	}
-	response := strings.Replace(message, "NAME", printable(name), 1) + "\n"
+	response := strings.Replace(message, "NAME", text.Mask(name), 1) + "\n"
 	if result.Why != "" {
-		response += "   " + printable(result.Why) + "\n"
+		response += "   " + text.Mask(result.Why) + "\n"
 	}
 	return response
 }

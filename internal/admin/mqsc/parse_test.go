@@ -10,6 +10,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 func mustParse(t *testing.T, text string) *admin.Command {
@@ -173,17 +174,17 @@ func TestWhere(t *testing.T) {
 
 // checkAnyScript holds for any input: each command is either accepted with valid values, or explained in printable text.
 func checkAnyScript(t *testing.T, script string) {
-	_, err := RunScript(strings.NewReader(script), io.Discard, func(text string) (Outcome, string, error) {
-		command, fault := Parse(text)
+	_, err := RunScript(strings.NewReader(script), io.Discard, func(given string) (Outcome, string, error) {
+		command, fault := Parse(given)
 		if fault != nil {
-			if line := strings.ReplaceAll(fault.Response(), "\n", " "); !strings.HasPrefix(line, "AMQ") || printable(line) != line {
-				t.Fatalf("%q gives %q", text, line)
+			if line := strings.ReplaceAll(fault.Response(), "\n", " "); !strings.HasPrefix(line, "AMQ") || text.Mask(line) != line {
+				t.Fatalf("%q gives %q", given, line)
 			}
 			return BadSyntax, "", nil
 		}
 		for _, setting := range command.Settings {
 			if result := attr.Validate(command.Form.Kinds[0], setting); result.Failed() {
-				t.Fatalf("%q was accepted, but %s", text, result.Why)
+				t.Fatalf("%q was accepted, but %s", given, result.Why)
 			}
 		}
 		return Done, "", nil

@@ -3,7 +3,6 @@ package describe
 import (
 	"bytes"
 	"fmt"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/emcue-mq/emcue/internal/format/charset"
@@ -37,7 +36,7 @@ func (d *decoder) body(description header.Description, data []byte, limit int) *
 	}
 	// Many programs put text with no Format, so the data itself may show that it is text.
 	declared := description.Is(mq.MQFMT_STRING)
-	if !result.Failed() && (declared || looksLikeText(text)) && utf8.Valid(text) {
+	if !result.Failed() && (declared && utf8.Valid(text) || IsText(text)) {
 		b.Text, b.Shown = string(text), len(whole)
 		return b
 	}
@@ -48,6 +47,5 @@ func (d *decoder) body(description header.Description, data []byte, limit int) *
 	return b
 }
 
-func looksLikeText(text []byte) bool {
-	return !bytes.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t' })
-}
+// IsText is the guess at whether data with no Format is text: it is UTF-8, with no null.
+func IsText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }

@@ -1,14 +1,14 @@
 package tool
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // maxColumnWidth keeps one long topic string from pushing every other row aside.
@@ -36,50 +36,11 @@ func Table(indent string, rows [][]string) string {
 }
 
 // Plain returns a user's text as it is if nothing in it could be misread, and otherwise in quotes with escapes.
-func Plain(text string) string {
-	if text == "" || !grant.Printable(text) || strings.ContainsAny(text, `"\`) || text != strings.Join(strings.Fields(text), " ") {
-		return strconv.Quote(text)
+func Plain(s string) string {
+	if s == "" || !text.Printable(s) || strings.ContainsAny(s, `"\`) || s != strings.Join(strings.Fields(s), " ") {
+		return strconv.Quote(s)
 	}
-	return text
-}
-
-// Escape writes text with Go's escapes for whatever is not printable. Tabs stay, and each line break becomes newline.
-func Escape(w io.Writer, text []byte, newline string) error {
-	const chunk = 32 << 10
-	var out []byte
-	for len(text) > 0 {
-		r, size := utf8.DecodeRune(text)
-		switch {
-		case r == '\n':
-			out = append(out, newline...)
-		case r == utf8.RuneError && size == 1:
-			out = fmt.Appendf(out, `\x%02x`, text[0])
-		case r == '\t' || unicode.IsGraphic(r):
-			out = append(out, text[:size]...)
-		default:
-			out = append(out, strings.Trim(strconv.QuoteRune(r), "'")...)
-		}
-		text = text[size:]
-		if len(out) >= chunk || len(text) == 0 {
-			if _, err := w.Write(out); err != nil {
-				return err
-			}
-			out = out[:0]
-		}
-	}
-	return nil
-}
-
-// Line is Escape for text that must stay on one line.
-func Line(text string) string { return escaped(text, `\n`) }
-
-// Lines is Escape for text that keeps its line breaks.
-func Lines(text string) string { return escaped(text, "\n") }
-
-func escaped(text, newline string) string {
-	var out strings.Builder
-	_ = Escape(&out, []byte(text), newline) // a Builder never fails
-	return out.String()
+	return s
 }
 
 // Counted returns a number with its noun.
@@ -88,4 +49,15 @@ func Counted(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// JSONLine returns a value as JSON that is safe to print, with no line break.
+func JSONLine(value any) ([]byte, error) {
+	indented, err := text.JSON(value)
+	if err != nil {
+		return nil, err
+	}
+	var line bytes.Buffer
+	err = json.Compact(&line, []byte(indented))
+	return line.Bytes(), err
 }

@@ -6,10 +6,12 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // IsTerminal reports whether a person types an input, or reads an output.
@@ -38,9 +40,9 @@ func ReadPassword(input io.Reader, prompts io.Writer, prompt string) (password s
 
 // readLine gives up soon after the longest password, so that endless input costs nothing.
 func readLine(input io.Reader) (string, error) {
-	const byteOrderMark = "\uFEFF"
+	const longest = utf8.UTFMax + mq.MQ_CSP_PASSWORD_LENGTH + len("\r") // with a byte-order mark
 	var line []byte
-	for next := []byte{0}; len(line) <= len(byteOrderMark)+mq.MQ_CSP_PASSWORD_LENGTH+len("\r"); line = append(line, next[0]) {
+	for next := []byte{0}; len(line) <= longest; line = append(line, next[0]) {
 		_, err := io.ReadFull(input, next)
 		if errors.Is(err, io.EOF) && len(line) > 0 || err == nil && next[0] == '\n' {
 			break
@@ -49,7 +51,7 @@ func readLine(input io.Reader) (string, error) {
 			return "", err
 		}
 	}
-	return strings.TrimSuffix(strings.TrimPrefix(string(line), byteOrderMark), "\r"), nil
+	return strings.TrimSuffix(text.Unmarked(line), "\r"), nil
 }
 
 func readUnseen(terminal int, prompts io.Writer, prompt string) (string, error) {

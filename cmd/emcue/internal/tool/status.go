@@ -6,6 +6,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // The exit statuses of emcue's own commands.
@@ -60,5 +62,5 @@ func Answering(commands ...*cobra.Command) []*cobra.Command {
 
 // Note writes one message to standard error, under the command's name. It may quote an argument or a file's name.
 func Note(command *cobra.Command, message any) {
-	command.PrintErrf("%s: %s\n", command.CommandPath(), Lines(fmt.Sprint(message)))
+	command.PrintErrf("%s: %s\n", command.CommandPath(), text.Lines(fmt.Sprint(message)))
 }

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
-	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Applicant is a connection that asks to get in.
@@ -126,7 +126,7 @@ func (h *hearing) hasNoExit() bool {
 
 // hasUser refuses a blank user, for whom IBM MQ would take the listener's own.
 func (h *hearing) hasUser() bool {
-	return h.User != "" && grant.Printable(h.User) ||
+	return h.User != "" && text.Printable(h.User) ||
 		h.refuse(report.BlockedUser, "The client's user id is blank or unprintable. Give the channel an MCAUSER, or connect with a user and a password.")
 }
 

@@ -1,11 +1,11 @@
 package admission
 
 import (
-	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const unprovenAdministrator = " would let anybody be an administrator by saying so. Give the channel an MCAUSER who is not one, " +
@@ -31,7 +31,7 @@ func (h *hearing) suggestAccess(denier *rule, client string) {
 	if h.adopted {
 		allowing.Object, warning = allowing.With(attr.Int(mq.MQIA_CHECK_CLIENT_BINDING, mq.MQCHK_REQUIRED)), ""
 	}
-	if client == "" || !grant.Printable(client) || allowing.checkEffect().Failed() {
+	if client == "" || !text.Printable(client) || allowing.checkEffect().Failed() {
 		h.suggest("No record can name this client's user id. Connect with a user and a password.")
 		return
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
-	"github.com/emcue-mq/emcue/internal/admin/report"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Commands returns the commands, in the order for help.
@@ -56,11 +56,11 @@ func reporting[Answer any](command *cobra.Command, question func(args []string) 
 func (c *reportFlags) show(command *cobra.Command, answer any, draw func(*page)) (err error) {
 	var p page
 	if c.json {
-		text, err := report.JSON(answer)
+		encoded, err := text.JSON(answer)
 		if err != nil {
 			return err
 		}
-		p.WriteString(text)
+		p.WriteString(encoded)
 	} else {
 		draw(&p)
 	}

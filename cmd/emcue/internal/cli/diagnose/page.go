@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
-	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const proseWidth = 100
@@ -18,12 +18,12 @@ type page struct{ strings.Builder }
 func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
 // prose writes sentences after a lead, and continues under their start. It never breaks quoted text.
-func (p *page) prose(lead, text string) {
-	if !grant.Printable(text) {
-		text = strconv.Quote(text)
+func (p *page) prose(lead, sentences string) {
+	if !text.Printable(sentences) {
+		sentences = strconv.Quote(sentences)
 	}
 	current, started, quoted := lead, false, false
-	for word := range strings.SplitSeq(text, " ") {
+	for word := range strings.SplitSeq(sentences, " ") {
 		if started && !quoted && width(current)+1+width(word) > proseWidth {
 			p.line("%s", current)
 			current = strings.Repeat(" ", width(lead))

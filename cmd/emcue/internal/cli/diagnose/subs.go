@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
-	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/admin/report"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 func subsCommand() *cobra.Command {
@@ -59,8 +59,8 @@ func correlIDText(s *report.Subscription) string {
 	}
 	id := s.CorrelID
 	if octets, err := hex.DecodeString(id); err == nil {
-		if text := strings.TrimRight(string(octets), "\x00"); grant.Printable(text) {
-			id = strconv.Quote(text)
+		if shown := strings.TrimRight(string(octets), "\x00"); text.Printable(shown) {
+			id = strconv.Quote(shown)
 		}
 	}
 	return "set by the subscriber: " + id

@@ -13,7 +13,6 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
-	"github.com/emcue-mq/emcue/internal/admin/report"
 )
 
 // tracer is one run of trace.
@@ -151,7 +150,7 @@ func (t *tracer) print(entries []activity.Entry) error {
 func (t *tracer) layOut(out *bytes.Buffer, entry activity.Entry) error {
 	switch {
 	case t.json:
-		line, err := report.JSONLine(entry)
+		line, err := tool.JSONLine(entry)
 		out.Write(line)
 		return err
 	case entry.Call == nil:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const outputHelp = `A terminal shows the data as text, with escapes for the rest. A file or pipe gets its exact bytes,
@@ -123,7 +124,7 @@ func (r *reader) read(ctx context.Context, source *object) error {
 			return err
 		}
 		if warning := r.prepare(m); warning != mq.OK {
-			s.note("message %d is not converted: %s: %s", r.printed+1, reasonText(warning.Reason), tool.Line(warning.Why))
+			s.note("message %d is not converted: %s: %s", r.printed+1, reasonText(warning.Reason), text.Line(warning.Why))
 		}
 		number := r.printed + 1
 		err = out.write(ctx, func(w io.Writer) error { return r.print(w, number, m) })

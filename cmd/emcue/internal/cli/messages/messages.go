@@ -14,6 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm/mqrc"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Commands returns the commands, in the order for help.
@@ -87,7 +88,7 @@ var fixes = map[int32]string{
 }
 
 func (r *refusal) cause() string {
-	return fmt.Sprintf("cannot %s: %s: %s", r.attempt, reasonText(r.Reason), tool.Line(r.Why))
+	return fmt.Sprintf("cannot %s: %s: %s", r.attempt, reasonText(r.Reason), text.Line(r.Why))
 }
 
 func (r *refusal) Error() string {

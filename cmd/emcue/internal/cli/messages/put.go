@@ -15,6 +15,7 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const inputHelp = `Each further argument is a message. With none, all of standard input is one message, byte for byte.
@@ -217,9 +218,9 @@ func (p *sender) sendLines(input io.Reader) error {
 }
 
 func (p *sender) sendRecord(line []byte, source *lines, input io.Reader) error {
-	m, hasContext, err := readRecord(bytes.TrimPrefix(line, []byte("\uFEFF")))
+	m, hasContext, err := readRecord(bytes.TrimLeftFunc(line, text.IsSpace))
 	if err != nil {
-		return fmt.Errorf("not a message: %s\n"+`--json reads one object a line, such as {"data":"hello"}. To send JSON as the data, leave --json out`, tool.Line(err.Error()))
+		return fmt.Errorf("not a message: %s\n"+`--json reads one object a line, such as {"data":"hello"}. To send JSON as the data, leave --json out`, text.Line(err.Error()))
 	}
 	var options int32
 	if hasContext && p.maySetContext() {
@@ -264,7 +265,7 @@ func (p *sender) send(m *message, options int32) error {
 			p.unseen++
 		} else if warning != mq.OK && warning != p.warned {
 			p.warned = warning
-			p.s.note("warning: %s: %s", reasonText(warning.Reason), tool.Line(warning.Why))
+			p.s.note("warning: %s: %s", reasonText(warning.Reason), text.Line(warning.Why))
 		}
 	}
 	return nil

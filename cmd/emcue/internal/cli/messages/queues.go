@@ -13,6 +13,7 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -105,7 +106,7 @@ func printQueues(s *session, queues []queueRecord, asJSON bool) error {
 	rows := [][]string{{"NAME", "TYPE", "DEPTH", "MAXDEPTH", "READERS", "WRITERS", ""}}
 	for _, q := range queues {
 		if !asJSON {
-			rows = append(rows, []string{tool.Line(q.Name), tool.Line(q.Type), cell(q.Depth), cell(q.MaxDepth), cell(q.Readers), cell(q.Writers), q.remarks()})
+			rows = append(rows, []string{text.Line(q.Name), text.Line(q.Type), cell(q.Depth), cell(q.MaxDepth), cell(q.Readers), cell(q.Writers), q.remarks()})
 		} else if err := writeJSON(&out, q); err != nil {
 			return err
 		}

@@ -11,9 +11,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/emcue-mq/emcue/internal/admin/report"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/describe"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // record is a message as one line of JSON. Fields are only ever added.
@@ -40,8 +42,8 @@ func (e exact) MarshalJSON() ([]byte, error) {
 	if !suitsJSON([]byte(e)) {
 		return json.Marshal(encoded{[]byte(e)})
 	}
-	text, err := report.JSON(string(e))
-	return []byte(text), err
+	quoted, err := text.JSON(string(e))
+	return []byte(quoted), err
 }
 
 func (e *exact) UnmarshalJSON(text []byte) error {
@@ -54,11 +56,9 @@ func (e *exact) UnmarshalJSON(text []byte) error {
 	return err
 }
 
-func isText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
-
 // suitsJSON reports whether data is text that escapes would at most about double, which bounds the length of a line.
 func suitsJSON(data []byte) bool {
-	if !isText(data) {
+	if !describe.IsText(data) {
 		return false
 	}
 	room := len(data) + 256
@@ -76,7 +76,7 @@ func suitsJSON(data []byte) bool {
 }
 
 func writeJSON(w io.Writer, value any) error {
-	line, err := report.JSONLine(value)
+	line, err := tool.JSONLine(value)
 	if err == nil {
 		_, err = w.Write(append(line, '\n'))
 	}
@@ -95,7 +95,7 @@ func writeRecord(w io.Writer, m *message) (err error) {
 	if r.MD, err = encodeMD(&m.md); err != nil {
 		return err
 	}
-	head, err := report.JSONLine(r)
+	head, err := tool.JSONLine(r)
 	if err != nil {
 		return err
 	}
@@ -120,20 +120,20 @@ func writeBase64(w io.Writer, data []byte) error {
 	return encoder.Close()
 }
 
-func writeText(w io.Writer, text []byte) error {
-	for len(text) > 0 {
-		end := min(len(text), 32<<10)
-		for end < len(text) && !utf8.RuneStart(text[end]) {
+func writeText(w io.Writer, data []byte) error {
+	for len(data) > 0 {
+		end := min(len(data), 32<<10)
+		for end < len(data) && !utf8.RuneStart(data[end]) {
 			end++
 		}
-		quoted, err := report.JSON(string(text[:end]))
+		quoted, err := text.JSON(string(data[:end]))
 		if err == nil {
 			_, err = io.WriteString(w, quoted[1:strings.LastIndexByte(quoted, '"')])
 		}
 		if err != nil {
 			return err
 		}
-		text = text[end:]
+		data = data[end:]
 	}
 	return nil
 }
@@ -153,7 +153,7 @@ func decodeStrictly(text []byte, value any) error {
 // plainMessage is one with only data. Its format says whether that is text.
 func plainMessage(data []byte) *message {
 	m := &message{md: newMD(), data: data}
-	if isText(data) {
+	if describe.IsText(data) {
 		mq.Pad(m.md.Format[:], mq.MQFMT_STRING)
 		m.md.CodedCharSetID = charset.UTF8
 	}

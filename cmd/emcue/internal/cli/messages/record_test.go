@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 func awkwardBytes(random *rand.Rand, most int) []byte {
@@ -65,7 +65,7 @@ func TestRecordKeepsEverythingAndIsSafeToPrint(t *testing.T) {
 			t.Fatal(err)
 		}
 		line := strings.TrimSuffix(out.String(), "\n")
-		if !grant.Printable(line) || len(line) > 2*len(m.data)+4096 {
+		if !text.Printable(line) || len(line) > 2*len(m.data)+4096 {
 			t.Fatalf("%d bytes became %d, or could act on a terminal: %.2000q", len(m.data), len(line), line)
 		}
 		back, hasContext, err := readRecord([]byte(line))

@@ -15,6 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/format/convert"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // view is how messages are printed.
@@ -79,10 +80,10 @@ func (v *view) printForTerminal(w io.Writer, m *message) error {
 	return printEscaped(w, lead, data, newline)
 }
 
-func printEscaped(w io.Writer, lead string, text []byte, newline string) error {
+func printEscaped(w io.Writer, lead string, data []byte, newline string) error {
 	_, err := io.WriteString(w, lead)
 	if err == nil {
-		err = tool.Escape(w, text, newline)
+		err = text.WriteLines(w, data, newline)
 	}
 	if err == nil {
 		_, err = io.WriteString(w, "\n")
@@ -100,13 +101,13 @@ func printSummary(w io.Writer, number int, m *message) error {
 		row       = "%5v  %-19s  %9v  %3v  %-10s  %-8s  %s\n"
 		dataShown = 48
 	)
-	var text string
+	var lines string
 	if number == 1 {
-		text = fmt.Sprintf(row, "#", "PUT (UTC)", "BYTES", "PRI", "PERSISTENT", "FORMAT", "DATA")
+		lines = fmt.Sprintf(row, "#", "PUT (UTC)", "BYTES", "PRI", "PERSISTENT", "FORMAT", "DATA")
 	}
 	start, persistent := "(PCF)", "no"
 	if body := decode(m, dataShown).Body; body != nil {
-		start = tool.Line(body.Text)
+		start = text.Line(body.Text)
 		if body.Hex != "" {
 			start, body.Shown = "0x"+body.Hex[:min(len(body.Hex), dataShown)], min(body.Shown, dataShown/2)
 		}
@@ -117,9 +118,9 @@ func printSummary(w io.Writer, number int, m *message) error {
 	if m.md.Persistence == mq.MQPER_PERSISTENT {
 		persistent = "yes"
 	}
-	format := cmp.Or(tool.Line(mq.Trim(m.md.Format[:])), "-")
-	text += fmt.Sprintf(row, number, timeText(stamped(m.md.PutDate, m.md.PutTime)), m.length, m.md.Priority, persistent, format, start)
-	_, err := io.WriteString(w, text)
+	format := cmp.Or(text.Line(mq.Trim(m.md.Format[:])), "-")
+	lines += fmt.Sprintf(row, number, timeText(stamped(m.md.PutDate, m.md.PutTime)), m.length, m.md.Priority, persistent, format, start)
+	_, err := io.WriteString(w, lines)
 	return err
 }
 
@@ -151,7 +152,7 @@ func printFull(w io.Writer, number int, m *message) error {
 		head.WriteString("  " + title + "\n" + tool.Table("    ", fieldRows(nil, "", section.Fields)))
 	}
 	for _, problem := range decoded.Problems {
-		head.WriteString("  Problem: " + tool.Line(problem) + "\n")
+		head.WriteString("  Problem: " + text.Line(problem) + "\n")
 	}
 	body := decoded.Body
 	if body != nil {
@@ -169,11 +170,11 @@ func printFull(w io.Writer, number int, m *message) error {
 
 func fieldRows(rows [][]string, indent string, fields []describe.Field) [][]string {
 	for _, f := range fields {
-		value := tool.Line(f.Value)
+		value := text.Line(f.Value)
 		if f.Meaning != "" {
-			value = strings.TrimLeft(value+"  ("+tool.Line(f.Meaning)+")", " ")
+			value = strings.TrimLeft(value+"  ("+text.Line(f.Meaning)+")", " ")
 		}
-		rows = fieldRows(append(rows, []string{indent + tool.Line(f.Name), value}), indent+"  ", f.Members)
+		rows = fieldRows(append(rows, []string{indent + text.Line(f.Name), value}), indent+"  ", f.Members)
 	}
 	return rows
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/admin/report"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // UserCommand returns emcue user. Its commands connect first, so that nobody types a new password in vain.
@@ -88,7 +89,7 @@ func listUsers(connection *tool.Connection, asJSON bool) (string, error) {
 		return "", err
 	}
 	if asJSON {
-		return report.JSON(answer)
+		return text.JSON(answer)
 	}
 	var lines strings.Builder
 	for _, user := range answer.Users {

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // labelWidth is the column before the colons. A longer label moves them all.
@@ -53,11 +53,11 @@ func (n naming) rows(rows []row, parameters []pcf.Parameter, indent string) []ro
 			values = append(values, "")
 		}
 		for _, value := range values {
-			text := fmt.Sprint(value)
-			if !grant.Printable(text) {
-				text = strconv.Quote(text)
+			shown := fmt.Sprint(value)
+			if !text.Printable(shown) {
+				shown = strconv.Quote(shown)
 			}
-			rows, label = append(rows, row{label, text}), ""
+			rows, label = append(rows, row{label, shown}), ""
 		}
 	}
 	return rows

@@ -15,6 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/postgres"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const noRecoveryLog = "emcue's store has no recovery log to size or place"
@@ -134,7 +135,8 @@ func attributeScripts(call *invocation) ([]engine.Script, error) {
 		default:
 			value = mqsc.Quote(value)
 		}
-		scripts = append(scripts, engine.Script{Name: "-" + attribute.flag, Text: fmt.Appendf(nil, "ALTER QMGR %s(%s)\n", attribute.keyword, value)})
+		script := fmt.Appendf(nil, "%cALTER QMGR %s(%s)\n", text.ByteOrderMark, attribute.keyword, value) // the mark overrules MQCCSID
+		scripts = append(scripts, engine.Script{Name: "-" + attribute.flag, Text: script})
 	}
 	return scripts, nil
 }

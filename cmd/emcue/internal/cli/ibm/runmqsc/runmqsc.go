@@ -11,6 +11,7 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // The exit statuses.
@@ -62,7 +63,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		defer connection.Close()
 		list = connection.Values // a failure comes again with the user's next command
 		if options.qmgr == "" {
-			options.qmgr = tool.Line(strings.Join(list("DISPLAY QMGR QMNAME", "QMNAME"), ""))
+			options.qmgr = text.Line(strings.Join(list("DISPLAY QMGR QMNAME", "QMNAME"), ""))
 		}
 		totals = mqsc.Summary.String
 		run = func(command string) (mqsc.Outcome, string, error) {
@@ -76,7 +77,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	say(stdout, "Starting MQSC for queue manager %s.\n\n\n", cmp.Or(options.qmgr, "(none)"))
 	var summary mqsc.Summary
-	if layout := (mqsc.ScriptOptions{NoEcho: options.noEcho}); atTerminal(stdin, stdout) {
+	if layout := (mqsc.ScriptOptions{NoEcho: options.noEcho, CCSID: os.Getenv(text.CCSIDVariable)}); atTerminal(stdin, stdout) {
 		summary, err = converse(run, list, layout, func(err error) { say(stderr, "runmqsc: %v\n", err) })
 	} else {
 		summary, err = mqsc.RunScript(stdin, stdout, run, layout)

@@ -7,9 +7,9 @@ import (
 	"os/exec"
 	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/emcue-mq/emcue/internal/format/header"
+	"github.com/emcue-mq/emcue/internal/text"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -25,7 +25,7 @@ const (
 // launch runs a trigger's program. It leaves the program running if ctx ends first.
 func (m *monitor) launch(ctx context.Context, trigger *header.Trigger, message mqi.Message) {
 	argument := trigger.Characters(m.resolvedQMgr)
-	m.print(printable(strings.TrimSpace(trigger.ApplID+" '"+strings.ReplaceAll(argument, "'", `'\''`)+"' "+trigger.EnvData)) + "\n")
+	m.print(text.Line(strings.TrimSpace(trigger.ApplID+" '"+strings.ReplaceAll(argument, "'", `'\''`)+"' "+trigger.EnvData)) + "\n")
 
 	// The monitor does the work of a final & itself, because the shell would not tell of a failure to start.
 	rest, inBackground := trigger.EnvData, strings.HasSuffix(trigger.EnvData, "&") && !strings.HasSuffix(trigger.EnvData, `\&`)
@@ -82,14 +82,4 @@ func (m *monitor) programEnded(err error, trigger *header.Trigger, message mqi.M
 	if err != nil {
 		m.complain(fmt.Errorf("%s: %w", cause, err))
 	}
-}
-
-// printable keeps a message's text from forging lines or driving the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

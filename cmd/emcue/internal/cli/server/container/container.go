@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Address is where the queue manager listens unless it is told otherwise.
@@ -134,11 +135,11 @@ func takePassword(secret, variable string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	text, err := io.ReadAll(io.LimitReader(file, 2*mq.MQ_CSP_PASSWORD_LENGTH))
+	data, err := io.ReadAll(io.LimitReader(file, 2*mq.MQ_CSP_PASSWORD_LENGTH))
 	if err != nil {
 		return "", err
 	}
-	password = strings.TrimRight(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n")
+	password = strings.TrimRight(text.Unmarked(data), "\r\n")
 	if password == "" || len(password) > mq.MQ_CSP_PASSWORD_LENGTH || strings.ContainsAny(password, "\r\n") {
 		return "", fmt.Errorf("%q must hold one line of 1 to %d bytes; correct it or remove it", secret, mq.MQ_CSP_PASSWORD_LENGTH)
 	}

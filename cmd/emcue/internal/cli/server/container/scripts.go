@@ -14,6 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/keys"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Scripts returns the MQSC that runs at each start, ahead of the user's own.
@@ -35,8 +36,9 @@ func (s Settings) Scripts() (scripts []engine.Script, err error) {
 	return append(scripts, access), err
 }
 
+// script starts with a byte-order mark, so that MQCCSID does not apply to it.
 func script(name string, commands []string) engine.Script {
-	return engine.Script{Name: name, Text: []byte(strings.Join(commands, "\n") + "\n")}
+	return engine.Script{Name: name, Text: []byte(string(text.ByteOrderMark) + strings.Join(commands, "\n") + "\n")}
 }
 
 // developerDefinitions returns what Options.DeveloperObjects adds to a new queue manager, as commands that suit an old one too.
