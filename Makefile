@@ -13,8 +13,12 @@ CHECKED_GO  := go1.26 go1.27
 
 BUILD_FLAGS := -trimpath -buildvcs=false
 GO_BUILD := $(GO) build $(BUILD_FLAGS)
-GO_TEST  := CGO_ENABLED=1 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1
 COMPILE  := $(CC) -Wall -Wextra -Iinclude -pthread $(CPPFLAGS) $(CFLAGS)
+
+# The programs that tests build get these flags too, so no package is compiled twice and no link writes DWARF.
+GO_TEST := GOFLAGS="$$($(GO) env GOFLAGS) $(BUILD_FLAGS) -ldflags=-w" CGO_ENABLED=1 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1
+# Many tests wait for other processes, so a small machine runs more of them at once than it has processors.
+TEST_JOBS ?= $(shell [ "$$(nproc)" -ge 4 ] || echo -p 4 -parallel 4)
 
 HEADERS := $(wildcard include/*.h)
 BOOKS   := $(notdir $(wildcard include/cobol/*.cpy))
@@ -24,7 +28,7 @@ SAMPLES := $(patsubst samples/c/%.c,$(BUILD)/samp/bin/%,$(wildcard samples/c/*.c
 CLIENT_SAMPLES := $(addsuffix c,$(filter $(BUILD)/samp/bin/amqs%,$(SAMPLES)))
 SUPPRESSIONS := $(addprefix $(BUILD)/share/emcue/,valgrind.supp tsan.supp)
 
-.PHONY: all check-go commands headers libraries samples install demo test generate clean FORCE
+.PHONY: all check-go commands headers libraries samples install demo test test-full generate clean FORCE
 .DELETE_ON_ERROR:
 
 ifneq ($(V),1)
@@ -110,8 +114,9 @@ install: all
 demo: all
 	$(BUILD)/bin/emcue run -- sh samples/demo.sh
 
-test: all
-	$(GO_TEST) $(GOTESTFLAGS) ./...
+# test leaves the largest sizes and the exhaustive repeats to test-full, and go vet to .ci/run.
+test test-full: all
+	$(GO_TEST) -vet=off $(TEST_JOBS) $(if $(filter test,$@),-short) $(GOTESTFLAGS) ./...
 
 generate:
 	$(GO) generate ./...

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -50,11 +51,15 @@ func (i installation) expect(status int, command *exec.Cmd) string {
 	return string(output)
 }
 
-// runner builds the program under test. The target is conformance or conformance-ibmmq.
+var building sync.Mutex
+
+// runner builds the program under test into the installation, where Go links it only if it has changed.
+// The target is conformance or conformance-ibmmq.
 func (i installation) runner(target string) string {
-	folder := i.t.TempDir()
-	path := filepath.Join(folder, "obj", target)
-	i.expect(0, i.command("make", "-C", "..", "BUILD="+folder, "RUNNER_PREFIX="+i.prefix, path))
+	building.Lock()
+	defer building.Unlock()
+	path := filepath.Join(i.prefix, "obj", target)
+	i.expect(0, i.command("make", "-C", "..", "BUILD="+i.prefix, "RUNNER_PREFIX="+i.prefix, path))
 	return path
 }
 

@@ -34,7 +34,12 @@ func TestSuitePassesAlikeOnBothBindings(t *testing.T) {
 	var runs sync.WaitGroup
 	for transport, unmet := range map[string]string{local: scenario.NeedsClient, overTCP: scenario.NeedsLocal, overTLS: scenario.NeedsLocal} {
 		runs.Go(func() {
-			t.Run(transport, func(t *testing.T) { passAlike(t, runners, transport, playable(t, unmet)) })
+			t.Run(transport, func(t *testing.T) {
+				if transport == overTLS {
+					testkit.Long(t)
+				}
+				passAlike(t, runners, transport, playable(t, unmet))
+			})
 		})
 	}
 	runs.Wait()
@@ -116,6 +121,7 @@ func TestComparisonWithAnotherQueueManager(t *testing.T) {
 }
 
 func TestDisruptiveScenariosRestoreWhatTheyChange(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	i := install(t)
 	runner := i.runner("conformance")

@@ -170,6 +170,7 @@ func bothWays(t *testing.T, options engine.Options) (*site, map[string]wire.Link
 }
 
 func TestTheLongestMessageIsStoredAndComesBack(t *testing.T) {
+	testkit.Long(t)
 	t.Setenv("EMCUE_MEMORY_LIMIT", "1G")
 	_, links := bothWays(t, engine.Options{Store: disk.At(filepath.Join(t.TempDir(), "store"))})
 	body := bytes.Repeat([]byte("0123456789a"), mq.MaxMessageLength/11+1)[:mq.MaxMessageLength]

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // withObjects serves QM1, and runs MQSC on it.
@@ -47,6 +48,7 @@ func (s *site) wantExit(status int, args ...string) string {
 }
 
 func TestLongestMessageSurvivesAStuckGet(t *testing.T) {
+	testkit.Long(t)
 	s := withObjects(t, "ALTER QMGR MAXMSGL(104857600)\nDEFINE QLOCAL(Q) MAXMSGL(104857600)\n")
 	data := make([]byte, mq.MaxMessageLength)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data) // it never fails

@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func TestAMessageOfMoreSegmentsThanMemoryHoldsCanBeGot(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	const segments, length = 150, 4 << 20
 	s := newSite(t)

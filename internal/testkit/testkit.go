@@ -38,6 +38,14 @@ func Value[T any](value T, err error) func(testing.TB) T {
 	}
 }
 
+// Long marks a test of the largest sizes, or an exhaustive repeat. make test leaves it out, and make test-full runs it.
+func Long(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("this test is long: make test-full runs it")
+	}
+}
+
 // ReadFile returns a file's text.
 func ReadFile(t testing.TB, path string) string {
 	t.Helper()
