@@ -74,7 +74,7 @@ func (c *Cluster) load() error {
 	}
 	c.setMembers(members)
 	for name, m := range members {
-		c.Broker.SetProxies(name, m.known.Load().interests, c.xmitq, nil)
+		c.Broker.SetProxies(c, name, m.known.Load().interests, nil)
 		if err := m.sender.load(sending[name]); err != nil {
 			return fmt.Errorf("%w: what was being sent to member %s: %w", store.ErrDamaged, name, err)
 		}
@@ -167,10 +167,10 @@ func (c *Cluster) learn(item link.Item) error {
 		c.setMembers(members)
 	}
 	if old != nil && old.qmid != k.qmid { // it has been created again, so it has no retained publications
-		c.Broker.SetProxies(m.name, nil, c.xmitq, nil)
+		c.Broker.SetProxies(c, m.name, nil, nil)
 	}
 	m.position.Store(item.Position)
-	result := c.Broker.SetProxies(m.name, k.interests, c.xmitq, func(batch *store.Batch) {
+	result := c.Broker.SetProxies(c, m.name, k.interests, func(batch *store.Batch) {
 		batch.Set(store.Cluster, storeKey(cardKey, m.name), store.Builder{}.Bytes(tagStoredCard, item.Data).Int(tagStoredLearnt, known.learnt.Unix()))
 	})
 	if result.Failed() { // without its data, the card is learnt again when this member rejoins
@@ -189,7 +189,7 @@ func (c *Cluster) forget(m *member) error {
 	members := maps.Clone(*c.members.Load())
 	delete(members, m.name)
 	c.setMembers(members)
-	c.Broker.SetProxies(m.name, nil, c.xmitq, nil)
+	c.Broker.SetProxies(c, m.name, nil, nil)
 	if result := m.sender.abandon(); result.Failed() {
 		return failure(result)
 	}

@@ -80,24 +80,8 @@ func (p *Publisher) fanIn(unit *uow.Unit, m *message.Message) mq.Result {
 	}); result.Failed() {
 		return result
 	}
-	start, now, copies := unit.Savepoint(), b.env.Now().UnixNano(), copier{publication: m}
-	var missed []miss
-	result := eachSubscriber(chosen, func(s *Subscription) mq.Result {
-		refusal := b.deliver(unit, s, &copies, p.governing, now)
-		if !refusal.Failed() {
-			return mq.OK
-		}
-		if !s.required(p.policyFor(m)) {
-			missed = append(missed, s.missed(refusal))
-			return mq.OK
-		}
-		e := copies.copyFor(b, s, nil)
-		e.Own()
-		return a.ForceDeadLetter(e.Message, refusal, s.queueName())
-	})
-	if result.Failed() {
-		unit.UndoPuts(start)
-	} else {
+	missed, result := p.deliverAll(unit, chosen, m, 0)
+	if !result.Failed() {
 		b.noteMissed(missed)
 	}
 	return result

@@ -28,15 +28,16 @@ import (
 
 // Broker is the publish/subscribe engine of one queue manager.
 type Broker struct {
-	env     *env.Env
-	catalog *catalog.Catalog
-	router  *route.Router
+	env        *env.Env
+	catalog    *catalog.Catalog
+	router     *route.Router
+	forwarders []Forwarder
 	// onChange is told, with mu held, of each subscription that comes or goes.
 	onChange func(s *Subscription, exists bool)
 
 	publications, copies atomic.Int64
 
-	// subscriberLocks has the subscribers whose subscriptions change as a set: registered addresses, and members of the cluster.
+	// subscriberLocks has the subscribers whose subscriptions change as a set: registered addresses, and peers.
 	subscriberLocks, subscriptionLocks, topicLocks lockTable
 
 	retained   retainedTable
@@ -53,21 +54,21 @@ type Broker struct {
 	stems  topic.Set
 	// onTemporary holds the subscriptions registered on each temporary dynamic queue.
 	onTemporary sets[*catalog.Object]
-	// proxies holds, by member, the subscriptions that stand for other members of the cluster.
-	proxies map[string]map[Interest]*Subscription
+	// proxies holds the subscriptions that stand for each peer.
+	proxies map[peer]map[Interest]*Subscription
 	// coming counts the subscriptions that have been given room, and are not yet listed.
 	coming int
 }
 
-// New returns a broker with no subscriptions. Load fills it.
-func New(e *env.Env, c *catalog.Catalog, router *route.Router, onChange func(s *Subscription, exists bool)) *Broker {
+// New returns a broker with no subscriptions. Load fills it. With no forwarders, no publication leaves the queue manager.
+func New(e *env.Env, c *catalog.Catalog, router *route.Router, onChange func(s *Subscription, exists bool), forwarders ...Forwarder) *Broker {
 	return &Broker{
-		env: e, catalog: c, router: router, onChange: onChange,
+		env: e, catalog: c, router: router, onChange: onChange, forwarders: forwarders,
 		byID: map[mq.ID]*Subscription{}, byName: map[string]*Subscription{},
 		retained:   retainedTable{memory: e.Memory(), places: map[string]*place{}},
 		publishers: openPublishers{byTopic: map[string]map[*Publisher]uint64{}}, byStem: map[string]*Subscription{},
 		registrations: registrations{sets[Address]{}, sets[registrationKey]{}},
-		onTemporary:   sets[*catalog.Object]{}, proxies: map[string]map[Interest]*Subscription{},
+		onTemporary:   sets[*catalog.Object]{}, proxies: map[peer]map[Interest]*Subscription{},
 	}
 }
 
@@ -86,10 +87,10 @@ type Subscription struct {
 	// temporary is the temporary dynamic queue, if any, on which a queued command registered the subscription.
 	temporary *catalog.Object
 
-	// proxy is set if the subscription stands for those of another member of the cluster.
+	// proxy is set if the subscription stands for those of a peer.
 	proxy *proxy
-	// scope remembers takesArrivals: twice the version of the catalog, plus 1 for yes.
-	scope atomic.Uint64
+	// arrivals remembers takesArrivals: twice the version of the catalog, plus 1 for yes.
+	arrivals atomic.Uint64
 
 	// These link the list in Broker.byStem.
 	previousOnStem, nextOnStem *Subscription
@@ -155,10 +156,6 @@ func (t *terms) derive() {
 func (t *terms) durable() bool {
 	return t.definition.Int(mq.MQIACF_DURABLE_SUBSCRIPTION) == mq.MQSUB_DURABLE_YES
 }
-
-func (t *terms) onRequest() bool { return t.requestOnly }
-
-func (t *terms) level() int32 { return t.subLevel }
 
 // sees applies WILDCARD(BLOCK) to a topic that the pattern matches.
 func (s *Subscription) sees(text string) bool {

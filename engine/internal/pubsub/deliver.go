@@ -1,7 +1,6 @@
 package pubsub
 
 import (
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/route"
@@ -57,18 +56,16 @@ func (b *Broker) deliver(unit *uow.Unit, s *Subscription, copies *copier, govern
 	r, result := b.routeOf(s)
 	e := copies.copyFor(b, s, r)
 	if r != nil {
+		r = r.Choose(e.Message)
 		if r.Clustered { // the far end checks the user who chose the queue
 			e.Own()
 			e.Sender = &message.Identity{User: s.definition.Text(mq.MQCACF_SUB_USER_ID), UID: message.NoUID}
 		}
-		result = r.Deliver(unit, e)
+		result = r.DeliverAndReport(unit, e)
 	}
 	if !result.Failed() {
 		s.traffic.count(now)
 		b.copies.Add(1)
-		if !r.Remote {
-			b.router.Report(route.Arrival, unit, e.Message)
-		}
 		return result
 	}
 	e.Own()
@@ -102,7 +99,7 @@ type miss struct {
 
 func (s *Subscription) missed(cause mq.Result) miss {
 	if s.proxy != nil {
-		return miss{catalog.ClusterTransmitQueue, cause}
+		return miss{s.proxy.qName, cause}
 	}
 	return miss{s.queueName().QName, cause}
 }

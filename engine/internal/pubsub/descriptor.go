@@ -137,6 +137,6 @@ func (s *Subscription) describe(sd *mq.SD) {
 		sd.Options |= mq.MQSO_WILDCARD_TOPIC
 	}
 	sd.SubUserData.Text, sd.SelectionString.Text = d.Text(mq.MQCACF_SUB_USER_DATA), d.Text(mq.MQCACF_SUB_SELECTOR)
-	sd.SubExpiry, sd.PubPriority, sd.SubLevel = d.Int(mq.MQIACF_EXPIRY), d.Int(mq.MQIACF_PUB_PRIORITY), s.level()
+	sd.SubExpiry, sd.PubPriority, sd.SubLevel = d.Int(mq.MQIACF_EXPIRY), d.Int(mq.MQIACF_PUB_PRIORITY), s.subLevel
 	sd.PubAccountingToken, sd.PubApplIdentityData = s.identity.AccountingToken, d.Text(mq.MQCACF_APPL_IDENTITY_DATA)
 }

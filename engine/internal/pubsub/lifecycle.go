@@ -109,7 +109,7 @@ func (b *Broker) establish(s *Subscription) mq.Result {
 	}
 	unit := b.env.Journal.Immediate()
 	var result mq.Result
-	if s.options&mq.MQSO_NEW_PUBLICATIONS_ONLY == 0 && !s.onRequest() {
+	if s.options&mq.MQSO_NEW_PUBLICATIONS_ONLY == 0 && !s.requestOnly {
 		defer b.topicLocks.readLock(s.pattern)()
 		_, result = b.sendRetained(unit, s)
 	}

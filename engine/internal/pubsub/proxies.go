@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/store"
@@ -16,7 +15,19 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// This file holds the outward half of a cluster: what this member wants, and the proxy subscriptions that stand for what others want.
+// This file sends publications to other queue managers, its peers, through the proxy subscriptions that stand for what they want.
+
+// Forwarder is one way to peers, such as a cluster. Its callers may hold any lock of the broker's.
+type Forwarder interface {
+	// SharedIn returns the name under which a topic is shared with the peers, such as a cluster's, or "" if it is not.
+	// The catalog's version must rise when the answer changes.
+	SharedIn(topic string) string
+	// To returns the way to a peer, and the name of the queue on which publications wait for it.
+	To(peer string) (forward Forward, qName string)
+}
+
+// Forward puts a peer's one copy of a publication, which it must not change. scope is one of the outbound ones.
+type Forward func(unit *uow.Unit, m *message.Message, scope message.Scope) mq.Result
 
 // Interest is a topic string that some of a member's subscribers have.
 type Interest struct {
@@ -24,11 +35,17 @@ type Interest struct {
 	ByCharacter bool
 }
 
-// proxy is what all the proxy subscriptions of one member share.
+// peer is a queue manager as one forwarder knows it.
+type peer struct {
+	via  Forwarder
+	name string
+}
+
+// proxy is what all the proxy subscriptions of one peer share.
 type proxy struct {
-	member string
-	key    mq.ID
-	xmitq  *catalog.Object
+	peer
+	forward Forward
+	qName   string
 }
 
 // correlIDProperty is the last property of an outbound publication, whose own CorrelId is its member's key.
@@ -37,31 +54,36 @@ const correlIDProperty = ownFolder + "Cid"
 var errProxy = mq.Fail(mq.MQRC_INVALID_SUBSCRIPTION,
 	"a proxy subscription stands for subscribers on another member; end those, or forget that member with RESET CLUSTER")
 
-// leaves reports whether publications on a topic go to other members.
-func (b *Broker) leaves(text string, governing *attr.Object) bool {
-	return b.catalog.ClusterOf(text) != "" && governing.Int(mq.MQIA_PUB_SCOPE) == mq.MQSCOPE_ALL
+// forwardersOf returns those that carry publications on a topic.
+func (b *Broker) forwardersOf(text string, governing *attr.Object) (found []Forwarder) {
+	for _, f := range b.forwarders {
+		if governing.Int(mq.MQIA_PUB_SCOPE) == mq.MQSCOPE_ALL && f.SharedIn(text) != "" {
+			found = append(found, f)
+		}
+	}
+	return found
 }
 
 // takesArrivals reports whether a subscription's level and scope let it have publications from other members. It needs mu.
 func (b *Broker) takesArrivals(s *Subscription) bool {
 	version := b.catalog.Version()
-	if known := s.scope.Load(); known/2 == version {
+	if known := s.arrivals.Load(); known/2 == version {
 		return known%2 == 1
 	}
-	takes := s.proxy == nil && s.level() <= 1 && s.definition.Int(mq.MQIACF_SUBSCRIPTION_SCOPE) == mq.MQTSCOPE_ALL &&
+	takes := s.proxy == nil && s.subLevel <= 1 && s.definition.Int(mq.MQIACF_SUBSCRIPTION_SCOPE) == mq.MQTSCOPE_ALL &&
 		b.catalog.ResolveTopic(s.pattern.Stem()).Int(mq.MQIA_SUB_SCOPE) == mq.MQSCOPE_ALL
 	if takes {
-		s.scope.Store(2*version + 1)
+		s.arrivals.Store(2*version + 1)
 	} else {
-		s.scope.Store(2 * version)
+		s.arrivals.Store(2 * version)
 	}
 	return takes
 }
 
-// inScope applies the cluster's rules to a proxy subscription, or to a publication that has arrived.
+// inScope applies the scopes to a proxy subscription, or to a publication that has arrived.
 func (p *Publisher) inScope(s *Subscription, m *message.Message) bool {
 	if p.arrival == nil {
-		return p.leaves && m.Scope == message.ScopeAll
+		return m.Scope == message.ScopeAll && slices.Contains(p.forwarders, s.proxy.via)
 	}
 	old := p.arrival.Scope == message.OutboundCatchUp
 	return p.broker.takesArrivals(s) && (!old || s.options&mq.MQSO_NEW_PUBLICATIONS_ONLY == 0)
@@ -110,14 +132,17 @@ func (b *Broker) addInterests(wanted map[Interest]bool, above map[string]bool) {
 	}
 }
 
-// SetProxies makes a member's proxy subscriptions match its interests, and skips any that is no pattern. Unless write is nil, as it is
-// at start-up, the member is sent the retained publications that its new interests cover, in one commit with what write adds.
-func (b *Broker) SetProxies(member string, interests []Interest, xmitq *catalog.Object, write func(*store.Batch)) mq.Result {
-	defer b.subscriberLocks.lock(nil, member)()
+// SetProxies makes a peer's proxy subscriptions match its interests, and skips any that is no pattern. via is one of the broker's forwarders.
+// Unless write is nil, as it is at start-up, the peer is sent the retained publications that its new interests cover,
+// in one commit with what write adds.
+func (b *Broker) SetProxies(via Forwarder, name string, interests []Interest, write func(*store.Batch)) mq.Result {
+	defer b.subscriberLocks.lock(nil, name)()
+	member := peer{via, name}
 	b.mu.RLock()
 	old, now := b.proxies[member], make(map[Interest]*Subscription, len(interests))
 	b.mu.RUnlock()
-	shared := &proxy{member, catalog.MemberKey(member), xmitq}
+	shared := &proxy{peer: member}
+	shared.forward, shared.qName = via.To(name)
 	for _, s := range old {
 		shared = s.proxy
 		break
@@ -150,8 +175,8 @@ func (b *Broker) SetProxies(member string, interests []Interest, xmitq *catalog.
 	return mq.OK
 }
 
-// replaceProxies makes now a member's proxies, of which added are new.
-func (b *Broker) replaceProxies(member string, now map[Interest]*Subscription, added []*Subscription) (dropped []*Subscription) {
+// replaceProxies makes now a peer's proxies, of which added are new.
+func (b *Broker) replaceProxies(member peer, now map[Interest]*Subscription, added []*Subscription) (dropped []*Subscription) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for interest, s := range b.proxies[member] {
@@ -179,11 +204,11 @@ func (b *Broker) newProxy(shared *proxy, interest Interest) *Subscription {
 		scheme = mq.MQWS_CHAR
 	}
 	s := &Subscription{ID: b.env.IDs.Next(), Topic: interest.Topic, pattern: pattern, proxy: shared}
-	name := "SYSTEM.PROXY." + shared.member + " " + cmp.Or(b.catalog.ClusterOf(pattern.Stem()), "*") + " " + interest.Topic
+	name := "SYSTEM.PROXY." + shared.name + " " + cmp.Or(shared.via.SharedIn(pattern.Stem()), "*") + " " + interest.Topic
 	s.definition = attr.New(attr.Sub, name[:min(len(name), mq.MQ_SUB_NAME_LENGTH)]).With(
 		attr.Bytes(mq.MQBACF_SUB_ID, s.ID[:]), attr.Text(mq.MQCA_TOPIC_STRING, interest.Topic), attr.Int(mq.MQIACF_WILDCARD_SCHEMA, scheme),
 		attr.Int(mq.MQIACF_SUB_TYPE, mq.MQSUBTYPE_PROXY), attr.Int(mq.MQIACF_DURABLE_SUBSCRIPTION, mq.MQSUB_DURABLE_YES),
-		attr.Text(mq.MQCACF_DESTINATION, "SYSTEM.INTER.QMGR.PUBS"), attr.Text(mq.MQCACF_DESTINATION_Q_MGR, shared.member),
+		attr.Text(mq.MQCACF_DESTINATION, "SYSTEM.INTER.QMGR.PUBS"), attr.Text(mq.MQCACF_DESTINATION_Q_MGR, shared.name),
 	).Created(b.env.Now())
 	s.derive()
 	s.key, s.resumed = s.definition.Name(), b.env.Now().UnixNano()
@@ -195,37 +220,37 @@ func (b *Broker) catchUp(unit *uow.Unit, added []*Subscription) (missed []miss) 
 	sent := map[string]bool{}
 	for _, s := range added {
 		for _, text := range b.retainedFor(s) {
-			if m := b.retained.get(text); !sent[text] && m.Scope == message.ScopeAll && b.leaves(text, b.catalog.ResolveTopic(text)) {
-				sent[text] = true
-				if refusal := b.forward(unit, s, m, message.OutboundCatchUp, b.env.Now().UnixNano()); refusal.Failed() {
-					missed = append(missed, s.missed(refusal))
-				}
+			m := b.retained.get(text)
+			if sent[text] || m.Scope != message.ScopeAll || !slices.Contains(b.forwardersOf(text, b.catalog.ResolveTopic(text)), s.proxy.via) {
+				continue
+			}
+			sent[text] = true
+			if refusal := s.forward(unit, m, message.OutboundCatchUp, b.env.Now().UnixNano()); refusal.Failed() {
+				missed = append(missed, s.missed(refusal))
 			}
 		}
 	}
 	return missed
 }
 
-func outboundScope(pmo *mq.PMO) message.Scope {
-	if pmo.Options&mq.MQPMO_RETAIN != 0 {
-		return message.OutboundRetained
-	}
-	return message.OutboundPublication
-}
-
-// forward puts the one copy of a publication that a member gets. It shares the body.
-func (b *Broker) forward(unit *uow.Unit, s *Subscription, m *message.Message, scope message.Scope, now int64) mq.Result {
-	e := queue.NewEntry()
-	e.CopyFrom(m)
-	e.Scope, e.Properties = scope, append(slices.Clip(m.Properties), ownProperty(correlIDProperty, mq.MQTYPE_BYTE_STRING, slices.Clone(m.MD.CorrelID[:])))
-	result := b.router.Transmit(unit, s.proxy.xmitq, e, s.proxy.member, s.proxy.key)
+// forward sends a publication to the peer that a proxy subscription stands for.
+func (s *Subscription) forward(unit *uow.Unit, m *message.Message, scope message.Scope, now int64) mq.Result {
+	result := s.proxy.forward(unit, m, scope)
 	if !result.Failed() {
 		s.traffic.count(now)
 	}
 	return result
 }
 
-// Outbound makes m the publication that forward was given, out of its copy on the transmission queue.
+// ForMember returns the copy of a publication that goes on the cluster's transmission queue. It shares the body.
+func ForMember(m *message.Message, scope message.Scope) *queue.Entry {
+	e := queue.NewEntry()
+	e.CopyFrom(m)
+	e.Scope, e.Properties = scope, append(slices.Clip(m.Properties), ownProperty(correlIDProperty, mq.MQTYPE_BYTE_STRING, slices.Clone(m.MD.CorrelID[:])))
+	return e
+}
+
+// Outbound makes m the publication that ForMember was given, out of its copy.
 func Outbound(m, forwarded *message.Message) {
 	m.CopyFrom(forwarded)
 	if last := len(m.Properties) - 1; last >= 0 && m.Properties[last].Name == correlIDProperty {

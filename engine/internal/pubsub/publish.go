@@ -25,8 +25,9 @@ type Publisher struct {
 	properties []mq.Property
 	governing  *attr.Object
 	version    uint64
-	// leaves says that the topic is shared with the cluster, and arrival is set for a publication from there.
-	leaves  bool
+	// forwarders are those that carry the topic.
+	forwarders []Forwarder
+	// arrival is set for a publication from a peer.
 	arrival *Arrival
 	matched []*Subscription // reused while it is short
 	traffic traffic
@@ -59,7 +60,7 @@ func (p *Publisher) Attributes() *attr.Object {
 	c := p.broker.catalog
 	if version := c.Version(); p.governing == nil || p.version != version {
 		p.governing, p.version = c.ResolveTopic(p.Topic), version
-		p.leaves = p.broker.leaves(p.Topic, p.governing)
+		p.forwarders = p.broker.forwardersOf(p.Topic, p.governing)
 	}
 	return p.governing
 }
@@ -131,7 +132,6 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 
 // fanOut returns the SubLevel that got the publication, or -1, and the copies that the delivery policy let it give up.
 func (p *Publisher) fanOut(unit *uow.Unit, m *message.Message, pmo *mq.PMO) (level int32, missed []miss, result mq.Result) {
-	b := p.broker
 	chosen, level := p.beginDelivery(m, pmo)
 	defer p.endDelivery(chosen)
 	if level > 1 {
@@ -140,37 +140,47 @@ func (p *Publisher) fanOut(unit *uow.Unit, m *message.Message, pmo *mq.PMO) (lev
 		m.CopyFrom(published)
 		m.Properties = mq.MergeProperties(m.Properties, interceptorProperties(pmo.Options, level)...)
 	}
-	policy := p.policyFor(m)
-	start, now := unit.Savepoint(), b.env.Now().UnixNano()
-	copies := copier{publication: m}
+	missed, result = p.deliverAll(unit, chosen, m, pmo.Options)
+	return level, missed, result
+}
+
+// deliverAll puts a copy for each subscriber, and one for each peer. If it fails, it has put none.
+func (p *Publisher) deliverAll(unit *uow.Unit, chosen []*Subscription, m *message.Message, options int32) (missed []miss, result mq.Result) {
+	b, policy, scope := p.broker, p.governing.Int(mq.MQIA_NPM_DELIVERY), message.OutboundPublication
+	if m.Persistent() {
+		policy = p.governing.Int(mq.MQIA_PM_DELIVERY)
+	}
+	if options&mq.MQPMO_RETAIN != 0 {
+		scope = message.OutboundRetained
+	}
+	start, now, copies := unit.Savepoint(), b.env.Now().UnixNano(), copier{publication: m}
 	var forwarded []*proxy
-	result = eachSubscriber(chosen, func(s *Subscription) (result mq.Result) {
+	result = eachSubscriber(chosen, func(s *Subscription) (refusal mq.Result) {
 		switch {
 		case s.proxy == nil:
-			result = b.deliver(unit, s, &copies, p.governing, now)
+			refusal = b.deliver(unit, s, &copies, p.governing, now)
 		case !slices.Contains(forwarded, s.proxy):
 			forwarded = append(forwarded, s.proxy)
-			result = b.forward(unit, s, m, outboundScope(pmo), now)
+			refusal = s.forward(unit, m, scope, now)
 		}
-		if result.Failed() && s.required(policy) {
+		switch {
+		case !refusal.Failed():
+		case !s.required(policy):
+			missed = append(missed, s.missed(refusal))
+		case p.arrival != nil: // it is too late to refuse the publication
+			e := copies.copyFor(b, s, nil)
+			e.Own()
+			return p.arrival.ForceDeadLetter(e.Message, refusal, s.queueName())
+		default:
 			return mq.Failf(mq.MQRC_PUBLICATION_FAILURE, "subscription %q (%X) cannot take the publication, and the topic's delivery policy requires it: %s",
-				s.definition.Name(), s.ID, result.Why)
-		} else if result.Failed() {
-			missed = append(missed, s.missed(result))
+				s.definition.Name(), s.ID, refusal.Why)
 		}
 		return mq.OK
 	})
 	if result.Failed() {
 		unit.UndoPuts(start)
 	}
-	return level, missed, result
-}
-
-func (p *Publisher) policyFor(m *message.Message) int32 {
-	if m.Persistent() {
-		return p.governing.Int(mq.MQIA_PM_DELIVERY)
-	}
-	return p.governing.Int(mq.MQIA_NPM_DELIVERY)
+	return missed, result
 }
 
 // required reports whether a delivery policy insists that the subscription gets its copy.
@@ -185,8 +195,8 @@ func (p *Publisher) choose(matched []*Subscription, m *message.Message, pmo *mq.
 	grouped, view := false, &selector.View{Message: m}
 	for _, s := range matched {
 		own := pmo.Options&mq.MQPMO_NOT_OWN_SUBS != 0 && s.holder == p.connection || p.Except != nil && s.registeredAt(p.Except)
-		at := s.level()
-		if own || at > pmo.PubLevel || at < level || s.onRequest() || !s.sees(p.Topic) || message.Passed(s.expires, p.broker.env.Now) {
+		at := s.subLevel
+		if own || at > pmo.PubLevel || at < level || s.requestOnly || !s.sees(p.Topic) || message.Passed(s.expires, p.broker.env.Now) {
 			continue
 		}
 		if (s.proxy != nil || p.arrival != nil) && !p.inScope(s, m) || !s.selector.Selects(view) {

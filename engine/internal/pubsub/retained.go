@@ -25,7 +25,7 @@ func asRetained(published *message.Message) *message.Message {
 
 // retainedFor returns the topics, in order, whose retained publications a subscription should get.
 func (b *Broker) retainedFor(s *Subscription) []string {
-	if s.level() > 1 { // a retained publication is published again at level 1
+	if s.subLevel > 1 { // a retained publication is published again at level 1
 		return nil
 	}
 	return slices.DeleteFunc(b.retained.topics.Matching(s.pattern), func(text string) bool {
@@ -77,7 +77,7 @@ func (b *Broker) RequestRetained(s *Subscription) (int, mq.Result) {
 	if s.removed || message.Passed(s.expires, b.env.Now) {
 		return 0, mq.Fail(mq.MQRC_NO_SUBSCRIPTION, "the subscription has expired")
 	}
-	if !s.onRequest() {
+	if !s.requestOnly {
 		return 0, mq.Fail(mq.MQRC_OPTIONS_ERROR, "MQSUBRQ needs a subscription made with MQSO_PUBLICATIONS_ON_REQUEST")
 	}
 	count, result := b.resendRetained(s)

@@ -39,7 +39,10 @@ func (t *retainedTable) reserve(text string, m *message.Message, check func(grow
 	p, growth, others := t.places[text], m.Bytes(), len(t.places)
 	if p == nil {
 		growth += placeBytes(text)
-	} else if others--; p.publication != nil {
+	} else {
+		others--
+	}
+	if p != nil && p.publication != nil {
 		growth -= p.publication.Bytes()
 	}
 	if result := check(growth, others); result.Failed() {
@@ -79,11 +82,9 @@ func (t *retainedTable) commit(text string, m *message.Message) (old *message.Me
 	t.memory.Retain(old, -1)
 	if m != nil {
 		p.reservations--
-		t.topics.Add(text)
-	} else {
-		t.topics.Remove(text)
-		t.dropIfUnused(text)
 	}
+	t.topics.Include(text, m != nil)
+	t.dropIfUnused(text)
 	return old
 }
 

@@ -2,6 +2,7 @@ package pubsub
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
@@ -16,26 +17,25 @@ import (
 func (b *Broker) Subscriptions() []Status {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
-	found := make([]Status, 0, len(b.byID))
-	for _, s := range b.byID {
+	return b.statuses(slices.Collect(maps.Values(b.byID)))
+}
+
+// Matching returns the subscriptions that cover a topic, oldest first.
+func (b *Broker) Matching(text string) []Status {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return b.statuses(slices.DeleteFunc(b.index.Match(nil, text), func(s *Subscription) bool { return !s.sees(text) }))
+}
+
+// statuses leaves out those that have expired. It needs mu.
+func (b *Broker) statuses(subscriptions []*Subscription) []Status {
+	found := make([]Status, 0, len(subscriptions))
+	for _, s := range subscriptions {
 		if !message.Passed(s.expires, b.env.Now) {
 			found = append(found, s.status())
 		}
 	}
-	slices.SortFunc(found, byAge)
-	return found
-}
-
-// Matching returns the subscriptions that cover a topic, oldest first.
-func (b *Broker) Matching(text string) (found []Status) {
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	for _, s := range b.index.Match(nil, text) {
-		if s.sees(text) && !message.Passed(s.expires, b.env.Now) {
-			found = append(found, s.status())
-		}
-	}
-	slices.SortFunc(found, byAge)
+	slices.SortFunc(found, func(a, b Status) int { return bytes.Compare(a.ID[:], b.ID[:]) })
 	return found
 }
 
@@ -100,8 +100,6 @@ func (b *Broker) tally(alike []*Subscription) (tallies []tally) {
 	}
 	return tallies
 }
-
-func byAge(a, b Status) int { return bytes.Compare(a.ID[:], b.ID[:]) }
 
 // Status is a subscription at one moment.
 type Status struct {

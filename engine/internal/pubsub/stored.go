@@ -31,10 +31,8 @@ func (b *Broker) write(batch *store.Batch, s *Subscription, t *terms) {
 		return
 	}
 	value := store.Builder{}.Bytes(tagDefinition, t.definition.Encode()).Text(tagTopic, s.Topic).
-		Int(tagOptions, int64(t.options)).Text(tagProgram, t.program).Int(tagExpires, t.expires).Int(tagResumed, t.resumed)
-	if t.registration != 0 {
-		value = value.Int(tagRegistration, int64(t.registration))
-	}
+		Int(tagOptions, int64(t.options)).Text(tagProgram, t.program).Int(tagExpires, t.expires).Int(tagResumed, t.resumed).
+		Int(tagRegistration, int64(t.registration))
 	for _, branch := range s.blocked {
 		value = value.Text(tagBlocked, branch)
 	}

@@ -144,13 +144,14 @@ func Open(config Config) (*Manager, error) {
 func (m *Manager) build(directory *authority.Directory, backend *link.Backend) {
 	var topics catalog.Cluster
 	var members route.Members
+	var forwarders []pubsub.Forwarder
 	if backend != nil {
 		m.Cluster = cluster.New(backend)
-		topics, members = m.Cluster, m.Cluster
+		topics, members, forwarders = m.Cluster, m.Cluster, []pubsub.Forwarder{m.Cluster}
 	}
 	m.Catalog = catalog.New(m.Env, m, topics)
 	m.Router = route.New(m.Env, m.Catalog, m, members, m.mayPut)
-	m.Broker = pubsub.New(m.Env, m.Catalog, m.Router, m.subscriptionChanged)
+	m.Broker = pubsub.New(m.Env, m.Catalog, m.Router, m.subscriptionChanged, forwarders...)
 	m.Guard = guard.New(m.Env, m.Catalog, directory, m.notAuthorized)
 	m.Admission = admission.New(m.Env, m.Catalog, directory, m.notAdmitted)
 	m.Services = service.NewRunner(m.Env.Name, m.Env.Now, m.Log.ServiceFailed)

@@ -1,7 +1,6 @@
 package route
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
@@ -45,6 +44,6 @@ func (t *Router) ForceDeadLetter(unit *uow.Unit, original *message.Message, reas
 	if o == nil || o.Queue == nil {
 		return mq.Failf(mq.MQRC_UNKNOWN_OBJECT_NAME, "DEADQ cannot take it, and there is no local queue %s; define one", lastResortQueue)
 	}
-	e := t.asDeadLetter(original, reason, cmp.Or(qmgrName, t.env.Name), qName)
+	e := t.asDeadLetter(original, reason, qmgrName, qName)
 	return unit.Put(o.Queue, e, uint8(min(e.MD.Priority, queue.MaxRank)), math.MaxInt32)
 }

@@ -1,6 +1,8 @@
 package route
 
 import (
+	"cmp"
+
 	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
@@ -33,8 +35,10 @@ func (r *Route) Room() int {
 	return room
 }
 
-// Deliver puts a message on the route's queue, and on its STREAMQ, as part of a unit of work. If it fails, e's message is its own, and unchanged.
+// Deliver chooses a destination, and puts a message on its queue and on that queue's STREAMQ, as part of a unit of work.
+// If it fails, e's message is its own, and unchanged.
 func (r *Route) Deliver(unit *uow.Unit, e *queue.Entry) mq.Result {
+	r = r.Choose(e.Message)
 	start, expiry, expires := unit.Savepoint(), e.MD.Expiry, e.Expires
 	var definition *attr.Object
 	var streamQueue string
@@ -60,6 +64,16 @@ func (r *Route) Deliver(unit *uow.Unit, e *queue.Entry) mq.Result {
 	if result.Failed() {
 		e.Own()
 		e.MD.Expiry, e.Expires = expiry, expires
+	}
+	return result
+}
+
+// DeliverAndReport is Deliver with the report of arrival, unless that is for a far end to make.
+func (r *Route) DeliverAndReport(unit *uow.Unit, e *queue.Entry) mq.Result {
+	r = r.Choose(e.Message)
+	result := r.Deliver(unit, e)
+	if !result.Failed() && !r.Remote {
+		r.router.Report(Arrival, unit, e.Message)
 	}
 	return result
 }
@@ -153,12 +167,9 @@ func (t *Router) DeadLetter(unit *uow.Unit, original *message.Message, reason in
 }
 
 func (t *Router) asDeadLetter(original *message.Message, reason int32, qmgrName, qName string) *queue.Entry {
-	if qmgrName == "" {
-		qmgrName = t.env.Name
-	}
 	origin := t.QMgrOrigin()
 	letter := header.DeadLetter{
-		Reason: reason, QName: qName, QMgrName: qmgrName,
+		Reason: reason, QName: qName, QMgrName: cmp.Or(qmgrName, t.env.Name),
 		PutApplType: origin.ApplType, PutApplName: t.env.Name, Date: origin.Date, Time: origin.Time,
 	}
 	e := withNewBody(original)

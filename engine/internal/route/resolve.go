@@ -1,12 +1,18 @@
 package route
 
 import (
+	"slices"
+
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // Route is where a name leads. It keeps the objects on its way open until Release.
+//
+// A name may lead to several destinations, each of which is a Route with just one. The fields are then those of the first,
+// and Choose gives the one for each put.
 type Route struct {
 	// Local is the local or transmission queue at the end. It is nil for a model queue or a topic.
 	Local *catalog.Object
@@ -18,11 +24,13 @@ type Route struct {
 	// Clustered marks a Remote route that the cluster serves.
 	Clustered bool
 
-	router  *Router
-	steps   []step
-	version uint64
-	guarded int    // the step of Guarded
-	sought  string // the last name that was looked up
+	router *Router
+	// destinations is nil if the route is its own only one.
+	destinations []*Route
+	steps        []step
+	version      uint64
+	guarded      int    // the step of Guarded
+	sought       string // the last name that was looked up
 }
 
 type step struct {
@@ -30,8 +38,36 @@ type step struct {
 	generation uint32
 }
 
-// Resolve follows a queue name. qmgrName may be blank.
+// Resolve follows a queue name. If qmgrName is blank, it finds the queue's instances on other members of the cluster too.
 func (t *Router) Resolve(qmgrName, name string) (*Route, mq.Result) {
+	own, result := t.resolveAt(qmgrName, name)
+	if t.workload == nil || qmgrName != "" {
+		return own, result
+	}
+	destinations := []*Route{own}
+	for _, host := range t.workload.Hosts(name) {
+		r, _ := t.resolveAt(host, name)
+		destinations = append(destinations, r)
+	}
+	destinations = slices.DeleteFunc(destinations, func(r *Route) bool { return r == nil }) // they cannot be reached
+	if len(destinations) == 0 {
+		return nil, result
+	}
+	whole := *destinations[0]
+	whole.destinations = destinations
+	return &whole, mq.OK
+}
+
+// Choose returns the destination for one put of m. It lasts as long as r, and is not released itself.
+// A caller that must send several messages the same way keeps it.
+func (r *Route) Choose(m *message.Message) *Route {
+	if len(r.destinations) < 2 {
+		return r
+	}
+	return r.router.workload.Choose(r.destinations, m)
+}
+
+func (t *Router) resolveAt(qmgrName, name string) (*Route, mq.Result) {
 	r := &Route{router: t, QName: name, QMgrName: t.env.Name, version: t.catalog.Version()}
 	if result := r.follow(qmgrName); result.Failed() {
 		r.Release()
@@ -185,6 +221,9 @@ func (r *Route) transmit(farEnd, via string) mq.Result {
 func (r *Route) Release() {
 	for _, s := range r.steps {
 		r.router.catalog.Release(s.object)
+	}
+	for i := 1; i < len(r.destinations); i++ { // the first has the same steps as r
+		r.destinations[i].Release()
 	}
 }
 

@@ -16,6 +16,8 @@ type Router struct {
 	catalog  *catalog.Catalog
 	listener Listener
 	members  Members
+	// workload is nil unless the cluster shares queues.
+	workload Workload
 	mayPut   func(sender *message.Identity, qName string) mq.Result
 }
 
@@ -34,7 +36,17 @@ type Members interface {
 	Running(member string) bool
 }
 
-// New returns a router. members is nil unless the queue manager is in a cluster. mayPut is the authority check for replies and reports.
+// Workload is a Members whose queues can have an instance on each of several queue managers.
+type Workload interface {
+	// Hosts returns the other members that have a queue of this name. The catalog's version must rise when the answer changes.
+	Hosts(qName string) []string
+	// Choose picks the destination of one put from two or more. This queue manager's own, if it has one, is the first.
+	Choose(destinations []*Route, m *message.Message) *Route
+}
+
+// New returns a router. members is nil unless the queue manager is in a cluster, and may be a Workload.
+// mayPut is the authority check for replies and reports.
 func New(e *env.Env, c *catalog.Catalog, listener Listener, members Members, mayPut func(sender *message.Identity, qName string) mq.Result) *Router {
-	return &Router{e, c, listener, members, mayPut}
+	workload, _ := members.(Workload)
+	return &Router{e, c, listener, members, workload, mayPut}
 }

@@ -14,14 +14,14 @@ const unstreamedReports = mq.MQRO_ACTIVITY | mq.MQRO_EXPIRATION_WITH_FULL_DATA |
 // stream puts a duplicate of a message on a STREAMQ. The duplicate is not streamed again, so there are no loops.
 func (r *Route) stream(unit *uow.Unit, original *queue.Entry, name string) mq.Result {
 	target, result := r.router.Resolve("", name)
-	if !result.Failed() {
-		defer target.Release()
-		e := withNewBody(original.Message)
-		e.SetData(original.Body.Data)
-		e.Origin = message.Generated // its sender did not address it to this queue
-		e.MD.Expiry, e.Expires = mq.MQEI_UNLIMITED, 0
-		e.MD.Report &^= unstreamedReports
-		result = target.put(unit, e)
+	if result.Failed() {
+		return result
 	}
-	return result
+	defer target.Release()
+	e := withNewBody(original.Message)
+	e.SetData(original.Body.Data)
+	e.Origin = message.Generated // its sender did not address it to this queue
+	e.MD.Expiry, e.Expires = mq.MQEI_UNLIMITED, 0
+	e.MD.Report &^= unstreamedReports
+	return target.Choose(e.Message).put(unit, e)
 }
