@@ -20,7 +20,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-var update = flag.Bool("update", false, "rewrite testdata/frames.golden; what is there may only be added to")
+var update = flag.Bool("update", false, "rewrite the specification's tables, or testdata/frames.golden, which may only be added to")
 
 // channelOnly names the fields that a connection on a Unix socket leaves empty. channelSamples has them.
 var channelOnly = []string{"Channel", "OneWay", "Credit", "SharedMemory", "Tool", "Acknowledge"}

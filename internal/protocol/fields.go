@@ -2,6 +2,7 @@ package protocol
 
 // The fields of each call and structure, in their order on the wire. Only ever append to a function here,
 // and only a field whose zero value means what releases without it did.
+// The specification's tables are read from these functions, so keep to the forms of statement that are here.
 
 import (
 	"encoding/binary"
@@ -332,12 +333,14 @@ func awaitFields(c *codec, call *wire.AwaitCall) {
 		c.int32(&call.Ready)
 		return
 	}
-	list(c, &call.Gets, wire.MaxAwaitedGets, func(c *codec, get *wire.AwaitedGet) {
-		defer c.end(c.begin())
-		c.int32((*int32)(&get.Handle))
-		mdFields(c, &get.MD)
-		gmoFields(c, &get.GMO)
-	})
+	list(c, &call.Gets, wire.MaxAwaitedGets, awaitedGetFields)
 	c.int32(&call.Options, &call.WaitInterval)
 	c.bool(&call.CheckOnly)
+}
+
+func awaitedGetFields(c *codec, get *wire.AwaitedGet) {
+	defer c.end(c.begin())
+	c.int32((*int32)(&get.Handle))
+	mdFields(c, &get.MD)
+	gmoFields(c, &get.GMO)
 }

@@ -1,14 +1,7 @@
-// Package protocol turns the calls of a Link into frames, and back. It is kept for ever, and every number in it is little-endian.
+// Package protocol turns the calls of a Link into frames, and back. docs/internals/protocol.md specifies the bytes,
+// which are kept for ever. Its tables are generated from verbs.go, fields.go and the constants here.
 //
-// The client sends a greeting and the server answers with its own. Both then speak the
-// highest version that the two ranges share, or hang up if there is none.
-//
-//	0                               8        10       12
-//	+-------------------------------+--------+--------+
-//	| "EMCUE\r\n\x00"               | oldest | newest |
-//	+-------------------------------+--------+--------+
-//
-// Frames follow, and the first is a call of Connect.
+// Each end sends a greeting, and then frames. Every number is little-endian.
 //
 //	0                4      5       6        8                12
 //	+----------------+------+-------+--------+----------------+---------
@@ -16,10 +9,10 @@
 //	+----------------+------+-------+--------+----------------+---------
 //
 // A call's payload is its inputs. A reply repeats the call's verb and id, and its payload is the result
-// and then the outputs. Between a call and its reply the client may send only cancel frames and heartbeats.
-// On TCP, all of this may run inside TLS.
-// codec.go gives the encoding of a field, and fields.go each payload's fields.
+// and then the outputs. codec.go gives the encoding of a field, and fields.go each payload's fields.
 package protocol
+
+//go:generate go test -run TestTheSpecificationIsCurrent . -update
 
 import (
 	"encoding/binary"
@@ -31,27 +24,32 @@ import (
 const (
 	magic          = "EMCUE\r\n\x00"
 	greetingLength = len(magic) + 4
-	HeaderLength   = 12
+	// HeaderLength is the length of a frame without its payload.
+	HeaderLength = 12
 
-	// MaxConnectPayload bounds what a peer can make the server hold before it has been admitted.
+	// MaxConnectPayload bounds the first call, and so what a peer can make the server hold before it is admitted.
 	MaxConnectPayload = 32 << 10
 	// MaxKeptBuffer is the largest buffer that a connection keeps between calls.
 	MaxKeptBuffer = 512 << 10
 )
 
+// ErrMalformed reports bytes that no release would send.
 var ErrMalformed = errors.New("a frame is malformed")
 
+// Kind says what a frame is for.
 type Kind uint8
 
+// The kinds of frame.
 const (
+	// KindCall asks the queue manager to run a verb.
 	KindCall Kind = iota + 1
+	// KindReply answers the call with its id.
 	KindReply
 	// KindOneWay is a put that gets no reply.
 	KindOneWay
 	// KindCancel ends the wait of the call with its id, which is still answered. It has no payload.
 	KindCancel
-	// KindNotice has a Notice in the place of its verb. A client skips those that it does not know,
-	// and sends only NoticeHeartbeat.
+	// KindNotice has a notice in the place of its verb, and no payload.
 	KindNotice
 	// KindAcknowledgement follows the reply to the get with its id, if that reply asks for it. It has no payload or reply.
 	KindAcknowledgement
@@ -61,6 +59,7 @@ const (
 // Unknown flags are ignored.
 const FlagCancellable = 1
 
+// Header begins every frame.
 type Header struct {
 	Length uint32
 	Kind   Kind
@@ -69,6 +68,7 @@ type Header struct {
 	ID     uint32
 }
 
+// AppendTo encodes the header.
 func (h Header) AppendTo(b []byte) []byte {
 	b = binary.LittleEndian.AppendUint32(b, h.Length)
 	b = append(b, byte(h.Kind), h.Flags)
@@ -76,6 +76,7 @@ func (h Header) AppendTo(b []byte) []byte {
 	return binary.LittleEndian.AppendUint32(b, h.ID)
 }
 
+// ParseHeader decodes the first HeaderLength bytes of b.
 func ParseHeader(b []byte) Header {
 	return Header{
 		Length: binary.LittleEndian.Uint32(b), Kind: Kind(b[4]), Flags: b[5],

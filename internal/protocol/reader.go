@@ -8,6 +8,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
+// InitialBuffer is the size of the first read from a stream.
 const InitialBuffer = 4 << 10
 
 // Reader cuts a stream into frames. After an error, such as a deadline, it carries on where it was.

@@ -21,8 +21,11 @@ type Outcome int32
 
 // The outcomes of a command.
 const (
+	// CommandDone means that the command ran.
 	CommandDone Outcome = iota
+	// CommandFailed means that it was understood, and refused.
 	CommandFailed
+	// CommandSyntaxError means that it was not understood.
 	CommandSyntaxError
 )
 

@@ -121,7 +121,7 @@ type Notice uint8
 
 // The notices.
 const (
-	// NoticeHeartbeat shows that the queue manager is alive.
+	// NoticeHeartbeat shows that its sender is alive.
 	NoticeHeartbeat Notice = iota
 	// NoticeQuiescing asks the program to finish and disconnect.
 	NoticeQuiescing
