@@ -31,7 +31,8 @@ func (p *Publisher) endDelivery(chosen []*Subscription) {
 		s.deliveries.Done()
 	}
 	const worthKeeping = 64 // every open handle keeps one, uncounted
-	if clear(chosen); cap(chosen) <= worthKeeping {
+	clear(chosen)
+	if cap(chosen) <= worthKeeping {
 		p.matched = chosen[:0]
 	}
 }

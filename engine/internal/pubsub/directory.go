@@ -37,7 +37,8 @@ func (b *Broker) lockNamed(name string, id mq.ID) (unlock func()) {
 	}
 	for {
 		locked := key()
-		if unlock = b.subscriptionLocks.lock(nil, locked); key() == locked {
+		unlock = b.subscriptionLocks.lock(nil, locked)
+		if key() == locked {
 			return unlock
 		}
 		unlock() // a subscription with that id has just come or gone
@@ -91,7 +92,8 @@ func (b *Broker) unlist(s *Subscription) {
 	b.env.Memory().Fix(-s.bytes)
 	b.index.Remove(s.pattern, s)
 	b.unlinkFromStem(s)
-	if delete(b.byID, s.ID); b.byName[s.definition.Name()] == s {
+	delete(b.byID, s.ID)
+	if b.byName[s.definition.Name()] == s {
 		delete(b.byName, s.definition.Name())
 	}
 	b.registrations.remove(s)
@@ -100,7 +102,8 @@ func (b *Broker) unlist(s *Subscription) {
 
 func (b *Broker) linkToStem(s *Subscription) {
 	stem := s.pattern.Stem()
-	if s.nextOnStem, b.byStem[stem] = b.byStem[stem], s; s.nextOnStem == nil {
+	s.nextOnStem, b.byStem[stem] = b.byStem[stem], s
+	if s.nextOnStem == nil {
 		b.stems.Add(stem)
 	} else {
 		s.nextOnStem.previousOnStem = s
@@ -135,7 +138,8 @@ func (g sets[K]) add(key K, s *Subscription) {
 }
 
 func (g sets[K]) remove(key K, s *Subscription) {
-	if delete(g[key], s); len(g[key]) == 0 {
+	delete(g[key], s)
+	if len(g[key]) == 0 {
 		delete(g, key)
 	}
 }

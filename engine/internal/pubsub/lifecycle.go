@@ -120,7 +120,8 @@ func (b *Broker) establish(s *Subscription) mq.Result {
 			}
 			b.write(batch, s, &s.terms)
 		})
-		if result = unit.Commit(); uow.Refused(result) {
+		result = unit.Commit()
+		if uow.Refused(result) {
 			result.Reason = mq.MQRC_RESOURCE_PROBLEM // MQSUB has no reason for a full queue or disk
 		}
 	}
@@ -169,7 +170,8 @@ func (b *Broker) renew(s *Subscription, t terms) mq.Result {
 func (b *Broker) storeTerms(s *Subscription, t *terms) mq.Result {
 	const aboutAsLong = 64
 	var batch store.Batch
-	if b.write(&batch, s, t); t.definition.TextLength() <= s.definition.TextLength()+aboutAsLong {
+	b.write(&batch, s, t)
+	if t.definition.TextLength() <= s.definition.TextLength()+aboutAsLong {
 		return b.env.Journal.Rewrite(&batch)
 	}
 	return b.env.Journal.Apply(&batch)
@@ -202,7 +204,8 @@ func (b *Broker) remove(subscriptions ...*Subscription) mq.Result {
 		if !s.durable() {
 			continue
 		}
-		if batch.Delete(store.Subscriptions, s.ID[:]); s.managed != nil {
+		batch.Delete(store.Subscriptions, s.ID[:])
+		if s.managed != nil {
 			b.catalog.Erase(&batch, s.managed)
 		}
 	}

@@ -31,7 +31,8 @@ func (b *Broker) reserve(s *Subscription) mq.Result {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	memory, count := b.env.Memory(), len(b.byID)+b.coming
-	switch s.bytes = s.estimate(s.definition); {
+	s.bytes = s.estimate(s.definition)
+	switch {
 	case count >= b.env.Limits.Subscriptions:
 		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM,
 			"the queue manager has %d subscriptions, which is the limit; %s, or raise EMCUE_MAX_SUBSCRIPTIONS", count, fewerSubscriptions)

@@ -152,7 +152,8 @@ func (b *Broker) SetProxies(via Forwarder, name string, interests []Interest, wr
 	for _, interest := range interests {
 		s := cmp.Or(old[interest], now[interest])
 		if s == nil {
-			if s = b.newProxy(shared, interest); s == nil {
+			s = b.newProxy(shared, interest)
+			if s == nil {
 				continue
 			}
 			added, patterns = append(added, s), append(patterns, s.pattern)
@@ -188,7 +189,8 @@ func (b *Broker) replaceProxies(member peer, now map[Interest]*Subscription, add
 	for _, s := range added {
 		b.list(s)
 	}
-	if b.proxies[member] = now; len(now) == 0 {
+	b.proxies[member] = now
+	if len(now) == 0 {
 		delete(b.proxies, member)
 	}
 	return dropped

@@ -85,7 +85,8 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 	}
 	pmo = takePublishersProperties(m, pmo)
 	m.Origin, m.Properties = message.Published, mq.MergeProperties(m.Properties, p.properties...)
-	if m.Scope = message.ScopeAll; pmo.Options&mq.MQPMO_SCOPE_QMGR != 0 {
+	m.Scope = message.ScopeAll
+	if pmo.Options&mq.MQPMO_SCOPE_QMGR != 0 {
 		m.Scope = message.ScopeQMgr
 	}
 	m.CapExpiry(governing.Int(mq.MQIA_CAP_EXPIRY), b.env.Now)

@@ -40,7 +40,8 @@ func (p *Publisher) Close() {
 	o := &p.broker.publishers
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if delete(o.byTopic[p.Topic], p); len(o.byTopic[p.Topic]) == 0 {
+	delete(o.byTopic[p.Topic], p)
+	if len(o.byTopic[p.Topic]) == 0 {
 		delete(o.byTopic, p.Topic)
 		o.topics.Remove(p.Topic)
 	}

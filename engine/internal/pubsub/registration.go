@@ -185,7 +185,8 @@ func (b *Broker) registerNew(r *Registration, name string, temporary *catalog.Ob
 		return result
 	}
 	s.temporary = temporary
-	if result = b.establish(s); !result.Failed() && temporary != nil && temporary.Deleted() { // too late for DeleteTemporary to see it
+	result = b.establish(s)
+	if !result.Failed() && temporary != nil && temporary.Deleted() { // too late for DeleteTemporary to see it
 		b.remove(s)
 	}
 	return result

@@ -56,7 +56,8 @@ func (b *Broker) sendRetained(unit *uow.Unit, s *Subscription) (count int, resul
 func (b *Broker) resendRetained(s *Subscription) (count int, result mq.Result) {
 	defer b.topicLocks.readLock(s.pattern)()
 	unit := b.env.Journal.Immediate()
-	if count, result = b.sendRetained(unit, s); count > 0 {
+	count, result = b.sendRetained(unit, s)
+	if count > 0 {
 		result = unit.Commit()
 		if uow.Refused(result) {
 			result.Reason = mq.MQRC_RETAINED_NOT_DELIVERED

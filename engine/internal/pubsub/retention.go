@@ -43,7 +43,8 @@ func (r *retention) Messages() int { return len(r.changes) }
 // Prepare implements uow.Participant.
 func (r *retention) Prepare(unit *uow.Unit, batch *store.Batch) mq.Result {
 	b := r.broker
-	if r.prepared = true; unit.Owner() != nil {
+	r.prepared = true
+	if unit.Owner() != nil {
 		r.unlock = b.topicLocks.lock(unit.BeforeSync, slices.Collect(maps.Keys(r.changes))...)
 	}
 	for text, m := range r.changes {

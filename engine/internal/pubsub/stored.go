@@ -107,7 +107,8 @@ func (b *Broker) decode(value []byte) (*Subscription, error) {
 	s.key = lockKey(s.definition.Name(), s.ID)
 	s.derive()
 	if s.definition.Int(mq.MQIACF_DESTINATION_CLASS) == mq.MQDC_MANAGED {
-		if s.managed = b.catalog.Find(attr.ClassQueue, s.queueName().QName); s.managed == nil {
+		s.managed = b.catalog.Find(attr.ClassQueue, s.queueName().QName)
+		if s.managed == nil {
 			return nil, fmt.Errorf("its queue %s is missing", s.queueName().QName)
 		}
 	}

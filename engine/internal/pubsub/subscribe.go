@@ -36,7 +36,8 @@ type Use struct {
 func (who *Subscriber) authorize(action int32, s *Subscription) mq.Result {
 	use := Use{Action: action, Topic: s.Topic, Pattern: s.pattern}
 	if s.managed == nil {
-		if use.Queue, use.Opens = who.Provided, who.Provided == nil; use.Opens {
+		use.Queue, use.Opens = who.Provided, who.Provided == nil
+		if use.Opens {
 			use.Queue = new(s.queueName())
 		}
 	}
@@ -99,7 +100,8 @@ func (b *Broker) create(id mq.ID, who *Subscriber, sd *mq.SD) (*Subscription, mq
 		return nil, result
 	}
 	s.holder = who.Connection
-	if result = b.establish(s); result.Failed() || !managed {
+	result = b.establish(s)
+	if result.Failed() || !managed {
 		return s, result
 	}
 	if result = who.OpenQueue(s.queueName(), true); result.Failed() {

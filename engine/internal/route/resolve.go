@@ -122,7 +122,8 @@ func (r *Route) followName(name string) mq.Result {
 		if definition.Int(mq.MQIA_BASE_TYPE) == mq.MQOT_TOPIC {
 			return r.followTopic(name, target)
 		}
-		if o, definition = r.enter(target); o == nil {
+		o, definition = r.enter(target)
+		if o == nil {
 			return unknownTarget(name, target)
 		}
 		if kind := definition.Kind(); kind == attr.QAlias || kind == attr.QModel {
@@ -194,7 +195,8 @@ func (r *Route) transmit(farEnd, via string) mq.Result {
 		via = catalog.ClusterTransmitQueue
 	}
 	if via == "" {
-		if via = r.router.catalog.QMgr().Text(mq.MQCA_DEF_XMIT_Q_NAME); via == "" {
+		via = r.router.catalog.QMgr().Text(mq.MQCA_DEF_XMIT_Q_NAME)
+		if via == "" {
 			others := "transmission queue"
 			if cluster != nil {
 				others += " or member of the cluster"
