@@ -19,7 +19,7 @@ import (
 var (
 	// ErrActiveElsewhere is wrapped by the error of a start, restore or deletion while another instance is active.
 	ErrActiveElsewhere = store.ErrHeld
-	// ErrUnavailable is wrapped by an error that may pass: the database was lost, or this instance's turn was.
+	// ErrUnavailable is wrapped by an error that may pass: the database was lost, or this instance's lease was.
 	ErrUnavailable = store.ErrUnavailable
 )
 

@@ -146,8 +146,8 @@ func (b *Broker) amend(s *Subscription, t terms) mq.Result {
 	if s.options&mq.MQSO_GROUP_SUB != 0 && groupOf(&t) != groupOf(&s.terms) {
 		return mq.Fail(mq.MQRC_GROUPING_NOT_ALTERABLE, "a grouped subscription cannot change its queue or SubCorrelId")
 	}
-	if result := b.checkRoomToAlter(s, &t); result.Failed() {
-		return result
+	if growth := s.estimate(t.definition) - s.bytes; growth > 0 && !b.env.Memory().RoomToFix(growth) {
+		return b.env.Memory().Refusal(mq.MQRC_STORAGE_NOT_AVAILABLE, fewerSubscriptions)
 	}
 	if result := b.storeTerms(s, &t); result.Failed() {
 		return result
@@ -295,14 +295,6 @@ func (b *Broker) unreserve(s *Subscription) {
 	if s.managed != nil {
 		b.catalog.Unreserve()
 	}
-}
-
-// checkRoomToAlter refuses terms that would take more memory than there is.
-func (b *Broker) checkRoomToAlter(s *Subscription, t *terms) mq.Result {
-	if memory, growth := b.env.Memory(), s.estimate(t.definition)-s.bytes; growth > 0 && !memory.RoomToFix(growth) {
-		return memory.Refusal(mq.MQRC_STORAGE_NOT_AVAILABLE, fewerSubscriptions)
-	}
-	return mq.OK
 }
 
 // checkRoomToRetain lets a publication replace one that is as long, even when memory is short. It is for retainedTable.reserve.

@@ -44,12 +44,7 @@ func (e *Entry) copyOfMessage() *message.Message {
 }
 
 // Encode returns the stored form of an entry that has a Record, and has not been paged.
-func (e *Entry) Encode() []byte {
-	if e.form == shared {
-		return e.copyOfMessage().Encode(e.Place(), e.Record)
-	}
-	return e.Message.Encode(e.Place(), e.Record)
-}
+func (e *Entry) Encode() []byte { return e.resident().Encode(e.Place(), e.Record) }
 
 // Read returns the message of an entry that the caller holds, from the store if need be.
 // It fails only if the store does, which ends the queue manager.

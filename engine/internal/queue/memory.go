@@ -115,16 +115,13 @@ func (q *Queue) admit(e *Entry) mq.Result {
 func administrative(m *message.Message) bool { return mq.IsFormat(&m.MD.Format, mq.MQFMT_ADMIN) }
 
 // Stage counts what a commit will need to write the entry: its record, the store's batch, and that batch's growth.
-// Unstage takes the sum of what it returns.
+// Memory.Work, given the negative of what it returns, stops that.
 func (e *Entry) Stage() (bytes int64) {
 	const recordBytes, copies = 512, 3
 	bytes = copies * (recordBytes + e.PropertiesBytes())
 	e.queue.env.Memory.other.Add(bytes)
 	return bytes
 }
-
-// Unstage undoes Stage.
-func (m *Memory) Unstage(bytes int64) { m.other.Add(-bytes) }
 
 // Memory returns the count to which the queue adds.
 func (q *Queue) Memory() *Memory { return &q.env.Memory }

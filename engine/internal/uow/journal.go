@@ -89,35 +89,28 @@ func (j *Journal) Hold(batch *store.Batch, body *message.Body) {
 
 // Release undoes a Hold, once the record's deletion is durable or its batch has been refused. The last one drops the body.
 func (j *Journal) Release(body *message.StoredBody) (dropped bool) {
-	dropped = body.Records.Add(-1) == 0
-	if dropped {
-		j.mu.Lock()
-		defer j.mu.Unlock()
-		j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, body.ID)
-		j.scheduleSweep()
+	if body.Records.Add(-1) != 0 {
+		return false
 	}
-	return dropped
+	j.addGarbage(func() { j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, body.ID) })
+	return true
 }
 
 // Discard forgets messages that have expired, or whose queue has been deleted.
 func (j *Journal) Discard(entries []*queue.Entry) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
 	for _, e := range entries {
-		if e.Record == nil {
-			continue
+		if e.Record != nil {
+			j.addGarbage(func() { j.garbage.Delete(store.Messages, store.Key(e.ID())) })
+			j.ledger.repay(removalCost(e, j.Release(e.Record)))
 		}
-		j.garbage.Delete(store.Messages, store.Key(e.ID()))
-		dropped := e.Record.Records.Add(-1) == 0
-		if dropped {
-			j.garbage.DroppedBodies = append(j.garbage.DroppedBodies, e.Record.ID)
-		}
-		j.ledger.repay(removalCost(e, dropped))
-		j.scheduleSweep()
 	}
 }
 
-func (j *Journal) scheduleSweep() {
+// addGarbage runs add with mu held, and sees that a sweep will follow.
+func (j *Journal) addGarbage(add func()) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	add()
 	if j.timer == nil && !j.closed {
 		j.timer = time.AfterFunc(garbageDelay, panics.GuardEngine(j.sweep))
 	}

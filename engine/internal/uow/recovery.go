@@ -62,8 +62,8 @@ func (r *Recovery) Attach(m *message.Message, reference message.BodyReference) e
 	return r.journal.readBody(m, body, sole)
 }
 
-// detach returns a copy of a message that is about to leave the store, with its body.
-func (r *Recovery) detach(decoded *message.Message, reference message.BodyReference) (*message.Message, error) {
+// copyOut returns a copy of a message that is about to leave the store, with its body.
+func (r *Recovery) copyOut(decoded *message.Message, reference message.BodyReference) (*message.Message, error) {
 	m := new(message.Message)
 	m.CopyFrom(decoded)
 	if r.loaded[reference.ID] != nil {
@@ -106,7 +106,7 @@ func (r *Recovery) RestoreMessages(queues map[uint64]*queue.Queue) error {
 		if q == nil {
 			return nil
 		}
-		kept, err := r.detach(m, reference) // over one orderly restart, by NPMCLASS(HIGH)
+		kept, err := r.copyOut(m, reference) // over one orderly restart, by NPMCLASS(HIGH)
 		if err == nil {
 			q.Restore(kept, nil, false, id, place.Rank)
 		}
@@ -142,7 +142,7 @@ func (r *Recovery) Finish() error {
 	return s.Apply(&r.Changes) // never refused, since nothing can be drained until the queue manager has started
 }
 
-// These writes are made while no program is connected. Nothing is drained meanwhile, so they may go as far as the store's floor.
+// The writes below are made while no program is connected. Nothing is drained meanwhile, so they may go as far as the store's floor.
 
 // SaveAtShutdown stores messages that have been taken from their queues, at an orderly stop. Of each queue it keeps the first,
 // as far as there is room. It counts the others by their queues, and gives the reason.

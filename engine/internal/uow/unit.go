@@ -142,7 +142,7 @@ func (u *Unit) UndoPuts(since Savepoint) {
 
 func (u *Unit) unstage() {
 	if u.staged != 0 {
-		u.memory.Unstage(u.staged)
+		u.memory.Work(-u.staged)
 		u.staged = 0
 	}
 }

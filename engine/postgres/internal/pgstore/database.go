@@ -1,4 +1,4 @@
-// Package pgstore implements store.Store on PostgreSQL, for instances that take turns by a lease.
+// Package pgstore implements store.Store on PostgreSQL, for instances of which one at a time has a lease.
 // docs/reference/failover.md says why a former holder can do no harm, and docs/internals/storage.md gives the tables.
 package pgstore
 

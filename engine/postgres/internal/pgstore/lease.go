@@ -16,7 +16,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/store"
 )
 
-// lease is an instance's turn at a queue manager. It ends at the first failure, and all its sessions with it.
+// lease is an instance's sole use of a queue manager. It ends at the first failure, and all its sessions with it.
 type lease struct {
 	db   *Database
 	qmgr string
