@@ -2,10 +2,11 @@ package store
 
 import (
 	"errors"
+	"sync"
 	"time"
 )
 
-// This file has what a store may offer beyond Store.
+// This file has what a store may offer beyond Store, and what the stores share.
 
 // ErrFull is wrapped by Apply's error if there was no room, none of the batch was kept, and the store can go on.
 var ErrFull = errors.New("the store's disk is full")
@@ -70,4 +71,35 @@ func ReadRecords(s Store, table Table, keys [][]byte) (values [][]byte, err erro
 		}
 	}
 	return values, nil
+}
+
+// ChunkCounts is for a store that splits long bodies. It has each body of more than one chunk, so that dropping a body needs no read.
+// The zero value is empty, and any goroutine may use it.
+type ChunkCounts struct {
+	mu     sync.Mutex
+	counts map[uint64]uint32
+}
+
+// Remember notes how many chunks a body has.
+func (c *ChunkCounts) Remember(id uint64, count uint32) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.counts == nil {
+		c.counts = map[uint64]uint32{}
+	}
+	c.counts[id] = count
+}
+
+// Of returns how many chunks a body has.
+func (c *ChunkCounts) Of(id uint64) uint32 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return max(1, c.counts[id])
+}
+
+// Forget undoes Remember.
+func (c *ChunkCounts) Forget(id uint64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.counts, id)
 }

@@ -21,7 +21,7 @@ func Open(fs vfs.FS, dir string) (store.Store, error) {
 		return nil, lockFailure(dir, err)
 	}
 	fuse := newFuse(dir)
-	s := &pebbleStore{fuse: fuse, lock: lock, marks: &markKeeper{fs: fs, dir: dir, fuse: fuse}, chunkCounts: map[uint64]uint32{}}
+	s := &pebbleStore{fuse: fuse, lock: lock, marks: &markKeeper{fs: fs, dir: dir, fuse: fuse}}
 	s.reclaimer = newReclaimer(s)
 	s.gate.fs, s.gate.dir, s.gate.closed, s.gate.onGivingWay = fs, dir, s.reclaimer.closed, s.reclaimer.compactionGaveWay
 	err = fuse.guard(func() error { return s.start(fusedFS{fs, fuse}, dir) })
@@ -125,7 +125,7 @@ func (s *pebbleStore) sweepOrphans() error {
 			return err
 		}
 		if committed {
-			s.rememberChunks(id, uint32(chunks))
+			s.chunks.Remember(id, uint32(chunks))
 		} else {
 			sweep.dropBody(id, uint32(chunks))
 			sweep.delete(sweep.bodyKey(aheadPrefix, id))

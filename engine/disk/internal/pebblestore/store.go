@@ -37,9 +37,7 @@ type pebbleStore struct {
 	order      sync.Mutex
 	lastNumber uint64
 
-	// chunkCounts has each body of more than one chunk, so that dropping a body needs no read.
-	chunkCountsMu sync.Mutex
-	chunkCounts   map[uint64]uint32
+	chunks store.ChunkCounts
 }
 
 // Apply implements store.Store.
@@ -53,7 +51,8 @@ func (s *pebbleStore) Apply(batch *store.Batch) error {
 	}
 	deletions := 0
 	for _, id := range batch.DroppedBodies {
-		chunks := s.forgetChunks(id)
+		chunks := s.chunks.Of(id)
+		s.chunks.Forget(id)
 		final.dropBody(id, chunks)
 		deletions += int(chunks)
 	}
@@ -104,7 +103,7 @@ func (s *pebbleStore) addBodies(final *changes, bodies []store.Body) error {
 		if count == 1 {
 			final.delete(final.bodyKey(aheadPrefix, body.ID))
 		} else {
-			s.rememberChunks(body.ID, count)
+			s.chunks.Remember(body.ID, count)
 		}
 	}
 	if ahead == nil {
@@ -114,20 +113,6 @@ func (s *pebbleStore) addBodies(final *changes, bodies []store.Body) error {
 }
 
 func chunkCount(length int) uint32 { return uint32(max(1, (length+chunkLength-1)/chunkLength)) }
-
-func (s *pebbleStore) rememberChunks(id uint64, count uint32) {
-	s.chunkCountsMu.Lock()
-	defer s.chunkCountsMu.Unlock()
-	s.chunkCounts[id] = count
-}
-
-func (s *pebbleStore) forgetChunks(id uint64) (count uint32) {
-	s.chunkCountsMu.Lock()
-	defer s.chunkCountsMu.Unlock()
-	count = max(1, s.chunkCounts[id])
-	delete(s.chunkCounts, id)
-	return count
-}
 
 // commit numbers the changes and applies them. It waits for the sync with no lock held, so that commits share it.
 func (s *pebbleStore) commit(c *changes, options *pebble.WriteOptions) error {

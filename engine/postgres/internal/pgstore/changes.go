@@ -71,7 +71,7 @@ func (c *changes) addBodies(bodies []store.Body) {
 		}
 		if count > 1 {
 			c.add(change{key: idKey(countPrefix, body.ID), head: binary.BigEndian.AppendUint32(nil, count)})
-			c.store.rememberChunks(body.ID, count)
+			c.store.chunks.Remember(body.ID, count)
 		}
 	}
 }
@@ -79,7 +79,7 @@ func (c *changes) addBodies(bodies []store.Body) {
 // addRest follows addBodies, because a batch may drop a body that it adds.
 func (c *changes) addRest(batch *store.Batch) {
 	for _, id := range batch.DroppedBodies {
-		count := c.store.chunksOf(id)
+		count := c.store.chunks.Of(id)
 		for n := range count {
 			c.add(change{key: chunkKey(id, n), deletes: true})
 		}
@@ -124,22 +124,4 @@ func (c *changes) send() {
 	if c.err == nil && !current {
 		c.err = errFenced
 	}
-}
-
-func (s *pgStore) rememberChunks(id uint64, count uint32) {
-	s.chunkCountsMu.Lock()
-	defer s.chunkCountsMu.Unlock()
-	s.chunkCounts[id] = count
-}
-
-func (s *pgStore) chunksOf(id uint64) uint32 {
-	s.chunkCountsMu.Lock()
-	defer s.chunkCountsMu.Unlock()
-	return max(1, s.chunkCounts[id])
-}
-
-func (s *pgStore) forgetChunks(id uint64) {
-	s.chunkCountsMu.Lock()
-	defer s.chunkCountsMu.Unlock()
-	delete(s.chunkCounts, id)
 }

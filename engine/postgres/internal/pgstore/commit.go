@@ -69,12 +69,12 @@ func (s *pgStore) Apply(batch *store.Batch) error {
 func (s *pgStore) conclude(batch *store.Batch, err error) error {
 	if undone, is := errors.AsType[*rolledBack](err); is && s.CheckLease() == nil {
 		for _, body := range batch.Bodies {
-			s.forgetChunks(body.ID)
+			s.chunks.Forget(body.ID)
 		}
 		return fmt.Errorf("%w: PostgreSQL %s; free some space on the database's disk, or get some messages and vacuum", store.ErrFull, undone.message)
 	}
 	for _, id := range batch.DroppedBodies {
-		s.forgetChunks(id)
+		s.chunks.Forget(id)
 	}
 	return s.fail(err)
 }

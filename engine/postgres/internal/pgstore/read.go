@@ -79,11 +79,11 @@ func (r reader) bodyIDs(visit func(id uint64) error) error {
 	})
 }
 
-func (r reader) chunkCounts(into map[uint64]uint32) error {
+func (r reader) chunkCounts(into *store.ChunkCounts) error {
 	from, below := prefixRange(countPrefix)
 	return r.scan("key, value", from, below, func(row [][]byte) error {
 		id, err := idIn(row[0])
-		into[id] = min(uint32(number(row[1])), chunkCount(maxBodyLength))
+		into.Remember(id, min(uint32(number(row[1])), chunkCount(maxBodyLength)))
 		return err
 	})
 }

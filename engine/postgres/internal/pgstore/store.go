@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/emcue-mq/emcue/engine/internal/store"
 )
@@ -21,20 +20,18 @@ type pgStore struct {
 	// pool has a place for each session, which is nil until it is needed.
 	pool chan *conn
 
-	// chunkCounts has each body of more than one chunk, so that dropping a body needs no read.
-	chunkCountsMu sync.Mutex
-	chunkCounts   map[uint64]uint32
+	chunks store.ChunkCounts
 }
 
 // openTable calls lastStep when the store is closed, or if it cannot be opened.
 func openTable(l *lease, table string, lastStep func() error) (*pgStore, error) {
-	s := &pgStore{lease: l, table: table, lastStep: lastStep, pool: make(chan *conn, maxPooled), chunkCounts: map[uint64]uint32{}}
+	s := &pgStore{lease: l, table: table, lastStep: lastStep, pool: make(chan *conn, maxPooled)}
 	for range maxPooled {
 		s.pool <- nil
 	}
 	var err error
 	if s.committer.writer, err = l.connect(); err == nil {
-		err = reader{s.committer.writer, table}.chunkCounts(s.chunkCounts)
+		err = reader{s.committer.writer, table}.chunkCounts(&s.chunks)
 	}
 	if err != nil {
 		return nil, cmp.Or(s.Close(), tableLost(err, table))
