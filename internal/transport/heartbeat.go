@@ -54,9 +54,9 @@ func silenceLimit(interval int32) time.Duration {
 	return time.Duration(int64(interval)+min(int64(interval), 60)) * HeartbeatUnit
 }
 
-// Timing is one end's timing. Its zero value has no heartbeats.
+// Timing says when one end sends heartbeats, and when it gives up. Its zero value has no heartbeats.
 type Timing struct {
-	// period is between looks at the connection, gap is the quiet after which a heartbeat is sent, and limit the other end's time.
+	// period is between looks at the connection, gap is the quiet after which a heartbeat is sent, and Limit the other end's time.
 	period, gap, Limit time.Duration
 }
 

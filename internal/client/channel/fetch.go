@@ -13,11 +13,9 @@ import (
 	"os"
 	"regexp"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
@@ -80,28 +78,12 @@ func (r *Route) readURL(location string) (data []byte, err error) {
 			return nil, err
 		}
 		err = errors.New("the library panicked; EMCUE_LOG shows where") // unless the download returns
-		await(r.host, func() { data, err = download(location, trusted, cmp.Or(r.settings.connectTimeout, downloadTimeout)) })
+		dial.Await(r.host, func() { data, err = download(location, trusted, cmp.Or(r.settings.connectTimeout, downloadTimeout)) })
 		return data, err
 	}
 	return nil, errors.New("give a path, or a file, http or https URL")
 }
 
-// await waits through the host, so that a C program still gets its signals.
-func await(host dial.Host, work func()) {
-	var done atomic.Bool
-	parker := host.NewParker()
-	finish := func() {
-		done.Store(true)
-		parker.Unpark()
-	}
-	go panics.Guard(func() {
-		work()
-		finish()
-	}, finish)()
-	for !done.Load() {
-		parker.Park(time.Time{})
-	}
-}
 
 // download trusts the system's authorities if trusted is nil.
 func download(location string, trusted *x509.CertPool, timeout time.Duration) ([]byte, error) {

@@ -56,8 +56,8 @@ func (l *Link) putOnChannel(call *wire.PutCall) mq.Result {
 	if result := wire.CheckChannelLength(len(call.Body)+mq.PropertiesLength(call.Properties), l.channel.MaxMsgLength); result.Failed() {
 		return result
 	}
-	kind := kindOf(call)
-	if credit := l.pipeline[kind]; credit != nil && credit.Puts > 0 && call.Records == nil && (call.OD == nil || call.OD.RecsPresent == 0) {
+	kind, toList := kindOf(call), call.Records != nil || call.OD != nil && call.OD.RecsPresent != 0
+	if credit := l.pipeline[kind]; credit != nil && credit.Puts > 0 && !toList {
 		return l.putOneWay(call, credit)
 	}
 	msgID := call.MD.MsgID
@@ -74,10 +74,6 @@ func (l *Link) putOnChannel(call *wire.PutCall) mq.Result {
 }
 
 func (l *Link) putOneWay(call *wire.PutCall, credit *credited) mq.Result {
-	l.lastID++
-	if ended := l.ended.Load(); ended != nil {
-		return *ended
-	}
 	credit.Puts--
 	options := call.PMO.Options
 	if credit.newMsgID {
@@ -87,11 +83,10 @@ func (l *Link) putOneWay(call *wire.PutCall, credit *credited) mq.Result {
 		call.MD.CorrelID = credit.nextID()
 	}
 	call.PMO.Options &^= mq.MQPMO_NEW_MSG_ID | mq.MQPMO_NEW_CORREL_ID
-	limit := protocol.CallLimit(l.channel)
-	frame, err := protocol.Put.EncodeCall(&l.coder, protocol.Header{Kind: protocol.KindOneWay, ID: l.lastID}, call, limit)
+	frame, result := encode(l, protocol.Put, protocol.Header{Kind: protocol.KindOneWay}, call)
 	call.PMO.Options, call.PMO.ResolvedQName, call.PMO.ResolvedQMgrName = options, credit.qName, credit.qmgrName
-	if err != nil {
-		return unsendable(err, limit)
+	if result.Failed() {
+		return result
 	}
 	if err := l.carrier.send(frame); err != nil {
 		return l.end(err.Error())

@@ -4,8 +4,11 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"sync/atomic"
 	"syscall"
+	"time"
 
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/transport/spin"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -45,4 +48,22 @@ func (GoHost) NewParker() wire.Parker { return wire.NewParker() }
 func (GoHost) Yield() {
 	runtime.Gosched()
 	spin.YieldThread()
+}
+
+// Await runs work on another goroutine and waits through the host, so that a C program still gets its signals.
+// It also returns if work panics.
+func Await(host Host, work func()) {
+	var done atomic.Bool
+	parker := host.NewParker()
+	finish := func() {
+		done.Store(true)
+		parker.Unpark()
+	}
+	go panics.Guard(func() {
+		work()
+		finish()
+	}, finish)()
+	for !done.Load() {
+		parker.Park(time.Time{})
+	}
 }

@@ -54,22 +54,33 @@ func (l *Link) connect(call *wire.ConnectCall) mq.Result {
 	return result
 }
 
-// invoke makes one round trip.
-func invoke[C any](ctx context.Context, l *Link, v protocol.Verb[C], call *C) mq.Result {
+// encode gives a call the next id, and returns its frame. The result fails if the call cannot be sent.
+func encode[C any](l *Link, v protocol.Verb[C], h protocol.Header, call *C) ([]byte, mq.Result) {
 	l.lastID++ // even if the call is not sent, so that a Break names no earlier one
 	if ended := l.ended.Load(); ended != nil {
-		return *ended
+		return nil, *ended
 	}
-	h, limit := protocol.Header{Kind: protocol.KindCall, ID: l.lastID}, protocol.CallLimit(l.channel)
-	if ctx.Done() != nil {
-		h.Flags = protocol.FlagCancellable
-	}
+	limit := protocol.CallLimit(l.channel)
 	if v.Code == protocol.Connect.Code {
 		limit = protocol.MaxConnectPayload
 	}
+	h.ID = l.lastID
 	frame, err := v.EncodeCall(&l.coder, h, call, limit)
 	if err != nil {
-		return unsendable(err, limit)
+		return nil, mq.Failf(mq.MQRC_DATA_LENGTH_ERROR, "the call cannot be sent: %v, such as %d bytes in all", err, limit)
+	}
+	return frame, mq.OK
+}
+
+// invoke makes one round trip.
+func invoke[C any](ctx context.Context, l *Link, v protocol.Verb[C], call *C) mq.Result {
+	h := protocol.Header{Kind: protocol.KindCall}
+	if ctx.Done() != nil {
+		h.Flags = protocol.FlagCancellable
+	}
+	frame, result := encode(l, v, h, call)
+	if result.Failed() {
+		return result
 	}
 	payload, err := l.carrier.exchange(ctx, frame)
 	if err != nil {
@@ -83,10 +94,6 @@ func invoke[C any](ctx context.Context, l *Link, v protocol.Verb[C], call *C) mq
 		l.lastWhy = l.result.Why
 	}
 	return l.result
-}
-
-func unsendable(err error, limit int) mq.Result {
-	return mq.Failf(mq.MQRC_DATA_LENGTH_ERROR, "the call cannot be sent: %v, such as %d bytes in all", err, limit)
 }
 
 // end closes the connection for the first cause given, and returns the answer to calls from now on.

@@ -10,7 +10,6 @@ import (
 	"io"
 	"net"
 	"strconv"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -107,28 +106,9 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall
 	return link, result
 }
 
-// openTCP connects on another goroutine and waits through the host, so that a C program still gets its signals.
 func openTCP(ctx context.Context, host Host, to Endpoint) (io.ReadWriteCloser, error) {
-	var (
-		fd     int
-		err    error
-		done   atomic.Bool
-		parker = host.NewParker()
-	)
-	finish := func() {
-		done.Store(true)
-		parker.Unpark()
-	}
-	go panics.Guard(func() {
-		fd, err = connectTCP(ctx, to)
-		finish()
-	}, func() {
-		err = errPanicked
-		finish()
-	})()
-	for !done.Load() {
-		parker.Park(time.Time{})
-	}
+	fd, err := -1, errPanicked // unless the connect returns
+	Await(host, func() { fd, err = connectTCP(ctx, to) })
 	if err != nil {
 		return nil, err
 	}

@@ -36,11 +36,11 @@ func (d *dispatcher) connect(engine wire.Engine, peer wire.Peer, h protocol.Head
 	}
 	d.current = h
 	reply, err = protocol.Connect.Answer(&d.coder, h, payload, new(wire.ConnectCall), func(call *wire.ConnectCall) mq.Result {
+		call.Capabilities &= wire.AllCapabilities
+		d.agreed = call.Capabilities
 		if (call.Channel == nil) != (peer.Network == nil) {
 			return mq.Fail(mq.MQRC_CHANNEL_CONFIG_ERROR, "a connection names a channel if it comes through a listener, and not otherwise")
 		}
-		call.Capabilities &= wire.AllCapabilities
-		d.agreed = call.Capabilities
 		replaced := resumables.takeOver(engine, call.Channel)
 		link, result := engine.Connect(call, peer)
 		if result.Failed() {

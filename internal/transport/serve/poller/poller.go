@@ -108,7 +108,8 @@ func (p *poller) join(c *Conn) (err error) {
 		capacity.ProvideForPollers()
 		go panics.GuardEngine(p.run)()
 	}
-	for p.lastID++; p.conns[p.lastID] != nil; { // it has wrapped round
+	p.lastID++
+	for p.conns[p.lastID] != nil { // it has wrapped round
 		p.lastID++
 	}
 	c.id = p.lastID
