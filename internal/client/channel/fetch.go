@@ -84,7 +84,6 @@ func (r *Route) readURL(location string) (data []byte, err error) {
 	return nil, errors.New("give a path, or a file, http or https URL")
 }
 
-
 // download trusts the system's authorities if trusted is nil.
 func download(location string, trusted *x509.CertPool, timeout time.Duration) ([]byte, error) {
 	client := http.Client{
