@@ -45,19 +45,23 @@ type request struct {
 // handler does one command, wholly or not at all. A DISPLAY returns at least one object, and any other command none.
 type handler func(*request) ([]*attr.Object, mq.Result)
 
+// objectHandlers serve, by verb, each type of object in the catalog that has no handler of its own.
+var objectHandlers = map[string]handler{"DEFINE": action(defineObject), "ALTER": action(alterObject), "DELETE": action(deleteObject), "DISPLAY": displayObjects}
+
+func init() {
+	for _, form := range admin.Forms {
+		if handlers[form.Code] == nil && len(form.Kinds) > 0 && form.Kinds[0].Class() != 0 {
+			handlers[form.Code] = objectHandlers[form.Verb]
+		}
+	}
+}
+
+// handlers are by the code of a command's form.
 var handlers = map[int32]handler{
-	mq.MQCMD_CHANGE_Q_MGR:  action(alterQMgr),
-	mq.MQCMD_INQUIRE_Q_MGR: displayObjects,
+	mq.MQCMD_CHANGE_Q_MGR: action(alterQMgr),
 
-	mq.MQCMD_CREATE_Q:  action(defineObject),
-	mq.MQCMD_CHANGE_Q:  action(alterObject),
-	mq.MQCMD_DELETE_Q:  action(deleteObject),
-	mq.MQCMD_INQUIRE_Q: displayObjects,
-	mq.MQCMD_CLEAR_Q:   action(func(r *request) mq.Result { return r.manager.Clear(r.Name) }),
+	mq.MQCMD_CLEAR_Q: action(func(r *request) mq.Result { return r.manager.Clear(r.Name) }),
 
-	mq.MQCMD_CREATE_TOPIC:       action(defineObject),
-	mq.MQCMD_CHANGE_TOPIC:       action(alterObject),
-	mq.MQCMD_DELETE_TOPIC:       action(deleteObject),
 	mq.MQCMD_INQUIRE_TOPIC:      displayTopics,
 	mq.MQCMD_CLEAR_TOPIC_STRING: action(func(r *request) mq.Result { return r.manager.Broker.ClearRetained(r.Name) }),
 
@@ -83,44 +87,16 @@ var handlers = map[int32]handler{
 	mq.MQCMD_SUSPEND_Q_MGR_CLUSTER: action(changeMembership),
 	mq.MQCMD_RESUME_Q_MGR_CLUSTER:  action(changeMembership),
 
-	mq.MQCMD_CREATE_NAMELIST:  action(defineObject),
-	mq.MQCMD_CHANGE_NAMELIST:  action(alterObject),
-	mq.MQCMD_DELETE_NAMELIST:  action(deleteObject),
-	mq.MQCMD_INQUIRE_NAMELIST: displayObjects,
-
-	mq.MQCMD_CREATE_PROCESS:  action(defineObject),
-	mq.MQCMD_CHANGE_PROCESS:  action(alterObject),
-	mq.MQCMD_DELETE_PROCESS:  action(deleteObject),
-	mq.MQCMD_INQUIRE_PROCESS: displayObjects,
-
-	mq.MQCMD_CREATE_LISTENER:         action(defineObject),
-	mq.MQCMD_CHANGE_LISTENER:         action(alterObject),
 	mq.MQCMD_DELETE_LISTENER:         action(deleteListener),
-	mq.MQCMD_INQUIRE_LISTENER:        displayObjects,
 	mq.MQCMD_START_CHANNEL_LISTENER:  action(startListener),
 	mq.MQCMD_STOP_CHANNEL_LISTENER:   action(stopListener),
 	mq.MQCMD_INQUIRE_LISTENER_STATUS: displayListenerStatus,
 
-	mq.MQCMD_CREATE_AUTH_INFO:  action(defineObject),
-	mq.MQCMD_CHANGE_AUTH_INFO:  action(alterObject),
-	mq.MQCMD_DELETE_AUTH_INFO:  action(deleteObject),
-	mq.MQCMD_INQUIRE_AUTH_INFO: displayObjects,
-
-	mq.MQCMD_CREATE_COMM_INFO:  action(defineObject),
-	mq.MQCMD_CHANGE_COMM_INFO:  action(alterObject),
-	mq.MQCMD_DELETE_COMM_INFO:  action(deleteObject),
-	mq.MQCMD_INQUIRE_COMM_INFO: displayObjects,
-
-	mq.MQCMD_CREATE_SERVICE:         action(defineObject),
-	mq.MQCMD_CHANGE_SERVICE:         action(alterObject),
 	mq.MQCMD_DELETE_SERVICE:         action(deleteService),
-	mq.MQCMD_INQUIRE_SERVICE:        displayObjects,
 	mq.MQCMD_START_SERVICE:          action(startService),
 	mq.MQCMD_STOP_SERVICE:           action(stopService),
 	mq.MQCMD_INQUIRE_SERVICE_STATUS: displayServiceStatus,
 
-	mq.MQCMD_CREATE_CHANNEL:         action(defineObject),
-	mq.MQCMD_CHANGE_CHANNEL:         action(alterObject),
 	mq.MQCMD_DELETE_CHANNEL:         action(deleteChannel),
 	mq.MQCMD_INQUIRE_CHANNEL:        displayChannels,
 	mq.MQCMD_START_CHANNEL:          action(startChannel),

@@ -141,3 +141,13 @@ func Decode(response string, answer any) error {
 	}
 	return nil
 }
+
+// SendOnce connects, sends one command and disconnects.
+func (t Target) SendOnce(command string) (wire.CommandCall, mq.Result) {
+	connection, result := t.Connect()
+	if result.Failed() {
+		return wire.CommandCall{}, result
+	}
+	defer connection.Close()
+	return connection.Send(command)
+}

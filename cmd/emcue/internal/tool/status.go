@@ -15,7 +15,7 @@ const (
 	StatusFailed = 1
 	StatusUsage  = 2
 	// As in grep(1), a script can tell the answer no, which is StatusFailed, from a failure to answer.
-	StatusNoAnswer = 2
+	statusNoAnswer = 2
 	// statusClosedPipe is what a shell reports for any other program whose reader has gone.
 	statusClosedPipe = 128 + int(syscall.SIGPIPE)
 )
@@ -53,7 +53,7 @@ func Answering(commands ...*cobra.Command) []*cobra.Command {
 			case errors.Is(err, syscall.EPIPE):
 				return Exit{Status: statusClosedPipe}
 			default:
-				return Exit{StatusNoAnswer, err}
+				return Exit{statusNoAnswer, err}
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/emcue-mq/emcue/internal/client"
+	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -112,4 +113,16 @@ func readJSON(r *http.Request, limit int, hold func(int) *Problem, value any) *P
 		return Problemf(http.StatusBadRequest, "", "Unable to parse the request data: %v.", err).Fix("Correct the JSON.")
 	}
 	return nil
+}
+
+// NewHandle returns a message handle with some properties, which ends with the connection. validation is an MQCMHO option.
+func (c *Caller) NewHandle(validation int32, properties ...mq.Property) (handle mq.Hmsg, result mq.Result) {
+	result = client.CreateHandle(client.AnyThread, c.Conn, new(mq.NewHandleOptions(mq.MQCMHO_STRUC_ID, validation)), &handle)
+	for i := 0; i < len(properties) && !result.Failed(); i++ {
+		p := &properties[i]
+		smpo := mq.SMPO{HandleOptions: mq.NewHandleOptions(mq.MQSMPO_STRUC_ID, mq.MQSMPO_SET_FIRST), ValueEncoding: mq.MQENC_NATIVE, ValueCCSID: charset.UTF8}
+		pd := mq.PD{HandleOptions: mq.NewHandleOptions(mq.MQPD_STRUC_ID, mq.MQPD_NONE), Support: mq.MQPD_SUPPORT_OPTIONAL, CopyOptions: mq.MQCOPY_DEFAULT}
+		result = client.SetProperty(client.AnyThread, c.Conn, handle, &smpo, mq.VarString{Text: p.Name, CCSID: charset.UTF8}, &pd, p.Type, client.ArrayOf(p.Value))
+	}
+	return handle, result
 }

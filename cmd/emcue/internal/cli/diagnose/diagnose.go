@@ -3,18 +3,17 @@ package diagnose
 
 import (
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/diagnose/doctor"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // Commands returns the commands, in the order for help.
 func Commands() []*cobra.Command {
-	reports := tool.Answering(whyCommand(), topicsCommand(), subsCommand(), auditCommand())
-	return slices.Concat([]*cobra.Command{doctorCommand()}, reports, []*cobra.Command{traceCommand(), faultCommand()})
+	return append(tool.Answering(doctor.Command(), whyCommand(), topicsCommand(), subsCommand(), auditCommand()), traceCommand(), faultCommand())
 }
 
 // reportFlags holds the flags of every command that shows a report.

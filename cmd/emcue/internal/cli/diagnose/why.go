@@ -128,11 +128,11 @@ func (w *why) latest(command *cobra.Command) error {
 func script(command *cobra.Command, fix *report.Fix) func(*page) {
 	return func(p *page) {
 		if fix == nil {
-			command.PrintErrf("%s: there is nothing to grant\n", command.CommandPath())
+			tool.Note(command, "there is nothing to grant")
 			return
 		}
 		if fix.Warning != "" {
-			command.PrintErrf("%s: warning: %s\n", command.CommandPath(), fix.Warning)
+			tool.Note(command, "warning: "+fix.Warning)
 			p.line("* Warning: %s", fix.Warning)
 		}
 		p.commands("", fix.MQSC)

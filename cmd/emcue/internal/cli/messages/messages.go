@@ -52,7 +52,7 @@ func interruptible() (context.Context, func()) {
 
 // note writes a line to standard error.
 func (s *session) note(format string, args ...any) {
-	s.command.PrintErrf("%s: %s\n", s.command.CommandPath(), fmt.Sprintf(format, args...))
+	tool.Note(s.command, fmt.Sprintf(format, args...))
 }
 
 // chat is note for what only a person at a terminal wants to read.

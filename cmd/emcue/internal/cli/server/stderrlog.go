@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -62,6 +63,9 @@ func (write impatient) Write(p []byte) (int, error) {
 	}
 }
 
+// announcedEntries are the log's start, end and failure of a queue manager, which serve announces itself.
+var announcedEntries = []string{"AMQ8003I", "AMQ8004I", "AMQ6119S"}
+
 // textHandler shows an entry as one line, with its advice indented below. The engine has made the text printable.
 type textHandler struct{ out io.Writer }
 
@@ -70,13 +74,12 @@ func (h textHandler) WithAttrs([]slog.Attr) slog.Handler     { return h }
 func (h textHandler) WithGroup(string) slog.Handler          { return h }
 
 func (h textHandler) Handle(_ context.Context, record slog.Record) error {
-	if id, _, _ := strings.Cut(record.Message, ":"); id == "AMQ8003I" || id == "AMQ8004I" || id == "AMQ6119S" {
-		return nil // serve announces its start, end and failure itself
-	}
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "%s %s\n", record.Time.UTC().Format(logTimeLayout), record.Message)
 	for a := range record.Attrs {
 		switch {
+		case a.Key == "ibm_messageId" && slices.Contains(announcedEntries, a.Value.String()):
+			return nil
 		case a.Key == "explanation" || a.Key == "action":
 			fmt.Fprintf(&text, "  %s\n", strings.ReplaceAll(a.Value.String(), "\n", "\n  "))
 		case !strings.HasPrefix(a.Key, "ibm_"):

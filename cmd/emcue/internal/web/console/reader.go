@@ -19,11 +19,11 @@ type reader struct {
 	gmo mq.GMO
 }
 
-func newReader(ctx context.Context, caller *web.Caller) (*reader, mq.Result) {
-	r := &reader{ctx: ctx, conn: caller.Conn, gmo: mq.DefaultGMO()}
+func newReader(ctx context.Context, caller *web.Caller) (r *reader, result mq.Result) {
+	r = &reader{ctx: ctx, conn: caller.Conn, gmo: mq.DefaultGMO()}
 	r.gmo.Version, r.gmo.MatchOptions, r.gmo.WaitInterval = mq.MQGMO_VERSION_4, mq.MQMO_NONE, mq.MQWI_UNLIMITED
-	options := mq.NewHandleOptions(mq.MQCMHO_STRUC_ID, mq.MQCMHO_NO_VALIDATION)
-	return r, client.CreateHandle(client.AnyThread, r.conn, &options, &r.gmo.MsgHandle)
+	r.gmo.MsgHandle, result = caller.NewHandle(mq.MQCMHO_NO_VALIDATION)
+	return r, result
 }
 
 func browserOf(ctx context.Context, caller *web.Caller, queue string) (*reader, *web.Problem) {

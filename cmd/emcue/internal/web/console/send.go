@@ -51,8 +51,13 @@ func send(r *http.Request, caller *web.Caller) (any, *web.Problem) {
 			pmo.Options |= mq.MQPMO_RETAIN
 		}
 	}
-	result := form.setProperties(caller.Conn, &pmo.NewMsgHandle)
+	var properties []mq.Property
+	for _, p := range form.Properties {
+		properties = append(properties, mq.Property{Name: p[0], Type: mq.MQTYPE_STRING, Value: []byte(p[1])})
+	}
+	handle, result := caller.NewHandle(mq.MQCMHO_DEFAULT_VALIDATION, properties...)
 	if !result.Failed() {
+		pmo.NewMsgHandle = handle
 		result = client.Put1(client.AnyThread, caller.Conn, &od, &md, &pmo, client.ArrayOf([]byte(form.Body)))
 	}
 	if result.Failed() {
@@ -98,16 +103,4 @@ func (form *outgoing) descriptor() (mq.MD, *web.Problem) {
 		md.Persistence = map[bool]int32{true: mq.MQPER_PERSISTENT, false: mq.MQPER_NOT_PERSISTENT}[*form.Persistent]
 	}
 	return md, nil
-}
-
-func (form *outgoing) setProperties(conn mq.Hconn, handle *mq.Hmsg) mq.Result {
-	options := mq.NewHandleOptions(mq.MQCMHO_STRUC_ID, mq.MQCMHO_DEFAULT_VALIDATION)
-	result := client.CreateHandle(client.AnyThread, conn, &options, handle)
-	for i := 0; i < len(form.Properties) && !result.Failed(); i++ {
-		name, value := form.Properties[i][0], form.Properties[i][1]
-		smpo := mq.SMPO{HandleOptions: mq.NewHandleOptions(mq.MQSMPO_STRUC_ID, mq.MQSMPO_SET_FIRST), ValueEncoding: mq.MQENC_NATIVE, ValueCCSID: charset.UTF8}
-		pd := mq.PD{HandleOptions: mq.NewHandleOptions(mq.MQPD_STRUC_ID, mq.MQPD_NONE), Support: mq.MQPD_SUPPORT_OPTIONAL, CopyOptions: mq.MQCOPY_DEFAULT}
-		result = client.SetProperty(client.AnyThread, conn, *handle, &smpo, mq.VarString{Text: name}, &pd, mq.MQTYPE_STRING, client.ArrayOf([]byte(value)))
-	}
-	return result
 }

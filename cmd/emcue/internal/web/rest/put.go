@@ -89,14 +89,7 @@ func (c *call) readMessage() (m *message, problem *web.Problem) {
 }
 
 // newHandle returns a message handle, which ends with the connection. The properties have been checked, or are JMS's own.
-func (c *call) newHandle(properties []mq.Property) (handle mq.Hmsg, _ *web.Problem) {
-	options := mq.NewHandleOptions(mq.MQCMHO_STRUC_ID, mq.MQCMHO_NO_VALIDATION)
-	result := client.CreateHandle(client.AnyThread, c.Conn, &options, &handle)
-	for i := 0; i < len(properties) && !result.Failed(); i++ {
-		p := &properties[i]
-		smpo := mq.SMPO{HandleOptions: mq.NewHandleOptions(mq.MQSMPO_STRUC_ID, mq.MQSMPO_SET_FIRST), ValueEncoding: mq.MQENC_NATIVE, ValueCCSID: charset.UTF8}
-		pd := mq.PD{HandleOptions: mq.NewHandleOptions(mq.MQPD_STRUC_ID, mq.MQPD_NONE), Support: mq.MQPD_SUPPORT_OPTIONAL, CopyOptions: mq.MQCOPY_DEFAULT}
-		result = client.SetProperty(client.AnyThread, c.Conn, handle, &smpo, mq.VarString{Text: p.Name, CCSID: charset.UTF8}, &pd, p.Type, client.ArrayOf(p.Value))
-	}
+func (c *call) newHandle(properties []mq.Property) (mq.Hmsg, *web.Problem) {
+	handle, result := c.NewHandle(mq.MQCMHO_NO_VALIDATION, properties...)
 	return handle, refused(result)
 }

@@ -2,10 +2,13 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/install"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
@@ -20,15 +23,31 @@ type doctor struct {
 	outputError error
 }
 
-// Examine writes its findings to out, and returns how many of them are problems.
-func Examine(target tool.Target, out io.Writer) (problems int, err error) {
+// Command returns emcue doctor. Its answer is no if it finds a problem.
+func Command() *cobra.Command {
+	var flags tool.Flags
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check that a program started here would find emcue's library and a queue manager",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return examine(command, &flags) },
+	}
+	flags.AddTo(command)
+	return command
+}
+
+func examine(command *cobra.Command, flags *tool.Flags) error {
+	target, err := flags.Target(command)
+	if err != nil {
+		return err
+	}
 	installation, err := install.Find()
 	if err != nil {
-		return 0, err
+		return err
 	}
 	workingFolder, _ := os.Getwd() // a folder that has gone holds no Node package
 	target.AsProgram = true
-	d := &doctor{getenv: os.Getenv, out: out}
+	d := &doctor{getenv: os.Getenv, out: command.OutOrStdout()}
 	d.checkInstallation(installation)
 	d.checkLibraries(systemPlaces, workingFolder, installation.HasLibrary())
 	d.checkVariables()
@@ -42,12 +61,13 @@ func Examine(target tool.Target, out io.Writer) (problems int, err error) {
 	switch d.problems {
 	case 0:
 		d.say("", "All is well.")
+		return d.outputError
 	case 1:
 		d.say("", "One problem.")
 	default:
 		d.say("", fmt.Sprintf("%d problems.", d.problems))
 	}
-	return d.problems, d.outputError
+	return cmp.Or(d.outputError, tool.ErrNo)
 }
 
 func (d *doctor) well(format string, args ...any) { d.say("ok", fmt.Sprintf(format, args...)) }

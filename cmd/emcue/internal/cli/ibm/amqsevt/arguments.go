@@ -4,10 +4,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 )
 
 const usage = `Usage: amqsevt [-m QMgrName] [-q Queue]... [-w Seconds] [-b] [-c] [-u User] [-d] [-o json|json_compact|json_array]
@@ -44,14 +45,12 @@ type options struct {
 func parseArguments(args []string) (options, error) {
 	o := options{wait: forEver}
 	flags := flag.NewFlagSet("amqsevt", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	flags.StringVar(&o.qmgr, "m", "", "")
 	flags.StringVar(&o.format, "o", "text", "")
 	flags.StringVar(&o.user, "u", "", "")
 	flags.BoolVar(&o.client, "c", false, "")
 	flags.BoolVar(&o.browse, "b", false, "")
 	flags.BoolVar(&o.constants, "d", false, "")
-	help := flags.Bool("?", false, "")
 	flags.Func("q", "", func(name string) error {
 		if !slices.Contains(o.queues, name) {
 			o.queues = append(o.queues, name)
@@ -66,13 +65,9 @@ func parseArguments(args []string) (options, error) {
 		o.wait = time.Duration(seconds) * time.Second
 		return nil
 	})
-	switch err := flags.Parse(args); {
+	switch err := ibm.ParseFlags(flags, args); {
 	case err != nil:
 		return o, err
-	case *help:
-		return o, flag.ErrHelp
-	case flags.NArg() > 0:
-		return o, fmt.Errorf("%q follows no flag", flags.Arg(0))
 	case !slices.Contains([]string{"text", "json", "json_compact", "json_array"}, o.format):
 		return o, errors.New("-o takes json, json_compact or json_array")
 	case len(o.queues) > maxQueues:

@@ -55,12 +55,7 @@ func send(qmgr, command string) (string, error) {
 	if _, fault := mqsc.Parse(command); fault != nil {
 		return "", ibm.BadArguments.Becausef("a name is too long, or there are too many")
 	}
-	var call wire.CommandCall
-	connection, result := tool.Target{QMgr: qmgr}.Connect()
-	if !result.Failed() {
-		defer connection.Close()
-		call, result = connection.Send(command)
-	}
+	call, result := tool.Target{QMgr: qmgr}.SendOnce(command)
 	if result.Failed() {
 		return "", refusalFor(result.Reason).Becausef("%s", result.Why)
 	}

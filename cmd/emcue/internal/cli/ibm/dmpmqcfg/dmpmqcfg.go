@@ -32,7 +32,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 				return ibm.BadParameter.Status
 			}
 		}
-		call, result := send(options)
+		call, result := options.target.SendOnce(options.command)
 		if result.Failed() {
 			complain("%s", tool.Refusal(result, options.target.QMgr))
 			return statusFor(result.Reason)
@@ -58,15 +58,6 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return ibm.Unexpected.Status
 	}
 	return 0
-}
-
-func send(options options) (wire.CommandCall, mq.Result) {
-	connection, result := options.target.Connect()
-	if result.Failed() {
-		return wire.CommandCall{}, result
-	}
-	defer connection.Close()
-	return connection.Send(options.command)
 }
 
 func statusFor(reason int32) int {

@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/mqi"
 )
@@ -47,9 +48,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		m.complain(fmt.Errorf("%w\n%s", err, strings.TrimSpace(usage)))
 		return statusNotRun
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := tool.Interruptible(os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends even a stuck write
 	connection, err := m.connect()
 	if err != nil {
 		m.complain(err)
@@ -78,19 +78,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 func (m *monitor) parse(args []string) error {
 	flags := flag.NewFlagSet("runmqtrm", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	flags.StringVar(&m.qmgr, "m", "", "")
 	flags.StringVar(&m.initQ, "q", "SYSTEM.DEFAULT.INITIATION.QUEUE", "")
-	help := flags.Bool("?", false, "")
-	switch err := flags.Parse(args); {
-	case err != nil:
-		return err
-	case *help:
-		return flag.ErrHelp
-	case flags.NArg() > 0:
-		return fmt.Errorf("%q follows no flag", flags.Arg(0))
-	}
-	return nil
+	return ibm.ParseFlags(flags, args)
 }
 
 func (m *monitor) connect() (mqi.MQQueueManager, error) {
