@@ -3,6 +3,7 @@ package describe
 import (
 	"bytes"
 	"fmt"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/emcue-mq/emcue/internal/format/charset"
@@ -36,7 +37,7 @@ func (d *decoder) body(description header.Description, data []byte, limit int) *
 	}
 	// Many programs put text with no Format, so the data itself may show that it is text.
 	declared := description.Is(mq.MQFMT_STRING)
-	if !result.Failed() && (declared && utf8.Valid(text) || IsText(text)) {
+	if !result.Failed() && (declared && utf8.Valid(text) || Guess(text) == PlainText) {
 		b.Text, b.Shown = string(text), len(whole)
 		return b
 	}
@@ -47,5 +48,23 @@ func (d *decoder) body(description header.Description, data []byte, limit int) *
 	return b
 }
 
-// IsText is the guess at whether data with no Format is text: it is UTF-8, with no null.
-func IsText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
+// Content is what data with no Format seems to be.
+type Content int
+
+// The guesses. Text that has control characters is still sent as text, but is clearer to a reader in hexadecimal.
+const (
+	Binary Content = iota
+	TextWithControls
+	PlainText
+)
+
+// Guess takes UTF-8 with no null for text.
+func Guess(data []byte) Content {
+	switch {
+	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
+		return Binary
+	case bytes.ContainsFunc(data, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t' }):
+		return TextWithControls
+	}
+	return PlainText
+}

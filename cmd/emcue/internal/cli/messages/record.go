@@ -58,7 +58,7 @@ func (e *exact) UnmarshalJSON(text []byte) error {
 
 // suitsJSON reports whether data is text that escapes would at most about double, which bounds the length of a line.
 func suitsJSON(data []byte) bool {
-	if !describe.IsText(data) {
+	if describe.Guess(data) == describe.Binary {
 		return false
 	}
 	room := len(data) + 256
@@ -153,7 +153,7 @@ func decodeStrictly(text []byte, value any) error {
 // plainMessage is one with only data. Its format says whether that is text.
 func plainMessage(data []byte) *message {
 	m := &message{md: newMD(), data: data}
-	if describe.IsText(data) {
+	if describe.Guess(data) != describe.Binary {
 		mq.Pad(m.md.Format[:], mq.MQFMT_STRING)
 		m.md.CodedCharSetID = charset.UTF8
 	}
