@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/backup"
@@ -22,6 +23,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -35,6 +37,7 @@ type Cluster = link.Backend
 // Script is MQSC text. Its name appears in errors.
 type Script struct {
 	Name string
+	// Text is UTF-8, UTF-16 or Windows-1252, or in the CCSID that the variable MQCCSID states.
 	Text []byte
 	// Required makes a failed command stop the start, even if there is an OnSetupError.
 	Required bool
@@ -122,7 +125,11 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 		if script.Required {
 			onError = nil
 		}
-		if _, err := q.commands.RunScript(q.manager.Owner, script.Name, script.Text, onError); err != nil {
+		decoded, err := text.Decode(script.Text, os.Getenv(text.CCSIDVariable))
+		if err != nil {
+			return fmt.Errorf("%s: %w", script.Name, err)
+		}
+		if _, err := q.commands.RunScript(q.manager.Owner, script.Name, []byte(decoded), onError); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,27 @@
-// Package metrics writes a queue manager's figures in Prometheus's text format, under the names and labels of IBM's mq_prometheus.
+// Package metrics holds the figures that a queue manager counts, which EMCUE METRICS returns as JSON.
 package metrics
 
-import "time"
+import (
+	"fmt"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/emcue-mq/emcue/internal/text"
+)
+
+// Label is users' text that becomes the value of a label.
+type Label string
+
+// MarshalText spells out the bytes that are not UTF-8, which would fail a whole scrape, and those that would act on a terminal.
+func (l Label) MarshalText() ([]byte, error) {
+	return []byte(text.Replace(string(l), "\n", func(character string) string {
+		if r, size := utf8.DecodeRuneInString(character); size > 1 && !unicode.IsControl(r) {
+			return character
+		}
+		return fmt.Sprintf(`\x%X`, character)
+	})), nil
+}
 
 // Flow counts messages, and the bytes of their bodies.
 type Flow struct{ Messages, Bytes int64 }
@@ -12,7 +32,8 @@ type Flows struct{ Persistent, NonPersistent Flow }
 // Messages counts both kinds.
 func (f *Flows) Messages() int64 { return f.Persistent.Messages + f.NonPersistent.Messages }
 
-func (f *Flows) bytes() int64 { return f.Persistent.Bytes + f.NonPersistent.Bytes }
+// Bytes counts both kinds.
+func (f *Flows) Bytes() int64 { return f.Persistent.Bytes + f.NonPersistent.Bytes }
 
 func (f *Flows) add(other *Flows, times int64) {
 	f.Persistent.Messages += times * other.Persistent.Messages
@@ -57,7 +78,8 @@ type Snapshot struct {
 
 // QMgr is the queue manager's own figures.
 type QMgr struct {
-	Name, Description, Host                                         string
+	Name                                                            string
+	Description, Host                                               Label
 	Status, CommandServer, Uptime, Connections, Listeners, Services int64
 	Publications, Copies                                            int64
 	// MemoryBudget and MemoryUsed are in bytes.
@@ -73,7 +95,8 @@ type Discards struct {
 
 // Queue is a local queue's.
 type Queue struct {
-	Name, Description, Cluster                                string
+	Name                                                      string
+	Description, Cluster                                      Label
 	Usage, Depth, MaxDepth, Inputs, Outputs, Uncommitted, Age int64
 	SincePut, SinceGet                                        int64
 	// RecentWait and LongerWait are in microseconds.
@@ -83,19 +106,21 @@ type Queue struct {
 
 // Topic is a topic string's. Published and Received are sums over its present publishers and subscribers.
 type Topic struct {
-	String                                                                      string
+	String                                                                      Label
 	Publishers, Subscribers, Published, Received, SincePublished, SinceReceived int64
 }
 
 // Subscription is a subscription's.
 type Subscription struct {
-	Name, ID, Topic           string
+	ID                        string
+	Name, Topic               Label
 	Type, Received, SinceLast int64
 }
 
 // Channel is one instance's, or a stopped channel's.
 type Channel struct {
-	Name, Description, Connection, Job, Cipher                       string
+	Name                                                             string
+	Description, Connection, Job, Cipher                             Label
 	Type, Status, Substate, Protocol, Started, SinceLast             int64
 	Instances, MaxInstances, MaxPerClient                            int64
 	Messages, BytesSent, BytesReceived, BuffersSent, BuffersReceived int64

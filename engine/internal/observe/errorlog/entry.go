@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 const (
@@ -49,26 +49,16 @@ func (e entry) identity() identity {
 	return identity(sum[:])
 }
 
-// line writes what cannot be shown as Go's escapes.
-func line(text string, limit int) string {
-	var out strings.Builder
-	for text != "" && out.Len() <= limit {
-		r, size := utf8.DecodeRuneInString(text)
-		if unicode.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
-			out.WriteString(text[:size])
-		} else {
-			out.WriteString(strings.Trim(strconv.Quote(text[:size]), `"`))
-		}
-		text = text[size:]
-	}
-	return cut(out.String(), limit)
+// line writes what cannot be shown as Go's escapes. It looks at little more than it keeps.
+func line(s string, limit int) string {
+	return cut(text.Escape(s[:min(len(s), limit+utf8.UTFMax)], ""), limit)
 }
 
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
+func cut(s string, limit int) string {
+	if len(s) <= limit {
+		return s
 	}
-	return strings.ToValidUTF8(text[:limit], "") + "..."
+	return strings.ToValidUTF8(s[:limit], "") + "..."
 }
 
 // source is the process that writes the log.

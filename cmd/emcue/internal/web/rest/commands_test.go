@@ -63,7 +63,7 @@ func TestRunCommandJSONKeepsValuesApart(t *testing.T) {
 	}
 }
 
-var exposition = regexp.MustCompile(`^(# HELP ibmmq_\w+ .+|# TYPE ibmmq_\w+ (gauge|counter)|(ibmmq_\w+\{(\w+="([^"\\\x00-\x1f]|\\["\\n])*",?)+\}) [0-9.]+)$`)
+var expositionLine = regexp.MustCompile(`^(# HELP ibmmq_\w+ .+|# TYPE ibmmq_\w+ (gauge|counter)|(ibmmq_\w+\{(\w+="([^"\\\x00-\x1f]|\\["\\n])*",?)+\}) [0-9.]+(e[-+]\d+)?)$`)
 
 func TestMetricsCountWithoutResetting(t *testing.T) {
 	t.Parallel()
@@ -88,7 +88,7 @@ func TestMetricsCountWithoutResetting(t *testing.T) {
 		`ibmmq_channel_status{channel="C",connname="-",description="-",jobname="-",rqmname="-",sslciph="-",type="SVRCONN",`+own+"6\n").Text
 	series := map[string]bool{}
 	for _, line := range strings.Split(strings.TrimSuffix(text, "\n"), "\n") {
-		parts := exposition.FindStringSubmatch(line)
+		parts := expositionLine.FindStringSubmatch(line)
 		if parts == nil || parts[3] != "" && series[parts[3]] {
 			t.Fatalf("malformed or repeated: %q", line)
 		}
