@@ -53,7 +53,7 @@ func open(name, password string) (*Repository, error) {
 		if err != nil {
 			return nil, err
 		}
-		password = strings.TrimRight(text.String(line), "\n")
+		password = strings.TrimRight(text.Unmarked(line), "\r\n")
 	}
 	var (
 		found contents

@@ -60,12 +60,6 @@ func Decode(data []byte, ccsid string) (string, error) {
 	return strings.Join(lines, "\n"), nil
 }
 
-// String is Decode where no CCSID is stated, as for a password's file.
-func String(data []byte) string {
-	decoded, _ := Decode(data, "") // only a CCSID can be wrong
-	return decoded
-}
-
 // Reader reads lines of UTF-8, UTF-16 or Windows-1252, or of a stated CCSID. It never waits for more than the line.
 type Reader struct {
 	source *bufio.Reader
