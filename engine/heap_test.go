@@ -173,6 +173,7 @@ func numbers(count int) string {
 
 // The heap includes the client's side of each handle, since both are in this process.
 func TestWhatAClientCanMultiplyStaysWithinTheBudget(t *testing.T) {
+	testkit.Long(t)
 	t.Setenv("EMCUE_MEMORY_LIMIT", "64M")
 	const budget = (64 - 32) << 20 * 45 / 100
 	const most = budget * 3 / 2 // the highest tier
