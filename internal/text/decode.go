@@ -33,7 +33,7 @@ const ByteOrderMark = '\ufeff'
 const endOfFileMark = '\x1a' // Ctrl-Z, from DOS
 
 // ErrInDoubt is the cause of a value that Check refuses.
-var ErrInDoubt = errors.New("a byte is not text in the encoding of the rest; save the file as UTF-8, or state its encoding in " +
+var ErrInDoubt = errors.New("a byte is not text in the file's encoding; save the file as UTF-8, or state its encoding in " +
 	CCSIDVariable + ", such as 1252, 850, or 1200 for UTF-16")
 
 // Check returns ErrInDoubt if s holds the trace of a byte that could not be read, or the nulls of unmarked UTF-16.
