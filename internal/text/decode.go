@@ -60,6 +60,13 @@ func Decode(data []byte, ccsid string) (string, error) {
 	return strings.Join(lines, "\n"), nil
 }
 
+// Unmarked obeys and drops a byte-order mark. Data with none keeps every byte, as a password must:
+// it is compared with what programs send, and with hashes that are already stored.
+func Unmarked(data []byte) string {
+	decoded, _, _ := transform.Bytes(unicodes.BOMOverride(transform.Nop), data) // none of these decoders fails
+	return string(decoded)
+}
+
 // Reader reads lines of UTF-8, UTF-16 or Windows-1252, or of a stated CCSID. It never waits for more than the line.
 type Reader struct {
 	source *bufio.Reader
