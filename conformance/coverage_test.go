@@ -37,8 +37,7 @@ func readGaps(t *testing.T) map[string]gap {
 }
 
 func rowsInScenarios(t *testing.T) (named map[string]bool, scenarios int) {
-	suite, err := load(options{})
-	testkit.Must(t, err)
+	suite := testkit.Value(load(options{}))(t)
 	named = map[string]bool{}
 	for _, s := range suite {
 		for _, id := range s.Rows {

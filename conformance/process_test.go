@@ -1,10 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"errors"
-	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,11 +40,7 @@ func (i installation) command(program string, args ...string) *exec.Cmd {
 // expect runs a command and returns its output, failing the test on any other exit status.
 func (i installation) expect(status int, command *exec.Cmd) string {
 	i.t.Helper()
-	output, err := command.CombinedOutput()
-	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited || command.ProcessState.ExitCode() != status {
-		i.t.Fatalf("%s: %v, want status %d\n%s", command, err, status, output)
-	}
-	return string(output)
+	return testkit.Run(i.t, command, status)
 }
 
 var building sync.Mutex
@@ -75,35 +67,22 @@ func (i installation) startQMgr(name string) {
 
 // serveDeveloper runs "emcue serve --dev" until the test ends, and returns its connection name.
 func (i installation) serveDeveloper(name, adminPassword string) string {
-	port, err := freePort()
-	testkit.Must(i.t, err)
-	command := i.tool("emcue", "serve", "--dev", "--name", name, "--listen", fmt.Sprint("127.0.0.1:", port))
+	command := i.tool("emcue", "serve", "--dev", "--name", name, "--listen", "127.0.0.1:0")
 	command.Env = append(slices.Clone(command.Env), "MQ_ADMIN_PASSWORD="+adminPassword)
-	pipe, err := command.StdoutPipe()
-	if err == nil {
-		command.Stderr = command.Stdout
-		err = command.Start()
-	}
-	testkit.Must(i.t, err)
+	var server testkit.Process
+	server.Start(i.t, command)
 	i.t.Cleanup(func() {
-		if err := errors.Join(command.Process.Signal(syscall.SIGTERM), command.Wait()); err != nil {
-			i.t.Error(err)
+		server.End(syscall.SIGTERM)
+		if !command.ProcessState.Success() {
+			i.t.Errorf("%s ended with %v", command, command.ProcessState)
 		}
 	})
-	log := ""
-	for lines := bufio.NewScanner(pipe); !strings.Contains(log, "AMQ5026I"); log += lines.Text() + "\n" {
-		if !lines.Scan() {
-			i.t.Fatalf("%s ended before it was ready:\n%s", command, log)
-		}
-	}
-	go func() { _, _ = io.Copy(io.Discard, pipe) }() // a full pipe would stall it
-	return fmt.Sprintf("127.0.0.1(%d)", port)
+	server.Await("AMQ5026I")
+	return "127.0.0.1(" + server.Await(`listening on 127\.0\.0\.1:(\d+)\D`)[1] + ")"
 }
 
 func (i installation) mqsc(qmgr, script string) string {
-	command := i.tool("runmqsc", qmgr)
-	command.Stdin = strings.NewReader(script)
-	return i.expect(0, command)
+	return i.expect(0, testkit.WithInput(script, i.tool("runmqsc", qmgr)))
 }
 
 var volatile = regexp.MustCompile(`\b(ALTDATE|ALTTIME|IPPROCS|OPPROCS)\([^)]*\)`)

@@ -21,8 +21,7 @@ import (
 
 // playable counts the scenarios that do not have a need.
 func playable(t *testing.T, unmet string) int {
-	suite, err := load(options{})
-	testkit.Must(t, err)
+	suite := testkit.Value(load(options{}))(t)
 	return len(slices.DeleteFunc(suite, func(s scenario.Scenario) bool { return slices.Contains(s.Needs, unmet) }))
 }
 
@@ -151,8 +150,7 @@ func TestNothingIsLeftAfterAFailureOrAnInterrupt(t *testing.T) {
 	contains(t, output, `mishaps.scenario:\d+: get q -> "b"\n +got OK; Data=a`, `unknown verb "frobnicate"`)
 
 	command := i.command(runner, append(flags, "Waits")...)
-	pipe, err := command.StdoutPipe()
-	testkit.Must(t, err)
+	pipe := testkit.Value(command.StdoutPipe())(t)
 	command.Stderr = command.Stdout
 	testkit.Must(t, command.Start())
 	lines := bufio.NewReader(pipe)

@@ -17,8 +17,7 @@ func TestCallbackConsumerPrintsUntilItsInputEnds(t *testing.T) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, filepath.Join(qm.prefix, "samp/bin/amqscbf"), "DEV.QUEUE.1")
 	cmd.Env = qm.environment
-	input, err := cmd.StdinPipe()
-	testkit.Must(t, err)
+	input := testkit.Value(cmd.StdinPipe())(t)
 	consumer := process{t, cmd, startWithOutput(t, cmd)}
 	t.Cleanup(consumer.kill)
 	consumer.expect("Sample AMQSCBF0 start", "Press enter to end", "message 1 <before>")

@@ -32,8 +32,7 @@ func startQueueManager(t *testing.T) queueManager {
 	// The queue manager lives until cat's input is closed.
 	cmd := exec.CommandContext(context.WithoutCancel(t.Context()), filepath.Join(qm.prefix, "bin/emcue"),
 		"run", "--", "sh", "-c", `env -0; printf '\0'; exec cat`)
-	input, err := cmd.StdinPipe()
-	testkit.Must(t, err)
+	input := testkit.Value(cmd.StdinPipe())(t)
 	output := startWithOutput(t, cmd)
 	t.Cleanup(func() {
 		if err := errors.Join(input.Close(), cmd.Wait()); err != nil {
@@ -41,8 +40,7 @@ func startQueueManager(t *testing.T) queueManager {
 		}
 	})
 	for {
-		variable, err := output.ReadString(0)
-		testkit.Must(t, err)
+		variable := testkit.Value(output.ReadString(0))(t)
 		if variable == "\x00" {
 			return qm
 		}
@@ -53,8 +51,7 @@ func startQueueManager(t *testing.T) queueManager {
 func startWithOutput(t *testing.T, cmd *exec.Cmd) *bufio.Reader {
 	t.Helper()
 	cmd.Stderr = os.Stderr
-	output, err := cmd.StdoutPipe()
-	testkit.Must(t, err)
+	output := testkit.Value(cmd.StdoutPipe())(t)
 	testkit.Must(t, cmd.Start())
 	return bufio.NewReader(output)
 }
@@ -106,8 +103,7 @@ func (p process) expect(lines ...string) {
 // finish checks the exit status, and returns the rest of the output.
 func (p process) finish(wantStatus int) string {
 	p.t.Helper()
-	rest, err := io.ReadAll(p.output)
-	testkit.Must(p.t, err)
+	rest := testkit.Value(io.ReadAll(p.output))(p.t)
 	if err := p.cmd.Wait(); p.cmd.ProcessState.ExitCode() != wantStatus {
 		p.t.Fatalf("%v ended with %v, want status %d. It printed:\n%s", p.cmd.Args, err, wantStatus, rest)
 	}

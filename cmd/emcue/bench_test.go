@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // BenchmarkRun measures what emcue run adds to a command. The target is under 150 ms.
@@ -78,8 +80,7 @@ func BenchmarkDefine(b *testing.B) {
 
 // syncedWrites appends records of about the size of a stored queue, and syncs each.
 func (s *site) syncedWrites(count int) {
-	file, err := os.Create(filepath.Join(s.tmp, "bare"))
-	s.check(err)
+	file := testkit.Value(os.Create(filepath.Join(s.tmp, "bare")))(s)
 	record := make([]byte, 512)
 	for range count {
 		_, err := file.Write(record)

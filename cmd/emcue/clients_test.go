@@ -3,12 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"net"
 	"regexp"
 	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -55,11 +55,7 @@ func (s *site) wantOutcome(variables []string, input string, status int, text, n
 	s.Helper()
 	command := s.command(name, args...)
 	command.Env = append(append(command.Env, "PATH="+installed("")), variables...)
-	command.Stdin = strings.NewReader(input)
-	output, err := command.CombinedOutput()
-	if command.ProcessState.ExitCode() != status || !strings.Contains(string(output), text) {
-		s.Fatalf("%s %q ended with %v, want status %d and %q:\n%s", name, args, err, status, text, output)
-	}
+	testkit.Run(s, testkit.WithInput(input, command), status, text)
 }
 
 func TestAdministeringRemotely(t *testing.T) {
@@ -102,11 +98,7 @@ func TestAdministeringRemotely(t *testing.T) {
 
 // freePort is for the commands that, like IBM's, cannot be told to pick one.
 func (s *site) freePort() string {
-	s.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	s.check(err)
-	s.check(listener.Close())
-	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
+	return strings.TrimPrefix(testkit.FreeAddress(s), "127.0.0.1:")
 }
 
 func TestRunmqlsrListensUntilItIsEnded(t *testing.T) {
@@ -151,8 +143,7 @@ func TestOnlyEndmqmRMakesAClientReconnectCONN039(t *testing.T) {
 	cno := mqi.NewMQCNO()
 	cno.Options, cno.ClientConn = mqi.MQCNO_CLIENT_BINDING|mqi.MQCNO_RECONNECT, mqi.NewMQCD()
 	cno.ClientConn.ChannelName, cno.ClientConn.ConnectionName = "DEV.APP.SVRCONN", "127.0.0.1("+port+")"
-	client, err := mqi.Connx("QM1", cno)
-	s.check(err)
+	client := testkit.Value(mqi.Connx("QM1", cno))(s)
 	defer func() { _ = client.Disc() }() // it is broken by then
 	openAfter := func(flags ...string) error {
 		s.run("endmqm", append(flags, "QM1")...)

@@ -12,6 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // write makes a file under the site's stand-in for /.
@@ -48,8 +49,7 @@ func TestDevTakesPasswordsAndDropsThoseNoLongerGiven(t *testing.T) {
 	s.wantOutcome(server.via("SYSTEM.DEF.SVRCONN"), "for-app\n", 1, "2035", "emcue", "doctor", "-c", "-u", "app")
 	dump := s.run("dmpmqcfg", "-a")
 	server.stop()
-	log, err := os.ReadFile(s.qm1().ErrorLog())
-	s.check(err)
+	log := testkit.Value(os.ReadFile(s.qm1().ErrorLog()))(s)
 	for _, password := range []string{"from-secret", "for-app", "overruled"} {
 		if strings.Contains(server.log+string(log)+dump, password) {
 			t.Errorf("the password %q is in a log or the dump", password)

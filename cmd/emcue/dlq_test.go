@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/format/rfh2"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -29,8 +30,7 @@ func (s *site) forge(id string, f forged) {
 	mq.Pad(md.Format[:], f.format)
 	md.CodedCharSetID = 1208
 	letter := header.DeadLetter{Reason: f.reason, QName: f.queue, QMgrName: "QM1", Date: [8]byte([]byte("20260102")), Time: [8]byte([]byte("03040506"))}
-	line, err := json.Marshal(map[string]any{"md": f.md, "base64": letter.Prepend(&md, []byte(f.data), 1208)})
-	s.check(err)
+	line := testkit.Value(json.Marshal(map[string]any{"md": f.md, "base64": letter.Prepend(&md, []byte(f.data), 1208)}))(s)
 	s.feed(line, "emcue", "put", "DLQ", "--json", "--format", "MQDEAD", "--msg-id", id)
 }
 
@@ -97,15 +97,12 @@ func TestReplayLeavesFailuresInPlace(t *testing.T) {
 func (s *site) rawData(queue string) string {
 	s.Helper()
 	s.Setenv("EMCUE_DATA", string(s.root))
-	connection, err := mqi.Conn("QM1")
-	s.check(err)
+	connection := testkit.Value(mqi.Conn("QM1"))(s)
 	defer func() { s.check(connection.Disc()) }()
 	od := mqi.NewMQOD()
 	od.ObjectName = queue
-	object, err := connection.Open(od, mqi.MQOO_INPUT_AS_Q_DEF)
-	s.check(err)
-	message, err := object.Receive(s.Context(), nil, mqi.NewMQGMO())
-	s.check(err)
+	object := testkit.Value(connection.Open(od, mqi.MQOO_INPUT_AS_Q_DEF))(s)
+	message := testkit.Value(object.Receive(s.Context(), nil, mqi.NewMQGMO()))(s)
 	return string(message.Data)
 }
 

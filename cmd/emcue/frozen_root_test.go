@@ -5,16 +5,18 @@ package main
 import (
 	"syscall"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestAnotherUserProbesWithoutBeingRefused(t *testing.T) {
 	s := newSharedSite(t, 0o022)
-	s.expect(asOtherUser(s.command("chkmqhealthy")), 0)
-	s.expect(asOtherUser(s.command("dspmq")), 0, "STATUS(Running)")
-	s.expect(s.command("emcue", "why"), 0, "QM1 has refused nothing")
+	testkit.Run(s, asOtherUser(s.command("chkmqhealthy")), 0)
+	testkit.Run(s, asOtherUser(s.command("dspmq")), 0, "STATUS(Running)")
+	testkit.Run(s, s.command("emcue", "why"), 0, "QM1 has refused nothing")
 
 	_, pid := s.qm1().Status()
 	s.check(syscall.Kill(pid, syscall.SIGSTOP))
-	s.expect(s.command("chkmqhealthy"), 1, "is suspended")
-	s.expect(asOtherUser(s.command("chkmqhealthy")), 1, "did not answer within 4s")
+	testkit.Run(s, s.command("chkmqhealthy"), 1, "is suspended")
+	testkit.Run(s, asOtherUser(s.command("chkmqhealthy")), 1, "did not answer within 4s")
 }

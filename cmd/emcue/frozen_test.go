@@ -10,6 +10,7 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
 	"github.com/emcue-mq/emcue/internal/wire"
@@ -88,12 +89,10 @@ func (q stuck) Disconnect() mq.Result {
 
 // holdAs makes this process hold QM1 in a state, with a socket on which it is stuck.
 func (s *site) holdAs(status home.Status, admits bool) {
-	lock, err := s.qm1().Lock()
-	s.check(err)
+	lock := testkit.Value(s.qm1().Lock())(s)
 	s.check(lock.SetStatus(status))
 	engine := stuck{admits: admits, freed: make(chan struct{})}
-	server, err := serve.Listen(s.qm1().Socket(), engine)
-	s.check(err)
+	server := testkit.Value(serve.Listen(s.qm1().Socket(), engine))(s)
 	s.Cleanup(func() {
 		close(engine.freed)
 		s.check(server.Close())

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
@@ -100,8 +101,7 @@ func (c connection) wantRoomAgain() {
 
 func (s *site) wantLogged(text string) {
 	s.Helper()
-	log, err := os.ReadFile(s.qm1().ErrorLog())
-	s.check(err)
+	log := testkit.Value(os.ReadFile(s.qm1().ErrorLog()))(s)
 	if !strings.Contains(strings.Join(strings.Fields(string(log)), " "), text) {
 		s.Errorf("the error log does not say %q:\n%s", text, log)
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestRunTellsItsCommandOfTheWebServer(t *testing.T) {
@@ -41,14 +42,11 @@ func TestDevServesRESTToItsTwoUsers(t *testing.T) {
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
 	post := func(user, path, body, want string) {
 		t.Helper()
-		request, err := http.NewRequest("POST", url[1]+"/ibmmq/rest/v2/"+path, strings.NewReader(body))
-		s.check(err)
+		request := testkit.Value(http.NewRequest("POST", url[1]+"/ibmmq/rest/v2/"+path, strings.NewReader(body)))(s)
 		request.Header = http.Header{"Content-Type": {"application/json"}, "Ibm-Mq-Rest-Csrf-Token": {""}}
 		request.SetBasicAuth(user, "for-"+user)
-		response, err := client.Do(request)
-		s.check(err)
-		text, err := io.ReadAll(response.Body)
-		s.check(err)
+		response := testkit.Value(client.Do(request))(s)
+		text := testkit.Value(io.ReadAll(response.Body))(s)
 		s.check(response.Body.Close())
 		served := response.TLS.PeerCertificates[0]
 		if got := response.Status + string(text); !strings.Contains(got, want) || served.Subject.CommonName != "server" {

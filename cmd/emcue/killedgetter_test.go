@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -39,8 +40,7 @@ func waitInGet() error {
 }
 
 func (s *site) startWaitingGet(c connection, env ...string) *process {
-	self, err := os.Executable()
-	s.check(err)
+	self := testkit.Value(os.Executable())(s)
 	command := s.command("emcue", waitingGetArgument)
 	command.Path, command.Env = self, append(command.Env, env...)
 	c.openInput(awaitedQueue) // so that there is always a handle to display

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
@@ -92,8 +93,7 @@ func TestAClientStoppedInTheMiddleOfAReplyDelaysNobody(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	server, c := s.serveUnbounded("true"), s.connect()
-	self, err := os.Executable()
-	s.check(err)
+	self := testkit.Value(os.Executable())(s)
 	long := strings.Repeat("x", 16<<20) // more than any socket buffers
 	for _, address := range []string{s.qm1().Socket(), "127.0.0.1:" + server.ports[0]} {
 		getter := s.start(exec.Command(self, getterArgument, address))
@@ -136,8 +136,7 @@ func TestRunningOutOfDescriptorsRefusesAndRecovers(t *testing.T) {
 		t.Cleanup(link.Abandon)
 	}
 	for range 200 { // peers that say nothing must not take what the store needs
-		silent, err := net.Dial("tcp", "127.0.0.1:"+server.ports[0])
-		s.check(err)
+		silent := testkit.Value(net.Dial("tcp", "127.0.0.1:"+server.ports[0]))(s)
 		t.Cleanup(func() { _ = silent.Close() })
 	}
 	first.wantServed("Q", strings.Repeat("x", 10<<20))

@@ -87,8 +87,7 @@ func (s *site) check(err error) {
 }
 
 func (s *site) qm1() home.QMgr {
-	q, err := s.root.QMgr("QM1")
-	s.check(err)
+	q := testkit.Value(s.root.QMgr("QM1"))(s)
 	return q
 }
 
@@ -104,11 +103,7 @@ func (s *site) command(name string, args ...string) *exec.Cmd {
 // run returns the output of a command that must succeed.
 func (s *site) run(name string, args ...string) string {
 	s.Helper()
-	output, err := s.command(name, args...).CombinedOutput()
-	if err != nil {
-		s.Fatalf("%s %q: %v\n%s", name, args, err, output)
-	}
-	return string(output)
+	return testkit.Run(s, s.command(name, args...), 0)
 }
 
 func (s *site) wantStatus(want home.Status) {

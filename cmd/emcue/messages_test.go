@@ -39,12 +39,7 @@ func (s *site) feed(input []byte, name string, args ...string) []byte {
 // wantExit returns the output of emcue, which must end with the status.
 func (s *site) wantExit(status int, args ...string) string {
 	s.Helper()
-	command := s.command("emcue", args...)
-	output, err := command.CombinedOutput()
-	if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran || command.ProcessState.ExitCode() != status {
-		s.Fatalf("emcue %q: %v, want status %d\n%s", args, err, status, output)
-	}
-	return string(output)
+	return testkit.Run(s, s.command("emcue", args...), status)
 }
 
 func TestLongestMessageSurvivesAStuckGet(t *testing.T) {

@@ -6,18 +6,13 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // runmqsc returns the output of a script that must succeed on QM1.
 func (s *site) runmqsc(script string) string {
 	s.Helper()
-	command := s.command("runmqsc", "QM1")
-	command.Stdin = strings.NewReader(script)
-	output, err := command.CombinedOutput()
-	if err != nil {
-		s.Fatalf("runmqsc: %v\n%s", err, output)
-	}
-	return string(output)
+	return testkit.Run(s, testkit.WithInput(script, s.command("runmqsc", "QM1")), 0)
 }
 
 func TestDeletingAQueueThatHoldsMessagesCMD001(t *testing.T) {

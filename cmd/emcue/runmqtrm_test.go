@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -32,9 +33,7 @@ func newTriggerSite(t *testing.T) *triggerSite {
 
 func (s *triggerSite) define(script string) string {
 	s.Helper()
-	path := filepath.Join(s.tmp, "script.mqsc")
-	s.check(os.WriteFile(path, []byte(script), 0o600))
-	return s.run("runmqsc", "-e", "-f", path, "QM1")
+	return s.run("runmqsc", "-e", "-f", s.write("script.mqsc", script), "QM1")
 }
 
 func (s *triggerSite) put(name, body string) {
@@ -64,10 +63,8 @@ func (s *triggerSite) wantDeadLetter(reason int32, start string) {
 	s.Helper()
 	od, gmo := mqi.NewMQOD(), mqi.NewMQGMO()
 	od.ObjectName, gmo.Options, gmo.WaitInterval = "DEAD", mqi.MQGMO_WAIT, int32(patience.Milliseconds())
-	dead, err := s.conn.Open(od, mqi.MQOO_INPUT_SHARED)
-	s.check(err)
-	message, err := dead.Receive(s.Context(), nil, gmo)
-	s.check(err)
+	dead := testkit.Value(s.conn.Open(od, mqi.MQOO_INPUT_SHARED))(s)
+	message := testkit.Value(dead.Receive(s.Context(), nil, gmo))(s)
 	found, length, err := mqi.GetHeader(message.MD, message.Data)
 	s.check(err)
 	if dlh, ok := found.(*mqi.MQDLH); !ok || dlh.Reason != reason || !strings.HasPrefix(string(message.Data[length:]), start) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 var workloadSeed = flag.Uint64("workload-seed", 1, "the seed of the random work under a cap")
@@ -26,8 +28,7 @@ func TestEveryKindOfWriteIsAccountedForUnderAMemoryCap(t *testing.T) {
 	w.run(2500)
 	w.wantShortage()
 	w.audit()
-	log, err := os.ReadFile(s.qm1().ErrorLog())
-	s.check(err)
+	log := testkit.Value(os.ReadFile(s.qm1().ErrorLog()))(s)
 	if w.discarded["report"] == 0 || !strings.Contains(string(log), "A report for queue 'W.REPORTS' was discarded, with reason 2056") {
 		t.Errorf("%d reports were discarded, and the log holds:\n%s", w.discarded["report"], log)
 	}

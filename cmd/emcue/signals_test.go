@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // signalReporterArgument turns the test binary into a command for emcue run.
@@ -33,8 +34,7 @@ func reportSignals() {
 }
 
 func (s *site) signalReporter() *exec.Cmd {
-	self, err := os.Executable()
-	s.check(err)
+	self := testkit.Value(os.Executable())(s)
 	return s.command("emcue", "run", "--", self, signalReporterArgument)
 }
 
@@ -138,16 +138,14 @@ func (s *site) processField(pid int, name string) string {
 func TestRunEndsTheQueueManagersThatTheCommandStarted(t *testing.T) {
 	s := newSite(t)
 	command := s.command("emcue", "run", "--", "sh", "-c", "crtmqm -z QM2 && strmqm -z QM2 && echo started && cat")
-	input, err := command.StdinPipe()
-	s.check(err)
+	input := testkit.Value(command.StdinPipe())(s)
 	run := s.start(command)
 	run.wantLine("started")
 	roots, err := filepath.Glob(filepath.Join(s.tmp, "*"))
 	if err != nil || len(roots) != 1 {
 		t.Fatalf("TMPDIR holds %v (%v), want one folder", roots, err)
 	}
-	q, err := home.Root(roots[0]).QMgr("QM2")
-	s.check(err)
+	q := testkit.Value(home.Root(roots[0]).QMgr("QM2"))(s)
 	status, pid := q.Status()
 	if status != home.Running {
 		t.Fatalf("QM2 is %s", status)

@@ -6,14 +6,15 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestServeTellsSystemdOnceItIsRunning(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	address := "@emcue-test-" + rand.Text() // a path could be too long for a socket
-	systemd, err := net.ListenUnixgram("unixgram", &net.UnixAddr{Net: "unixgram", Name: address})
-	s.check(err)
+	systemd := testkit.Value(net.ListenUnixgram("unixgram", &net.UnixAddr{Net: "unixgram", Name: address}))(s)
 	t.Cleanup(func() { s.check(systemd.Close()) })
 	serve := s.command("emcue", "serve")
 	serve.Env = append(serve.Env, "NOTIFY_SOCKET="+address)
@@ -21,8 +22,7 @@ func TestServeTellsSystemdOnceItIsRunning(t *testing.T) {
 
 	s.check(systemd.SetReadDeadline(time.Now().Add(patience)))
 	notice := make([]byte, 64)
-	length, err := systemd.Read(notice)
-	s.check(err)
+	length := testkit.Value(systemd.Read(notice))(s)
 	if got := strings.TrimSpace(string(notice[:length])); got != "READY=1" {
 		t.Errorf("systemd was told %q", got)
 	}

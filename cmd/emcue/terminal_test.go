@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 // terminal is a command on a pseudo-terminal.
@@ -40,8 +42,7 @@ func (s *site) atTerminal(command *exec.Cmd) *terminal {
 }
 
 func (t *terminal) has(mode uint32) bool {
-	modes, err := unix.IoctlGetTermios(int(t.tty.Fd()), unix.TCGETS)
-	t.site.check(err)
+	modes := testkit.Value(unix.IoctlGetTermios(int(t.tty.Fd()), unix.TCGETS))(t.site)
 	return modes.Lflag&mode != 0
 }
 
@@ -123,10 +124,8 @@ func TestRunmqscAtATerminal(t *testing.T) {
 	first.wantRestoredAfter("exit status 10")
 
 	file := filepath.Join(state, "emcue", "runmqsc_history")
-	kept, err := os.ReadFile(file)
-	s.check(err)
-	info, err := os.Stat(file)
-	s.check(err)
+	kept := testkit.Value(os.ReadFile(file))(s)
+	info := testkit.Value(os.Stat(file))(s)
 	if string(kept) != "define qlocal('Orders') defpsist(yes)\nDIS QL('Orders') DEFPSIST\n" || info.Mode() != 0o600 {
 		t.Errorf("the history has mode %v and holds %q", info.Mode(), kept)
 	}

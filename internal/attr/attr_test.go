@@ -37,8 +37,7 @@ func TestTheTableIsConsistent(t *testing.T) {
 func TestShippedObjectsAreValidAndSurviveTheStore(t *testing.T) {
 	objects := append(SystemObjects("QM1", noon), DeveloperObjects(noon)...)
 	for _, o := range objects {
-		back, err := Decode(o.Encode())
-		testkit.Must(t, err)
+		back := testkit.Value(Decode(o.Encode()))(t)
 		for _, row := range o.Kind().Attributes() {
 			if result := row.Check(o.Get(row.ID)); result.Failed() || back.Get(row.ID) != o.Get(row.ID) {
 				t.Errorf("%s %s: %v came back as %v; %s", o.Name(), row.Keyword, o.Get(row.ID), back.Get(row.ID), result.Why)

@@ -1,4 +1,4 @@
-// Package testkit holds what the tests of many packages share: checks of errors, waits, free ports, and the way to the built installation.
+// Package testkit holds what the tests of many packages share: checks of errors, waits, free ports, processes, and the way to the built installation.
 package testkit
 
 import (

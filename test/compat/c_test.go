@@ -16,8 +16,7 @@ import (
 var private = regexp.MustCompile(`^_|^emcue_runtime_\d+$`)
 
 func TestCSymbols(t *testing.T) {
-	libraries, err := filepath.Glob(filepath.Join(testkit.Prefix(t), "lib64", "lib*.so"))
-	testkit.Must(t, err)
+	libraries := testkit.Value(filepath.Glob(filepath.Join(testkit.Prefix(t), "lib64", "lib*.so")))(t)
 	built := exports{}
 	for _, path := range libraries {
 		testkit.Must(t, addSymbols(built, path))

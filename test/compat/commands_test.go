@@ -25,8 +25,7 @@ var (
 func TestCommandsAndFlags(t *testing.T) {
 	prefix, built := testkit.Prefix(t), exports{}
 	for _, folder := range []string{"bin", "samp/bin"} {
-		entries, err := os.ReadDir(filepath.Join(prefix, folder))
-		testkit.Must(t, err)
+		entries := testkit.Value(os.ReadDir(filepath.Join(prefix, folder)))(t)
 		for _, entry := range entries {
 			built.add(folder, "%s", entry.Name())
 		}

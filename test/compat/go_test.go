@@ -19,8 +19,7 @@ const module = "github.com/emcue-mq/emcue/"
 func goList(t *testing.T, args ...string) []string {
 	command := exec.CommandContext(t.Context(), "go", append([]string{"list"}, args...)...)
 	command.Dir, command.Stderr = testkit.Repository(t), t.Output()
-	output, err := command.Output()
-	testkit.Must(t, err)
+	output := testkit.Value(command.Output())(t)
 	return strings.Split(strings.TrimSpace(string(output)), "\n")
 }
 
@@ -36,8 +35,7 @@ func TestGoAPI(t *testing.T) {
 	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) })
 	built := exports{}
 	for _, path := range public {
-		pkg, err := packages.Import(path)
-		testkit.Must(t, err)
+		pkg := testkit.Value(packages.Import(path))(t)
 		d := describer{pkg, built}
 		for _, name := range pkg.Scope().Names() {
 			if token.IsExported(name) {

@@ -81,8 +81,7 @@ func compare(path string, built exports, updating bool) (complaints []string, er
 
 func keep(t *testing.T, list string, built exports) {
 	t.Helper()
-	complaints, err := compare(filepath.Join("testdata", list), built, *update)
-	testkit.Must(t, err)
+	complaints := testkit.Value(compare(filepath.Join("testdata", list), built, *update))(t)
 	for _, complaint := range complaints {
 		t.Error(complaint)
 	}

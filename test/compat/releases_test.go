@@ -68,21 +68,21 @@ func TestReleasesRunEachOthersSamples(t *testing.T) {
 		u.expect("", `(?s)length - 3 bytes.*length - 100000 bytes`, u.sample("amqsbcg"), "Q")
 
 		consumer := u.start("", u.sample("amqscbf"), "Q")
-		consumer.await("message 1 <one>\nmessage 2 <" + long + ">\n")
-		mappings := testkit.ReadFile(t, fmt.Sprintf("/proc/%d/maps", consumer.pid))
+		consumer.Await("message 1 <one>\nmessage 2 <" + long + ">\n")
+		mappings := testkit.ReadFile(t, fmt.Sprintf("/proc/%d/maps", consumer.Command.Process.Pid))
 		if shares := strings.Contains(mappings, "/memfd:"); shares != (transport == sharedMemory) {
 			t.Errorf("the client shares memory with the queue manager: %v", shares)
 		}
 
 		subscriber := u.start("", u.sample("amqssub"), "news/today")
-		subscriber.await("Calling MQGET")
+		subscriber.Await("Calling MQGET")
 		u.expect("hello\n", "Sample AMQSPUBA end", u.sample("amqspub"), "news/today")
-		subscriber.await("message <hello>")
+		subscriber.Await("message <hello>")
 
 		admin.mqsc("DEFINE QLOCAL(REQUESTS)")
 		u.start("", u.sample("amqsech"), "REQUESTS")
 		requester := u.start("ping\n\n", u.sample("amqsreq"), "REQUESTS")
-		requester.await("response <ping>")
+		requester.Await("response <ping>")
 		u.expect("", "MQOPEN ended with reason code 2085", u.sample("amqsget"), "ABSENT")
 	})
 }
@@ -157,11 +157,11 @@ func TestAClientReconnectsWhileItsReleaseIsUpgraded(t *testing.T) {
 		u.env = append(u.env, "MQCLNTCF="+settings)
 		consumer := u.start("", u.sample("amqscbf"), "Q")
 		admin.expect("", "", "emcue", "put", "Q", "before")
-		consumer.await("message 1 <before>")
+		consumer.Await("message 1 <before>")
 		admin.expect("", "ended", "endmqm", "-i", "-r", "QM1")
 		admin.prefix = p.current
 		admin.expect("", "started", "strmqm")
 		admin.expect("", "", "emcue", "put", "Q", "after")
-		consumer.await("message 2 <after>")
+		consumer.Await("message 2 <after>")
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -92,40 +91,17 @@ func (u *user) expect(input, pattern string, words ...string) {
 
 func (u *user) expectStatus(status int, input, pattern string, words ...string) {
 	u.t.Helper()
-	command := u.command(words)
-	command.Stdin = strings.NewReader(input)
-	output, err := command.CombinedOutput()
-	if command.ProcessState.ExitCode() != status || !regexp.MustCompile(pattern).Match(output) {
-		u.t.Errorf("%s: %v, want status %d and a match for %q in:\n%.4000s", command, err, status, pattern, output)
+	output := testkit.Run(u.t, testkit.WithInput(input, u.command(words)), status)
+	if !regexp.MustCompile(pattern).MatchString(output) {
+		u.t.Errorf("%q printed no match for %q:\n%.4000s", words, pattern, output)
 	}
 }
 
-// process runs until the test ends, with its output in a file.
-type process struct {
-	t      *testing.T
-	pid    int
-	output string
-}
-
-// start writes input to the program, and leaves its standard input open.
-func (u *user) start(input string, words ...string) process {
-	t, command := u.t, u.command(words)
-	output := testkit.Value(os.Create(filepath.Join(t.TempDir(), "output")))(t)
-	defer output.Close()
-	command.Stdout, command.Stderr = output, output
-	stdin := testkit.Value(command.StdinPipe())(t)
-	testkit.Must(t, command.Start())
-	t.Cleanup(func() { _, _ = command.Process.Kill(), command.Wait() })
-	testkit.Value(fmt.Fprint(stdin, input))(t)
-	return process{t, command.Process.Pid, output.Name()}
-}
-
-func (p process) await(text string) {
-	p.t.Helper()
-	testkit.Eventually(p.t, func() error {
-		if output := testkit.ReadFile(p.t, p.output); !strings.Contains(output, text) {
-			return fmt.Errorf("%.200q is not in:\n%.4000s", text, output)
-		}
-		return nil
-	})
+// start writes input to a program in the background, and leaves its standard input open.
+func (u *user) start(input string, words ...string) *testkit.Process {
+	command, process := u.command(words), new(testkit.Process)
+	stdin := testkit.Value(command.StdinPipe())(u.t)
+	testkit.Value(fmt.Fprint(stdin, input))(u.t)
+	process.Start(u.t, command)
+	return process
 }

@@ -107,7 +107,7 @@ func TestOnceEachAndInOrderWhileNodesAndMembersAreKilled(t *testing.T) {
 			}
 		}
 		counts = append(counts, count)
-		if strings.Contains(m.printed(), "AMQ9526") {
+		if strings.Contains(m.Output(), "AMQ9526") {
 			t.Errorf("%s reported an error of sequence", m.name)
 		}
 	}
@@ -129,7 +129,7 @@ func TestAThirdServerThatIsAddedGetsItsReplicas(t *testing.T) {
 	a.awaitPrinted(joined)
 	nodes[2].start()
 	awaitReplicas(t, urls, "EMCUE_CARDS", "EMCUE_INBOX_A")
-	if !strings.Contains(a.printed(), "cannot do without any of its servers") {
+	if !strings.Contains(a.Output(), "cannot do without any of its servers") {
 		t.Error("there was no warning while a replica was missing")
 	}
 }
@@ -172,7 +172,7 @@ func TestOneServerThatIsLateAndThenLosesItsData(t *testing.T) {
 	b.start()
 	b.expect("3")
 	b.awaitPrinted("1 messages, numbers 2 to 2, are missing")
-	if strings.Contains(b.printed(), "sync_interval: always in its") {
+	if strings.Contains(b.Output(), "sync_interval: always in its") {
 		t.Error("B was warned although it has been told")
 	}
 }
@@ -225,7 +225,7 @@ func TestThrowawaysTwinsAndForgetting(t *testing.T) {
 	if out, err := run("C"); err == nil || !strings.Contains(out, "is running in the cluster") {
 		t.Errorf("a second C gave %v: %s", err, out)
 	}
-	c.end(syscall.SIGTERM)
+	c.End(syscall.SIGTERM)
 	if out := b.mqsc(forget); !strings.Contains(out, "AMQ8559I") {
 		t.Error(out)
 	}

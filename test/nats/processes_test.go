@@ -1,14 +1,12 @@
 package nats
 
 import (
-	"bytes"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -46,67 +44,26 @@ func serveNATS(path string) error {
 	return nil
 }
 
-// process is a program that can be started again, with everything that it has printed.
+// process is a program that can be started again with the same arguments.
 type process struct {
+	testkit.Process
 	t         testing.TB
 	argv, env []string
-	command   *exec.Cmd
-	ended     chan struct{}
-
-	mu     sync.Mutex
-	output bytes.Buffer
 }
 
-func (p *process) Write(data []byte) (int, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.output.Write(data)
-}
-
-func (p *process) printed() string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.output.String()
-}
-
-// launch starts the program, and waits until it has printed ready once more.
 func (p *process) launch(ready string) {
 	p.t.Helper()
-	before := strings.Count(p.printed(), ready)
-	command, ended := exec.Command(p.argv[0], p.argv[1:]...), make(chan struct{})
-	command.Env, command.Stdout, command.Stderr = append(os.Environ(), p.env...), p, p
-	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	testkit.Must(p.t, command.Start())
-	go func() { _ = command.Wait(); close(ended) }()
-	if p.command == nil {
-		p.t.Cleanup(func() {
-			p.end(syscall.SIGKILL)
-			if p.t.Failed() {
-				p.t.Logf("%s printed:\n%s", p.argv, p.printed())
-			}
-		})
-	}
-	p.command, p.ended = command, ended
-	await(p.t, ready, func() bool {
-		select {
-		case <-ended:
-			p.t.Fatalf("%s ended at its start", p.argv)
-		default:
-		}
-		return strings.Count(p.printed(), ready) > before
-	})
+	command := exec.Command(p.argv[0], p.argv[1:]...)
+	command.Env = append(os.Environ(), p.env...)
+	p.Start(p.t, command)
+	p.Await(ready)
 }
 
-func (p *process) end(signal syscall.Signal) {
-	_ = p.command.Process.Signal(signal) // it may have ended
-	<-p.ended
-}
-
-func (p *process) kill() { p.end(syscall.SIGKILL) }
+func (p *process) kill() { p.End(syscall.SIGKILL) }
 
 func (p *process) awaitPrinted(text string) {
 	p.t.Helper()
-	await(p.t, text, func() bool { return strings.Contains(p.printed(), text) })
+	await(p.t, text, func() bool { return strings.Contains(p.Output(), text) })
 }
 
 func await(t testing.TB, what string, met func() bool) {

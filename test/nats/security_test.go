@@ -41,7 +41,7 @@ func selfSigned(t *testing.T) (certificate, key string) {
 
 func (m *member) expectNoTraceOf(secret string) {
 	m.t.Helper()
-	seen := m.printed() + m.mqsc("DISPLAY CLUSQMGR(*) ALL\nDISPLAY QMSTATUS ALL\nRESET CLUSTER(*) ACTION(FORCEREMOVE) QMNAME(A)")
+	seen := m.Output() + m.mqsc("DISPLAY CLUSQMGR(*) ALL\nDISPLAY QMSTATUS ALL\nRESET CLUSTER(*) ACTION(FORCEREMOVE) QMNAME(A)")
 	testkit.Must(m.t, filepath.WalkDir(m.data, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
 			data, _ := os.ReadFile(path) // the store may have removed it since
@@ -67,7 +67,7 @@ func TestTLSAndPasswords(t *testing.T) {
 	a.publish("in private")
 	b.expect("in private")
 	wrong, doubting := serve(t, "WRONG", "tls://mq:shut-sesame@"+at, "", files...), serve(t, "DOUBTING", "tls://mq:open%2Csesame@"+at, "")
-	await(t, "the refusal", func() bool { return strings.Contains(strings.ToLower(wrong.printed()), "authorization violation") })
+	await(t, "the refusal", func() bool { return strings.Contains(strings.ToLower(wrong.Output()), "authorization violation") })
 	doubting.awaitPrinted("certificate")
 	for _, m := range []*member{a, b, wrong, doubting} {
 		m.expectNoTraceOf("sesame")

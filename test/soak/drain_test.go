@@ -41,7 +41,7 @@ func fillDeepQueue(t *testing.T, persistence int32, count int) *deepQueue {
 	if d.queue, err = d.conn.Open(od, mqi.MQOO_OUTPUT|mqi.MQOO_INPUT_SHARED); err != nil {
 		t.Fatal(err)
 	}
-	pid := fmt.Sprint(d.server.process.Process.Pid)
+	pid := fmt.Sprint(d.server.Command.Process.Pid)
 	d.levels = measure(append(diskGauges(t, d.server.dataDir),
 		gauge{"resident bytes", func() int64 { return anonymousMemory(t, pid) }, 32 << 20}, // the store keeps its cache and write buffers
 		gauge{"descriptors", func() int64 { return descriptors(t, pid) }, 8})...)

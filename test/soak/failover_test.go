@@ -137,9 +137,9 @@ func (p *pair) replace(signal syscall.Signal, wantEnd string) {
 	p.active.signal(signal)
 	p.recover(time.Now())
 	awaitBreaks(p.clients)
-	<-p.standby.ended
-	if p.standby.process.ProcessState.String() != wantEnd {
-		p.Errorf("the instance ended with %v", p.standby.process.ProcessState)
+	<-p.standby.Ended
+	if p.standby.Command.ProcessState.String() != wantEnd {
+		p.Errorf("the instance ended with %v", p.standby.Command.ProcessState)
 	}
 	p.standby.launch()
 }

@@ -78,8 +78,7 @@ func sharedMappings(t *testing.T) gauge {
 }
 
 func descriptors(t *testing.T, process string) int64 {
-	open, err := os.ReadDir("/proc/" + process + "/fd")
-	testkit.Must(t, err)
+	open := testkit.Value(os.ReadDir("/proc/" + process + "/fd"))(t)
 	return int64(len(open))
 }
 

@@ -32,8 +32,7 @@ func TestExpectations(t *testing.T) {
 	} {
 		for want, expectations := range map[bool][]string{true: test.hold, false: test.breaks} {
 			for _, text := range expectations {
-				parsed, err := scenario.Parse("f", "scenario GET-001: Title\nget q -> "+text)
-				testkit.Must(t, err)
+				parsed := testkit.Value(scenario.Parse("f", "scenario GET-001: Title\nget q -> "+text))(t)
 				n := names{prefix: "P.", bound: map[string]string{}}
 				got, holds, err := n.judge(answer{err: test.err, parts: ps}, parsed[0].Steps[0].Want)
 				if err != nil || holds != want {

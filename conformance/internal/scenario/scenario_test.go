@@ -10,8 +10,7 @@ import (
 
 func TestStepIsSplitOutsideQuotes(t *testing.T) {
 	const line = `client repeat 2 b: put q "a -> \"b\"" SYNCPOINT md.Format="A B" -> OK|Q_FULL MsgId!=@id`
-	got, err := parseStep(line)
-	testkit.Must(t, err)
+	got := testkit.Value(parseStep(line))(t)
 	want := Step{
 		Text: line, Only: "client", Repeat: 2, Connection: "b", Verb: "put", Command: `q "a -> \"b\"" SYNCPOINT md.Format="A B"`,
 		Args: []Term{{Value: "q"}, {Value: `a -> "b"`, Quoted: true}, {Value: "SYNCPOINT"}, {"md.Format", "=", "A B", true}},

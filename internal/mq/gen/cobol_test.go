@@ -103,8 +103,7 @@ func (p *cobolProbe) run(t *testing.T, format string) []string {
 	if out, err := compile.CombinedOutput(); err != nil {
 		t.Fatalf("cobc: %v\n%.4000s", err, out)
 	}
-	out, err := exec.CommandContext(t.Context(), dir+"/probe").Output()
-	testkit.Must(t, err)
+	out := testkit.Value(exec.CommandContext(t.Context(), dir+"/probe").Output())(t)
 	return strings.Split(strings.TrimSuffix(string(out), "\n"), "\n")
 }
 

@@ -41,8 +41,7 @@ func (l language) run(t *testing.T, sources ...string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "program")
 	l.compile(t, []string{"-o", program}, sources...)
-	out, err := exec.CommandContext(t.Context(), program).Output()
-	testkit.Must(t, err)
+	out := testkit.Value(exec.CommandContext(t.Context(), program).Output())(t)
 	return string(out)
 }
 

@@ -12,8 +12,7 @@ import (
 const repositoryRoot = "../../.."
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	files, err := generate()
-	testkit.Must(t, err)
+	files := testkit.Value(generate())(t)
 	for name, want := range files {
 		got, err := os.ReadFile(filepath.Join(repositoryRoot, name))
 		if err != nil || !bytes.Equal(got, want) {

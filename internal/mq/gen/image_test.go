@@ -13,8 +13,7 @@ import (
 
 func loadTables(t *testing.T) *tables.ABI {
 	t.Helper()
-	abi, err := tables.Load()
-	testkit.Must(t, err)
+	abi := testkit.Value(tables.Load())(t)
 	return abi
 }
 
@@ -52,8 +51,7 @@ func putNumbers(t *testing.T, field []byte, numbers []string) {
 	t.Helper()
 	width := len(field) / len(numbers)
 	for i, number := range numbers {
-		n, err := strconv.ParseInt(number, 10, 64)
-		testkit.Must(t, err)
+		n := testkit.Value(strconv.ParseInt(number, 10, 64))(t)
 		copy(field[i*width:], binary.LittleEndian.AppendUint64(nil, uint64(n))[:width])
 	}
 }

@@ -28,8 +28,7 @@ func TestGoStructuresMatchTheTables(t *testing.T) {
 					t.Errorf("%s has %d bytes at %d, want %s with %d at %d", got.Name, got.Type.Size(), got.Offset, want.Name, want.Size, want.Offset)
 				}
 			}
-			got, err := binary.Append(nil, binary.LittleEndian, value)
-			testkit.Must(t, err)
+			got := testkit.Value(binary.Append(nil, binary.LittleEndian, value))(t)
 			if want := defaultImage(t, abi, name, ordinaryDefault); !bytes.Equal(got, want) || int(goType.Size()) != len(want) {
 				t.Errorf("the default, of %d bytes, is\n%x, want\n%x", goType.Size(), got, want)
 			}

@@ -34,10 +34,8 @@ func goCommand(t *testing.T, environment []string, args ...string) string {
 func declarationsIn(t *testing.T, path string) map[string]string {
 	t.Helper()
 	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, path, nil, 0)
-	testkit.Must(t, err)
-	pkg, err := new(types.Config).Check(path, positions, []*ast.File{file}, nil)
-	testkit.Must(t, err)
+	file := testkit.Value(parser.ParseFile(positions, path, nil, 0))(t)
+	pkg := testkit.Value(new(types.Config).Check(path, positions, []*ast.File{file}, nil))(t)
 	declarations := map[string]string{}
 	for _, name := range pkg.Scope().Names() {
 		c, isConstant := pkg.Scope().Lookup(name).(*types.Const)
@@ -68,13 +66,11 @@ func TestPublicConstantsAreThoseOfMQGolang(t *testing.T) {
 }
 
 func TestMQGolangCompilesAgainstTheHeaders(t *testing.T) {
-	include, err := filepath.Abs(filepath.Join(repositoryRoot, "include"))
-	testkit.Must(t, err)
+	include := testkit.Value(filepath.Abs(filepath.Join(repositoryRoot, "include")))(t)
 	// Go's build cache does not watch other folders' headers, so their digest goes into the flags.
 	digest := sha256.New()
 	for _, h := range headers {
-		content, err := os.ReadFile(filepath.Join(include, h.name))
-		testkit.Must(t, err)
+		content := testkit.Value(os.ReadFile(filepath.Join(include, h.name)))(t)
 		digest.Write(content)
 	}
 	goCommand(t, []string{fmt.Sprintf(`CGO_CFLAGS="-I%s" -DHEADERS_%x`, include, digest.Sum(nil))}, "build", mqGolang)

@@ -21,8 +21,7 @@ type Relay struct {
 
 // NewRelay lasts until the test ends.
 func NewRelay(t testing.TB, to string) *Relay {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testkit.Must(t, err)
+	listener := testkit.Value(net.Listen("tcp", "127.0.0.1:0"))(t)
 	r := &Relay{Address: listener.Addr().String(), allowance: math.MaxInt}
 	r.thawed = sync.NewCond(&r.mu)
 	t.Cleanup(func() {

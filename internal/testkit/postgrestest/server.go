@@ -91,8 +91,7 @@ func (s *Server) Crash() {
 // Resume returns once the server accepts connections again.
 func (s *Server) Resume() {
 	s.t.Helper()
-	log, err := os.Create(filepath.Join(s.dir, "log"))
-	testkit.Must(s.t, err)
+	log := testkit.Value(os.Create(filepath.Join(s.dir, "log")))(s.t)
 	process := s.command("postgres", "-D", "data")
 	process.Stderr = log
 	testkit.Must(s.t, errors.Join(process.Start(), log.Close()))
@@ -122,8 +121,7 @@ func (s *Server) URL(address, database string) string {
 // Query runs SQL as admin, and returns the first value of its last result, or "" if there is none.
 func (s *Server) Query(t testing.TB, database, sql string) string {
 	t.Helper()
-	value, err := s.query(database, sql)
-	testkit.Must(t, err)
+	value := testkit.Value(s.query(database, sql))(t)
 	return value
 }
 

@@ -49,8 +49,7 @@ type pair struct {
 // Start forwards to target, a HOST:PORT on loopback.
 func Start(t testing.TB, target string) *Proxy {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testkit.Must(t, err)
+	listener := testkit.Value(net.Listen("tcp", "127.0.0.1:0"))(t)
 	p := &Proxy{listener: listener, target: target, pairs: map[*pair]bool{}}
 	var accepting sync.WaitGroup
 	accepting.Go(p.accept)

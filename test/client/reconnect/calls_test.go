@@ -108,8 +108,7 @@ func TestWaitingGetCarriesOn(t *testing.T) {
 func TestMessageOfACutAndCancelledGetIsKept(t *testing.T) {
 	endings := map[string]func(t *testing.T, w *world, p program, q mqi.MQObject){
 		"the same get": func(t *testing.T, _ *world, _ program, q mqi.MQObject) {
-			message, err := q.Receive(t.Context(), nil, getOptions(mqi.MQGMO_WAIT))
-			testkit.Must(t, err)
+			message := testkit.Value(q.Receive(t.Context(), nil, getOptions(mqi.MQGMO_WAIT)))(t)
 			wantTexts(t, append(drain(t, q), string(message.Data)), "taken")
 		},
 		"another get": func(t *testing.T, _ *world, p program, q mqi.MQObject) {

@@ -185,8 +185,7 @@ func (p program) open(name string, options int32) mqi.MQObject {
 
 func (p program) openBy(od *mqi.MQOD, options int32) mqi.MQObject {
 	p.t.Helper()
-	q, err := p.Open(od, options)
-	testkit.Must(p.t, err)
+	q := testkit.Value(p.Open(od, options))(p.t)
 	return q
 }
 
@@ -194,8 +193,7 @@ func (p program) subscribe(name string, options int32, queue *mqi.MQObject) mqi.
 	p.t.Helper()
 	sd := mqi.NewMQSD()
 	sd.ObjectString, sd.SubName, sd.Options = "news", name, options
-	sub, err := p.Sub(sd, queue)
-	testkit.Must(p.t, err)
+	sub := testkit.Value(p.Sub(sd, queue))(p.t)
 	return sub
 }
 
@@ -248,8 +246,7 @@ func wantTexts(t *testing.T, got []string, want ...string) {
 
 func wantGet(t *testing.T, q mqi.MQObject, options int32, want string) {
 	t.Helper()
-	text, err := get(q, options)
-	testkit.Must(t, err)
+	text := testkit.Value(get(q, options))(t)
 	wantTexts(t, []string{text}, want)
 }
 

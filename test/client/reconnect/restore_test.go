@@ -68,8 +68,7 @@ func (p program) putPayment(q mqi.MQObject, number int, flags int32) {
 	if flags != 0 {
 		pmo.Options |= mqi.MQPMO_LOGICAL_ORDER
 	}
-	handle, err := p.CrtMH(mqi.NewMQCMHO())
-	testkit.Must(p.t, err)
+	handle := testkit.Value(p.CrtMH(mqi.NewMQCMHO()))(p.t)
 	testkit.Must(p.t, handle.SetMP(mqi.NewMQSMPO(), "number", mqi.NewMQPD(), int32(number)))
 	pmo.OriginalMsgHandle = handle
 	testkit.Must(p.t, q.Put(md, pmo, fmt.Appendf(nil, "PAY £%d TO BOB", number)))
@@ -237,8 +236,7 @@ func TestADeliveryIsReportedWithoutAnotherCall(t *testing.T) {
 	wantGet(t, w.client().open("Q", inAndOut), 0, "PAY £1 TO BOB")
 	reports := local.open("REPORTS", mqi.MQOO_INPUT_SHARED)
 	for _, want := range []int32{mqi.MQFB_COA, mqi.MQFB_COD} {
-		report, err := reports.Receive(t.Context(), nil, getOptions(mqi.MQGMO_WAIT))
-		testkit.Must(t, err)
+		report := testkit.Value(reports.Receive(t.Context(), nil, getOptions(mqi.MQGMO_WAIT)))(t)
 		if report.MD.Feedback != want {
 			t.Errorf("got feedback %d, want %d", report.MD.Feedback, want)
 		}
@@ -286,8 +284,7 @@ func TestAReplayedMessageWaitsForTheSameGetAndIsNeverPut(t *testing.T) {
 	w.up()
 	_, err := get(q, mqi.MQGMO_SYNCPOINT)
 	wantReason(t, err, mqi.MQRC_NO_MSG_AVAILABLE)
-	message, err := q.Receive(t.Context(), nil, getOptions(0))
-	testkit.Must(t, err)
+	message := testkit.Value(q.Receive(t.Context(), nil, getOptions(0)))(t)
 	wantTexts(t, append(drain(t, q), string(message.Data)), "reply")
 }
 
