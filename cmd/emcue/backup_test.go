@@ -6,6 +6,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
 func TestBackupRestoreAndCheckDrawBarsOnATerminal(t *testing.T) {
@@ -22,8 +24,7 @@ func TestBackupRestoreAndCheckDrawBarsOnATerminal(t *testing.T) {
 func TestAnInterruptedRestoreLeavesNoQueueManager(t *testing.T) {
 	original := newSite(t)
 	original.run("crtmqm", "QM1")
-	backup, err := original.command("emcue", "backup", "-").Output()
-	original.check(err)
+	backup := testkit.Value(original.command("emcue", "backup", "-").Output())(t)
 	for sig, ending := range map[syscall.Signal]string{syscall.SIGTERM: "exit status 1", syscall.SIGKILL: "signal: killed"} {
 		s := newSite(t)
 		command := s.command("emcue", "restore", "-")

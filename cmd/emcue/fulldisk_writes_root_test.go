@@ -134,10 +134,7 @@ func TestHighClassMessagesAreKeptAsFarAsTheyFit(t *testing.T) {
 		d.put(queue(fillingQueue), filling(n), mq.MQPER_NOT_PERSISTENT, mq.MQPMO_NO_SYNCPOINT)
 	}
 	d.site.wantReason(d.Disconnect(), mq.MQRC_NONE)
-	end := d.site.command("endmqm", "-w", "QM1")
-	if output, err := end.CombinedOutput(); end.ProcessState.ExitCode() != 71 || !strings.Contains(string(output), d.site.qm1().ErrorLog()) {
-		t.Errorf("endmqm -w gave %v:\n%s", err, output)
-	}
+	testkit.Run(t, d.site.command("endmqm", "-w", "QM1"), 71, d.site.qm1().ErrorLog())
 	d.server.wantEnd("exit status 1")
 	d.start()
 	kept := d.drain()

@@ -196,8 +196,6 @@ func (p *pair) checkDspmq(sharesFolder bool) {
 	for i, status := range want {
 		dspmq := exec.Command(filepath.Join(i.bin, "dspmq"))
 		dspmq.Env = i.local()
-		if output, err := dspmq.CombinedOutput(); err != nil || !strings.Contains(string(output), status) {
-			p.Errorf("dspmq gave %s (%v), want %s", output, err, status)
-		}
+		testkit.Run(p, dspmq, 0, status)
 	}
 }

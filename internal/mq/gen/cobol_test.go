@@ -100,9 +100,7 @@ func (p *cobolProbe) run(t *testing.T, format string) []string {
 	}
 	compile := exec.CommandContext(t.Context(), "cobc", "-x", format, "-O0", "-Werror", "-fstatic-call", "-fbinary-byteorder=native",
 		"-I", filepath.Join(repositoryRoot, copybookFolder), "-o", dir+"/probe", dir+"/probe.cbl", dir+"/show.c")
-	if out, err := compile.CombinedOutput(); err != nil {
-		t.Fatalf("cobc: %v\n%.4000s", err, out)
-	}
+	testkit.Run(t, compile, 0)
 	out := testkit.Value(exec.CommandContext(t.Context(), dir+"/probe").Output())(t)
 	return strings.Split(strings.TrimSuffix(string(out), "\n"), "\n")
 }

@@ -44,9 +44,7 @@ func Start(t testing.TB, settings string, files map[string][]byte) *Server {
 	s := &Server{Address: testkit.FreeAddress(t), Password: rand.Text(), t: t, bin: filepath.Dir(found[len(found)-1]), dir: dir}
 	s.give(dir)
 	s.write("password", []byte(s.Password))
-	if output, err := s.command("initdb", "-D", "data", "-U", "admin", "--pwfile", "password", "-A", "scram-sha-256", "--no-sync", "--no-locale", "-E", "UTF8").CombinedOutput(); err != nil {
-		t.Fatalf("initdb: %v\n%s", err, output)
-	}
+	testkit.Run(t, s.command("initdb", "-D", "data", "-U", "admin", "--pwfile", "password", "-A", "scram-sha-256", "--no-sync", "--no-locale", "-E", "UTF8"), 0)
 	_, port, _ := net.SplitHostPort(s.Address)
 	s.write("data/postgresql.conf", fmt.Appendf(nil, "listen_addresses = '127.0.0.1'\nport = %s\nunix_socket_directories = ''\n%s\n", port, settings))
 	for name, content := range files {

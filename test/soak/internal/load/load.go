@@ -52,9 +52,7 @@ func New(t testing.TB) *Load {
 	words := append(strings.Fields(cmp.Or(os.Getenv("CC"), "cc")), "-O1", "-Wall", "-Wextra", "-Werror", "-o", l.program,
 		filepath.Join(testkit.Repository(t), "test/soak/internal/load/testdata/client.c"),
 		"-I"+prefix+"/inc", "-L"+prefix+"/lib64", "-Wl,-rpath,"+prefix+"/lib64", "-lmqm_r")
-	if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	testkit.Run(t, exec.Command(words[0], words[1:]...), 0)
 	t.Cleanup(func() {
 		for _, c := range l.clients {
 			_ = c.process.Process.Kill() // most have ended
