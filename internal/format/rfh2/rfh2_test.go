@@ -18,7 +18,9 @@ func newProperty(name string, kind int32, value ...byte) mq.Property {
 	return mq.Property{Name: name, Type: kind, Value: value, Support: mq.MQPD_SUPPORT_OPTIONAL, CopyOptions: mq.MQCOPY_DEFAULT}
 }
 
-func text(name, value string) mq.Property { return newProperty(name, mq.MQTYPE_STRING, []byte(value)...) }
+func text(name, value string) mq.Property {
+	return newProperty(name, mq.MQTYPE_STRING, []byte(value)...)
+}
 
 // message returns "body" in CCSID 819, behind an MQRFH2 if there are folders.
 func message(folders ...string) (mq.MD, []byte) {
