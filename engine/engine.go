@@ -12,6 +12,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/agent/commandserver"
+	"github.com/emcue-mq/emcue/engine/internal/agent/queued"
 	"github.com/emcue-mq/emcue/engine/internal/backup"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/command"
@@ -135,8 +137,8 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 	}
 	q.manager.Events.Started()
 	q.manager.Cluster.Admit()
-	q.service.StartCommandServer()
-	q.service.StartQueuedPubSub()
+	commandserver.Start(q.manager, q.commands.PCF)
+	queued.Start(q.manager)
 	q.service.Network.StartWithQueueManager()
 	if q.unregister, err = wire.Register(q.name, q.service, options.Default); err != nil {
 		return err

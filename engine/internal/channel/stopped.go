@@ -1,11 +1,14 @@
 package channel
 
 import (
-	"slices"
 	"strings"
+	"sync"
 
+	"github.com/emcue-mq/emcue/engine/internal/agent"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/selector"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -16,6 +19,12 @@ const (
 	stateQueue  = "SYSTEM.CHANNEL.SYNCQ"
 	stateFormat = "EMCUSTOP"
 )
+
+// isState leaves alone whatever else has been put on the queue.
+var isState = sync.OnceValue(func() queue.Match {
+	chosen, _ := selector.Compile("Root.MQMD.Format = '" + stateFormat + "'") // the text is fixed
+	return queue.Match{Selector: chosen}
+})
 
 // setStopped changes a channel's state, wholly or not at all.
 func (n *Network) setStopped(o *catalog.Object, stopped bool) (changed bool, result mq.Result) {
@@ -31,18 +40,27 @@ func (n *Network) setStopped(o *catalog.Object, stopped bool) (changed bool, res
 	return !result.Failed(), result
 }
 
+// takeState adds the messages that hold the state to a unit of work, and returns them.
+func takeState(conn *agent.Conn, unit *uow.Unit) (state []*queue.Entry, result mq.Result) {
+	in, result := conn.Open(stateQueue, false)
+	if result.Failed() {
+		return nil, mq.Fail(mq.MQRC_UNKNOWN_OBJECT_NAME, "there is no such local queue; define it again")
+	}
+	defer in.Close()
+	for {
+		e, result := in.Take(isState())
+		if e == nil {
+			return state, result
+		}
+		unit.Got(e)
+		state = append(state, e)
+	}
+}
+
 func (n *Network) saveStopped() mq.Result {
 	m := n.manager
 	if !m.Env.Journal.Durable() {
 		return mq.OK
-	}
-	o := m.Catalog.Find(attr.ClassQueue, stateQueue)
-	if o == nil || o.Queue == nil {
-		return mq.Fail(mq.MQRC_UNKNOWN_OBJECT_NAME, "there is no such local queue; define it again")
-	}
-	unit := m.Env.Journal.Immediate()
-	for _, old := range takeState(o.Queue) {
-		unit.Got(old)
 	}
 	var names []string
 	for _, channel := range m.Catalog.List(attr.ClassChannel) {
@@ -50,47 +68,32 @@ func (n *Network) saveStopped() mq.Result {
 			names = append(names, channel.Definition().Name())
 		}
 	}
-	if len(names) > 0 {
+	conn, unit := m.Connect(), m.Env.Journal.Immediate()
+	_, result := takeState(conn, unit)
+	if !result.Failed() && len(names) > 0 {
 		e := m.Router.Generate(mq.MQMT_DATAGRAM)
-		e.Sender, e.MD.Persistence, e.MD.Priority = n.manager.Owner, mq.MQPER_PERSISTENT, 0
+		e.MD.Persistence = mq.MQPER_PERSISTENT
 		mq.Pad(e.MD.Format[:], stateFormat)
 		e.SetData([]byte(strings.Join(names, "\n")))
-		if result := m.Router.To(o).Deliver(unit, e); result.Failed() {
-			unit.Cancel()
-			return result
-		}
+		result = conn.Put(unit, stateQueue, e)
+	}
+	if result.Failed() {
+		unit.Cancel()
+		return result
 	}
 	return unit.Commit()
 }
 
 func (n *Network) restoreStopped() {
 	m := n.manager
-	o := m.Catalog.Find(attr.ClassQueue, stateQueue)
-	if o == nil || o.Queue == nil {
-		return
-	}
-	state := takeState(o.Queue)
-	defer queue.Settle(nil, state, false)
+	unit := m.Env.Journal.Immediate()
+	defer unit.Cancel()
+	state, _ := takeState(m.Connect(), unit) // with no queue, no channel is stopped
 	for _, e := range state {
-		saved, result := e.Read()
-		if result.Failed() {
-			return
-		}
-		for name := range strings.SplitSeq(string(saved.Body.Data), "\n") {
+		for name := range strings.SplitSeq(string(e.Body.Data), "\n") {
 			if channel := m.Catalog.Find(attr.ClassChannel, name); channel != nil {
 				channel.Stopped.Store(true)
 			}
 		}
 	}
-}
-
-// takeState leaves alone whatever else has been put on the queue.
-func takeState(q *queue.Queue) []*queue.Entry {
-	isState := func(e *queue.Entry) bool {
-		saved, result := e.Read()
-		return !result.Failed() && string(saved.MD.Format[:]) == stateFormat
-	}
-	taken := q.TakeAll()
-	queue.Settle(nil, slices.DeleteFunc(slices.Clone(taken), isState), false)
-	return slices.DeleteFunc(taken, func(e *queue.Entry) bool { return !isState(e) })
 }

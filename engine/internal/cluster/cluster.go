@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/agent"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/env"
@@ -38,6 +39,7 @@ type Parts struct {
 	Broker  *pubsub.Broker
 	Guard   *guard.Guard
 	Log     *errorlog.Log
+	Connect func() *agent.Conn
 }
 
 // Cluster is one queue manager's membership.
@@ -62,8 +64,10 @@ type Cluster struct {
 	position  atomic.Uint64 // of this member's card
 	warned    map[link.Warning]bool
 
-	changed, beatNow   signal
-	admitted, draining chan struct{}
+	changed, beatNow signal
+	admitted         chan struct{}
+	// draining is set once the senders should end as soon as they have nothing to send.
+	draining atomic.Bool
 	// lifetime ends the senders, and stopLiving the goroutine that does all the rest.
 	lifetime         context.Context
 	stop, stopLiving context.CancelFunc
@@ -73,8 +77,7 @@ type Cluster struct {
 // signal wakes one goroutine, and never blocks.
 type signal chan struct{}
 
-// Unpark implements queue.Waker.
-func (s signal) Unpark() {
+func (s signal) raise() {
 	select {
 	case s <- struct{}{}:
 	default:
@@ -87,7 +90,7 @@ func random() int64 { return rand.Int64N(1<<62) + 1 }
 func New(backend *link.Backend) *Cluster {
 	c := &Cluster{
 		backend: backend, run: random(), warned: map[link.Warning]bool{},
-		changed: make(signal, 1), beatNow: make(signal, 1), admitted: make(chan struct{}), draining: make(chan struct{}),
+		changed: make(signal, 1), beatNow: make(signal, 1), admitted: make(chan struct{}),
 	}
 	c.members.Store(&map[string]*member{})
 	return c
@@ -147,7 +150,7 @@ func (c *Cluster) Join() error {
 	c.living.Go(panics.GuardEngine(func() { c.live(ctx, first) }))
 	select {
 	case err := <-first:
-		if taken := new(nameTaken); errors.As(err, &taken) && taken.byStranger {
+		if taken := new(nameTaken); errors.As(err, &taken) && taken.byAnother {
 			return err
 		}
 	case <-time.After(patience):
@@ -177,7 +180,8 @@ func (c *Cluster) Close(orderly bool) {
 	c.living.Wait()
 	if orderly && c.joined.Load() {
 		timer := time.AfterFunc(patience, panics.GuardEngine(c.stop))
-		close(c.draining)
+		c.draining.Store(true)
+		c.wakeSenders()
 		c.sending.Wait()
 		timer.Stop()
 		c.sayFarewell()
@@ -185,6 +189,12 @@ func (c *Cluster) Close(orderly bool) {
 	c.stop()
 	c.sending.Wait()
 	c.link.Close()
+}
+
+func (c *Cluster) wakeSenders() {
+	for _, m := range *c.members.Load() {
+		m.sender.conn.Unpark()
+	}
 }
 
 // Knows implements route.Members.
@@ -199,7 +209,7 @@ func (c *Cluster) Running(name string) bool {
 // Changed follows a change to definitions or subscriptions. It does not wait. A nil Cluster does nothing.
 func (c *Cluster) Changed() {
 	if c != nil {
-		c.changed.Unpark()
+		c.changed.raise()
 	}
 }
 

@@ -142,7 +142,7 @@ func (r *receiver) run(ctx context.Context) error {
 		}
 		if uncleared > window/4 { // so that a busy sender never waits for its window
 			uncleared, r.clearDue = 0, true
-			r.beatNow.Unpark()
+			r.beatNow.raise()
 		}
 		if err := r.clearIfDue(ctx); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/agent"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
@@ -27,8 +28,8 @@ type sender struct {
 	cluster *Cluster
 	to      *member
 	key     mq.ID
-	reader  *queue.Reader
-	wake    signal
+	conn    *agent.Conn
+	input   *agent.Input
 
 	// next heads the batch that will be numbered next, and inDoubt is the one that has been.
 	next    heading
@@ -46,8 +47,9 @@ type sender struct {
 type posted struct{ end, bytes int64 }
 
 func newSender(c *Cluster, to *member) *sender {
-	reader, _ := c.xmitq.Queue.Open(queue.Access{}) // only an open for input can be refused
-	return &sender{cluster: c, to: to, key: catalog.MemberKey(to.name), reader: reader, wake: make(signal, 1), ended: make(chan struct{})}
+	s := &sender{cluster: c, to: to, key: catalog.MemberKey(to.name), conn: c.Connect(), ended: make(chan struct{})}
+	s.input, _ = s.conn.Open(catalog.ClusterTransmitQueue, false) // the cluster keeps it from being deleted
+	return s
 }
 
 func (c *Cluster) startSender(m *member) {
@@ -56,17 +58,10 @@ func (c *Cluster) startSender(m *member) {
 	c.sending.Go(panics.GuardEngine(func() { m.sender.run(ctx) }))
 }
 
-// Receive implements queue.Receiver.
-func (*sender) Receive(*queue.Entry, []*queue.Entry) int { return 1 }
-
-// take returns the member's first message, or the one with a token, or nil.
-func (s *sender) take(token [16]byte) (*queue.Entry, error) {
-	get := queue.Request{Match: queue.Match{CorrelID: s.key, Token: token}, Receiver: s}
-	if token != ([16]byte{}) {
-		get.Match.CorrelID = mq.ID{} // the index would be built, at start-up, for nothing
-	}
-	result := s.reader.Get(&get)
-	return get.Found, failure(result)
+// take returns the member's first message, or nil.
+func (s *sender) take() (*queue.Entry, error) {
+	e, result := s.input.Take(queue.Match{CorrelID: s.key})
+	return e, failure(result)
 }
 
 func (s *sender) hearExpected(number int64) {
@@ -75,7 +70,7 @@ func (s *sender) hearExpected(number int64) {
 	} else {
 		s.stuck.Store(0)
 	}
-	s.wake.Unpark()
+	s.conn.Unpark()
 }
 
 func (s *sender) run(ctx context.Context) {
@@ -90,12 +85,17 @@ func (s *sender) run(ctx context.Context) {
 			s.unread, s.unreadBytes = append(s.unread, posted{gone.end(), gone.bytes}), s.unreadBytes+gone.bytes
 		}
 		// One commit removes the batch that has gone and numbers the next.
+		draining := s.cluster.draining.Load() // first, so that the last look sees every message
 		var err error
-		if s.inDoubt, err = s.gather(); gone != nil || s.inDoubt != nil {
+		s.inDoubt, err = s.gather()
+		if gone != nil || s.inDoubt != nil {
 			err = errors.Join(err, s.settle(ctx, gone))
 		}
-		if err != nil || s.inDoubt == nil && !s.idle(ctx) { // an error is the store's, and ends the queue manager
+		if err != nil || s.inDoubt == nil && draining { // an error is the store's, and ends the queue manager
 			return
+		}
+		if s.inDoubt == nil {
+			s.idle(ctx)
 		}
 	}
 }
@@ -118,7 +118,7 @@ func (s *sender) gather() (*batch, error) {
 	}
 	b := &batch{heading: s.next, unit: s.cluster.Env.Journal.Immediate()}
 	for b.count < maxBatchMessages && b.bytes < fullBatchBytes {
-		e, err := s.take([16]byte{})
+		e, err := s.take()
 		if err != nil {
 			b.giveBack()
 			return nil, err
@@ -148,55 +148,21 @@ func (s *sender) settle(ctx context.Context, gone *batch) error {
 	}
 	unit.AddRecords(func(changes *store.Batch) { changes.Set(store.Cluster, storeKey(sendingKey, s.to.name), s.encode()) })
 	// Giving up would leave the member's messages waiting until the next start.
-	unit.Retry = func(mq.Result) bool { return !s.isDraining() && rest(ctx, s.cluster.retryPause()) }
+	unit.Retry = func(mq.Result) bool { return !s.cluster.draining.Load() && rest(ctx, s.cluster.retryPause()) }
 	return failure(unit.Commit())
 }
 
 var errStray = mq.Fail(mq.MQRC_XQH_ERROR, "it was put straight to the cluster's transmission queue; name the member as ObjectQMgrName instead")
 
-// idle waits for something to do, and reports whether to go on.
-func (s *sender) idle(ctx context.Context) bool {
+// idle waits for something to do.
+func (s *sender) idle(ctx context.Context) {
 	c := s.cluster
 	// The member would learn of a gap only from the next batch, and there may never be one.
 	if s.stuck.Load() >= 2 && max(s.expected.Load(), 1) < s.next.first && c.joined.Load() {
 		s.stuck.Store(0)
 		_ = c.link.Post(ctx, s.to.name, (&frame{heading: s.next}).encode()) // it is sent again while it is needed
 	}
-	if s.mayGather() {
-		look := queue.Request{Match: queue.Match{CorrelID: s.key}, Waker: s.wake}
-		result := s.reader.Get(&look)
-		if result.Failed() || !look.Waiting() {
-			return !result.Failed()
-		}
-		defer look.StopWaiting()
-		if s.isDraining() {
-			return false
-		}
-		select {
-		case <-c.draining: // look once more
-			return true
-		case <-ctx.Done():
-		case <-s.wake:
-		}
-		return true
-	}
-	select {
-	case <-c.draining:
-		return false
-	case <-ctx.Done():
-	case <-s.wake:
-	case <-time.After(c.link.Beat()):
-	}
-	return true
-}
-
-func (s *sender) isDraining() bool {
-	select {
-	case <-s.cluster.draining:
-		return true
-	default:
-		return false
-	}
+	s.conn.Wait(ctx, time.Now().Add(c.link.Beat()))
 }
 
 // post reports whether the whole batch is in the member's mailbox.
@@ -229,11 +195,10 @@ func (s *sender) post(ctx context.Context, b *batch) bool {
 
 func (s *sender) awaitJoined(ctx context.Context) bool {
 	for !s.cluster.joined.Load() {
-		select {
-		case <-ctx.Done():
+		if ctx.Err() != nil {
 			return false
-		case <-s.wake:
 		}
+		s.conn.Wait(ctx, time.Time{})
 	}
 	return true
 }
@@ -248,7 +213,7 @@ func (s *sender) postFrame(ctx context.Context, data []byte) bool {
 		if failures == 1 && ctx.Err() == nil { // one failure is usual while servers choose a leader
 			c.Log.ClusterTrouble(fmt.Errorf("messages for member %s wait: %w", s.to.name, err))
 		}
-		if s.isDraining() || !rest(ctx, c.retryPause()) {
+		if s.cluster.draining.Load() || !rest(ctx, c.retryPause()) {
 			break
 		}
 	}
@@ -261,17 +226,17 @@ var errForgotten = mq.Fail(mq.MQRC_UNKNOWN_REMOTE_Q_MGR, "the member has left th
 func (s *sender) abandon() mq.Result {
 	s.stop()
 	<-s.ended
-	defer s.reader.Close()
+	defer s.input.Close()
 	unit := s.cluster.Env.Journal.Immediate()
 	for bytes := 0; ; {
-		e, err := s.take([16]byte{})
+		e, err := s.take()
 		if err != nil || e == nil {
 			return unit.Commit()
 		}
 		start := unit.Savepoint()
 		if put, to, isPut := unwrap(e.Message); isPut && s.cluster.deadLetter(unit, put, errForgotten, s.to.name, to).Failed() {
 			unit.UndoPuts(start)
-			queue.Settle(nil, []*queue.Entry{e}, false) // it stays on the transmission queue, with those behind it
+			s.input.GiveBack(e) // it stays on the transmission queue, with those behind it
 			return unit.Commit()
 		}
 		unit.Got(e)

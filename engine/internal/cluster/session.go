@@ -26,8 +26,8 @@ const (
 // nameTaken says that another queue manager is the member of this name.
 type nameTaken struct {
 	text string
-	// byStranger is false for another instance of this queue manager, which may be about to end.
-	byStranger bool
+	// byAnother is false for another instance of this queue manager, which may be about to end.
+	byAnother bool
 }
 
 func (e *nameTaken) Error() string { return e.text }
@@ -39,9 +39,7 @@ func (c *Cluster) live(ctx context.Context, first chan<- error) {
 		if err == nil {
 			c.joined.Store(true)
 			c.Log.ClusterJoined(c.link.Address())
-			for _, m := range *c.members.Load() {
-				m.sender.wake.Unpark()
-			}
+			c.wakeSenders()
 		}
 		if first != nil {
 			first <- err
@@ -309,7 +307,7 @@ func (c *Cluster) hear(ctx context.Context, data []byte) error {
 		m.heard.Store(0)
 	default:
 		if !c.Running(m.name) { // so that it need not wait to see this one running
-			c.beatNow.Unpark()
+			c.beatNow.raise()
 		}
 		m.heard.Store(time.Now().UnixNano())
 		m.sender.hearExpected(t.expects[c.Env.Name])

@@ -33,7 +33,7 @@ func TestFaultsAndTheClockHaveLimitsAndLeaveTheSwitchOff(t *testing.T) {
 			t.Errorf("%s: %s", text, response)
 		}
 	}
-	if q.MQSC("EMCUE DELFAULT"); q.Taps.On() {
-		t.Error("calls still go through the taps")
+	if q.MQSC("EMCUE DELFAULT"); q.Observers.On() {
+		t.Error("calls still go to the observers")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/engine/internal/agent/commandserver"
 	"github.com/emcue-mq/emcue/engine/internal/session"
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -40,7 +41,7 @@ func where(p pcf.Parameter, operator int32) pcf.Parameter {
 func newServedConsole(t *testing.T) *console {
 	c := newConsole(t)
 	service := session.NewService(c.manager, c.Processor)
-	service.StartCommandServer()
+	commandserver.Start(c.manager, c.PCF)
 	t.Cleanup(service.Close)
 	return c
 }

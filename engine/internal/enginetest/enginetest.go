@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/emcue-mq/emcue/engine/internal/agent/commandserver"
+	"github.com/emcue-mq/emcue/engine/internal/agent/queued"
 	"github.com/emcue-mq/emcue/engine/internal/command"
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
@@ -61,8 +63,8 @@ func StartWith(t testing.TB, mqsc string, config qmgr.Config) *QMgr {
 	}
 	q.Commands = command.New(q.Manager)
 	q.service = session.NewService(q.Manager, q.Commands)
-	q.service.StartCommandServer()
-	q.service.StartQueuedPubSub()
+	commandserver.Start(q.Manager, q.Commands.PCF)
+	queued.Start(q.Manager)
 	t.Cleanup(func() {
 		q.service.Close()
 		if err := q.Close(qmgr.EndImmediate); err != nil {

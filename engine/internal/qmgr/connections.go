@@ -17,6 +17,10 @@ type Connections interface {
 	// Stop breaks a connection and backs out its work.
 	Stop(id mq.ID) mq.Result
 	Quiescing() bool
+	// Ending reports whether the queue manager has begun to end, in any way.
+	Ending() bool
+	// WakeWaits makes the gets that are waiting look for new faults and traces. It never blocks.
+	WakeWaits()
 	// SettleWaits returns once the gets that were waiting have met the faults and traces begun so far.
 	SettleWaits()
 	// AskToReconnect makes the end of the queue manager tell clients that they may reconnect.

@@ -30,8 +30,8 @@ func (m *Manager) QueueAltered(o *catalog.Object, old *attr.Object) { m.Triggers
 // VersionRaised implements catalog.Listener.
 func (m *Manager) VersionRaised() {
 	m.Cluster.Changed()
-	if wake := m.OnVersion.Load(); wake != nil {
-		(*wake)()
+	for _, s := range m.servers.list() {
+		s.conn.Unpark()
 	}
 }
 
@@ -43,9 +43,26 @@ func (m *Manager) Arrived(o *catalog.Object, unit *uow.Unit, e *queue.Entry) {
 // DepthChanged implements route.Listener.
 func (m *Manager) DepthChanged(o *catalog.Object, reason int32) { m.Events.DepthChanged(o, reason) }
 
+// InputOpened follows the opening of a queue for input when nothing else had it so.
+func (m *Manager) InputOpened(o *catalog.Object) { m.Triggers.Opened(o) }
+
+// InputClosed follows the closing of any input handle.
+func (m *Manager) InputClosed(o *catalog.Object) {
+	// While the queue manager is ending, a trigger message would be lost and could leave TRIGGER off.
+	if !m.Connections.Ending() {
+		m.Triggers.Closed(o)
+	}
+}
+
 func (m *Manager) subscriptionChanged(s *pubsub.Subscription, exists bool) {
 	m.Trace.NoteSubscription(s, exists)
 	m.Cluster.Changed()
+}
+
+func (m *Manager) observerAdded() {
+	if m.Connections != nil { // ACTVTRC may be on from the start
+		m.Connections.WakeWaits()
+	}
 }
 
 func (m *Manager) notAuthorized(refusal *guard.Refusal) {

@@ -2,10 +2,10 @@
 package qmgr
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/agent/service"
@@ -15,9 +15,9 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/observe"
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/observe/event"
-	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
 	"github.com/emcue-mq/emcue/engine/internal/observe/trace"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/route"
@@ -53,12 +53,10 @@ type Config struct {
 
 // Manager is a running queue manager, without its connections.
 type Manager struct {
-	Env      *env.Env
-	Catalog  *catalog.Catalog
-	Router   *route.Router
-	Triggers *trigger.Watcher
-	// OnVersion, if set, is called each time the catalog's version rises.
-	OnVersion atomic.Pointer[func()]
+	Env       *env.Env
+	Catalog   *catalog.Catalog
+	Router    *route.Router
+	Triggers  *trigger.Watcher
 	Broker    *pubsub.Broker
 	Guard     *guard.Guard
 	Admission *admission.Policy
@@ -76,12 +74,13 @@ type Manager struct {
 	// Cluster is nil unless the queue manager is in one.
 	Cluster *cluster.Cluster
 
-	// Taps is on while a fault or a trace must see calls. Faults and Clock are nil unless they are allowed.
-	Taps   tap.Switch
-	Faults *tap.Faults
-	Clock  *tap.Clock
-	Trace  *trace.Hub
+	// Observers is on while a fault or a trace must see calls. Faults and Clock are nil unless they are allowed.
+	Observers *observe.Switch
+	Faults    *observe.Faults
+	Clock     *env.Clock
+	Trace     *trace.Hub
 
+	servers     servers
 	endRequests chan EndMode
 	mu          sync.Mutex
 	failure     error
@@ -90,7 +89,6 @@ type Manager struct {
 // Commands runs administrative commands with the authority of their senders.
 type Commands interface {
 	Run(sender *message.Identity, call *wire.CommandCall)
-	PCF(sender *message.Identity, md *mq.MD, request []byte) (replies [][]byte)
 }
 
 // EndMode says how urgently a queue manager should end.
@@ -116,9 +114,12 @@ func Open(config Config) (*Manager, error) {
 	}
 	directory := authority.NewDirectory(config.Accounts)
 	m := &Manager{Owner: directory.Owner, Log: config.Log, Started: config.Now(), endRequests: make(chan EndMode, endModes)}
+	m.servers.ctx, m.servers.cancel = context.WithCancel(context.Background())
+	m.Observers = observe.NewSwitch(m.observerAdded)
 	if config.AllowFaults {
-		if m.Faults = tap.NewFaults(&m.Taps); config.Store == nil { // stored times must never lie ahead of the next start's
-			m.Clock = tap.NewClock(config.Now)
+		m.Faults = observe.NewFaults(m.Observers)
+		if config.Store == nil { // stored times must never lie ahead of the next start's
+			m.Clock = env.NewClock(config.Now)
 			config.Now = m.Clock.Now
 		}
 	}
@@ -157,7 +158,7 @@ func (m *Manager) build(directory *authority.Directory, backend *link.Backend) {
 	m.Services = service.NewRunner(m.Env.Name, m.Env.Now, m.Log.ServiceFailed)
 	m.Events = event.New(m.Env, m.Catalog, m.Router, m.Owner)
 	m.Triggers = trigger.New(m.Env, m.Catalog, m.Router, m.Owner)
-	m.Trace = trace.New(m.Env, m.Catalog, m.Router, m.Broker, &m.Taps, m.Owner)
+	m.Trace = trace.New(m.Env, m.Catalog, m.Router, m.Broker, m.Observers, m.Owner)
 }
 
 func (m *Manager) load(config *Config) error {
@@ -175,7 +176,7 @@ func (m *Manager) load(config *Config) error {
 	if err != nil {
 		return err
 	}
-	return m.Cluster.Load(cluster.Parts{Env: m.Env, Catalog: m.Catalog, Router: m.Router, Broker: m.Broker, Guard: m.Guard, Log: m.Log})
+	return m.Cluster.Load(cluster.Parts{Env: m.Env, Catalog: m.Catalog, Router: m.Router, Broker: m.Broker, Guard: m.Guard, Log: m.Log, Connect: m.Connect})
 }
 
 func (c Config) initialObjects() []*attr.Object {

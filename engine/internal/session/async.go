@@ -66,10 +66,7 @@ func (s *Session) noteAsync(h *handle, result mq.Result) {
 	}
 }
 
-// Stat implements wire.Link.
-func (s *Session) Stat(status *mq.STS) mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqStat(status *mq.STS) mq.Result {
 	if result := s.check(0); result.Failed() {
 		return result
 	}
@@ -96,10 +93,7 @@ func (s *Session) commit(compCode int32) mq.Result {
 	return mq.Result{CompCode: compCode, Reason: mq.MQRC_BACKED_OUT, Why: "an asynchronous put of a persistent message failed; MQSTAT gives its reason"}
 }
 
-// Begin implements wire.Link.
-func (s *Session) Begin() mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqBegin(*noArgs) mq.Result {
 	if result := s.check(0); result.Failed() {
 		return result
 	}

@@ -32,10 +32,7 @@ func badSelector(id int32, verb string) mq.Result {
 	return mq.Failf(mq.MQRC_SELECTOR_ERROR, "%s cannot use selector %d with this type of object", verb, id)
 }
 
-// Inquire implements wire.Link.
-func (s *Session) Inquire(call *wire.AttributesCall) mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqInquire(call *wire.AttributesCall) mq.Result {
 	o, result := s.subject(call.Handle, mq.MQOO_INQUIRE, mq.MQRC_NOT_OPEN_FOR_INQUIRE)
 	if result.Failed() {
 		return result
@@ -102,10 +99,7 @@ func charAttribute(object *attr.Object, id int32) []byte {
 	return value
 }
 
-// Set implements wire.Link.
-func (s *Session) Set(call *wire.AttributesCall) mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqSet(call *wire.AttributesCall) mq.Result {
 	o, result := s.subject(call.Handle, mq.MQOO_SET, mq.MQRC_NOT_OPEN_FOR_SET)
 	if result.Failed() {
 		return result

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
@@ -37,25 +36,11 @@ func (s *Session) assume(call *guard.Call, asks bool, user string) mq.Result {
 	return result
 }
 
-// requireWithContext checks a need. The rights to set context are also needed on the queue manager.
-func (s *Session) requireWithContext(call *guard.Call, need guard.Need) mq.Result {
-	result := s.guard.Require(call, need)
-	if setting := need.Rights & (grant.SetIdentity | grant.SetAll); setting != 0 && !result.Failed() {
-		return s.guard.Require(call, guard.OnQMgr(setting))
-	}
-	return result
-}
-
-// onRoute is a need for rights on the queue that was named. For another queue manager's, that is the way to it.
-func onRoute(rights grant.Rights, r *route.Route) guard.Need {
-	return guard.OnObject(rights, mq.MQOT_Q, r.Guarded().Definition().Name())
-}
-
 func (s *Session) authorizeQueue(h *handle, r *route.Route) mq.Result {
 	if h.openedBy == bySubscribe {
 		return mq.OK
 	}
-	return s.requireWithContext(&h.caller, guard.ToOpenQueue(h.options, r.Guarded().Definition()))
+	return s.guard.RequireWithContext(&h.caller, guard.ToOpenQueue(h.options, r.Guarded().Definition()))
 }
 
 func (s *Session) authorizePublisher(h *handle, text string) mq.Result {
@@ -63,29 +48,7 @@ func (s *Session) authorizePublisher(h *handle, text string) mq.Result {
 	if h.route == nil { // through an alias, context has been checked on the queue
 		contextOptions = h.options & openContextOptions
 	}
-	return s.requireWithContext(&h.caller, guard.ToPublish(contextOptions, text))
-}
-
-func (s *Session) authorizeSubscriber(call guard.Call, use *pubsub.Use) mq.Result {
-	if result := s.guard.Require(&call, guard.ToSubscribe(use.Action, use.Topic, use.Pattern)); result.Failed() || use.Queue == nil {
-		return result
-	}
-	r, result := s.router.Resolve(use.Queue.QMgrName, use.Queue.QName)
-	if result.Failed() {
-		return invalidDestination(result)
-	}
-	defer r.Release()
-	call.Qualifier, call.Topic, call.OpenOptions = mq.MQRQ_SUB_DEST_NOT_AUTHORIZED, use.Topic, mq.MQOO_OUTPUT
-	if r.Remote {
-		call.QMgrName = r.QMgrName
-	}
-	if use.Opens {
-		call.OpenOptions |= mq.MQOO_INPUT_AS_Q_DEF | mq.MQOO_BROWSE
-	}
-	if call.SubOptions&mq.MQSO_SET_IDENTITY_CONTEXT != 0 && use.Action != mq.MQSO_RESUME {
-		call.OpenOptions |= mq.MQOO_SET_IDENTITY_CONTEXT
-	}
-	return s.requireWithContext(&call, onRoute(guard.RightsFor(call.OpenOptions), r))
+	return s.guard.RequireWithContext(&h.caller, guard.ToPublish(contextOptions, text))
 }
 
 func (s *Session) authorizeClose(h *handle, need guard.Need) mq.Result {

@@ -58,7 +58,5 @@ func (d *delivery) Restore() {
 		m.Log.NotStoredAgain(d.queue.Definition().Name(), d.msgID, result)
 	}
 	// The getter's handle may have closed on a queue that then looked empty.
-	if !d.service.Ending() {
-		m.Triggers.Closed(d.queue)
-	}
+	m.InputClosed(d.queue)
 }

@@ -5,16 +5,14 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// openFailed raises the event, if any, for a failed open. The queue manager's own connections raise none.
+// openFailed raises the event, if any, for a failed open.
 func (s *Session) openFailed(od *mq.OD, result mq.Result) {
-	if s.isProgram() {
-		s.service.manager.Events.CallFailed(result.Reason, s.program, event.Target{Type: od.ObjectType, Name: od.ObjectName, QMgrName: od.ObjectQMgrName})
-	}
+	s.service.manager.Events.CallFailed(result.Reason, s.program, event.Target{Type: od.ObjectType, Name: od.ObjectName, QMgrName: od.ObjectQMgrName})
 }
 
 // noteInhibited raises the event for a put or get that was inhibited, and passes on the result.
 func (s *Session) noteInhibited(h *handle, result mq.Result) mq.Result {
-	if (result.Reason == mq.MQRC_PUT_INHIBITED || result.Reason == mq.MQRC_GET_INHIBITED) && s.isProgram() {
+	if result.Reason == mq.MQRC_PUT_INHIBITED || result.Reason == mq.MQRC_GET_INHIBITED {
 		target := event.Target{Type: mq.MQOT_TOPIC, Name: h.objectName}
 		if h.route != nil {
 			target = event.Target{Type: mq.MQOT_Q, Name: h.named.QName, QMgrName: h.named.QMgrName}

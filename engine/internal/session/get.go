@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
@@ -41,10 +40,7 @@ var (
 		"no message matches; to get any message, clear MsgId and CorrelId before each get, or use MQMO_NONE with MQGMO version 2")
 )
 
-// Get implements wire.Link.
-func (s *Session) Get(ctx context.Context, call *wire.GetCall) mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqGet(call *wire.GetCall) mq.Result {
 	options := call.GMO.Options
 	h, result := s.beginGet(call)
 	if result.Failed() {
@@ -59,7 +55,7 @@ func (s *Session) Get(ctx context.Context, call *wire.GetCall) mq.Result {
 	if result = s.prepareRequest(h, call); result.Failed() {
 		return result
 	}
-	if result = s.find(ctx, h, &call.GMO); result.Failed() {
+	if result = s.find(h, &call.GMO); result.Failed() {
 		return s.noteInhibited(h, result)
 	}
 	if s.request.Taken {
@@ -157,15 +153,16 @@ func matchOf(call *wire.GetCall) queue.Match {
 }
 
 // find runs s.request, waiting if the options say so. It succeeds only if a message was found.
-func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
+func (s *Session) find(h *handle, gmo *mq.GMO) mq.Result {
 	request := &s.request
-	var deadline, shortSince time.Time
+	var shortSince time.Time
 	if gmo.Options&mq.MQGMO_WAIT != 0 && gmo.WaitInterval != 0 {
 		request.Waker = getter{s}
-		if gmo.WaitInterval != mq.MQWI_UNLIMITED {
-			deadline = time.Now().Add(time.Duration(gmo.WaitInterval) * time.Millisecond)
+		if gmo.WaitInterval != mq.MQWI_UNLIMITED && s.getting.deadline.IsZero() {
+			s.getting.deadline = time.Now().Add(time.Duration(gmo.WaitInterval) * time.Millisecond)
 		}
 	}
+	deadline := s.getting.deadline
 	request.Deadline = deadline
 	for {
 		result := h.route.Check(mq.MQIA_INHIBIT_GET)
@@ -179,7 +176,7 @@ func (s *Session) find(ctx context.Context, h *handle, gmo *mq.GMO) mq.Result {
 			return result
 		}
 		if request.Waiting() {
-			result = s.await(ctx, h, deadline)
+			result = s.await(h, deadline)
 			// The client may have died just before the message came. Only a persistent one is worth a system call.
 			if request.Taken && request.Found.Persistent() && (getter{s}).Gone() {
 				s.broken.Store(true)

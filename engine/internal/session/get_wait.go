@@ -8,6 +8,14 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
+// getInProgress is what a get keeps if it is made again for a new observer.
+type getInProgress struct {
+	// ctx is nil between gets.
+	ctx context.Context
+	// deadline is zero until the get has begun a wait that has a limit.
+	deadline time.Time
+}
+
 // getter is a session whose get is waiting. It implements queue.Getter.
 type getter struct{ *Session }
 
@@ -29,8 +37,8 @@ func (h *handle) nextLook(options int32, deadline time.Time) time.Time {
 }
 
 // await returns once the request has stopped waiting, or should look again. If it fails, a message may still have arrived just before.
-func (s *Session) await(ctx context.Context, h *handle, deadline time.Time) mq.Result {
-	request := &s.request
+func (s *Session) await(h *handle, deadline time.Time) mq.Result {
+	request, ctx := &s.request, s.getting.ctx
 	defer request.StopWaiting()
 	s.waitingOn.Store(h)
 	defer s.waitingOn.Store(nil)
@@ -49,8 +57,8 @@ func (s *Session) await(ctx context.Context, h *handle, deadline time.Time) mq.R
 		if ctx.Err() != nil || reached(deadline) {
 			return errNoMessage
 		}
-		if s.inNewEra() {
-			return s.leaveWait(deadline)
+		if s.hasNewObserver() {
+			return errNewObserver
 		}
 		if reached(wakeBy) {
 			break

@@ -77,7 +77,7 @@ func (s *Session) use(number mq.Hobj, options int32) (*handle, mq.Result) {
 }
 
 func (s *Session) checkRoomForHandles(count int) mq.Result {
-	if limit := s.catalog.QMgr().Int(mq.MQIA_MAX_HANDLES); len(s.handles)+s.listed+count > int(limit) && !s.internal {
+	if limit := s.catalog.QMgr().Int(mq.MQIA_MAX_HANDLES); len(s.handles)+s.listed+count > int(limit) {
 		return mq.Failf(mq.MQRC_HANDLE_NOT_AVAILABLE, "the connection has MAXHANDS handles, %d; close some, or raise MAXHANDS", limit)
 	}
 	return mq.OK
@@ -114,10 +114,7 @@ const (
 // MQCO_QUIESCE is about messages read ahead, and there are none.
 var closeOptions = mq.OptionRules{Prefix: "MQCO", OneOf: []int32{deleteOptions | subscriptionOptions}, Others: mq.MQCO_QUIESCE}
 
-// Close implements wire.Link.
-func (s *Session) Close(call *wire.CloseCall) mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqClose(call *wire.CloseCall) mq.Result {
 	h, result := s.use(call.Handle, 0)
 	if result.Failed() {
 		return result
@@ -185,9 +182,8 @@ func (s *Session) release(h *handle) {
 	}
 	if h.reader != nil {
 		h.reader.Close()
-		// While the queue manager is ending, a trigger message would be lost and could leave TRIGGER off.
-		if h.options&inputOptions != 0 && !s.service.Ending() {
-			s.service.manager.Triggers.Closed(h.route.Local)
+		if h.options&inputOptions != 0 {
+			s.service.manager.InputClosed(h.route.Local)
 		}
 	}
 	if h.object != nil {

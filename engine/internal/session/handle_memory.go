@@ -43,7 +43,7 @@ func propertiesBytes(properties []mq.Property) int64 {
 
 // checkMemoryForHandles refuses handles that would take the connection past its share of the memory budget.
 func (s *Session) checkMemoryForHandles(bytes int64) mq.Result {
-	if memory := s.env.Memory(); !s.internal && !memory.RoomForHandles(s.handleBytes, bytes) {
+	if memory := s.env.Memory(); !memory.RoomForHandles(s.handleBytes, bytes) {
 		return memory.Refusal(mq.MQRC_STORAGE_NOT_AVAILABLE, "close some of this connection's handles, shorten their selectors")
 	}
 	return mq.OK

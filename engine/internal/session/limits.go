@@ -23,7 +23,6 @@ func (v *Service) checkRoom(s *Session) mq.Result {
 	const advice = "end some, which DISPLAY CONN(*) lists"
 	var refusal mq.Result
 	switch c := v.manager.Env; {
-	case s.internal:
 	case v.programs >= c.Limits.Connections:
 		refusal = mq.Failf(mq.MQRC_MAX_CONNS_LIMIT_REACHED,
 			"the queue manager has %d connections, which is the limit; %s, or raise EMCUE_MAX_CONNECTIONS", v.programs, advice)

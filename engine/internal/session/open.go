@@ -38,10 +38,7 @@ var openOptions = mq.OptionRules{
 	},
 }
 
-// Open implements wire.Link.
-func (s *Session) Open(call *wire.OpenCall) mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqOpen(call *wire.OpenCall) mq.Result {
 	if result := s.check(call.Options); result.Failed() {
 		return result
 	}
@@ -219,7 +216,7 @@ func (s *Session) openQueue(h *handle, od *mq.OD) mq.Result {
 	if h.options&readOptions != 0 {
 		h.reader, result = r.Local.Queue.Open(accessOf(h.options, r.Local.Definition()))
 		if !result.Failed() && h.reader.CameFirst() {
-			s.service.manager.Triggers.Opened(r.Local)
+			s.service.manager.InputOpened(r.Local)
 		}
 	}
 	return result

@@ -29,10 +29,7 @@ var putOptions = mq.OptionRules{
 		mq.MQPMO_FAIL_IF_QUIESCING | mq.MQPMO_LOGICAL_ORDER | mq.MQPMO_RESOLVE_LOCAL_Q | mq.MQPMO_MD_FOR_OUTPUT_ONLY,
 }
 
-// Put implements wire.Link.
-func (s *Session) Put(call *wire.PutCall) mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqPut(call *wire.PutCall) mq.Result {
 	result := s.openAndPut(call)
 	if call.OneWay && result != mq.OK {
 		s.noteUnheard(call, result)

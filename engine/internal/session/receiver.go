@@ -31,9 +31,6 @@ type receiver struct {
 
 	fits   bool
 	result mq.Result
-	// Who sent the message, and how, for the command server.
-	sender *message.Identity
-	origin message.Origin
 }
 
 var errTooLongToReturn = mq.Fail(mq.MQRC_DATA_LENGTH_ERROR, "in this form the message and its properties are too long to return, "+
@@ -65,7 +62,6 @@ func (r *receiver) Receive(e *queue.Entry, later []*queue.Entry) int {
 	gmo.GroupStatus = status(md.MsgFlags, mq.MQMF_MSG_IN_GROUP, mq.MQMF_LAST_MSG_IN_GROUP, mq.MQGS_MSG_IN_GROUP)
 	gmo.SegmentStatus = status(md.MsgFlags, mq.MQMF_SEGMENT, mq.MQMF_LAST_SEGMENT, mq.MQSS_SEGMENT)
 	gmo.Segmentation = status(md.MsgFlags, mq.MQMF_SEGMENTATION_ALLOWED, 0, mq.MQSEG_ALLOWED)
-	r.sender, r.origin = e.Sender, e.Origin
 	if !call.FitsReply() {
 		r.fits, r.result, call.Data, call.Properties = false, errTooLongToReturn, nil, nil
 		return 0

@@ -37,14 +37,14 @@ type Service struct {
 func NewService(manager *qmgr.Manager, commands qmgr.Commands) *Service {
 	v := &Service{manager: manager, commands: commands, sessions: map[mq.ID]*Session{}, drained: make(chan struct{})}
 	v.Network = channel.New(manager, v)
-	manager.Connections, manager.Network, manager.Taps.Wake = v, v.Network, v.wakeWaits
+	manager.Connections, manager.Network = v, v.Network
 	return v
 }
 
 var errQuiescing = mq.Fail(mq.MQRC_Q_MGR_QUIESCING, "the queue manager is ending; finish the unit of work and disconnect")
 
-// connect admits a client. The link is its *Session.
-func (v *Service) connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
+// Connect implements wire.Engine.
+func (v *Service) Connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
 	m := v.manager
 	if result := m.Env.Journal.CheckLease(); result.Failed() {
 		return nil, mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
@@ -61,7 +61,7 @@ func (v *Service) connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq
 		return nil, result
 	}
 	s := v.newSession(identity, call.ApplName, peer)
-	s.control, s.options = call.Control, call.Options
+	s.control, s.tool, s.options = call.Control, call.Tool, call.Options
 	if peer.Buffered {
 		s.buffers = m.Env.Memory().NewBuffers()
 		s.request.Buffers, call.Budget = s.buffers, s.buffers
@@ -82,6 +82,11 @@ func (v *Service) connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq
 	}
 	call.ResolvedQMgrName, call.ConnectionID = m.Name(), s.id
 	call.CCSID = m.Catalog.QMgr().Int(mq.MQIA_CODED_CHAR_SET_ID)
+	if !s.control {
+		if result := s.observeConnect(call); result.Failed() {
+			return nil, result
+		}
+	}
 	return s, mq.OK
 }
 
@@ -94,7 +99,7 @@ func (v *Service) newSession(identity *message.Identity, program string, peer wi
 		handles: map[mq.Hobj]*handle{}, unit: m.Env.Journal.Syncpoint(), immediate: m.Env.Journal.Immediate(),
 	}
 	s.unit.BeforeSync, s.immediate.BeforeSync = peer.Blocking, peer.Blocking
-	s.taps = &v.manager.Taps
+	s.observers = m.Observers
 	s.program = mq.Trim(s.context.Origin.ApplName[:])
 	s.context.Identity.AccountingToken = message.AccountingToken(identity.UID)
 	return s
@@ -106,13 +111,14 @@ func (v *Service) admit(s *Session) mq.Result {
 	switch {
 	case v.closed:
 		return mq.Failf(mq.MQRC_Q_MGR_NOT_AVAILABLE, "queue manager %s has ended", v.manager.Name())
-	case s.isProgram() && v.quiescing.Load():
+	case !s.control && v.quiescing.Load():
 		return errQuiescing
 	}
 	if result := v.checkRoom(s); result.Failed() {
 		return result
 	}
-	if v.count(s, 1); s.isProgram() {
+	v.count(s, 1)
+	if !s.control {
 		v.programs++
 	}
 	v.sessions[s.id] = s
@@ -125,8 +131,9 @@ func (v *Service) forget(s *Session) {
 	defer v.mu.Unlock()
 	delete(v.sessions, s.id)
 	v.count(s, -1)
-	if s.isProgram() {
-		if v.programs--; v.programs == 0 && v.quiescing.Load() {
+	if !s.control {
+		v.programs--
+		if v.programs == 0 && v.quiescing.Load() {
 			close(v.drained)
 		}
 	}
@@ -164,11 +171,12 @@ func (v *Service) Quiesce() <-chan struct{} {
 	return v.drained
 }
 
-// Close breaks every connection, and returns once their work has been backed out.
+// Close stops the servers and breaks every connection, and returns once their work has been backed out.
 func (v *Service) Close() {
 	v.mu.Lock()
 	v.closed = true
 	v.mu.Unlock()
+	awaitServers := v.manager.StopServers()
 	sessions, notice := v.all(), wire.NoticeEnded
 	if v.reconnect.Load() {
 		notice = wire.NoticeReconnect
@@ -182,6 +190,7 @@ func (v *Service) Close() {
 		s.notify(notice)
 	}
 	v.running.Wait()
+	awaitServers() // before the network closes, since a command may be starting a listener
 	v.Network.Close()
 }
 

@@ -32,8 +32,8 @@ type Session struct {
 	identity *message.Identity
 	program  string
 	context  message.Context // the default context, less the time
-	// control marks the connection of a control command, and internal one of the queue manager's own.
-	control, internal bool
+	// control marks the connection of a control command.
+	control bool
 	// spare marks a command's connection that was let in past a limit.
 	spare bool
 	// buffers is nil for a connection from this process.
@@ -48,7 +48,10 @@ type Session struct {
 	reconnectable bool
 	askedToEnd    atomic.Bool
 
-	tapState
+	observation
+
+	// getting belongs to the goroutine that makes the calls.
+	getting getInProgress
 
 	broken atomic.Bool
 	done   chan struct{} // closed once the connection has ended
@@ -77,8 +80,6 @@ type Session struct {
 	request     queue.Request
 	receiver    receiver
 }
-
-func (s *Session) isProgram() bool { return !s.control && !s.internal }
 
 func (s *Session) onChannel() bool { return s.peer.Network != nil }
 
@@ -115,20 +116,14 @@ func (s *Session) checkRoomInUnit() mq.Result {
 	return mq.OK
 }
 
-// Commit implements wire.Link.
-func (s *Session) Commit() mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqCommit(*noArgs) mq.Result {
 	if result := s.check(0); result.Failed() {
 		return result
 	}
 	return s.commit(mq.MQCC_FAILED)
 }
 
-// Backout implements wire.Link.
-func (s *Session) Backout() mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqBackout(*noArgs) mq.Result {
 	if result := s.check(0); result.Failed() {
 		return result
 	}
@@ -152,10 +147,7 @@ func (s *Session) Command(call *wire.CommandCall) mq.Result {
 	return mq.OK
 }
 
-// Disconnect implements wire.Link.
-func (s *Session) Disconnect() mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqDisconnect(*noArgs) mq.Result {
 	defer s.end()
 	if s.broken.Swap(true) {
 		return errBroken

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/emcue-mq/emcue/engine/internal/agent/queued"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
@@ -23,7 +22,7 @@ func (v *Service) Quiescing() bool { return v.quiescing.Load() }
 
 // List implements qmgr.Connections.
 func (v *Service) List() []qmgr.Connection {
-	var connections []qmgr.Connection
+	connections := v.manager.Servers()
 	for _, s := range v.all() {
 		connections = append(connections, s.status())
 	}
@@ -31,17 +30,9 @@ func (v *Service) List() []qmgr.Connection {
 	return connections
 }
 
-// internalDescriptions gives the APPLDESC of the queue manager's own connections.
-var internalDescriptions = map[string]string{"amqpcsea": "IBM MQ Command Server", queued.Program: "IBM MQ Queued Pub/Sub Daemon"}
-
 func (s *Session) status() qmgr.Connection {
 	c := qmgr.Connection{ID: s.id, User: s.identity.User, Program: s.program, PID: s.peer.PID, Options: s.options}
-	c.Channel, c.AskedToEnd = s.channel, s.askedToEnd.Load()
-	if s.internal {
-		c.Description = internalDescriptions[s.program]
-	} else {
-		c.UnitBegan = s.unitBegan.Load()
-	}
+	c.Channel, c.AskedToEnd, c.UnitBegan = s.channel, s.askedToEnd.Load(), s.unitBegan.Load()
 	s.handlesMu.Lock()
 	defer s.handlesMu.Unlock()
 	for _, number := range slices.Sorted(maps.Keys(s.handles)) {
@@ -68,10 +59,10 @@ func (v *Service) Stop(id mq.ID) mq.Result {
 	s := v.sessions[id]
 	v.mu.Unlock()
 	switch {
+	case slices.ContainsFunc(v.manager.Servers(), func(c qmgr.Connection) bool { return c.ID == id }):
+		return mq.Fail(mq.MQRCCF_CONN_NOT_STOPPED, "the connection is part of the queue manager")
 	case s == nil:
 		return mq.Fail(mq.MQRCCF_CONNECTION_ID_ERROR, "no connection has that id; DISPLAY CONN(*) lists them")
-	case s.internal:
-		return mq.Fail(mq.MQRCCF_CONN_NOT_STOPPED, "the connection is part of the queue manager")
 	}
 	if done := s.Break(wire.NoticeEnded); done != nil {
 		<-done

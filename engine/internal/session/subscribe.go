@@ -5,14 +5,12 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
+	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// Subscribe implements wire.Link.
-func (s *Session) Subscribe(call *wire.SubscribeCall) mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqSubscribe(call *wire.SubscribeCall) mq.Result {
 	if result := s.check(call.SD.Options); result.Failed() {
 		return result
 	}
@@ -32,7 +30,7 @@ func (s *Session) Subscribe(call *wire.SubscribeCall) mq.Result {
 	}
 	who.Authorize = func(use *pubsub.Use) mq.Result {
 		created = use.Action == mq.MQSO_CREATE
-		return s.authorizeSubscriber(caller, use)
+		return s.service.manager.AuthorizeSubscriber(caller, use)
 	}
 	who.OpenQueue = func(d pubsub.Destination, managed bool) (result mq.Result) {
 		opened, result = s.openDestination(d, managed)
@@ -94,21 +92,14 @@ func (s *Session) openDestination(d pubsub.Destination, managed bool) (*handle, 
 	if !result.Failed() {
 		h.fromSubscribe = managed
 	} else if result.Reason != mq.MQRC_OBJECT_IN_USE {
-		result = invalidDestination(result)
+		result = qmgr.InvalidDestination(result)
 	}
 	return h, result
 }
 
-func invalidDestination(cause mq.Result) mq.Result {
-	return mq.Fail(mq.MQRC_INVALID_DESTINATION, "the subscription's queue cannot be opened: "+cause.Why)
-}
-
 var requestOptions = mq.OptionRules{Prefix: "MQSRO", Others: mq.MQSRO_FAIL_IF_QUIESCING}
 
-// RequestPublications implements wire.Link.
-func (s *Session) RequestPublications(call *wire.RequestPublicationsCall) mq.Result {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Session) mqRequestPublications(call *wire.RequestPublicationsCall) mq.Result {
 	h, result := s.use(call.Subscription, call.Options)
 	switch {
 	case result.Failed():

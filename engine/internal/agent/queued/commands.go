@@ -4,11 +4,8 @@ package queued
 import (
 	"cmp"
 
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
-	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
@@ -16,19 +13,8 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// Program names the server in DISPLAY CONN and in refusals.
-const Program = "amqfcxba"
-
-// Runner runs commands, each with the authority of its sender.
-type Runner struct {
-	Env     *env.Env
-	Catalog *catalog.Catalog
-	Router  *route.Router
-	Broker  *pubsub.Broker
-	Guard   *guard.Guard
-	// AuthorizeSubscriber is MQSUB's check of a topic and a queue.
-	AuthorizeSubscriber func(guard.Call, *pubsub.Use) mq.Result
-}
+// program names the server in DISPLAY CONN and in refusals.
+const program = "amqfcxba"
 
 // commandReasons gives the reasons that a response has in place of the MQI's.
 var commandReasons = map[int32]int32{
@@ -37,12 +23,12 @@ var commandReasons = map[int32]int32{
 }
 
 // run does each topic's part of a command. Publish and DeletePub work within the unit; the others commit by themselves.
-func (r *Runner) run(unit *uow.Unit, j *Job) (response psc.Response) {
+func (s *server) run(unit *uow.Unit, j *job) (response psc.Response) {
 	c := &j.command
-	branch, result := r.branchOf(j.qName, c.SubPoint)
+	branch, result := s.branchOf(j.qName, c.SubPoint)
 	var address pubsub.Address
 	if !result.Failed() {
-		address, result = r.addressOf(j)
+		address, result = s.addressOf(j)
 	}
 	if result.Failed() {
 		response.Add("", result)
@@ -55,15 +41,15 @@ func (r *Runner) run(unit *uow.Unit, j *Job) (response psc.Response) {
 	for _, text := range topics {
 		switch c.Name {
 		case psc.Publish:
-			result = r.publish(unit, j, branch, text, address)
+			result = s.publish(unit, j, branch, text, address)
 		case psc.DeletePub:
-			result = r.deletePublications(unit, j, branch, text)
+			result = s.deletePublications(unit, j, branch, text)
 		case psc.RegSub:
-			result = r.Broker.Register(r.registration(j, branch, text, address))
+			result = s.Broker.Register(s.registration(j, branch, text, address))
 		case psc.DeregSub:
-			result = r.Broker.Deregister(r.registration(j, branch, text, address))
+			result = s.Broker.Deregister(s.registration(j, branch, text, address))
 		case psc.ReqUpdate:
-			result = r.Broker.RequestUpdate(r.registration(j, branch, text, address))
+			result = s.Broker.RequestUpdate(s.registration(j, branch, text, address))
 		}
 		result.Reason = cmp.Or(commandReasons[result.Reason], result.Reason)
 		response.Add(text, result)
@@ -72,9 +58,9 @@ func (r *Runner) run(unit *uow.Unit, j *Job) (response psc.Response) {
 }
 
 // addressOf returns the subscriber that a command speaks for.
-func (r *Runner) addressOf(j *Job) (a pubsub.Address, result mq.Result) {
+func (s *server) addressOf(j *job) (a pubsub.Address, result mq.Result) {
 	c, md := &j.command, &j.Entry.MD
-	a.QName, a.QMgrName = cmp.Or(c.QName, md.ReplyToQ.String()), cmp.Or(c.QMgrName, md.ReplyToQMgr.String(), r.Env.Name)
+	a.QName, a.QMgrName = cmp.Or(c.QName, md.ReplyToQ.String()), cmp.Or(c.QMgrName, md.ReplyToQMgr.String(), s.Env.Name)
 	var byCorrelID, needsQueue bool
 	switch c.Name {
 	case psc.DeletePub:
@@ -94,11 +80,11 @@ func (r *Runner) addressOf(j *Job) (a pubsub.Address, result mq.Result) {
 	return a, mq.OK
 }
 
-func (j *Job) caller(qualifier int32) guard.Call {
-	return guard.Call{Qualifier: qualifier, User: j.Entry.Sender.User, Program: Program}
+func (j *job) caller(qualifier int32) guard.Call {
+	return guard.Call{Qualifier: qualifier, User: j.Entry.Sender.User, Program: program}
 }
 
-func (r *Runner) registration(j *Job, branch, text string, address pubsub.Address) *pubsub.Registration {
+func (s *server) registration(j *job, branch, text string, address pubsub.Address) *pubsub.Registration {
 	c := &j.command
 	if c.Options&mq.MQREGO_DEREGISTER_ALL != 0 && branch == defaultSubPoint && text == "" {
 		branch = "" // every branch
@@ -107,37 +93,37 @@ func (r *Runner) registration(j *Job, branch, text string, address pubsub.Addres
 		Sender: j.Entry.Sender, Address: address, Name: c.SubName, TopicObject: branch, OnStream: c.SubPoint == "", Topic: text,
 		Filter: c.Filter, UserData: c.SubUserData, Options: c.Options, Expires: j.Entry.Expires,
 		Authorize: func(use *pubsub.Use) mq.Result {
-			return r.AuthorizeSubscriber(j.caller(mq.MQRQ_SUB_NOT_AUTHORIZED), use)
+			return s.AuthorizeSubscriber(j.caller(mq.MQRQ_SUB_NOT_AUTHORIZED), use)
 		},
 	}
 }
 
-func (r *Runner) mayPublish(j *Job, text string) mq.Result {
+func (s *server) mayPublish(j *job, text string) mq.Result {
 	call := j.caller(mq.MQRQ_OPEN_NOT_AUTHORIZED)
 	call.OpenOptions = mq.MQOO_OUTPUT
-	return r.Guard.Require(&call, guard.ToPublish(0, text))
+	return s.Guard.Require(&call, guard.ToPublish(0, text))
 }
 
-func (r *Runner) patternOf(branch, text string) (*topic.Pattern, mq.Result) {
-	full, result := r.Catalog.FullTopic(branch, text)
+func (s *server) patternOf(branch, text string) (*topic.Pattern, mq.Result) {
+	full, result := s.Catalog.FullTopic(branch, text)
 	if result.Failed() {
 		return nil, result
 	}
 	return topic.Parse(full, false)
 }
 
-func (r *Runner) publish(unit *uow.Unit, j *Job, branch, text string, own pubsub.Address) mq.Result {
-	pattern, result := r.patternOf(branch, text)
+func (s *server) publish(unit *uow.Unit, j *job, branch, text string, own pubsub.Address) mq.Result {
+	pattern, result := s.patternOf(branch, text)
 	if result.Failed() {
 		return result
 	}
 	if pattern.Wild() {
 		return mq.Fail(mq.MQRCCF_TOPIC_ERROR, "a publication's topic cannot have # or + as a level")
 	}
-	if result = r.mayPublish(j, pattern.Stem()); result.Failed() {
+	if result = s.mayPublish(j, pattern.Stem()); result.Failed() {
 		return result
 	}
-	publisher, result := r.Broker.NewPublisher(mq.ID{}, pattern.Stem())
+	publisher, result := s.Broker.NewPublisher(mq.ID{}, pattern.Stem())
 	if result.Failed() {
 		return result
 	}
@@ -157,18 +143,18 @@ func (r *Runner) publish(unit *uow.Unit, j *Job, branch, text string, own pubsub
 	return publisher.Publish(unit, m, &pmo)
 }
 
-func (r *Runner) deletePublications(unit *uow.Unit, j *Job, branch, text string) mq.Result {
-	pattern, result := r.patternOf(branch, text)
+func (s *server) deletePublications(unit *uow.Unit, j *job, branch, text string) mq.Result {
+	pattern, result := s.patternOf(branch, text)
 	if result.Failed() {
 		return result
 	}
-	topics := r.Broker.RetainedMatching(pattern)
+	topics := s.Broker.RetainedMatching(pattern)
 	for _, affected := range append([]string{pattern.Stem()}, topics...) {
-		if result = r.mayPublish(j, affected); result.Failed() {
+		if result = s.mayPublish(j, affected); result.Failed() {
 			// The refusal's own words could name a topic that the sender may not know of.
 			return mq.Fail(result.Reason, "DeletePub needs authority to publish on the topic, and on each retained one that it matches")
 		}
 	}
-	r.Broker.Unretain(unit, topics)
+	s.Broker.Unretain(unit, topics)
 	return mq.OK
 }

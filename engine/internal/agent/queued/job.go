@@ -13,8 +13,8 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// Job is a command message that has been taken from its queue, and not yet settled.
-type Job struct {
+// job is a command message that has been taken from its queue, and not yet settled.
+type job struct {
 	Entry *queue.Entry
 
 	qName   string
@@ -27,9 +27,9 @@ type Job struct {
 	retries int32
 }
 
-// NewJob reads a message that was taken from qName.
-func NewJob(qName string, e *queue.Entry) *Job {
-	j := &Job{Entry: e, qName: qName}
+// newJob reads a message that was taken from qName.
+func newJob(qName string, e *queue.Entry) *job {
+	j := &job{Entry: e, qName: qName}
 	if result := j.read(); result.Failed() {
 		j.outcome = &psc.Response{}
 		j.outcome.Add("", result)
@@ -37,9 +37,9 @@ func NewJob(qName string, e *queue.Entry) *Job {
 	return j
 }
 
-func (j *Job) isVersion1() bool { return header.Of(&j.Entry.MD).Is(mq.MQFMT_RF_HEADER_1) }
+func (j *job) isVersion1() bool { return header.Of(&j.Entry.MD).Is(mq.MQFMT_RF_HEADER_1) }
 
-func (j *Job) read() mq.Result {
+func (j *job) read() mq.Result {
 	e := j.Entry
 	switch {
 	case e.Origin != message.Put:
@@ -81,14 +81,14 @@ func mayPass(f psc.Failure) bool {
 	return f.Reason == mq.MQRC_PUBLICATION_FAILURE || f.Reason == mq.MQRC_PUT_NOT_RETAINED || f.Reason == mq.MQRC_RETAINED_NOT_DELIVERED
 }
 
-// Attempt runs a job in an empty syncpoint unit. If it is finished, the caller adds the message's removal and commits.
+// attempt runs a job in an empty syncpoint unit. If it is finished, the caller adds the message's removal and commits.
 // If not, the unit is empty again, and the caller tries later.
-func (r *Runner) Attempt(unit *uow.Unit, j *Job) (finished bool) {
+func (s *server) attempt(unit *uow.Unit, j *job) (finished bool) {
 	outcome := j.outcome
 	if outcome == nil {
-		outcome = new(r.run(unit, j))
+		outcome = new(s.run(unit, j))
 		committed := outcome.Done && j.command.Name != psc.Publish && j.command.Name != psc.DeletePub
-		if !committed && slices.ContainsFunc(outcome.Failures, mayPass) && j.retries < r.Catalog.QMgr().Int(mq.MQIA_PUBSUB_MAXMSG_RETRY_COUNT) {
+		if !committed && slices.ContainsFunc(outcome.Failures, mayPass) && j.retries < s.Catalog.QMgr().Int(mq.MQIA_PUBSUB_MAXMSG_RETRY_COUNT) {
 			j.retries++
 			unit.Cancel()
 			return false
@@ -97,7 +97,7 @@ func (r *Runner) Attempt(unit *uow.Unit, j *Job) (finished bool) {
 			j.outcome = outcome
 		}
 	}
-	if finished = r.settle(unit, j, outcome); !finished {
+	if finished = s.settle(unit, j, outcome); !finished {
 		unit.Cancel()
 	}
 	return finished

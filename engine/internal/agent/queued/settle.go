@@ -16,22 +16,22 @@ import (
 )
 
 // settle adds a command's response and dead letter to the unit. It reports whether the command may leave its queue.
-func (r *Runner) settle(unit *uow.Unit, j *Job, outcome *psc.Response) bool {
+func (s *server) settle(unit *uow.Unit, j *job, outcome *psc.Response) bool {
 	if !j.wantsResponse(outcome) {
-		return r.dispose(unit, j, outcome, false)
+		return s.dispose(unit, j, outcome, false)
 	}
-	refusal, response := r.respond(unit, j, outcome)
-	if response == waits || !r.dispose(unit, j, outcome, response == delivered) {
+	refusal, response := s.respond(unit, j, outcome)
+	if response == waits || !s.dispose(unit, j, outcome, response == delivered) {
 		return false
 	}
 	if response == discarded { // only now, since a command that stays is answered again
-		r.Env.NoteDiscard(env.Reply, j.Entry.MD.ReplyToQ.String(), refusal)
+		s.Env.NoteDiscard(env.Reply, j.Entry.MD.ReplyToQ.String(), refusal)
 	}
 	return true
 }
 
 // dispose deals with the message of a command that failed, and reports whether it may leave. told says that its sender has the response.
-func (r *Runner) dispose(unit *uow.Unit, j *Job, outcome *psc.Response, told bool) bool {
+func (s *server) dispose(unit *uow.Unit, j *job, outcome *psc.Response, told bool) bool {
 	e := j.Entry
 	// A publication, or a message that is no command, holds data that the response does not give back.
 	holdsData := j.command.Name == psc.Publish || j.folder == nil
@@ -41,19 +41,19 @@ func (r *Runner) dispose(unit *uow.Unit, j *Job, outcome *psc.Response, told boo
 	}
 	failure, asked := outcome.Failures[max(0, undelivered)], e.MD.Report&mq.MQRO_DISCARD_MSG != 0
 	// A dead letter that came back would go round for ever.
-	if asked || header.Of(&e.MD).Is(mq.MQFMT_DEAD_LETTER_HEADER) || r.Router.DeadLetter(unit, e.Message, failure.Reason, "", j.qName).Failed() {
-		if !asked && !told && (e.Persistent() || r.Catalog.QMgr().Int(mq.MQIA_PUBSUB_NP_MSG) != mq.MQUNDELIVERED_DISCARD) {
+	if asked || header.Of(&e.MD).Is(mq.MQFMT_DEAD_LETTER_HEADER) || s.Router.DeadLetter(unit, e.Message, failure.Reason, "", j.qName).Failed() {
+		if !asked && !told && (e.Persistent() || s.Catalog.QMgr().Int(mq.MQIA_PUBSUB_NP_MSG) != mq.MQUNDELIVERED_DISCARD) {
 			return false
 		}
-		r.Env.NoteDiscard(env.Message, j.qName, mq.Fail(failure.Reason, failure.Why))
+		s.Env.NoteDiscard(env.Message, j.qName, mq.Fail(failure.Reason, failure.Why))
 	}
 	if e.Origin == message.Put {
-		r.Router.Report(route.Exception(failure.Reason), unit, e.Message)
+		s.Router.Report(route.Exception(failure.Reason), unit, e.Message)
 	}
 	return true
 }
 
-func (j *Job) wantsResponse(outcome *psc.Response) bool {
+func (j *job) wantsResponse(outcome *psc.Response) bool {
 	md := &j.Entry.MD
 	switch {
 	case j.Entry.Origin != message.Put || md.ReplyToQ.String() == "":
@@ -76,14 +76,14 @@ const (
 )
 
 // respond puts the response if it can, and returns what its queue said.
-func (r *Runner) respond(unit *uow.Unit, j *Job, outcome *psc.Response) (mq.Result, fate) {
-	e := r.response(j, outcome)
+func (s *server) respond(unit *uow.Unit, j *job, outcome *psc.Response) (mq.Result, fate) {
+	e := s.response(j, outcome)
 	qmgrName, qName := j.Entry.MD.ReplyToQMgr.String(), j.Entry.MD.ReplyToQ.String()
-	result := r.deliver(unit, e, qmgrName, qName)
+	result := s.deliver(unit, e, qmgrName, qName)
 	if !result.Failed() {
 		return result, delivered
 	}
-	policy := r.Catalog.QMgr().Int(mq.MQIA_PUBSUB_NP_RESP)
+	policy := s.Catalog.QMgr().Int(mq.MQIA_PUBSUB_NP_RESP)
 	if e.Persistent() {
 		policy = mq.MQUNDELIVERED_SAFE
 	}
@@ -94,7 +94,7 @@ func (r *Runner) respond(unit *uow.Unit, j *Job, outcome *psc.Response) (mq.Resu
 		return result, discarded
 	case policy == mq.MQUNDELIVERED_KEEP && mayClear:
 		return result, waits
-	case !r.Router.DeadLetter(unit, e.Message, result.Reason, qmgrName, qName).Failed():
+	case !s.Router.DeadLetter(unit, e.Message, result.Reason, qmgrName, qName).Failed():
 		return result, deadLettered
 	case policy == mq.MQUNDELIVERED_SAFE && mayClear:
 		return result, waits
@@ -102,11 +102,11 @@ func (r *Runner) respond(unit *uow.Unit, j *Job, outcome *psc.Response) (mq.Resu
 	return result, discarded
 }
 
-func (r *Runner) deliver(unit *uow.Unit, e *queue.Entry, qmgrName, qName string) mq.Result {
-	if result := r.Router.CheckReply(e.Sender, qmgrName, qName); result.Failed() {
+func (s *server) deliver(unit *uow.Unit, e *queue.Entry, qmgrName, qName string) mq.Result {
+	if result := s.Router.CheckReply(e.Sender, qmgrName, qName); result.Failed() {
 		return result
 	}
-	way, result := r.Router.Resolve(qmgrName, qName)
+	way, result := s.Router.Resolve(qmgrName, qName)
 	if result.Failed() {
 		return result
 	}
@@ -117,8 +117,8 @@ func (r *Runner) deliver(unit *uow.Unit, e *queue.Entry, qmgrName, qName string)
 	return way.Deliver(unit, e)
 }
 
-func (r *Runner) response(j *Job, outcome *psc.Response) *queue.Entry {
-	e := r.Router.Answer(&j.Entry.MD, mq.MQMT_REPLY)
+func (s *server) response(j *job, outcome *psc.Response) *queue.Entry {
+	e := s.Router.Answer(&j.Entry.MD, mq.MQMT_REPLY)
 	e.Sender = j.Entry.Sender
 	chain := header.Chain{Description: header.Of(&e.MD)}
 	switch {

@@ -23,8 +23,8 @@ func names(c *catalog.Catalog, namelist string) []string {
 	return nil
 }
 
-// Queues returns the names of the queues that should now be read.
-func Queues(c *catalog.Catalog) []string {
+// queuesToRead returns the names of the queues that should now be read.
+func queuesToRead(c *catalog.Catalog) []string {
 	if c.QMgr().Int(mq.MQIA_PUBSUB_MODE) != mq.MQPSM_ENABLED {
 		return nil
 	}
@@ -32,21 +32,21 @@ func Queues(c *catalog.Catalog) []string {
 }
 
 // branchOf returns the topic object under which lie the topics of a command that was read from qName.
-func (r *Runner) branchOf(qName, subPoint string) (string, mq.Result) {
+func (s *server) branchOf(qName, subPoint string) (string, mq.Result) {
 	branch := qName
 	if qName == controlQueue || qName == defaultStream {
 		branch = defaultSubPoint
 	}
 	switch {
-	case subPoint == "" && r.Catalog.Find(attr.ClassTopic, branch) == nil:
+	case subPoint == "" && s.Catalog.Find(attr.ClassTopic, branch) == nil:
 		return "", mq.Failf(mq.MQRCCF_UNKNOWN_STREAM, "commands on %s need a topic object named %s", qName, branch)
 	case subPoint == "":
 		return branch, mq.OK
 	case branch != defaultSubPoint:
 		return "", mq.Failf(mq.MQRCCF_INCORRECT_STREAM, "a command with a SubPoint goes to %s or %s", controlQueue, defaultStream)
 	}
-	for _, name := range names(r.Catalog, subPointList) {
-		if o := r.Catalog.Find(attr.ClassTopic, name); o != nil && o.Definition().Text(mq.MQCA_TOPIC_STRING) == subPoint {
+	for _, name := range names(s.Catalog, subPointList) {
+		if o := s.Catalog.Find(attr.ClassTopic, name); o != nil && o.Definition().Text(mq.MQCA_TOPIC_STRING) == subPoint {
 			return name, mq.OK
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
-	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
+	"github.com/emcue-mq/emcue/engine/internal/observe"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
@@ -24,9 +24,9 @@ import (
 
 // Hub is the activity trace of one queue manager. It holds the switch once for each reason to trace.
 type Hub struct {
-	env     *env.Env
-	catalog *catalog.Catalog
-	taps    *tap.Switch
+	env       *env.Env
+	catalog   *catalog.Catalog
+	observers *observe.Switch
 	// branch is the start of the topics on which the trace is published.
 	branch string
 	writer writer
@@ -45,10 +45,10 @@ type demand struct {
 }
 
 // New returns a hub that traces nothing yet.
-func New(e *env.Env, c *catalog.Catalog, router *route.Router, broker *pubsub.Broker, taps *tap.Switch, owner *message.Identity) *Hub {
+func New(e *env.Env, c *catalog.Catalog, router *route.Router, broker *pubsub.Broker, observers *observe.Switch, owner *message.Identity) *Hub {
 	host, _ := os.Hostname() // a message can do without it
 	h := &Hub{
-		env: e, catalog: c, taps: taps, branch: catalog.AdminBranch + "/INFO/QMGR/" + asLevel(e.Name) + "/ActivityTrace",
+		env: e, catalog: c, observers: observers, branch: catalog.AdminBranch + "/INFO/QMGR/" + asLevel(e.Name) + "/ActivityTrace",
 		writer: writer{env: e, catalog: c, router: router, broker: broker, owner: owner, host: host},
 	}
 	h.demand.Store(&demand{readers: map[int32]*reader{}, subscriptions: map[mq.ID]*topic.Pattern{}})
@@ -74,10 +74,9 @@ func (h *Hub) change(edit func(*demand)) {
 	h.demand.Store(next)
 	switch {
 	case next.reasons() > old.reasons():
-		h.taps.Hold()
-		h.taps.BeginEra()
+		h.observers.Add()
 	case next.reasons() < old.reasons():
-		h.taps.Release()
+		h.observers.Release()
 	}
 }
 
@@ -131,7 +130,7 @@ func (h *Hub) Join(who activity.Connection, options int32) *Source {
 		s.override = options & (mq.MQCNO_ACTIVITY_TRACE_ENABLED | mq.MQCNO_ACTIVITY_TRACE_DISABLED)
 	}
 	if s.override == mq.MQCNO_ACTIVITY_TRACE_ENABLED {
-		h.taps.Hold()
+		h.observers.Hold()
 	}
 	return s
 }
@@ -139,7 +138,7 @@ func (h *Hub) Join(who activity.Connection, options int32) *Source {
 // Leave follows Join once. A call that is in progress can still be recorded. s may be nil.
 func (s *Source) Leave() {
 	if s != nil && s.override == mq.MQCNO_ACTIVITY_TRACE_ENABLED {
-		s.hub.taps.Release()
+		s.hub.observers.Release()
 	}
 }
 

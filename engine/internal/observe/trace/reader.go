@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/env"
-	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
+	"github.com/emcue-mq/emcue/engine/internal/observe"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -36,7 +36,7 @@ type Filter struct {
 
 // reader is one run of emcue trace.
 type reader struct {
-	programs, channels tap.Names
+	programs, channels observe.Names
 	pid, room          int
 	expiry             *time.Timer
 	arrived            chan struct{}
@@ -82,7 +82,7 @@ func (r *reader) take() (taken []activity.Entry, more bool) {
 // Start begins a trace, which lasts until Stop or until it has not been read for a while.
 func (h *Hub) Start(f Filter) (id int32, result mq.Result) {
 	r := &reader{
-		programs: tap.Programs(f.Program), channels: tap.Channels(f.Channel),
+		programs: observe.Programs(f.Program), channels: observe.Channels(f.Channel),
 		pid: f.PID, room: bufferBytes(h.env), arrived: make(chan struct{}, 1),
 	}
 	h.change(func(d *demand) {

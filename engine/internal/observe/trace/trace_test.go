@@ -167,7 +167,7 @@ func TestTracesAreLimitedAndForAdministrators(t *testing.T) {
 	for id := range int32(trace.MaxReaders) {
 		q.Trace.Stop(id + 1)
 	}
-	if q.Taps.On() || !q.Trace.Read(1).Lapsed {
+	if q.Observers.On() || !q.Trace.Read(1).Lapsed {
 		t.Error("a trace is left")
 	}
 }
@@ -205,8 +205,8 @@ func TestConnectOptionsOverrideACTVTRCOnlyWithACTVCONO(t *testing.T) {
 		if program, operations := nextMessage(t, queue); program != "traced" || operations[0] != mq.MQXF_CONNX {
 			t.Errorf("with %s, the first message has %v by %s", settings, operations, program)
 		}
-		if q.MQSC("ALTER QMGR ACTVTRC(OFF)"); q.Taps.On() {
-			t.Errorf("after %s, calls still go through the taps", settings)
+		if q.MQSC("ALTER QMGR ACTVTRC(OFF)"); q.Observers.On() {
+			t.Errorf("after %s, calls still go to the observers", settings)
 		}
 	}
 }
@@ -224,7 +224,7 @@ func TestASubscriberMayUseWildcardsAndDoesNotFeedOnItself(t *testing.T) {
 			t.Errorf("the operations are %v", operations)
 		}
 	}
-	if testkit.Must(t, subscription.Close(0)); q.Taps.On() {
-		t.Error("calls still go through the taps")
+	if testkit.Must(t, subscription.Close(0)); q.Observers.On() {
+		t.Error("calls still go to the observers")
 	}
 }

@@ -57,3 +57,12 @@ func ToSubscribe(action int32, text string, pattern *topic.Pattern) Need {
 	}
 	return OnTopic(grant.Subscribe, text, pattern)
 }
+
+// RequireWithContext checks a need. The rights to set context are also needed on the queue manager.
+func (g *Guard) RequireWithContext(call *Call, need Need) mq.Result {
+	result := g.Require(call, need)
+	if setting := need.Rights & (grant.SetIdentity | grant.SetAll); setting != 0 && !result.Failed() {
+		return g.Require(call, OnQMgr(setting))
+	}
+	return result
+}

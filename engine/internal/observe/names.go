@@ -1,4 +1,4 @@
-package tap
+package observe
 
 import (
 	"strings"

@@ -1,20 +1,28 @@
 package qmgr
 
 import (
+	"time"
+
 	"github.com/emcue-mq/emcue/engine/internal/env"
-	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
-	"github.com/emcue-mq/emcue/internal/admin/grant"
-	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/attr"
 )
 
-// mayPut is the authority check for a reply or report that the queue manager puts for a sender.
-func (m *Manager) mayPut(sender *message.Identity, qName string) mq.Result {
-	call := guard.Call{Qualifier: mq.MQRQ_OPEN_NOT_AUTHORIZED, User: sender.User, Program: m.Name(), OpenOptions: mq.MQOO_OUTPUT}
-	return m.Guard.Require(&call, guard.OnObject(grant.Put, mq.MQOT_Q, qName))
+// SweepInterval is how often Sweep should run.
+const SweepInterval = 300 * time.Second
+
+// Sweep removes the expired messages, publications and subscriptions that nobody has come across, and stores queues' event switches.
+func (m *Manager) Sweep() {
+	for _, o := range m.Catalog.Unsorted(attr.ClassQueue) {
+		if o.Queue != nil {
+			o.Queue.DiscardExpired()
+		}
+	}
+	m.Broker.RemoveExpired()
+	m.Broker.DiscardExpiredRetained()
+	m.Catalog.SaveSwitches()
 }
 
 // batchProperties ends a commit of expiry reports early, since a batch is measured by its bodies alone.

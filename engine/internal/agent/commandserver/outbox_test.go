@@ -1,4 +1,4 @@
-package session
+package commandserver
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package tap
+package env
 
 import (
 	"sync/atomic"

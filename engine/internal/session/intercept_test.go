@@ -10,7 +10,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-func TestTapsThatAreOffAllocateNothing(t *testing.T) {
+func TestTheInterceptorAllocatesNothingWithoutObservers(t *testing.T) {
 	manager, err := qmgr.Open(qmgr.Config{Name: "QM1", DeveloperObjects: true, AllowFaults: true})
 	if err != nil {
 		t.Fatal(err)
@@ -32,7 +32,7 @@ func TestTapsThatAreOffAllocateNothing(t *testing.T) {
 			}
 		})
 	}
-	if with, without := allocations(link), allocations(link.(tapped).Session); with > without || without > 2 {
-		t.Errorf("a put, get and commit make %v allocations behind the taps, and %v without; want 2 for each", with, without)
+	if got := allocations(link); got > 2 {
+		t.Errorf("a put, get and commit make %v allocations; want the 2 of the message itself", got)
 	}
 }

@@ -1,4 +1,4 @@
-package session
+package commandserver
 
 import (
 	"slices"
@@ -44,7 +44,8 @@ func (o *outbox) empty() bool { return len(o.backlogs) == 0 }
 func (o *outbox) add(qmgrName, qName string, reply *queue.Entry) {
 	at := slices.IndexFunc(o.backlogs, func(b *backlog) bool { return b.qmgrName == qmgrName && b.qName == qName })
 	if at < 0 {
-		at, o.backlogs = len(o.backlogs), append(o.backlogs, &backlog{qmgrName: qmgrName, qName: qName, moved: o.env.Now()})
+		at = len(o.backlogs)
+		o.backlogs = append(o.backlogs, &backlog{qmgrName: qmgrName, qName: qName, moved: o.env.Now()})
 	}
 	o.backlogs[at].replies = append(o.backlogs[at].replies, reply)
 	o.replies++

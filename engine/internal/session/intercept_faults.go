@@ -1,11 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
-	"github.com/emcue-mq/emcue/engine/internal/observe/tap"
+	"github.com/emcue-mq/emcue/engine/internal/observe"
 	"github.com/emcue-mq/emcue/internal/admin/fault"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -20,7 +21,7 @@ func (s *Session) takeFault(c *mqiCall, t *target, after, by int64) *fault.Fault
 	if !s.meetsFaults() {
 		return nil
 	}
-	return s.service.manager.Faults.Take(&tap.Call{Verb: c.verb, Program: s.program, Queues: t.queues, Topics: t.topics}, after, by)
+	return s.service.manager.Faults.Take(&observe.Call{Verb: c.verb, Program: s.program, Queues: t.queues, Topics: t.topics}, after, by)
 }
 
 // suffer makes a call that a fault has hit.
@@ -60,11 +61,10 @@ func (s *Session) delay(c *mqiCall, length time.Duration) mq.Result {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if c.ctx != nil {
-		defer context.AfterFunc(c.ctx, panics.GuardEngine(s.peer.Parker.Unpark))()
-	}
+	ctx := cmp.Or(s.getting.ctx, context.Background())
+	defer context.AfterFunc(ctx, panics.GuardEngine(s.peer.Parker.Unpark))()
 	for deadline := time.Now().Add(length); !reached(deadline) && !s.check(c.options).Failed(); {
-		if c.ctx != nil && c.ctx.Err() != nil {
+		if ctx.Err() != nil {
 			return errNoMessage
 		}
 		if !s.peer.Parker.Park(deadline) {
@@ -77,10 +77,11 @@ func (s *Session) delay(c *mqiCall, length time.Duration) mq.Result {
 // refuse fails a call that has not run.
 func (s *Session) refuse(c *mqiCall, refusal mq.Result) mq.Result {
 	if refusal.Reason == mq.MQRC_BACKED_OUT {
-		if result := s.Backout(); result.Failed() {
+		if result := runLocked(s, nil, (*Session).mqBackout); result.Failed() {
 			return result
 		}
-		if refusal.Why += ", and the unit of work was backed out"; c.verb == "MQDISC" {
+		refusal.Why += ", and the unit of work was backed out"
+		if c.verb == "MQDISC" {
 			refusal.CompCode = mq.MQCC_WARNING
 		}
 	}
@@ -96,7 +97,8 @@ func (s *Session) refusePut(call *wire.PutCall, refusal mq.Result) mq.Result {
 	defer s.mu.Unlock()
 	h := s.handles[call.Handle]
 	if call.OD != nil {
-		if h, _ = s.open(new(*call.OD), mq.MQOO_OUTPUT, byPut1); h != nil { // without a handle, the put cannot be asynchronous
+		h, _ = s.open(new(*call.OD), mq.MQOO_OUTPUT, byPut1)
+		if h != nil { // without a handle, the put cannot be asynchronous
 			defer s.release(h)
 		}
 	}
@@ -117,8 +119,8 @@ func (s *Session) breakAfter(c *mqiCall, why string) mq.Result {
 		asked = *get
 	}
 	result := c.run()
-	for result == errNewEra { // a call suffers one fault
-		s.eraSeen.Store(s.taps.Era())
+	for result == errNewObserver { // a call suffers one fault
+		s.seen.Store(s.observers.Generation())
 		result = c.run()
 	}
 	if isGet {
@@ -136,7 +138,8 @@ func (s *Session) breakAfter(c *mqiCall, why string) mq.Result {
 
 // cut ends the connection in a way that lets its client reconnect.
 func (s *Session) cut(c *mqiCall) {
-	if s.Abandon(); c.verb != "MQCONN" { // a connect that fails ends its transport by itself
+	s.Abandon()
+	if c.verb != "MQCONN" { // a connect that fails ends its transport by itself
 		s.notify(wire.NoticeReconnect)
 	}
 }

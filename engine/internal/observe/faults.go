@@ -1,4 +1,4 @@
-package tap
+package observe
 
 import (
 	"slices"
@@ -12,8 +12,8 @@ import (
 
 // Faults holds the faults that have calls left to hit, oldest first.
 type Faults struct {
-	taps  *Switch
-	count atomic.Int32
+	observers *Switch
+	count     atomic.Int32
 
 	mu     sync.Mutex
 	armed  []*armed
@@ -22,12 +22,12 @@ type Faults struct {
 
 type armed struct {
 	fault.Fault
-	era                      int64
+	generation               int64
 	queues, topics, programs Names
 }
 
 // NewFaults returns an empty table, which holds the switch while it has a fault.
-func NewFaults(taps *Switch) *Faults { return &Faults{taps: taps} }
+func NewFaults(observers *Switch) *Faults { return &Faults{observers: observers} }
 
 // Call is what a fault can know of a call.
 type Call struct {
@@ -50,8 +50,7 @@ func (t *Faults) Add(f fault.Fault) (fault.Fault, mq.Result) {
 	}
 	t.lastID++
 	t.count.Add(1)
-	t.taps.Hold()
-	a.ID, a.era = t.lastID, t.taps.BeginEra()
+	a.ID, a.generation = t.lastID, t.observers.Add()
 	t.armed = append(t.armed, a)
 	return a.Fault, mq.OK
 }
@@ -85,20 +84,20 @@ func (t *Faults) removeIf(chosen func(*armed) bool) []fault.Fault {
 		}
 		removed = append(removed, a.Fault)
 		t.count.Add(-1)
-		t.taps.Release()
+		t.observers.Release()
 		return true
 	})
 	return removed
 }
 
 // Take returns the oldest fault that hits a call, if one does. The call counts against the skips of every fault that it matches.
-// Only faults added after one era, and by another, are looked at, so that a waiting get meets each fault once.
+// Only faults added after one generation, and by another, are looked at, so that a waiting get meets each fault once.
 func (t *Faults) Take(call *Call, after, by int64) (hit *fault.Fault) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, a := range t.armed {
 		switch {
-		case a.era <= after || a.era > by || !a.matches(call):
+		case a.generation <= after || a.generation > by || !a.matches(call):
 		case a.Skip > 0:
 			a.Skip--
 		case hit == nil:

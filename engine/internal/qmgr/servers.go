@@ -1,0 +1,63 @@
+package qmgr
+
+import (
+	"context"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/emcue-mq/emcue/engine/internal/agent"
+	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/mq"
+)
+
+// servers are the agents that run for as long as the queue manager takes connections, and that DISPLAY CONN shows.
+type servers struct {
+	ctx     context.Context
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+	// all is replaced, during start-up, and never changed.
+	all atomic.Pointer[[]server]
+}
+
+type server struct {
+	Connection
+	conn *agent.Conn
+}
+
+// Connect returns an internal connection with the owner's identity.
+func (m *Manager) Connect() *agent.Conn { return agent.Connect(m.Env, m.Router, m.Owner, m) }
+
+// StartServer calls run on a goroutine of its own, and ends ctx at StopServers. Each change of definitions wakes conn.
+func (m *Manager) StartServer(conn *agent.Conn, program, description string, run func(ctx context.Context)) {
+	shown := Connection{ID: m.Env.IDs.NextConnection(), User: m.Owner.User, Program: program, PID: os.Getpid(), Description: description}
+	m.servers.all.Store(new(append(m.servers.list(), server{shown, conn})))
+	m.servers.running.Go(panics.GuardEngine(func() { run(m.servers.ctx) }))
+}
+
+// StopServers asks the servers to end, and returns a function that waits until they have.
+func (m *Manager) StopServers() (wait func()) {
+	m.servers.cancel()
+	return m.servers.running.Wait
+}
+
+func (s *servers) list() []server {
+	if all := s.all.Load(); all != nil {
+		return *all
+	}
+	return nil
+}
+
+// Servers returns the servers' connections.
+func (m *Manager) Servers() (connections []Connection) {
+	for _, s := range m.servers.list() {
+		for _, in := range s.conn.Inputs() {
+			s.Handles = append(s.Handles, Handle{
+				ObjectType: mq.MQOT_Q, ObjectName: in.Name, Options: mq.MQOO_INPUT_EXCLUSIVE, Waiting: in.Waiting(),
+				Queue: in.Queue.Definition().Name(), Exclusive: true,
+			})
+		}
+		connections = append(connections, s.Connection)
+	}
+	return connections
+}
