@@ -77,7 +77,7 @@ func (s *sender) load(stored []byte) error {
 		}
 		// If the message has gone, no new one may get its token while this record names it.
 		journal.Sequence.Seen(binary.BigEndian.Uint64(token[8:]) << 8 >> 8)
-		e, result := s.input.Take(queue.Match{Token: [16]byte(token)})
+		e, result := s.input.Take(queue.Match{Match: mq.Match{Token: [16]byte(token)}})
 		if e != nil {
 			b.add(index, e)
 		}

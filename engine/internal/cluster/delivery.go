@@ -185,9 +185,7 @@ func (d *delivery) put(m *message.Message, to address, user string) mq.Result {
 		if result = d.countHop(r, e); result.Failed() {
 			break
 		}
-		if result = r.Deliver(d.unit, e); !result.Failed() && !r.Remote {
-			d.Router.Report(route.Arrival, d.unit, e.Message)
-		}
+		result = r.DeliverAndReport(d.unit, e)
 	}
 	if result.Failed() {
 		return d.deadLetter(d.unit, m, result, d.from, to)

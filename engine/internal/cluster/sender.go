@@ -60,7 +60,7 @@ func (c *Cluster) startSender(m *member) {
 
 // take returns the member's first message, or nil.
 func (s *sender) take() (*queue.Entry, error) {
-	e, result := s.input.Take(queue.Match{CorrelID: s.key})
+	e, result := s.input.Take(queue.Match{Match: mq.Match{CorrelID: s.key}})
 	return e, failure(result)
 }
 

@@ -27,7 +27,7 @@ func TestTheChecksFindPlantedFaults(t *testing.T) {
 		f := newFixture(t)
 		e := f.put(0, 1)
 		f.put(0, 2)
-		f.get(&Request{Match: Match{CorrelID: mq.ID{3}}, Waker: new(counter)})
+		f.get(&Request{Match: Match{Match: mq.Match{CorrelID: mq.ID{3}}}, Waker: new(counter)})
 		found := func() (cause any) {
 			defer func() { cause = recover() }()
 			plant(f, e)

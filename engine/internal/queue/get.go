@@ -17,25 +17,14 @@ const (
 	UnderCursorOptions = mq.MQGMO_MSG_UNDER_CURSOR | mq.MQGMO_BROWSE_MSG_UNDER_CURSOR
 )
 
-// Match selects messages. A zero identifier or token matches any message.
+// Match selects messages by their identifiers and, unless Selector is nil, by their properties.
 type Match struct {
-	MsgID, CorrelID, GroupID mq.ID
-	Token                    [16]byte
-	// Options says, with MQMO_ bits, whether these two count.
-	Options           int32
-	SeqNumber, Offset int32
-	Selector          *selector.Selector
+	mq.Match
+	Selector *selector.Selector
 }
 
 // Matches reports whether e has the fields that are asked for. It does not apply the selector.
-func (m *Match) Matches(e *Entry) bool {
-	matchesID := func(want, have *mq.ID) bool { return *want == mq.ID{} || *want == *have }
-	return matchesID(&m.CorrelID, &e.correlID) && matchesID(&m.MsgID, &e.msgID) &&
-		matchesID(&m.GroupID, &e.MD.GroupID) &&
-		(m.Token == [16]byte{} || m.Token == e.Token()) &&
-		(m.Options&mq.MQMO_MATCH_MSG_SEQ_NUMBER == 0 || m.SeqNumber == e.MD.MsgSeqNumber) &&
-		(m.Options&mq.MQMO_MATCH_OFFSET == 0 || m.Offset == e.MD.Offset)
-}
+func (m *Match) Matches(e *Entry) bool { return m.Selects(&e.msgID, &e.correlID, &e.MD, e.Token()) }
 
 // Receiver is the caller of a get.
 type Receiver interface {
@@ -209,7 +198,7 @@ func (q *Queue) findIn(in *set, request *Request, start position) *Entry {
 		start = max(start, token-1)
 	}
 	var whole wholeness
-	candidates, o := in.candidates(&request.Match)
+	candidates, o := in.candidates(&request.Match.Match)
 	var known *rejected
 	if in == &q.available && o == byPosition {
 		known = request.reader.rejectedFor(request)

@@ -64,7 +64,7 @@ func (q *Queue) members(e *Entry, request *Request) (members []*Entry) {
 		sets = append(sets, own)
 	}
 	for _, s := range sets {
-		group, o := s.candidates(&Match{GroupID: e.MD.GroupID})
+		group, o := s.candidates(&mq.Match{GroupID: e.MD.GroupID})
 		for m := group.first; m != nil; m = neighbour(o, m, right) {
 			if q.isMember(m, e, request) {
 				members = append(members, m)
@@ -165,7 +165,7 @@ func (q *Queue) adjacentSegments(first *Entry, request *Request) []*Entry {
 		return nil
 	}
 	var following []*Entry
-	_, o := q.available.candidates(&Match{GroupID: first.MD.GroupID})
+	_, o := q.available.candidates(&mq.Match{GroupID: first.MD.GroupID})
 	for m := neighbour(o, first, right); m != nil && m.MD.MsgSeqNumber == first.MD.MsgSeqNumber && q.isMember(m, first, request); m = neighbour(o, m, right) {
 		following = append(following, m)
 		if !mq.MoreSegments(m.MD.MsgFlags) {

@@ -85,7 +85,7 @@ func TestUnitsOfWorkAgreeWithAList(t *testing.T) {
 			ranks[e], order[e] = rank, step
 			u.puts, u.own = append(u.puts, e), append(u.own, e)
 		case action < 18:
-			match := Match{CorrelID: mq.ID{byte(r.IntN(7))}}
+			match := Match{Match: mq.Match{CorrelID: mq.ID{byte(r.IntN(7))}}}
 			candidates := slices.DeleteFunc(slices.Concat(visible, u.own), func(e *Entry) bool {
 				return match.CorrelID != mq.ID{} && e.MD.CorrelID != match.CorrelID
 			})
@@ -122,8 +122,8 @@ func TestAMessageGoesToOneWaiter(t *testing.T) { // GET-021
 	var wakes counter
 	browser := f.get(&Request{Options: mq.MQGMO_BROWSE_FIRST, Waker: &wakes})
 	general := f.get(&Request{Waker: &wakes})
-	tooSmall := f.get(&Request{Match: Match{CorrelID: mq.ID{7}}, Receiver: accepting(false), Waker: &wakes})
-	specific := f.get(&Request{Match: Match{CorrelID: mq.ID{7}}, Waker: &wakes})
+	tooSmall := f.get(&Request{Match: Match{Match: mq.Match{CorrelID: mq.ID{7}}}, Receiver: accepting(false), Waker: &wakes})
+	specific := f.get(&Request{Match: Match{Match: mq.Match{CorrelID: mq.ID{7}}}, Waker: &wakes})
 
 	first := f.put(0, 7)
 	if tooSmall.Found != first || tooSmall.Taken || specific.Found != first || !specific.Taken || !general.Waiting() || !browser.Waiting() || wakes != 2 {

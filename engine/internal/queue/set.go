@@ -62,7 +62,7 @@ func (s *set) remove(e *Entry) {
 }
 
 // candidates returns the smallest tree that holds every entry that m can match.
-func (s *set) candidates(m *Match) (tree, ordering) {
+func (s *set) candidates(m *mq.Match) (tree, ordering) {
 	o, id := byMsgID, &m.MsgID
 	if *id == (mq.ID{}) {
 		o, id = byCorrelID, &m.CorrelID

@@ -17,7 +17,7 @@ func TestALargeIndexGoesWithTheLastMessage(t *testing.T) {
 			s.add(entries[i])
 		}
 		for _, e := range entries {
-			if found, _ := s.candidates(&Match{MsgID: e.msgID}); found.first != e {
+			if found, _ := s.candidates(&mq.Match{MsgID: e.msgID}); found.first != e {
 				t.Fatalf("message %X of %d is not in the index", e.msgID, count)
 			}
 			s.remove(e)

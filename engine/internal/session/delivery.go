@@ -10,7 +10,7 @@ import (
 
 // delivery is a message on its way to a client that can reconnect. It implements wire.Delivery.
 type delivery struct {
-	work    uow.Delivery
+	work    *uow.Unit
 	service *Service
 	queue   *catalog.Object
 	program string
@@ -34,8 +34,12 @@ func (s *Session) removeNow(h *handle, call *wire.GetCall, e *queue.Entry, joine
 	for _, segment := range joined {
 		d.bytes += len(segment.Body.Data)
 	}
-	var result mq.Result
-	if d.work, result = s.immediate.Deliver(); !result.Failed() {
+	result := s.immediate.Prepare()
+	if !result.Failed() {
+		result = s.immediate.Write()
+	}
+	if !result.Failed() {
+		d.work = s.immediate.Detach()
 		call.Keep(d)
 	}
 	return result
@@ -43,18 +47,18 @@ func (s *Session) removeNow(h *handle, call *wire.GetCall, e *queue.Entry, joine
 
 func (d *delivery) Bytes() int { return d.bytes }
 
-func (d *delivery) HasReports() bool { return d.work.HasReports() }
+func (d *delivery) HasReports() bool { return d.work.HasPuts() }
 
-func (d *delivery) Confirm() { d.work.Confirm() }
+func (d *delivery) Confirm() { d.work.Settle() }
 
 func (d *delivery) GiveUp() {
 	d.service.manager.Log.DeliveryInDoubt(d.queue.Definition().Name(), d.msgID, d.program)
-	d.work.Confirm()
+	d.work.Settle()
 }
 
 func (d *delivery) Restore() {
 	m := d.service.manager
-	if result := d.work.Restore(); result.Failed() {
+	if result := d.work.Cancel(); result.Failed() {
 		m.Log.NotStoredAgain(d.queue.Definition().Name(), d.msgID, result)
 	}
 	// The getter's handle may have closed on a queue that then looked empty.

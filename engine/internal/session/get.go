@@ -81,8 +81,8 @@ func (s *Session) prepareRequest(h *handle, call *wire.GetCall) mq.Result {
 	s.receiver.onChannel, s.receiver.maxLength = s.onChannel(), s.maxLength
 	s.receiver.keepsWhole = call.Keep != nil && options&mq.MQGMO_SYNCPOINT == 0
 	request := &s.request
-	request.Options, request.Match, request.Receiver, request.Owner, request.Waker = options, matchOf(call), &s.receiver, nil, nil
-	request.Match.Selector, request.HandoffBelow = h.selector, 0
+	request.Options, request.Receiver, request.Owner, request.Waker = options, &s.receiver, nil, nil
+	request.Match, request.HandoffBelow = queue.Match{Match: mq.MatchOf(&call.MD, &call.GMO), Selector: h.selector}, 0
 	if options&(syncpointOptions|queue.BrowseOptions|groupingOptions) == 0 {
 		request.HandoffBelow = int(call.Room) + 1
 	}
@@ -132,24 +132,6 @@ func (s *Session) checkGet(h *handle, gmo *mq.GMO) mq.Result {
 		return s.checkRoomInUnit()
 	}
 	return mq.OK
-}
-
-func matchOf(call *wire.GetCall) queue.Match {
-	md, options := &call.MD, call.GMO.MatchOptions
-	m := queue.Match{Options: options, SeqNumber: md.MsgSeqNumber, Offset: md.Offset}
-	if options&mq.MQMO_MATCH_MSG_ID != 0 {
-		m.MsgID = md.MsgID
-	}
-	if options&mq.MQMO_MATCH_CORREL_ID != 0 {
-		m.CorrelID = md.CorrelID
-	}
-	if options&mq.MQMO_MATCH_GROUP_ID != 0 {
-		m.GroupID = md.GroupID
-	}
-	if options&mq.MQMO_MATCH_MSG_TOKEN != 0 {
-		m.Token = call.GMO.MsgToken
-	}
-	return m
 }
 
 // find runs s.request, waiting if the options say so. It succeeds only if a message was found.

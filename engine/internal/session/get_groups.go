@@ -56,7 +56,7 @@ func (s *Session) followOrder(h *handle, call *wire.GetCall) mq.Result {
 func (s *Session) narrowToNext(q *sequence, options int32) mq.Result {
 	request := &s.request
 	given := request.Match
-	next := queue.Match{Options: mq.MQMO_MATCH_MSG_SEQ_NUMBER | mq.MQMO_MATCH_OFFSET, SeqNumber: 1}
+	next := queue.Match{Match: mq.Match{Options: mq.MQMO_MATCH_MSG_SEQ_NUMBER | mq.MQMO_MATCH_OFFSET, SeqNumber: 1}}
 	if q.unfinished() {
 		if mq.MoreSegments(q.flags) && options&mq.MQGMO_COMPLETE_MSG != 0 {
 			return q.incomplete(mq.MQCC_FAILED)

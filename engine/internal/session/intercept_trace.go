@@ -49,7 +49,7 @@ func (s *Session) beginRecord(c *mqiCall, t *target) *activity.Call {
 			r.Hobj = call.Handle
 		}
 	case *wire.GetCall:
-		match := matchOf(call)
+		match := mq.MatchOf(&call.MD, &call.GMO)
 		r.Hobj, r.Get = call.Handle, &activity.Get{
 			WaitInterval: call.GMO.WaitInterval, BufferLength: call.Room, MatchOptions: match.Options,
 			MsgID: activity.ID(match.MsgID), CorrelID: activity.ID(match.CorrelID),

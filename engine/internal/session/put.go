@@ -7,7 +7,6 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/header"
@@ -182,15 +181,6 @@ func (s *Session) enqueue(h *handle, unit *uow.Unit, call *wire.PutCall, now tim
 		return unit.Commit()
 	}
 	return mq.OK
-}
-
-// deliver puts one message or segment, with its report of arrival.
-func (s *Session) deliver(h *handle, unit *uow.Unit, e *queue.Entry) mq.Result {
-	result := h.route.Deliver(unit, e)
-	if !result.Failed() && !h.route.Remote {
-		s.router.Report(route.Arrival, unit, e.Message)
-	}
-	return result
 }
 
 func (s *Session) publish(h *handle, unit *uow.Unit, call *wire.PutCall, now time.Time) mq.Result {

@@ -94,7 +94,7 @@ func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, 
 	}
 	if len(data) <= size || size < segmentUnit || len(data) > mq.MaxMessageLength {
 		whole.SetData(call.KeepBody())
-		return s.deliver(h, unit, whole)
+		return h.route.DeliverAndReport(unit, whole)
 	}
 	size -= size % segmentUnit
 	if unit == s.immediate && whole.Persistent() && s.unit.Active() {
@@ -113,7 +113,7 @@ func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, 
 		if at > 0 {
 			e.Properties = nil
 		}
-		result := s.deliver(h, unit, e)
+		result := h.route.DeliverAndReport(unit, e)
 		if !result.Failed() && unit == s.unit && at+size < len(data) {
 			result = s.checkRoomInUnit()
 		}
