@@ -14,9 +14,6 @@ import (
 	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// maxHobj keeps handles within the nine digits of a COBOL field.
-const maxHobj = 999_999_999
-
 // handle is an open object or subscription.
 type handle struct {
 	// session is set once the handle has been added to it, and bytes is what the handle then counts for in memory.
@@ -83,7 +80,7 @@ func (s *Session) checkRoomForHandles(count int) mq.Result {
 	return mq.OK
 }
 
-// add numbers handles in turn, so that a stale number does not name a newer handle.
+// add gives a handle its number.
 func (s *Session) add(h *handle) mq.Hobj {
 	h.session = s
 	h.count(h.estimate())
@@ -98,12 +95,7 @@ func (s *Session) add(h *handle) mq.Hobj {
 	}
 	s.handlesMu.Lock()
 	defer s.handlesMu.Unlock()
-	for {
-		if s.lastHandle = s.lastHandle%maxHobj + 1; s.handles[s.lastHandle] == nil {
-			s.handles[s.lastHandle] = h
-			return s.lastHandle
-		}
-	}
+	return mq.AddHandle(s.handles, &s.lastHandle, h)
 }
 
 const (
