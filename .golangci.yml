@@ -41,9 +41,9 @@ linters:
             - github.com/emcue-mq/emcue/internal/attr
             - github.com/emcue-mq/emcue/internal/format
         wire:
-          files: ["**/internal/wire/*.go", "**/internal/wire/{ordering,shared,spin,turns}/**", "!$test"]
+          files: ["**/internal/link/*.go", "**/internal/link/{ordering,shared,spin,turns}/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/wire/, github.com/emcue-mq/emcue/internal/host/capacity, github.com/emcue-mq/emcue/internal/host/panics]
+          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/link/, github.com/emcue-mq/emcue/internal/host/capacity, github.com/emcue-mq/emcue/internal/host/panics]
         keys:
           files: ["**/internal/keys/*.go", "!$test"]
           list-mode: strict
@@ -59,7 +59,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/host/home
             - github.com/emcue-mq/emcue/internal/keys
             - github.com/emcue-mq/emcue/internal/host/panics
-            - github.com/emcue-mq/emcue/internal/wire
+            - github.com/emcue-mq/emcue/internal/link
             - github.com/emcue-mq/emcue/internal/client
         web:
           files: ["**/cmd/emcue/internal/web/**", "!**/webtest/**", "!$test"]
@@ -69,7 +69,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/mq
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/client
-            - github.com/emcue-mq/emcue/internal/wire
+            - github.com/emcue-mq/emcue/internal/link
             - github.com/emcue-mq/emcue/cmd/emcue/internal/web
         go-api:
           files: ["**/mqi/*.go", "!$test"]
@@ -80,7 +80,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/attr
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/client
-            - github.com/emcue-mq/emcue/internal/wire # for the Host that the client takes
+            - github.com/emcue-mq/emcue/internal/link # for the Host that the client takes
         embedders:
           files: ["**/cgo/core/**", "**/mqi/mqitest/**", "!$test"]
           list-mode: strict
@@ -91,7 +91,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/attr
             - github.com/emcue-mq/emcue/internal/format
             - github.com/emcue-mq/emcue/internal/client
-            - github.com/emcue-mq/emcue/internal/wire
+            - github.com/emcue-mq/emcue/internal/link
             - github.com/emcue-mq/emcue/internal/host/capacity
             - github.com/emcue-mq/emcue/internal/host/heap
             - github.com/emcue-mq/emcue/internal/host/panics
@@ -110,7 +110,7 @@ linters:
             - github.com/emcue-mq/emcue/internal/keys
             - github.com/emcue-mq/emcue/internal/host/panics
             - github.com/emcue-mq/emcue/internal/host/capacity
-            - github.com/emcue-mq/emcue/internal/wire
+            - github.com/emcue-mq/emcue/internal/link
             - github.com/emcue-mq/emcue/engine/internal
         back-ends:
           files: ["**/engine/disk/**", "!$test"]

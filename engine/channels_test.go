@@ -9,10 +9,10 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func TestAChannelRefusesWithItsReason(t *testing.T) {
@@ -35,20 +35,20 @@ DEFINE CHANNEL(SHUT) CHLTYPE(SVRCONN) LIKE(C) MAXINST(0)`)
 
 func TestMAXINSTHoldsUnderARushAndFreesItsPlaces(t *testing.T) {
 	s := listen(t, engine.Options{}, "ALTER CHANNEL(C) CHLTYPE(SVRCONN) MAXINST(3)")
-	links := make(chan wire.Link)
+	links := make(chan link.Link)
 	for range 20 {
 		go func() {
-			link, result := dialAt(t, s.address, nil, onChannel("C"))
+			conn, result := dialAt(t, s.address, nil, onChannel("C"))
 			if result.Failed() && result.Reason != mq.MQRC_CHANNEL_NOT_AVAILABLE {
 				t.Errorf("got %+v", result)
 			}
-			links <- link
+			links <- conn
 		}()
 	}
-	var admitted []wire.Link
+	var admitted []link.Link
 	for range 20 {
-		if link := <-links; link != nil {
-			admitted = append(admitted, link)
+		if conn := <-links; conn != nil {
+			admitted = append(admitted, conn)
 		}
 	}
 	if len(admitted) != 3 {
@@ -169,7 +169,7 @@ func TestAClientShowsInEveryStatus(t *testing.T) {
 		parameter(t, replies[0], mq.MQCACH_MCA_JOB_NAME).Strings[0] == parameter(t, replies[1], mq.MQCACH_MCA_JOB_NAME).Strings[0] {
 		t.Errorf("the replies are %+v", replies)
 	}
-	get := &wire.GetCall{Handle: openOn(t, client, "DEV.QUEUE.1"), MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: 5000}
+	get := &link.GetCall{Handle: openOn(t, client, "DEV.QUEUE.1"), MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: 5000}
 	gives(t, client.Get(t.Context(), get), mq.MQRC_NONE, "")
 	if md := get.MD; md.PutApplType != mq.MQAT_UNIX || mq.Trim(md.PutApplName[:]) != "tester" || mq.Trim(md.UserIdentifier[:]) != "app" {
 		t.Errorf("the context is %+v", md)

@@ -8,9 +8,9 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // socketHost keeps a local connection on its socket.
@@ -42,23 +42,23 @@ func TestAnInjectedDelayHoldsUpNobodyElseAndEndsWithItsConnection(t *testing.T) 
 					}
 				}
 			}
-			connect := func(program string) (link wire.Link) {
-				call := &wire.ConnectCall{ApplName: program}
+			connect := func(program string) (conn link.Link) {
+				call := &link.ConnectCall{ApplName: program}
 				var result mq.Result
 				if host == nil {
-					link, result = wire.Lookup(qm.Name()).Connect(call, wire.Peer{UID: os.Geteuid(), Parker: wire.NewParker()})
+					conn, result = link.Lookup(qm.Name()).Connect(call, link.Peer{UID: os.Geteuid(), Parker: link.NewParker()})
 				} else {
-					link, result = dial.Local(host, place.Socket(), qm.Name(), call)
+					conn, result = dial.Local(host, place.Socket(), qm.Name(), call)
 				}
 				if result.Failed() {
 					t.Fatal(result)
 				}
-				t.Cleanup(link.Abandon)
-				return link
+				t.Cleanup(conn.Abandon)
+				return conn
 			}
-			put := func(link wire.Link) mq.Result {
+			put := func(conn link.Link) mq.Result {
 				od := &mq.OD{ObjectType: mq.MQOT_Q, ObjectName: "DEV.QUEUE.1"}
-				return link.Put(&wire.PutCall{OD: od, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte("x")})
+				return conn.Put(&link.PutCall{OD: od, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte("x")})
 			}
 
 			run("EMCUE ADDFAULT VERB(PUT) DELAY(1h) COUNT(2)")

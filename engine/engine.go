@@ -15,7 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/agent/commandserver"
 	"github.com/emcue-mq/emcue/engine/internal/agent/queued"
 	"github.com/emcue-mq/emcue/engine/internal/backup"
-	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
+	clusterlink "github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/command"
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
@@ -24,17 +24,17 @@ import (
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/text"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Store is a place for persistent messages and definitions. Packages disk and postgres provide one.
 type Store = store.Backend
 
 // Cluster is a way to reach other queue managers. Package nats provides one.
-type Cluster = link.Backend
+type Cluster = clusterlink.Backend
 
 // Script is MQSC text. Its name appears in errors.
 type Script struct {
@@ -140,7 +140,7 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 	commandserver.Start(q.manager, q.commands.PCF)
 	queued.Start(q.manager)
 	q.service.Network.StartWithQueueManager()
-	if q.unregister, err = wire.Register(q.name, q.service, options.Default); err != nil {
+	if q.unregister, err = link.Register(q.name, q.service, options.Default); err != nil {
 		return err
 	}
 	if q.lock != nil {

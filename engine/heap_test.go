@@ -11,9 +11,9 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
-	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -224,7 +224,7 @@ func TestDistributionListsMeetTheMemoryBudget(t *testing.T) {
 	members := slices.Repeat([]mq.ObjectRecord{{ObjectName: "Q"}}, 1000)
 	for range 50 {
 		od := mq.OD{Version: mq.MQOD_VERSION_2, ObjectType: mq.MQOT_Q, RecsPresent: int32(len(members)), Objects: members}
-		if result := links["local"].Open(&wire.OpenCall{OD: od, Options: mq.MQOO_OUTPUT}); result.Failed() {
+		if result := links["local"].Open(&link.OpenCall{OD: od, Options: mq.MQOO_OUTPUT}); result.Failed() {
 			gives(t, result, mq.MQRC_STORAGE_NOT_AVAILABLE, "close some of this connection's handles")
 			openOn(t, links["tcp"], "Q")
 			return

@@ -12,10 +12,10 @@ import (
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -156,17 +156,17 @@ func TestWhatPilesUpMeetsTheMemoryBudget(t *testing.T) {
 }
 
 // bothWays returns a connection on the queue manager's socket and one on its listener.
-func bothWays(t *testing.T, options engine.Options) (*site, map[string]wire.Link) {
+func bothWays(t *testing.T, options engine.Options) (*site, map[string]link.Link) {
 	options.DataDir = t.TempDir()
 	s := listen(t, options, unbounded)
 	place, err := home.Root(options.DataDir).QMgr("QM1")
 	testkit.Must(t, err)
-	local, result := dial.Local(dial.GoHost{}, place.Socket(), "QM1", &wire.ConnectCall{})
+	local, result := dial.Local(dial.GoHost{}, place.Socket(), "QM1", &link.ConnectCall{})
 	gives(t, result, mq.MQRC_NONE, "")
 	t.Cleanup(local.Abandon)
 	call := onChannel("C")
 	call.Channel.MaxMsgLength = mq.MaxMessageLength
-	return s, map[string]wire.Link{"local": local, "tcp": s.client(call)}
+	return s, map[string]link.Link{"local": local, "tcp": s.client(call)}
 }
 
 func TestTheLongestMessageIsStoredAndComesBack(t *testing.T) {
@@ -175,12 +175,12 @@ func TestTheLongestMessageIsStoredAndComesBack(t *testing.T) {
 	_, links := bothWays(t, engine.Options{Store: disk.At(filepath.Join(t.TempDir(), "store"))})
 	body := bytes.Repeat([]byte("0123456789a"), mq.MaxMessageLength/11+1)[:mq.MaxMessageLength]
 	for from, to := range map[string]string{"local": "tcp", "tcp": "local"} {
-		put := &wire.PutCall{Handle: openOn(t, links[from], "Q"), MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: body}
+		put := &link.PutCall{Handle: openOn(t, links[from], "Q"), MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: body}
 		if from == "local" {
 			put.MD.Persistence = mq.MQPER_PERSISTENT
 		}
 		gives(t, links[from].Put(put), mq.MQRC_NONE, "")
-		get := &wire.GetCall{Handle: openOn(t, links[to], "Q"), MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: mq.MaxMessageLength}
+		get := &link.GetCall{Handle: openOn(t, links[to], "Q"), MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: mq.MaxMessageLength}
 		if gives(t, links[to].Get(context.Background(), get), mq.MQRC_NONE, ""); !bytes.Equal(get.Data, body) {
 			t.Errorf("from %s to %s, %d different bytes came back", from, to, len(get.Data))
 		}
@@ -191,24 +191,24 @@ func TestAFrameWithNoRoomIsRefusedAndItsConnectionGoesOn(t *testing.T) {
 	t.Setenv("EMCUE_MEMORY_LIMIT", "64M")
 	const tooLong = 20 << 20
 	_, links := bothWays(t, engine.Options{})
-	for _, link := range links {
-		handle := openOn(t, link, "Q")
-		gives(t, putOn(link, handle, 0, tooLong), mq.MQRC_Q_SPACE_NOT_AVAILABLE, "messages take 0 MB")
-		gives(t, link.Command(&wire.CommandCall{Text: strings.Repeat(" ", tooLong)}), mq.MQRC_Q_SPACE_NOT_AVAILABLE, "memory budget")
-		gives(t, putOn(link, handle, 0, 1<<20), mq.MQRC_NONE, "")
-		get := &wire.GetCall{Handle: handle, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: 1 << 20}
-		gives(t, link.Get(context.Background(), get), mq.MQRC_NONE, "")
+	for _, conn := range links {
+		handle := openOn(t, conn, "Q")
+		gives(t, putOn(conn, handle, 0, tooLong), mq.MQRC_Q_SPACE_NOT_AVAILABLE, "messages take 0 MB")
+		gives(t, conn.Command(&link.CommandCall{Text: strings.Repeat(" ", tooLong)}), mq.MQRC_Q_SPACE_NOT_AVAILABLE, "memory budget")
+		gives(t, putOn(conn, handle, 0, 1<<20), mq.MQRC_NONE, "")
+		get := &link.GetCall{Handle: handle, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: 1 << 20}
+		gives(t, conn.Get(context.Background(), get), mq.MQRC_NONE, "")
 	}
 
 	// The second put is sent without waiting, so only the commit can say that it was refused.
-	link := links["tcp"]
-	handle := openOn(t, link, "Q")
+	conn := links["tcp"]
+	handle := openOn(t, conn, "Q")
 	for _, length := range []int{1, tooLong} {
-		put := &wire.PutCall{Handle: handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: make([]byte, length)}
+		put := &link.PutCall{Handle: handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: make([]byte, length)}
 		put.MD.Persistence, put.PMO.Options = mq.MQPER_PERSISTENT, mq.MQPMO_ASYNC_RESPONSE|mq.MQPMO_SYNCPOINT
-		gives(t, link.Put(put), mq.MQRC_NONE, "")
+		gives(t, conn.Put(put), mq.MQRC_NONE, "")
 	}
-	gives(t, link.Commit(), mq.MQRC_BACKED_OUT, "MQSTAT")
+	gives(t, conn.Commit(), mq.MQRC_BACKED_OUT, "MQSTAT")
 }
 
 func TestAStuckSubscriberCostsOthersNothing(t *testing.T) {

@@ -12,10 +12,10 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func TestAListenerStartsAndStopsAndLeavesItsClients(t *testing.T) {
@@ -121,7 +121,7 @@ func TestAFailedRequiredScriptStopsTheStartWhateverOnSetupErrorForgives(t *testi
 type signallingHost chan struct{}
 
 func (signallingHost) Getenv(string) string   { return "" }
-func (signallingHost) NewParker() wire.Parker { return wire.NewParker() }
+func (signallingHost) NewParker() link.Parker { return link.NewParker() }
 
 func (signallingHost) Yield() {}
 
@@ -157,7 +157,7 @@ func TestStrangersAreNamedAndCannotFloodTheLog(t *testing.T) {
 	}
 }
 
-func reconnectable() *wire.ConnectCall {
+func reconnectable() *link.ConnectCall {
 	call := onChannel("C")
 	call.Channel.Resumable = true
 	return call

@@ -11,10 +11,10 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // openChannel lets anyone in on channel C, as the user app.
@@ -74,7 +74,7 @@ func (s *site) awaitShown(command, cell string) {
 	})
 }
 
-func dialAt(t *testing.T, address string, config *tls.Config, call *wire.ConnectCall) (wire.Link, mq.Result) {
+func dialAt(t *testing.T, address string, config *tls.Config, call *link.ConnectCall) (link.Link, mq.Result) {
 	link, result := dial.TCP(context.Background(), dial.GoHost{}, dial.Endpoint{Address: address, TLS: config}, call)
 	if !result.Failed() {
 		t.Cleanup(link.Abandon)
@@ -82,18 +82,18 @@ func dialAt(t *testing.T, address string, config *tls.Config, call *wire.Connect
 	return link, result
 }
 
-func onChannel(name string) *wire.ConnectCall {
-	return &wire.ConnectCall{ApplName: "tester", Channel: &wire.ChannelCall{Name: name, User: "nobody", MaxMsgLength: 4 << 20, SharedConversations: 10}}
+func onChannel(name string) *link.ConnectCall {
+	return &link.ConnectCall{ApplName: "tester", Channel: &link.ChannelCall{Name: name, User: "nobody", MaxMsgLength: 4 << 20, SharedConversations: 10}}
 }
 
-func (s *site) client(call *wire.ConnectCall) wire.Link {
+func (s *site) client(call *link.ConnectCall) link.Link {
 	s.t.Helper()
 	link, result := dialAt(s.t, s.address, nil, call)
 	gives(s.t, result, mq.MQRC_NONE, "")
 	return link
 }
 
-func (s *site) turnsAway(call *wire.ConnectCall, reason int32, why string) {
+func (s *site) turnsAway(call *link.ConnectCall, reason int32, why string) {
 	s.t.Helper()
 	_, result := dialAt(s.t, s.address, nil, call)
 	gives(s.t, result, reason, why)
@@ -106,26 +106,26 @@ func gives(t *testing.T, result mq.Result, reason int32, why string) {
 	}
 }
 
-func openOn(t *testing.T, link wire.Link, name string) mq.Hobj {
+func openOn(t *testing.T, conn link.Link, name string) mq.Hobj {
 	t.Helper()
-	call := &wire.OpenCall{OD: mq.OD{ObjectType: mq.MQOT_Q, ObjectName: name}, Options: mq.MQOO_INPUT_SHARED | mq.MQOO_OUTPUT}
-	gives(t, link.Open(call), mq.MQRC_NONE, "")
+	call := &link.OpenCall{OD: mq.OD{ObjectType: mq.MQOT_Q, ObjectName: name}, Options: mq.MQOO_INPUT_SHARED | mq.MQOO_OUTPUT}
+	gives(t, conn.Open(call), mq.MQRC_NONE, "")
 	return call.Handle
 }
 
-func putOn(link wire.Link, handle mq.Hobj, options int32, length int) mq.Result {
-	call := &wire.PutCall{Handle: handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: make([]byte, length)}
+func putOn(conn link.Link, handle mq.Hobj, options int32, length int) mq.Result {
+	call := &link.PutCall{Handle: handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: make([]byte, length)}
 	call.PMO.Options = options
-	return link.Put(call)
+	return conn.Put(call)
 }
 
 // waitOn starts a get that waits for ever, and returns once the queue manager shows it.
-func (s *site) waitOn(link wire.Link, options int32) <-chan mq.Result {
+func (s *site) waitOn(conn link.Link, options int32) <-chan mq.Result {
 	s.t.Helper()
-	call := &wire.GetCall{Handle: openOn(s.t, link, "DEV.QUEUE.2"), MD: mq.DefaultMD(), GMO: mq.DefaultGMO()}
+	call := &link.GetCall{Handle: openOn(s.t, conn, "DEV.QUEUE.2"), MD: mq.DefaultMD(), GMO: mq.DefaultGMO()}
 	call.GMO.Options, call.GMO.WaitInterval = mq.MQGMO_WAIT|options, mq.MQWI_UNLIMITED
 	ended := make(chan mq.Result, 1)
-	go func() { ended <- link.Get(context.Background(), call) }()
+	go func() { ended <- conn.Get(context.Background(), call) }()
 	s.awaitShown("DISPLAY CHSTATUS(*) SUBSTATE", "SUBSTATE(MQGET)")
 	return ended
 }

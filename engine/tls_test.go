@@ -13,15 +13,15 @@ import (
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const tlsChannel = "DEFINE CHANNEL(T) CHLTYPE(SVRCONN) LIKE(C) SSLCIPH(ANY_TLS13_OR_HIGHER) SSLCAUTH(OPTIONAL)\n"
 
 // secureClient connects with TLS, and checks the outcome. A client's blank fields mean channel T and TLS 1.3.
-func (s *site) secureClient(client keys.Client, reason int32, why string) wire.Link {
+func (s *site) secureClient(client keys.Client, reason int32, why string) link.Link {
 	s.t.Helper()
 	if client.Channel == "" {
 		client.Channel = "T"

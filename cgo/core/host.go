@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"unsafe"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/transport/spin"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // cHost is the dial.Host of a C program: a call waits on its own thread, in C.
@@ -32,7 +32,7 @@ func (cHost) Socket(fd int) (io.ReadWriteCloser, error) {
 	return &socket{fd: fd, adopted: adopted}, nil
 }
 
-func (cHost) NewParker() wire.Parker { return new(parker) }
+func (cHost) NewParker() link.Parker { return new(parker) }
 
 func (cHost) Yield() { spin.YieldThread() }
 

@@ -6,26 +6,26 @@ import (
 	"unsafe"
 
 	"github.com/emcue-mq/emcue/internal/client"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // echo is a queue manager that allocates nothing: a get returns the last put, and a commit panics.
 type echo struct {
-	wire.Link
+	link.Link
 	body []byte
 }
 
-func (e *echo) Connect(*wire.ConnectCall, wire.Peer) (wire.Link, mq.Result) { return e, mq.OK }
+func (e *echo) Connect(*link.ConnectCall, link.Peer) (link.Link, mq.Result) { return e, mq.OK }
 func (e *echo) Abandon()                                                    {}
 func (e *echo) Commit() mq.Result                                           { panic("a bug") }
 
-func (e *echo) Put(call *wire.PutCall) mq.Result {
+func (e *echo) Put(call *link.PutCall) mq.Result {
 	e.body = append(e.body[:0], call.Body...)
 	return mq.OK
 }
 
-func (e *echo) Get(_ context.Context, call *wire.GetCall) mq.Result {
+func (e *echo) Get(_ context.Context, call *link.GetCall) mq.Result {
 	call.Data, call.DataLength = e.body, int32(len(e.body))
 	return mq.OK
 }
@@ -38,7 +38,7 @@ type (
 )
 
 func connectToEcho(t *testing.T) cLong {
-	unregister, err := wire.Register("ECHO", new(echo), false)
+	unregister, err := link.Register("ECHO", new(echo), false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,14 +7,14 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 // parker is a futex for a call, and parks a goroutine of the library's without its thread.
 type parker struct {
 	state uint32
 	// inGo is made before state first becomes parkedInGo.
-	inGo wire.Parker
+	inGo link.Parker
 }
 
 const (
@@ -38,7 +38,7 @@ func (p *parker) Park(deadline time.Time) bool {
 
 func (p *parker) parkInGo(deadline time.Time) {
 	if p.inGo == nil {
-		p.inGo = wire.NewParker()
+		p.inGo = link.NewParker()
 	}
 	if atomic.CompareAndSwapUint32(&p.state, sleeping, parkedInGo) {
 		p.inGo.Park(deadline)

@@ -4,19 +4,19 @@ import (
 	"context"
 	"slices"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // connection is an application's link to QM1.
 type connection struct {
-	wire.Link
+	link.Link
 	site *site
 }
 
-func (s *site) dial() (wire.Link, mq.Result) {
-	return dial.Local(dial.GoHost{}, s.qm1().Socket(), "QM1", &wire.ConnectCall{QMgrName: "QM1", ApplName: "test"})
+func (s *site) dial() (link.Link, mq.Result) {
+	return dial.Local(dial.GoHost{}, s.qm1().Socket(), "QM1", &link.ConnectCall{QMgrName: "QM1", ApplName: "test"})
 }
 
 func (s *site) connect() connection {
@@ -36,9 +36,9 @@ func (s *site) wantReason(result mq.Result, reason int32) {
 
 func (c connection) mqsc(text string) string {
 	c.site.Helper()
-	call := wire.CommandCall{Text: text}
+	call := link.CommandCall{Text: text}
 	c.site.wantReason(c.Command(&call), mq.MQRC_NONE)
-	if call.Outcome != wire.CommandDone {
+	if call.Outcome != link.CommandDone {
 		c.site.Fatalf("%s: %s", text, call.Response)
 	}
 	return call.Response
@@ -53,7 +53,7 @@ func topic(text string) *mq.OD {
 }
 
 func (c connection) tryPut(to *mq.OD, body string, persistence, options int32) mq.Result {
-	call := wire.PutCall{OD: to, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte(body)}
+	call := link.PutCall{OD: to, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte(body)}
 	call.MD.Persistence, call.PMO.Options = persistence, options
 	return c.Put(&call)
 }
@@ -65,7 +65,7 @@ func (c connection) put(to *mq.OD, body string, persistence, options int32) {
 
 func (c connection) openInput(name string) mq.Hobj {
 	c.site.Helper()
-	call := wire.OpenCall{OD: *queue(name), Options: mq.MQOO_INPUT_SHARED}
+	call := link.OpenCall{OD: *queue(name), Options: mq.MQOO_INPUT_SHARED}
 	c.site.wantReason(c.Open(&call), mq.MQRC_NONE)
 	return call.Handle
 }
@@ -73,7 +73,7 @@ func (c connection) openInput(name string) mq.Hobj {
 // subscribe creates or resumes the durable subscription KEPT, and returns its managed queue.
 func (c connection) subscribe(options int32) mq.Hobj {
 	c.site.Helper()
-	call := wire.SubscribeCall{SD: mq.SD{
+	call := link.SubscribeCall{SD: mq.SD{
 		Version: mq.MQSD_VERSION_1, Options: options | mq.MQSO_DURABLE | mq.MQSO_MANAGED,
 		ObjectString: mq.VarString{Text: "news"}, SubName: mq.VarString{Text: "KEPT"},
 		SubExpiry: mq.MQEI_UNLIMITED, PubPriority: mq.MQPRI_PRIORITY_AS_PUBLISHED, SubLevel: 1,
@@ -83,7 +83,7 @@ func (c connection) subscribe(options int32) mq.Hobj {
 }
 
 func (c connection) get(from mq.Hobj, options int32) (string, mq.Result) {
-	call := wire.GetCall{Handle: from, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: 100}
+	call := link.GetCall{Handle: from, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: 100}
 	call.GMO.Options, call.GMO.WaitInterval = options, int32(patience.Milliseconds())
 	result := c.Get(context.Background(), &call)
 	return string(call.Data), result

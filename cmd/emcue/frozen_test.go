@@ -9,11 +9,11 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // verdict is how one command line should end.
@@ -67,19 +67,19 @@ func TestASuspendedQueueManagerFailsEveryProbe(t *testing.T) {
 
 // stuck is a queue manager that runs no command until the test ends. Unless it admits, it answers no connect either.
 type stuck struct {
-	wire.Link
+	link.Link
 	admits bool
 	freed  chan struct{}
 }
 
-func (q stuck) Connect(*wire.ConnectCall, wire.Peer) (wire.Link, mq.Result) {
+func (q stuck) Connect(*link.ConnectCall, link.Peer) (link.Link, mq.Result) {
 	if !q.admits {
 		<-q.freed
 	}
 	return q, mq.OK
 }
 
-func (q stuck) Command(*wire.CommandCall) mq.Result { return q.Disconnect() }
+func (q stuck) Command(*link.CommandCall) mq.Result { return q.Disconnect() }
 func (q stuck) Abandon()                            {}
 
 func (q stuck) Disconnect() mq.Result {
@@ -176,9 +176,9 @@ func TestAQueueManagerThatRefusesWorkIsHealthy(t *testing.T) {
 			}
 			for _, control := range []bool{false, true} { // the second kind takes the connections that are kept for commands
 				s.eventually("connections are refused", func() bool {
-					link, result := dial.Local(dial.GoHost{}, s.qm1().Socket(), "QM1", &wire.ConnectCall{Control: control})
+					conn, result := dial.Local(dial.GoHost{}, s.qm1().Socket(), "QM1", &link.ConnectCall{Control: control})
 					if !result.Failed() {
-						t.Cleanup(link.Abandon)
+						t.Cleanup(conn.Abandon)
 					}
 					return result.Failed()
 				})

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const (
@@ -42,7 +42,7 @@ func (c connection) fill() (count int, result mq.Result) {
 func (c connection) drain() (count int) {
 	c.site.Helper()
 	for from := c.openInput(fillingQueue); ; count++ {
-		call := wire.GetCall{Handle: from, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: fillingLength}
+		call := link.GetCall{Handle: from, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: fillingLength}
 		if result := c.Get(context.Background(), &call); result.Failed() {
 			c.site.wantReason(result, mq.MQRC_NO_MSG_AVAILABLE)
 			return count

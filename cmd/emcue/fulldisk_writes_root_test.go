@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const smallDiskMegabytes = 256
@@ -62,7 +62,7 @@ func (d *smallDisk) fillUp() int {
 // wantNext gets a message, and returns its backout count.
 func (c connection) wantNext(from mq.Hobj, body string, options int32) int32 {
 	c.site.Helper()
-	call := wire.GetCall{Handle: from, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: int32(len(body))}
+	call := link.GetCall{Handle: from, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: int32(len(body))}
 	call.GMO.Options = options | mq.MQGMO_NO_PROPERTIES
 	c.site.wantReason(c.Get(context.Background(), &call), mq.MQRC_NONE)
 	if string(call.Data) != body {
@@ -235,10 +235,10 @@ func TestDefinitionsCannotFillTheDisk(t *testing.T) {
 	for refused := 0; refused < len(kinds); {
 		refused = 0
 		for i := range kinds {
-			call := wire.CommandCall{Text: kinds[i].define(kinds[i].made)}
+			call := link.CommandCall{Text: kinds[i].define(kinds[i].made)}
 			d.site.wantReason(d.Command(&call), mq.MQRC_NONE)
 			switch {
-			case call.Outcome == wire.CommandDone:
+			case call.Outcome == link.CommandDone:
 				kinds[i].made++
 			case strings.Contains(call.Response, "disk is nearly full"):
 				refused++
@@ -257,12 +257,12 @@ func TestDefinitionsCannotFillTheDisk(t *testing.T) {
 		}
 	}
 	wantMade()
-	d.site.wantReason(d.Subscribe(&wire.SubscribeCall{SD: mq.SD{
+	d.site.wantReason(d.Subscribe(&link.SubscribeCall{SD: mq.SD{
 		Version: mq.MQSD_VERSION_1, Options: mq.MQSO_CREATE | mq.MQSO_DURABLE | mq.MQSO_MANAGED,
 		ObjectString: mq.VarString{Text: "other"}, SubName: mq.VarString{Text: "REFUSED"},
 		SubExpiry: mq.MQEI_UNLIMITED, PubPriority: mq.MQPRI_PRIORITY_AS_PUBLISHED, SubLevel: 1,
 	}}), mq.MQRC_RESOURCE_PROBLEM)
-	dynamic := wire.OpenCall{OD: *queue("SYSTEM.DURABLE.MODEL.QUEUE"), Options: mq.MQOO_INPUT_SHARED}
+	dynamic := link.OpenCall{OD: *queue("SYSTEM.DURABLE.MODEL.QUEUE"), Options: mq.MQOO_INPUT_SHARED}
 	dynamic.OD.DynamicQName = "REFUSED.*"
 	d.site.wantReason(d.Open(&dynamic), mq.MQRC_RESOURCE_PROBLEM)
 	d.wantMessages(d.subscribe(mq.MQSO_RESUME), "kept")
@@ -289,7 +289,7 @@ func TestBackoutsCannotFillTheDisk(t *testing.T) {
 	d := newSmallDisk(t)
 	const count = 600
 	for n := range count { // a message's properties are in its record, which a backout writes again
-		call := wire.PutCall{OD: queue(fillingQueue), MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte(fmt.Sprint(n))}
+		call := link.PutCall{OD: queue(fillingQueue), MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte(fmt.Sprint(n))}
 		call.MD.Persistence = mq.MQPER_PERSISTENT
 		call.Properties = []mq.Property{{Name: "usr.noise", Type: mq.MQTYPE_BYTE_STRING, Value: []byte(filling(n))}}
 		d.site.wantReason(d.Put(&call), mq.MQRC_NONE)

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const (
@@ -113,14 +113,14 @@ func (l *ledger) identify(qName string, md *mq.MD, data []byte) posting {
 
 func (c connection) close(handle mq.Hobj) {
 	c.site.Helper()
-	c.site.wantReason(c.Close(&wire.CloseCall{Handle: handle}), mq.MQRC_NONE)
+	c.site.wantReason(c.Close(&link.CloseCall{Handle: handle}), mq.MQRC_NONE)
 }
 
 // each gets or browses whole messages until there are no more.
 func (c connection) each(from mq.Hobj, options int32, visit func(*mq.MD, []byte)) {
 	c.site.Helper()
 	for {
-		call := wire.GetCall{Handle: from, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: mq.MaxMessageLength}
+		call := link.GetCall{Handle: from, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: mq.MaxMessageLength}
 		call.MD.Version, call.GMO.Version = mq.MQMD_VERSION_2, mq.MQGMO_VERSION_2
 		call.GMO.Options = options | mq.MQGMO_COMPLETE_MSG | mq.MQGMO_NO_PROPERTIES
 		if result := c.Get(context.Background(), &call); result != mq.OK {
@@ -133,7 +133,7 @@ func (c connection) each(from mq.Hobj, options int32, visit func(*mq.MD, []byte)
 
 func (c connection) browse(qName string, visit func(*mq.MD, []byte)) {
 	c.site.Helper()
-	open := wire.OpenCall{OD: *queue(qName), Options: mq.MQOO_BROWSE}
+	open := link.OpenCall{OD: *queue(qName), Options: mq.MQOO_BROWSE}
 	c.site.wantReason(c.Open(&open), mq.MQRC_NONE)
 	c.each(open.Handle, mq.MQGMO_BROWSE_NEXT, visit)
 	c.close(open.Handle)
@@ -165,7 +165,7 @@ func (l *ledger) audit() {
 	l.lines = found
 	l.auditDiscards()
 	l.auditRetained()
-	shown := wire.CommandCall{Text: "DISPLAY QLOCAL(" + definedPrefix + "*)"}
+	shown := link.CommandCall{Text: "DISPLAY QLOCAL(" + definedPrefix + "*)"}
 	l.site.wantReason(l.Command(&shown), mq.MQRC_NONE)
 	defined := map[int]bool{}
 	for _, match := range definedName.FindAllStringSubmatch(shown.Response, -1) {
@@ -198,7 +198,7 @@ func (l *ledger) auditDiscards() {
 func (l *ledger) auditRetained() {
 	l.site.Helper()
 	for text, owed := range l.retained {
-		call := wire.SubscribeCall{SD: mq.SD{
+		call := link.SubscribeCall{SD: mq.SD{
 			Version: mq.MQSD_VERSION_1, Options: mq.MQSO_CREATE | mq.MQSO_MANAGED, ObjectString: mq.VarString{Text: text},
 			SubExpiry: mq.MQEI_UNLIMITED, PubPriority: mq.MQPRI_PRIORITY_AS_PUBLISHED, SubLevel: 1,
 		}}

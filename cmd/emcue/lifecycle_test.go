@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func TestWhatSurvivesKill(t *testing.T) {
@@ -116,14 +116,14 @@ func TestQuiescingRefusesOnlyCallsThatAskForIt(t *testing.T) {
 			patient := first.getLater(first.openInput("Q"), 0)
 			end := s.start(s.command("endmqm", flag, "QM1"))
 			s.eventually("new connections are refused", func() bool {
-				link, result := s.dial()
+				conn, result := s.dial()
 				if !result.Failed() {
-					link.Abandon()
+					conn.Abandon()
 				}
 				return result.Reason == mq.MQRC_Q_MGR_QUIESCING
 			})
 
-			s.wantReason(last.Open(&wire.OpenCall{OD: *queue("Q"), Options: mq.MQOO_OUTPUT | mq.MQOO_FAIL_IF_QUIESCING}), mq.MQRC_Q_MGR_QUIESCING)
+			s.wantReason(last.Open(&link.OpenCall{OD: *queue("Q"), Options: mq.MQOO_OUTPUT | mq.MQOO_FAIL_IF_QUIESCING}), mq.MQRC_Q_MGR_QUIESCING)
 			s.wantReason(last.tryPut(queue("Q"), "refused", mq.MQPER_PERSISTENT, mq.MQPMO_FAIL_IF_QUIESCING), mq.MQRC_Q_MGR_QUIESCING)
 			_, result := last.get(input, mq.MQGMO_FAIL_IF_QUIESCING)
 			s.wantReason(result, mq.MQRC_Q_MGR_QUIESCING)

@@ -12,10 +12,10 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // unbounded lifts every limit that MQSC sets, and lets anyone in on channel C.
@@ -42,18 +42,18 @@ func (s *site) serveUnbounded(preparation string) *listening {
 }
 
 // dialEither takes a socket's path or a listener's address.
-func dialEither(address string) (wire.Link, mq.Result) {
+func dialEither(address string) (link.Link, mq.Result) {
 	if filepath.IsAbs(address) {
-		return dial.Local(dial.GoHost{}, address, "QM1", &wire.ConnectCall{})
+		return dial.Local(dial.GoHost{}, address, "QM1", &link.ConnectCall{})
 	}
-	channel := &wire.ChannelCall{Name: "C", MaxMsgLength: mq.MaxMessageLength}
-	return dial.TCP(context.Background(), dial.GoHost{}, dial.Endpoint{Address: address}, &wire.ConnectCall{Channel: channel})
+	channel := &link.ChannelCall{Name: "C", MaxMsgLength: mq.MaxMessageLength}
+	return dial.TCP(context.Background(), dial.GoHost{}, dial.Endpoint{Address: address}, &link.ConnectCall{Channel: channel})
 }
 
-func getFrom(link wire.Link, handle mq.Hobj, options int32) ([]byte, mq.Result) {
-	call := &wire.GetCall{Handle: handle, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: mq.MaxMessageLength}
+func getFrom(conn link.Link, handle mq.Hobj, options int32) ([]byte, mq.Result) {
+	call := &link.GetCall{Handle: handle, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: mq.MaxMessageLength}
 	call.GMO.Options, call.GMO.WaitInterval = options, mq.MQWI_UNLIMITED
-	result := link.Get(context.Background(), call)
+	result := conn.Get(context.Background(), call)
 	return call.Data, result
 }
 
@@ -66,7 +66,7 @@ func (c connection) wantServed(name, body string) {
 	if string(data) != body {
 		c.site.Fatalf("%d bytes came back of %d", len(data), len(body))
 	}
-	c.site.wantReason(c.Close(&wire.CloseCall{Handle: handle}), mq.MQRC_NONE)
+	c.site.wantReason(c.Close(&link.CloseCall{Handle: handle}), mq.MQRC_NONE)
 }
 
 const getterArgument = "wait-for-one-message"
@@ -77,7 +77,7 @@ func init() {
 		return
 	}
 	var data []byte
-	open := wire.OpenCall{OD: *queue("Q"), Options: mq.MQOO_INPUT_SHARED}
+	open := link.OpenCall{OD: *queue("Q"), Options: mq.MQOO_INPUT_SHARED}
 	link, result := dialEither(os.Args[2])
 	if !result.Failed() {
 		result = link.Open(&open)
@@ -98,7 +98,7 @@ func TestAClientStoppedInTheMiddleOfAReplyDelaysNobody(t *testing.T) {
 	for _, address := range []string{s.qm1().Socket(), "127.0.0.1:" + server.ports[0]} {
 		getter := s.start(exec.Command(self, getterArgument, address))
 		s.eventually("the get waits", func() bool {
-			display := wire.CommandCall{Text: "DISPLAY QSTATUS(Q) TYPE(HANDLE) ALL"}
+			display := link.CommandCall{Text: "DISPLAY QSTATUS(Q) TYPE(HANDLE) ALL"}
 			return !c.Command(&display).Failed() && strings.Contains(display.Response, "HSTATE(ACTIVE)")
 		})
 		getter.signal(syscall.SIGSTOP)
@@ -122,7 +122,7 @@ func TestRunningOutOfDescriptorsRefusesAndRecovers(t *testing.T) {
 	server := s.serveUnbounded("ulimit -n 128")
 	go server.discardOutput()
 	first := s.connect()
-	var last wire.Link
+	var last link.Link
 	for {
 		link, result := s.dial()
 		if result.Failed() {

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 var capWith = flag.String("cap", "ulimit -d 1048576", "the shell command that caps the queue manager's process in BenchmarkOverload")
@@ -24,21 +24,21 @@ type flood struct {
 }
 
 // fromEach runs work on several connections at once, which alternate between the addresses.
-func (s *site) fromEach(count int, addresses []string, options int32, work func(wire.Link, mq.Hobj)) (links []wire.Link) {
+func (s *site) fromEach(count int, addresses []string, options int32, work func(link.Link, mq.Hobj)) (links []link.Link) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	for i := range count {
-		link, result := dialEither(addresses[i%len(addresses)])
+		conn, result := dialEither(addresses[i%len(addresses)])
 		s.wantReason(result, mq.MQRC_NONE)
-		open := wire.OpenCall{OD: *queue("Q"), Options: options}
-		s.wantReason(link.Open(&open), mq.MQRC_NONE)
-		links = append(links, link)
-		running.Go(func() { work(link, open.Handle) })
+		open := link.OpenCall{OD: *queue("Q"), Options: options}
+		s.wantReason(conn.Open(&open), mq.MQRC_NONE)
+		links = append(links, conn)
+		running.Go(func() { work(conn, open.Handle) })
 	}
 	return links
 }
 
-func (s *site) commitAndLeave(links []wire.Link) {
+func (s *site) commitAndLeave(links []link.Link) {
 	for _, link := range links {
 		s.wantReason(link.Disconnect(), mq.MQRC_NONE)
 	}
@@ -50,18 +50,18 @@ func (s *site) overload(addresses []string, f flood) int64 {
 	body := make([]byte, f.length)
 	// Stored bodies are bounded by the disk and not by memory, so those floods may end without a refusal.
 	const mostStored = 1500 << 20
-	producers := s.fromEach(f.producers, addresses, mq.MQOO_OUTPUT, func(link wire.Link, handle mq.Hobj) {
+	producers := s.fromEach(f.producers, addresses, mq.MQOO_OUTPUT, func(conn link.Link, handle mq.Hobj) {
 		for n := 1; depth.Load()*int64(f.length) < mostStored; n++ {
-			call := &wire.PutCall{Handle: handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: body}
+			call := &link.PutCall{Handle: handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: body}
 			call.MD.Persistence, call.PMO.Options = f.persistence, f.options
-			if result := link.Put(call); result.Failed() {
+			if result := conn.Put(call); result.Failed() {
 				if result.Reason != mq.MQRC_Q_SPACE_NOT_AVAILABLE {
 					s.Errorf("%+v: a put gave %+v", f, result)
 				}
 				return
 			}
 			depth.Add(1)
-			if f.options == batched && n%1000 == 0 && link.Commit().Failed() {
+			if f.options == batched && n%1000 == 0 && conn.Commit().Failed() {
 				s.Errorf("%+v: a commit failed", f)
 			}
 		}
@@ -73,8 +73,8 @@ func (s *site) overload(addresses []string, f flood) int64 {
 		s.Fatalf("%+v: %d puts succeeded:\n%s", f, depth.Load(), shown)
 	}
 	for _, options := range []int32{mq.MQGMO_BROWSE_FIRST, mq.MQGMO_NO_SYNCPOINT} {
-		s.commitAndLeave(s.fromEach(min(f.producers, int(depth.Load())), addresses, mq.MQOO_INPUT_SHARED|mq.MQOO_BROWSE, func(link wire.Link, handle mq.Hobj) {
-			if data, result := getFrom(link, handle, options); result.Failed() || len(data) != f.length {
+		s.commitAndLeave(s.fromEach(min(f.producers, int(depth.Load())), addresses, mq.MQOO_INPUT_SHARED|mq.MQOO_BROWSE, func(conn link.Link, handle mq.Hobj) {
+			if data, result := getFrom(conn, handle, options); result.Failed() || len(data) != f.length {
 				s.Errorf("%+v: a get gave %d bytes and %+v", f, len(data), result)
 			}
 		}))

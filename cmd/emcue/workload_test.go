@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const workloadObjects = `DEFINE QLOCAL(W.DEAD) MAXDEPTH(100)
@@ -98,7 +98,7 @@ func (w *workload) wantShortage() {
 
 // draft is a put that has not been made.
 type draft struct {
-	wire.PutCall
+	link.PutCall
 	number int
 }
 
@@ -106,7 +106,7 @@ func (w *workload) draft(to *mq.OD) *draft {
 	w.last++
 	length := numberLength + w.random.IntN(w.longest>>w.random.IntN(8))
 	w.lengths[w.last] = length
-	d := &draft{wire.PutCall{OD: to, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: numbered(w.last, length)}, w.last}
+	d := &draft{link.PutCall{OD: to, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: numbered(w.last, length)}, w.last}
 	d.MD.Version, d.MD.Persistence, d.MD.ReplyToQ = mq.MQMD_VERSION_2, mq.MQPER_NOT_PERSISTENT, mq.NewName(reportQueue)
 	if w.random.IntN(100) < w.persistentPercent {
 		d.MD.Persistence = mq.MQPER_PERSISTENT
@@ -167,10 +167,10 @@ func (w *workload) getPlain() mq.Result {
 	return w.enter(result, line{posting{reportQueue, got.number, mq.MQFB_COD}, got.persistent, "report"})
 }
 
-func (w *workload) getOne(qName string) (*wire.GetCall, mq.Result) {
+func (w *workload) getOne(qName string) (*link.GetCall, mq.Result) {
 	handle := w.openInput(qName)
 	defer w.close(handle)
-	call := &wire.GetCall{Handle: handle, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: mq.MaxMessageLength}
+	call := &link.GetCall{Handle: handle, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: mq.MaxMessageLength}
 	result := w.Get(context.Background(), call)
 	call.Data = slices.Clone(call.Data) // it lasts only until the next call
 	return call, result
@@ -232,11 +232,11 @@ func (w *workload) define() mq.Result {
 	if defined := slices.Sorted(maps.Keys(w.defined)); len(defined) > 0 && w.random.IntN(4) == 0 {
 		number, verb, reason = defined[w.random.IntN(len(defined))], "DELETE", mq.MQRC_CONFIG_DELETE_OBJECT
 	}
-	call := wire.CommandCall{Text: fmt.Sprintf("%s QLOCAL(%s%d)", verb, definedPrefix, number)}
+	call := link.CommandCall{Text: fmt.Sprintf("%s QLOCAL(%s%d)", verb, definedPrefix, number)}
 	if result := w.Command(&call); result.Failed() {
 		return result
 	}
-	if call.Outcome != wire.CommandDone {
+	if call.Outcome != link.CommandDone {
 		if !strings.Contains(call.Response, "memory") && !strings.Contains(call.Response, "disk") {
 			w.site.Fatalf("%s: %s", call.Text, call.Response)
 		}

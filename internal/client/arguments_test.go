@@ -8,8 +8,8 @@ import (
 
 	"github.com/golang/mock/gomock"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func TestBadArgumentsNeverReachTheQueueManager(t *testing.T) {
@@ -65,11 +65,11 @@ func TestBadArgumentsNeverReachTheQueueManager(t *testing.T) {
 
 func TestAPutTouchesNothingBeyondItsVersions(t *testing.T) {
 	f := newFixture(t)
-	handle, link := f.connect(mine, 0)
+	handle, conn := f.connect(mine, 0)
 	md, pmo := newMD(), newPMO()
 	md.MsgSeqNumber, pmo.PubLevel, pmo.NewMsgHandle = 77, 77, 77
 	wantMD, wantPMO := *md, *pmo
-	link.Put(&wire.PutCall{Handle: 1, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte("body")}).Do(func(call *wire.PutCall) {
+	conn.Put(&link.PutCall{Handle: 1, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte("body")}).Do(func(call *link.PutCall) {
 		call.MD.MsgID, call.MD.MsgSeqNumber = mq.ID{1}, 5
 		call.PMO.KnownDestCount, call.PMO.PubLevel = 1, 5
 	})
@@ -81,9 +81,9 @@ func TestAPutTouchesNothingBeyondItsVersions(t *testing.T) {
 
 func TestAGetReturnsWhatTheCallersVersionsHave(t *testing.T) {
 	f := newFixture(t)
-	handle, link := f.connect(mine, 0)
+	handle, conn := f.connect(mine, 0)
 	for version, wantSequence := range map[int32]int32{1: 1, 2: 5} {
-		link.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+		conn.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *link.GetCall) mq.Result {
 			call.Data, call.DataLength = []byte("message")[:call.Room], 7
 			call.MD.Priority, call.MD.MsgSeqNumber, call.GMO.ReturnedLength = 3, 5, call.Room
 			return mq.Warn(mq.MQRC_TRUNCATED_MSG_FAILED, "")
@@ -99,8 +99,8 @@ func TestAGetReturnsWhatTheCallersVersionsHave(t *testing.T) {
 
 func TestAFailedCallLeavesTheCallersStructures(t *testing.T) {
 	f := newFixture(t)
-	handle, link := f.connect(mine, 0)
-	link.Put(gomock.Any()).DoAndReturn(func(call *wire.PutCall) mq.Result {
+	handle, conn := f.connect(mine, 0)
+	conn.Put(gomock.Any()).DoAndReturn(func(call *link.PutCall) mq.Result {
 		call.MD.MsgID, call.OD.ObjectName = mq.ID{1}, "CHANGED"
 		return mq.Fail(mq.MQRC_Q_FULL, "")
 	})
@@ -113,10 +113,10 @@ func TestAFailedCallLeavesTheCallersStructures(t *testing.T) {
 
 func TestAnOpenUsesOnlyTheFieldsOfItsVersion(t *testing.T) {
 	f := newFixture(t)
-	handle, link := f.connect(mine, 0)
+	handle, conn := f.connect(mine, 0)
 	od := mq.OD{Version: 1, ObjectName: "MODEL", RecsPresent: 9, ObjectString: mq.VarString{Malformed: true}}
 	want := od
-	link.Open(&wire.OpenCall{OD: mq.OD{Version: 1, ObjectName: "MODEL"}, Options: mq.MQOO_OUTPUT}).Do(func(call *wire.OpenCall) {
+	conn.Open(&link.OpenCall{OD: mq.OD{Version: 1, ObjectName: "MODEL"}, Options: mq.MQOO_OUTPUT}).Do(func(call *link.OpenCall) {
 		call.Handle, call.OD.ObjectName = 4, "AMQ.1"
 		call.OD.KnownDestCount, call.OD.ResolvedQName, call.OD.ResolvedType = 1, "AMQ.1", mq.MQOT_Q
 	})
@@ -125,7 +125,7 @@ func TestAnOpenUsesOnlyTheFieldsOfItsVersion(t *testing.T) {
 	if want.ObjectName = "AMQ.1"; !reflect.DeepEqual(od, want) || hobj != 4 {
 		t.Errorf("the caller has %+v and handle %d", od, hobj)
 	}
-	link.Close(&wire.CloseCall{Handle: 4})
+	conn.Close(&link.CloseCall{Handle: 4})
 	if f.want(Close(mine, handle, &hobj, 0), mq.MQRC_NONE); hobj != mq.MQHO_UNUSABLE_HOBJ {
 		t.Errorf("the closed handle is %d", hobj)
 	}

@@ -3,8 +3,8 @@ package client
 import (
 	"slices"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // CBD is the callback descriptor. A structure that could not be read has Version 0.
@@ -89,14 +89,14 @@ func (d *dispatcher) register(thread Thread, k *consumer, md *mq.MD, gmo *mq.GMO
 	if result := k.check(); result.Failed() {
 		return result
 	}
-	var gets []wire.AwaitedGet
+	var gets []link.AwaitedGet
 	consumes := k.CallbackType == mq.MQCBT_MESSAGE_CONSUMER
 	if consumes {
 		if result := k.readCriteria(md, gmo); result.Failed() {
 			return result
 		}
-		if len(d.consumers) >= wire.MaxAwaitedGets && d.find(k.hobj) == nil {
-			return mq.Failf(mq.MQRC_HANDLE_NOT_AVAILABLE, "a connection has at most %d consumers; use another", wire.MaxAwaitedGets)
+		if len(d.consumers) >= link.MaxAwaitedGets && d.find(k.hobj) == nil {
+			return mq.Failf(mq.MQRC_HANDLE_NOT_AVAILABLE, "a connection has at most %d consumers; use another", link.MaxAwaitedGets)
 		}
 		gets = append(gets, k.nextGet())
 		gets[0].GMO.Options &^= mq.MQGMO_FAIL_IF_QUIESCING // here the MQCBD decides

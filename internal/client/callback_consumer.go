@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const (
@@ -51,8 +51,8 @@ func (k *consumer) readCriteria(md *mq.MD, gmo *mq.GMO) mq.Result {
 }
 
 // nextGet describes the consumer's next get. Both browse options together mean the first message, and then each next one.
-func (k *consumer) nextGet() wire.AwaitedGet {
-	get := wire.AwaitedGet{Handle: k.hobj, MD: k.md, GMO: k.gmo}
+func (k *consumer) nextGet() link.AwaitedGet {
+	get := link.AwaitedGet{Handle: k.hobj, MD: k.md, GMO: k.gmo}
 	if get.GMO.Options&browseAll == browseAll {
 		get.GMO.Options &^= mq.MQGMO_BROWSE_NEXT
 		if k.browsed {
@@ -109,12 +109,12 @@ func (d *dispatcher) consume(thread Thread) {
 		return
 	}
 	// Waiting in a get on each queue could take several messages at once, so this takes none.
-	await := wire.AwaitCall{Options: d.quiescingOption(), WaitInterval: waitInterval(wakeBy)}
+	await := link.AwaitCall{Options: d.quiescingOption(), WaitInterval: waitInterval(wakeBy)}
 	for _, k := range active {
 		await.Gets = append(await.Gets, k.nextGet())
 	}
 	result := d.useLink(thread, func(ctx context.Context) mq.Result { return d.link.Await(ctx, &await) })
-	if await.Ready == wire.NoneReady && result.Reason != mq.MQRC_NO_MSG_AVAILABLE {
+	if await.Ready == link.NoneReady && result.Reason != mq.MQRC_NO_MSG_AVAILABLE {
 		d.announce(thread, result)
 		return
 	}
@@ -130,7 +130,7 @@ func (d *dispatcher) consume(thread Thread) {
 func (d *dispatcher) serve(thread Thread, k *consumer, wait int32) {
 	at := slices.Index(d.consumers, k)
 	d.consumers = append(slices.Delete(d.consumers, at, at+1), k)
-	get := wire.GetCall{Handle: k.hobj, MD: k.md, GMO: k.nextGet().GMO, Room: k.MaxMsgLength}
+	get := link.GetCall{Handle: k.hobj, MD: k.md, GMO: k.nextGet().GMO, Room: k.MaxMsgLength}
 	if get.Room == mq.MQCBD_FULL_MSG_LENGTH {
 		get.Room = math.MaxInt32
 	}
@@ -175,7 +175,7 @@ func stateAfter(reason int32) int32 {
 	return mq.MQCS_SUSPENDED
 }
 
-func (d *dispatcher) deliver(thread Thread, k *consumer, get *wire.GetCall, result mq.Result) {
+func (d *dispatcher) deliver(thread Thread, k *consumer, get *link.GetCall, result mq.Result) {
 	get.GMO.Options, get.GMO.WaitInterval = k.gmo.Options, k.gmo.WaitInterval
 	message := Callback{CallType: mq.MQCBCT_MSG_REMOVED, Hobj: k.hobj, Result: result, MD: &get.MD, GMO: &get.GMO}
 	if result.Reason == mq.MQRC_TRUNCATED_MSG_FAILED {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // ThreadStarter is a dial.Host whose callbacks need a thread of its own making. Other hosts get a goroutine.
@@ -56,7 +56,7 @@ type dispatcher struct {
 	onLink   bool
 	ctx      context.Context
 	cancel   context.CancelFunc
-	sleepers []wire.Parker
+	sleepers []link.Parker
 
 	watcher
 	buffer []byte
@@ -123,7 +123,7 @@ func (d *dispatcher) sleep(deadline time.Time) {
 	parker := d.host.NewParker()
 	d.sleepers = append(d.sleepers, parker)
 	d.unlocked(func() { parker.Park(deadline) })
-	d.sleepers = slices.DeleteFunc(d.sleepers, func(other wire.Parker) bool { return other == parker })
+	d.sleepers = slices.DeleteFunc(d.sleepers, func(other link.Parker) bool { return other == parker })
 }
 
 func (d *dispatcher) wake() {
@@ -221,13 +221,13 @@ func (d *dispatcher) useLink(thread Thread, call func(context.Context) mq.Result
 }
 
 // checkWithQMgr asks whether the connection works, and whether the gets are valid. options may have a FAIL_IF_QUIESCING bit.
-func (d *dispatcher) checkWithQMgr(thread Thread, options int32, gets []wire.AwaitedGet) (result mq.Result) {
+func (d *dispatcher) checkWithQMgr(thread Thread, options int32, gets []link.AwaitedGet) (result mq.Result) {
 	d.unlocked(func() {
 		var c *connection
 		c, result = enter(thread, d.handle)
 		if c != nil {
 			defer c.leave(&result)
-			result = c.use().Await(context.Background(), &wire.AwaitCall{Gets: gets, Options: options & mq.MQGMO_FAIL_IF_QUIESCING, CheckOnly: true})
+			result = c.use().Await(context.Background(), &link.AwaitCall{Gets: gets, Options: options & mq.MQGMO_FAIL_IF_QUIESCING, CheckOnly: true})
 		}
 	})
 	return result

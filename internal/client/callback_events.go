@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // quietBeforeWatch is how long a program must leave a connection alone before it is watched. The program's
@@ -65,7 +65,7 @@ func (d *dispatcher) watch(thread Thread) {
 		d.awaitsCallEnd = true
 		d.sleep(time.Time{})
 	default:
-		await := wire.AwaitCall{Options: d.quiescingOption(), WaitInterval: mq.MQWI_UNLIMITED}
+		await := link.AwaitCall{Options: d.quiescingOption(), WaitInterval: mq.MQWI_UNLIMITED}
 		result := d.useLink(thread, func(ctx context.Context) mq.Result { return d.link.Await(ctx, &await) })
 		// If a task has begun meanwhile, the next wait gives the same answer.
 		if result.Reason != mq.MQRC_NO_MSG_AVAILABLE && !d.inTask {

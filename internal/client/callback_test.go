@@ -9,18 +9,18 @@ import (
 
 	"github.com/golang/mock/gomock"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func TestOneConsumerCostsOneCallAMessageAndAStopLosesNone(t *testing.T) {
 	f := newFixture(t)
-	hconn, link := f.connect(mine, 0)
+	hconn, conn := f.connect(mine, 0)
 	const messages = 5
-	link.Await(gomock.Any(), gomock.Any()).Times(2) // the checks of MQCB and MQCTL
-	link.Get(gomock.Any(), gomock.Any()).Times(messages - 1)
+	conn.Await(gomock.Any(), gomock.Any()).Times(2) // the checks of MQCB and MQCTL
+	conn.Get(gomock.Any(), gomock.Any()).Times(messages - 1)
 	waiting := make(chan struct{})
-	link.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(ctx context.Context, _ *wire.GetCall) mq.Result {
+	conn.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(ctx context.Context, _ *link.GetCall) mq.Result {
 		close(waiting)
 		<-ctx.Done()
 		return mq.OK // a message crossed the cancellation
@@ -44,7 +44,7 @@ type slowStarterHost struct {
 	overtaken chan struct{}
 }
 
-func (h slowStarterHost) NewParker() wire.Parker {
+func (h slowStarterHost) NewParker() link.Parker {
 	if h.parkers.Add(1) == 1 {
 		return slowParker{h.testHost.NewParker(), h.overtaken}
 	}
@@ -53,7 +53,7 @@ func (h slowStarterHost) NewParker() wire.Parker {
 }
 
 type slowParker struct {
-	wire.Parker
+	link.Parker
 	until chan struct{}
 }
 
@@ -64,13 +64,13 @@ func (p slowParker) Park(deadline time.Time) bool {
 
 func TestNoGetIsMadeWhileStartIsStillWaking(t *testing.T) {
 	f := newFixture(t)
-	hconn, link := f.connect(mine, 0)
+	hconn, conn := f.connect(mine, 0)
 	host := slowStarterHost{testHost: f.host, parkers: new(atomic.Int32), overtaken: make(chan struct{})}
 	host.overtake = sync.OnceFunc(func() { close(host.overtaken) })
 	connections.find(hconn).host = host
-	link.Await(gomock.Any(), gomock.Any()).Times(2)
+	conn.Await(gomock.Any(), gomock.Any()).Times(2)
 	early := make(chan bool, 1)
-	link.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(ctx context.Context, _ *wire.GetCall) mq.Result {
+	conn.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(ctx context.Context, _ *link.GetCall) mq.Result {
 		early <- host.parkers.Load() == 1
 		host.overtake()
 		<-ctx.Done()

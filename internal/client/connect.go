@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const (
@@ -54,18 +54,18 @@ func Connect(host dial.Host, thread Thread, qmgrName string, cno *mq.CNO, handle
 		return reuse(held, qmgrName, handle)
 	}
 
-	c.about = wire.ConnectCall{QMgrName: qmgrName, Options: cno.Options, ApplName: cno.ApplName, Credentials: cno.Credentials, Tool: isTool.Load()}
+	c.about = link.ConnectCall{QMgrName: qmgrName, Options: cno.Options, ApplName: cno.ApplName, Credentials: cno.Credentials, Tool: isTool.Load()}
 	if c.about.ApplName == "" {
 		c.about.ApplName = host.Getenv("MQAPPLNAME")
 	}
 	if c.about.ApplName == "" {
 		c.about.ApplName = programName()
 	}
-	link, route, result := findLink(host, cno, &c.about)
+	conn, route, result := findLink(host, cno, &c.about)
 	if result.Failed() {
 		return result
 	}
-	c.link, c.inProcess = link, route == nil && wire.Lookup(qmgrName) != nil
+	c.link, c.inProcess = conn, route == nil && link.Lookup(qmgrName) != nil
 	if failure := c.makeReconnectable(route); failure.Failed() {
 		channel.LogConnect(host, qmgrName, failure)
 		return failure
@@ -129,16 +129,16 @@ func disconnect(thread Thread, handle *mq.Hconn) (result mq.Result) {
 
 // ConnectForWeb connects the web server to a queue manager in this process, on a user's behalf. Any goroutine may use the handle.
 // notify is told when the queue manager quiesces or ends the connection, and must not block.
-func ConnectForWeb(qmgrName, program string, user *wire.WebPeer, notify func(wire.Notice), handle *mq.Hconn) mq.Result {
-	engine := wire.Lookup(qmgrName)
+func ConnectForWeb(qmgrName, program string, user *link.WebPeer, notify func(link.Notice), handle *mq.Hconn) mq.Result {
+	engine := link.Lookup(qmgrName)
 	if engine == nil {
 		return mq.Failf(mq.MQRC_Q_MGR_NOT_AVAILABLE, "queue manager %s is not running here", qmgrName)
 	}
 	c := &connection{host: dial.GoHost{}, sharing: mq.MQCNO_HANDLE_SHARE_BLOCK}
-	c.about = wire.ConnectCall{QMgrName: qmgrName, Options: c.sharing, ApplName: program, Tool: true}
-	link, result := engine.Connect(&c.about, wire.Peer{UID: -1, PID: os.Getpid(), Web: user, Parker: c.host.NewParker(), Notify: notify})
+	c.about = link.ConnectCall{QMgrName: qmgrName, Options: c.sharing, ApplName: program, Tool: true}
+	conn, result := engine.Connect(&c.about, link.Peer{UID: -1, PID: os.Getpid(), Web: user, Parker: c.host.NewParker(), Notify: notify})
 	if !result.Failed() {
-		c.link = link
+		c.link = conn
 		connections.add(c)
 		*handle = c.handle
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/golang/mock/gomock"
 
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
+	"github.com/emcue-mq/emcue/internal/link/linktest"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
-	"github.com/emcue-mq/emcue/internal/wire"
-	"github.com/emcue-mq/emcue/internal/wire/wiretest"
 )
 
 func TestAnUnsharedConnectionBelongsToItsThread(t *testing.T) {
@@ -137,10 +137,10 @@ func TestAQueueManagerOnThisMachineIsFoundByItsSocket(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	link := wiretest.NewMockLink(f.mocks)
+	conn := linktest.NewMockLink(f.mocks)
 	f.host.env["MQAPPLNAME"] = "billing"
-	f.engine.EXPECT().Connect(&wire.ConnectCall{QMgrName: "QM2", ApplName: "billing", Capabilities: wire.AllCapabilities}, gomock.Any()).Return(link, mq.OK)
-	link.EXPECT().Disconnect()
+	f.engine.EXPECT().Connect(&link.ConnectCall{QMgrName: "QM2", ApplName: "billing", Capabilities: link.AllCapabilities}, gomock.Any()).Return(conn, mq.OK)
+	conn.EXPECT().Disconnect()
 	handle, result := f.tryConnect(mine, "QM2", 0)
 	f.want(result, mq.MQRC_NONE)
 	f.want(Disconnect(mine, &handle), mq.MQRC_NONE)

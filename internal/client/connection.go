@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/client/reconnect"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Thread identifies the calling thread. An identity is never reused within a process.
@@ -24,9 +24,9 @@ const AnyThread Thread = 0
 
 type connection struct {
 	handle mq.Hconn
-	link   wire.Link
+	link   link.Link
 	host   dial.Host
-	about  wire.ConnectCall
+	about  link.ConnectCall
 	// reconnector is link, if the connection can reconnect.
 	reconnector *reconnect.Link
 	// inProcess is set if link calls the queue manager directly.
@@ -49,14 +49,14 @@ type connection struct {
 	// linkUsed belongs to the call that holds the connection.
 	linkUsed bool
 	// Reused by the call that holds the connection, so that puts and gets do not allocate.
-	put     wire.PutCall
+	put     link.PutCall
 	records *mq.PutRecords // for the put in progress
-	get     wire.GetCall
+	get     link.GetCall
 }
 
 // blockedCall is a thread that waits for a connection shared with MQCNO_HANDLE_SHARE_BLOCK.
 type blockedCall struct {
-	parker  wire.Parker
+	parker  link.Parker
 	granted atomic.Bool
 }
 

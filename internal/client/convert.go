@@ -6,12 +6,12 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/format/convert"
 	"github.com/emcue-mq/emcue/internal/format/header"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // getConverted is the link's Get, with MQGMO_CONVERT carried out.
-func (c *connection) getConverted(ctx context.Context, call *wire.GetCall) mq.Result {
+func (c *connection) getConverted(ctx context.Context, call *link.GetCall) mq.Result {
 	if call.GMO.Options&mq.MQGMO_CONVERT == 0 || call.Room == 0 {
 		return c.use().Get(ctx, call)
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/golang/mock/gomock"
 	"go.uber.org/goleak"
 
+	"github.com/emcue-mq/emcue/internal/link"
+	"github.com/emcue-mq/emcue/internal/link/linktest"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
-	"github.com/emcue-mq/emcue/internal/wire/wiretest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -27,7 +27,7 @@ type testHost struct {
 
 func (h testHost) Getenv(name string) string { return h.env[name] }
 
-func (h testHost) NewParker() wire.Parker {
+func (h testHost) NewParker() link.Parker {
 	select {
 	case h.parkers <- struct{}{}:
 	default:
@@ -41,14 +41,14 @@ type fixture struct {
 	t          *testing.T
 	host       testHost
 	mocks      *gomock.Controller
-	engine     *wiretest.MockEngine
+	engine     *linktest.MockEngine
 }
 
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{t: t, mocks: gomock.NewController(t)}
 	f.host = testHost{env: map[string]string{"EMCUE_DATA": t.TempDir()}, parkers: make(chan struct{}, 1)}
-	f.engine = wiretest.NewMockEngine(f.mocks)
-	unregister, err := wire.Register("QM1", f.engine, true)
+	f.engine = linktest.NewMockEngine(f.mocks)
+	unregister, err := link.Register("QM1", f.engine, true)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,21 +62,21 @@ func (f *fixture) tryConnect(thread Thread, name string, options int32) (handle 
 	return handle, result
 }
 
-func (f *fixture) connect(thread Thread, options int32) (mq.Hconn, *wiretest.MockLinkMockRecorder) {
+func (f *fixture) connect(thread Thread, options int32) (mq.Hconn, *linktest.MockLinkMockRecorder) {
 	f.t.Helper()
-	link := wiretest.NewMockLink(f.mocks)
-	f.engine.EXPECT().Connect(gomock.Any(), gomock.Any()).DoAndReturn(func(call *wire.ConnectCall, _ wire.Peer) (wire.Link, mq.Result) {
+	conn := linktest.NewMockLink(f.mocks)
+	f.engine.EXPECT().Connect(gomock.Any(), gomock.Any()).DoAndReturn(func(call *link.ConnectCall, _ link.Peer) (link.Link, mq.Result) {
 		call.ResolvedQMgrName, call.CCSID = "QM1", 1208
-		return link, mq.OK
+		return conn, mq.OK
 	})
 	handle, result := f.tryConnect(thread, "QM1", options)
 	f.want(result, mq.MQRC_NONE)
 	<-f.host.parkers
 	f.t.Cleanup(func() {
-		link.EXPECT().Abandon().MaxTimes(1)
+		conn.EXPECT().Abandon().MaxTimes(1)
 		Abandon(handle)
 	})
-	return handle, link.EXPECT()
+	return handle, conn.EXPECT()
 }
 
 func (f *fixture) want(got mq.Result, reason int32, words ...string) {

@@ -3,8 +3,8 @@ package client
 import (
 	"context"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 var (
@@ -49,7 +49,7 @@ func (c *connection) openAndSend(od *mq.OD, md *mq.MD, pmo *mq.PMO, buffer Array
 
 func (c *connection) send(hobj mq.Hobj, od *mq.OD, md *mq.MD, pmo *mq.PMO, buffer Array[byte]) mq.Result {
 	call := &c.put
-	*call = wire.PutCall{Handle: hobj, OD: od, MD: defaultMD, PMO: defaultPMO, Records: c.records}
+	*call = link.PutCall{Handle: hobj, OD: od, MD: defaultMD, PMO: defaultPMO, Records: c.records}
 	callersMD := readVersioned(&call.MD, md)
 	if callersMD == nil && md != nil {
 		return badStructure(mq.MQRC_MD_ERROR, "MQMD")
@@ -87,7 +87,7 @@ func Get(ctx context.Context, thread Thread, hconn mq.Hconn, hobj mq.Hobj,
 ) mq.Result {
 	return onConnection(thread, hconn, func(c *connection) (result mq.Result) {
 		call := &c.get
-		*call = wire.GetCall{Handle: hobj, MD: defaultMD, GMO: defaultGMO, Room: buffer.Count}
+		*call = link.GetCall{Handle: hobj, MD: defaultMD, GMO: defaultGMO, Room: buffer.Count}
 		callersGMO := readVersioned(&call.GMO, gmo)
 		callersMD := readVersioned(&call.MD, md)
 		// MQGMO_UNLOCK returns no message, so its descriptor is not checked.
@@ -121,7 +121,7 @@ func Get(ctx context.Context, thread Thread, hconn mq.Hconn, hobj mq.Hobj,
 }
 
 // fetch is the get that MQGET and consumers share. It leaves at most call.Room bytes of the message in call.Data.
-func (c *connection) fetch(ctx context.Context, call *wire.GetCall, hasMD bool) (result mq.Result) {
+func (c *connection) fetch(ctx context.Context, call *link.GetCall, hasMD bool) (result mq.Result) {
 	handle, result := c.acquireForGet(call, hasMD)
 	if result.Failed() {
 		return result

@@ -1,8 +1,8 @@
 package client
 
 import (
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 var errNullHobj = mq.Fail(mq.MQRC_HOBJ_ERROR, "the Hobj pointer is null")
@@ -13,7 +13,7 @@ func Open(thread Thread, hconn mq.Hconn, od *mq.OD, options int32, hobj *mq.Hobj
 		*hobj = mq.MQHO_UNUSABLE_HOBJ
 	}
 	return onConnection(thread, hconn, func(c *connection) (result mq.Result) {
-		call := wire.OpenCall{Options: options}
+		call := link.OpenCall{Options: options}
 		call.OD, result = checkOD(od)
 		if result.Failed() {
 			return result
@@ -35,7 +35,7 @@ func closeObject(thread Thread, hconn mq.Hconn, hobj *mq.Hobj, options int32) mq
 		if hobj == nil {
 			return errNullHobj
 		}
-		if result = c.use().Close(&wire.CloseCall{Handle: *hobj, Options: options}); !result.Failed() {
+		if result = c.use().Close(&link.CloseCall{Handle: *hobj, Options: options}); !result.Failed() {
 			*hobj = mq.MQHO_UNUSABLE_HOBJ
 		}
 		return result
@@ -49,7 +49,7 @@ type Attributes struct {
 	Chars     Array[byte]
 }
 
-func (a Attributes) check(hobj mq.Hobj) (call wire.AttributesCall, result mq.Result) {
+func (a Attributes) check(hobj mq.Hobj) (call link.AttributesCall, result mq.Result) {
 	call.Handle = hobj
 	if a.Selectors.Count > mq.MaxSelectors {
 		return call, mq.Failf(mq.MQRC_SELECTOR_LIMIT_EXCEEDED, "one call takes at most %d selectors", mq.MaxSelectors)
@@ -73,7 +73,7 @@ func Inquire(thread Thread, hconn mq.Hconn, hobj mq.Hobj, attributes Attributes)
 		if result.Failed() {
 			return result
 		}
-		call := wire.AttributesCall{
+		call := link.AttributesCall{
 			Handle: hobj, Selectors: callers.Selectors,
 			IntRoom: attributes.Ints.Count, CharRoom: attributes.Chars.Count,
 		}
@@ -102,7 +102,7 @@ func Set(thread Thread, hconn mq.Hconn, hobj mq.Hobj, attributes Attributes) mq.
 }
 
 // Command runs one MQSC command, and fills in the call's outputs.
-func Command(thread Thread, hconn mq.Hconn, call *wire.CommandCall) mq.Result {
+func Command(thread Thread, hconn mq.Hconn, call *link.CommandCall) mq.Result {
 	return onConnection(thread, hconn, func(c *connection) mq.Result { return c.use().Command(call) })
 }
 

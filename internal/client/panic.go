@@ -2,11 +2,11 @@ package client
 
 import (
 	"github.com/emcue-mq/emcue/internal/host/panics"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 // use returns the link, for the call that holds the connection.
-func (c *connection) use() wire.Link {
+func (c *connection) use() link.Link {
 	c.linkUsed = true
 	return c.link
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/golang/mock/gomock"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 var errAbandoned = mq.Fail(mq.MQRC_CONNECTION_BROKEN, "abandoned")
@@ -34,12 +34,12 @@ func TestAPanicInACallAbandonsTheLinkAndFreesTheConnection(t *testing.T) {
 
 func TestAConsumerHearsOfAPanicOnItsThread(t *testing.T) {
 	f, reported := newFixture(t), containPanics(t)
-	hconn, link := f.connect(mine, 0)
-	link.Await(gomock.Any(), gomock.Any()).AnyTimes()
+	hconn, conn := f.connect(mine, 0)
+	conn.Await(gomock.Any(), gomock.Any()).AnyTimes()
 	gomock.InOrder(
-		link.Get(gomock.Any(), gomock.Any()).Do(func(context.Context, *wire.GetCall) { panic("planted") }),
-		link.Abandon(),
-		link.Get(gomock.Any(), gomock.Any()).Return(errAbandoned),
+		conn.Get(gomock.Any(), gomock.Any()).Do(func(context.Context, *link.GetCall) { panic("planted") }),
+		conn.Abandon(),
+		conn.Get(gomock.Any(), gomock.Any()).Return(errAbandoned),
 	)
 	heard, options := make(chan mq.Result, 1), CTLO{Version: mq.MQCTLO_VERSION_1}
 	cbd := &CBD{Version: mq.MQCBD_VERSION_1, CallbackType: mq.MQCBT_MESSAGE_CONSUMER, Function: func(call *Callback) { heard <- call.Result }}

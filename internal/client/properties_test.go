@@ -13,8 +13,8 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/format/rfh2"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // testHandle is a message handle with the connection that it is used on.
@@ -52,10 +52,10 @@ func (h testHandle) state() *messageHandle { return messageHandles.byNumber[h.hm
 
 func TestMH043HandleInTwoCalls(t *testing.T) {
 	f := newFixture(t)
-	hconn, link := f.connect(mine, 0)
+	hconn, conn := f.connect(mine, 0)
 	h := f.createHandle(mq.MQHC_UNASSOCIATED_HCONN)
 	value := []byte("sent")
-	link.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+	conn.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *link.GetCall) mq.Result {
 		f.want(h.set("a", "early"), mq.MQRC_MSG_HANDLE_IN_USE)
 		call.Properties = []mq.Property{{Name: "usr.a", Type: mq.MQTYPE_STRING, Value: value}}
 		return mq.OK
@@ -159,10 +159,10 @@ func TestDamagedBuffers(t *testing.T) {
 }
 
 // idleLink accepts puts and gets without allocating, as a mock cannot.
-type idleLink struct{ wire.Link }
+type idleLink struct{ link.Link }
 
-func (idleLink) Put(*wire.PutCall) mq.Result                  { return mq.OK }
-func (idleLink) Get(context.Context, *wire.GetCall) mq.Result { return mq.OK }
+func (idleLink) Put(*link.PutCall) mq.Result                  { return mq.OK }
+func (idleLink) Get(context.Context, *link.GetCall) mq.Result { return mq.OK }
 
 func TestPutAndGetWithoutHandlesDoNotAllocate(t *testing.T) {
 	f := newFixture(t)
@@ -182,7 +182,7 @@ func TestPutAndGetWithoutHandlesDoNotAllocate(t *testing.T) {
 
 func TestAGetWithNoDescriptorMatchesTheSameAfterATruncation(t *testing.T) {
 	f := newFixture(t)
-	hconn, link := f.connect(mine, 0)
+	hconn, conn := f.connect(mine, 0)
 	h, gmo, wanted := f.createHandle(hconn), newGMO(), mq.ID{1}
 	gmo.Version, gmo.MsgHandle = mq.MQGMO_VERSION_4, h.hmsg
 	f.want(SetProperty(mine, hconn, h.hmsg, &mq.SMPO{HandleOptions: mq.NewHandleOptions(mq.MQSMPO_STRUC_ID, 0)}, mq.VarString{Text: "Root.MQMD.CorrelId"},
@@ -191,7 +191,7 @@ func TestAGetWithNoDescriptorMatchesTheSameAfterATruncation(t *testing.T) {
 		match  mq.ID
 		result mq.Result
 	}{{wanted, mq.Warn(mq.MQRC_TRUNCATED_MSG_FAILED, "")}, {wanted, mq.OK}, {mq.ID{}, mq.OK}} {
-		link.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+		conn.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *link.GetCall) mq.Result {
 			if call.MD.CorrelID != step.match {
 				t.Errorf("get %d matches %X, want %X", i, call.MD.CorrelID, step.match)
 			}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/emcue-mq/emcue/internal/format/property"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // putHandles are the message handles of a put. Either may be nil.
@@ -46,7 +46,7 @@ func (hs putHandles) release() {
 var copyOptions = [...]int32{mq.MQACTP_FORWARD: mq.MQCOPY_FORWARD, mq.MQACTP_REPLY: mq.MQCOPY_REPLY, mq.MQACTP_REPORT: mq.MQCOPY_REPORT}
 
 // compose gives a put its properties and, unless the caller's MQMD is an input, its descriptor.
-func (hs putHandles) compose(call *wire.PutCall, hasMD bool) mq.Result {
+func (hs putHandles) compose(call *link.PutCall, hasMD bool) mq.Result {
 	fromHandles := !hasMD || call.PMO.Options&mq.MQPMO_MD_FOR_OUTPUT_ONLY != 0
 	if hs == (putHandles{}) {
 		if fromHandles {
@@ -111,7 +111,7 @@ func (h *messageHandle) assign(md *mq.MD) {
 }
 
 // acquireForGet returns the get's message handle, if it has one. With no MQMD, the handle's fields are the get's inputs.
-func (c *connection) acquireForGet(call *wire.GetCall, hasMD bool) (*messageHandle, mq.Result) {
+func (c *connection) acquireForGet(call *link.GetCall, hasMD bool) (*messageHandle, mq.Result) {
 	switch gmo := &call.GMO; {
 	case !hasMD && (gmo.MsgHandle == mq.MQHM_NONE || gmo.Options&mq.MQGMO_PROPERTIES_FORCE_MQRFH2 != 0):
 		return nil, mq.Fail(mq.MQRC_MD_ERROR, "the MQMD may be null only when a message handle receives the properties")
@@ -127,7 +127,7 @@ func (c *connection) acquireForGet(call *wire.GetCall, hasMD bool) (*messageHand
 }
 
 // receive replaces everything in a get's handle, which may be nil. If the get is to be repeated, its inputs stay.
-func (h *messageHandle) receive(call *wire.GetCall, keepInputs bool) {
+func (h *messageHandle) receive(call *link.GetCall, keepInputs bool) {
 	if h == nil {
 		return
 	}

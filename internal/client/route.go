@@ -8,9 +8,9 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // binding says where a connect may look.
@@ -44,7 +44,7 @@ func AsksForChannel(host dial.Host, cno *mq.CNO) bool {
 }
 
 // findLink connects locally or through a channel. The Route is nil for a local connection.
-func findLink(host dial.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, *channel.Route, mq.Result) {
+func findLink(host dial.Host, cno *mq.CNO, call *link.ConnectCall) (link.Link, *channel.Route, mq.Result) {
 	link, route, result := dialByBinding(host, cno, call)
 	if result.Reason != mq.MQRC_NONE {
 		channel.LogConnect(host, call.QMgrName, result)
@@ -52,16 +52,16 @@ func findLink(host dial.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, *
 	return link, route, result
 }
 
-func dialByBinding(host dial.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Link, *channel.Route, mq.Result) {
+func dialByBinding(host dial.Host, cno *mq.CNO, call *link.ConnectCall) (link.Link, *channel.Route, mq.Result) {
 	binding := chooseBinding(host, cno)
 	if binding == channelOnly && cno.Options&mq.MQCNO_LOCAL_BINDING != 0 {
 		return nil, nil, mq.Fail(mq.MQRC_ENVIRONMENT_ERROR, "libmqic only makes client connections; leave out MQCNO_LOCAL_BINDING, or link to libmqm")
 	}
 	var local mq.Result
 	if binding != channelOnly {
-		link, result, absent := dialLocal(host, call)
+		conn, result, absent := dialLocal(host, call)
 		if !absent || binding == localOnly {
-			return link, nil, result
+			return conn, nil, result
 		}
 		local = result
 	}
@@ -69,9 +69,9 @@ func dialByBinding(host dial.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Li
 	if local.Failed() && channel.NoneDefined(result) {
 		return nil, nil, local
 	}
-	var link wire.Link
+	var conn link.Link
 	if !result.Failed() {
-		link, result = route.Dial(context.Background(), call, nil)
+		conn, result = route.Dial(context.Background(), call, nil)
 	}
 	if result.Failed() {
 		if local.Failed() {
@@ -80,28 +80,28 @@ func dialByBinding(host dial.Host, cno *mq.CNO, call *wire.ConnectCall) (wire.Li
 		return nil, nil, result
 	}
 	cno.ChannelUsed = route.Used()
-	return link, route, result
+	return conn, route, result
 }
 
 // dialLocal looks in this process, and then on this machine. absent says that no queue manager there answered.
-func dialLocal(host dial.Host, call *wire.ConnectCall) (link wire.Link, result mq.Result, absent bool) {
-	if engine := wire.Lookup(call.QMgrName); engine != nil {
-		call.Capabilities = wire.AllCapabilities
-		link, result = engine.Connect(call, wire.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: host.NewParker()})
-		return link, result, false
+func dialLocal(host dial.Host, call *link.ConnectCall) (conn link.Link, result mq.Result, absent bool) {
+	if engine := link.Lookup(call.QMgrName); engine != nil {
+		call.Capabilities = link.AllCapabilities
+		conn, result = engine.Connect(call, link.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: host.NewParker()})
+		return conn, result, false
 	}
 	qmgr, result := locate(host, call.QMgrName)
 	if result.Failed() {
 		return nil, result, true
 	}
-	link, result = dial.Local(host, qmgr.Socket(), qmgr.Name, call)
+	conn, result = dial.Local(host, qmgr.Socket(), qmgr.Name, call)
 	absent = result.Reason == mq.MQRC_Q_MGR_NOT_AVAILABLE
 	if absent {
 		if status, _ := qmgr.Status(); status == home.Standby {
 			result = mq.Failf(mq.MQRC_STANDBY_Q_MGR, "this instance of queue manager %s is a standby; connect as a client, with every instance's address", qmgr.Name)
 		}
 	}
-	return link, result, absent
+	return conn, result, absent
 }
 
 // DescribeRoutes lists what a connect would try, in order, and connects to nothing.
@@ -159,8 +159,8 @@ func locate(host dial.Host, name string) (home.QMgr, mq.Result) {
 }
 
 func isDefault(host dial.Host, name string) bool {
-	if engine := wire.Lookup(""); engine != nil {
-		return engine == wire.Lookup(name)
+	if engine := link.Lookup(""); engine != nil {
+		return engine == link.Lookup(name)
 	}
 	qmgr, result := locate(host, "")
 	return !result.Failed() && qmgr.Name == name

@@ -1,8 +1,8 @@
 package client
 
 import (
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Subscribe is MQSUB.
@@ -30,7 +30,7 @@ func Subscribe(thread Thread, hconn mq.Hconn, sd *mq.SD, hobj, hsub *mq.Hobj) mq
 		if result = checkOutputCCSIDs(&sd.SubUserData, &sd.SelectionString, &sd.ResObjectString); result.Failed() {
 			return result
 		}
-		call := wire.SubscribeCall{SD: sent, Destination: *hobj}
+		call := link.SubscribeCall{SD: sent, Destination: *hobj}
 		if result = c.use().Subscribe(&call); !result.Failed() {
 			returnSD(sd, &sent, &call.SD)
 			*hobj, *hsub = call.Destination, call.Subscription
@@ -49,7 +49,7 @@ func RequestPublications(thread Thread, hconn mq.Hconn, hsub mq.Hobj, action int
 		if sro.Bytes() == nil {
 			return badStructure(mq.MQRC_SRO_ERROR, "MQSRO")
 		}
-		call := wire.RequestPublicationsCall{Subscription: hsub, Action: action, Options: sro.Options}
+		call := link.RequestPublicationsCall{Subscription: hsub, Action: action, Options: sro.Options}
 		result = c.use().RequestPublications(&call)
 		sro.NumPubs = call.NumPubs
 		return result

@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/keys/keystest"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const anyTLS = "ANY_TLS12_OR_HIGHER"
@@ -38,7 +38,7 @@ type listener struct {
 // admitted ends a connect that has passed every check, which spares the tests a queue manager.
 var admitted = mq.Fail(mq.MQRC_Q_MGR_QUIESCING, "admitted")
 
-func (l *listener) Connect(_ *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
+func (l *listener) Connect(_ *link.ConnectCall, peer link.Peer) (link.Link, mq.Result) {
 	l.states <- peer.Network.TLS
 	return nil, cmp.Or(CheckChannel(peer.Network.TLS, l.cipherSpec, l.certificateRequired, l.peerName), admitted)
 }
@@ -64,7 +64,7 @@ func (l *listener) dial(t *testing.T, client Client) mq.Result {
 	if to.TLS, result = client.Config(); result.Failed() {
 		return result
 	}
-	_, result = dial.TCP(t.Context(), dial.GoHost{}, to, &wire.ConnectCall{Channel: &wire.ChannelCall{}})
+	_, result = dial.TCP(t.Context(), dial.GoHost{}, to, &link.ConnectCall{Channel: &link.ChannelCall{}})
 	return result
 }
 

@@ -16,8 +16,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 var update = flag.Bool("update", false, "rewrite the specification's tables, or testdata/frames.golden, which may only be added to")
@@ -85,7 +85,7 @@ func encode[C any](h Header, fields func(*codec, *C), call *C) []byte {
 	var c codec
 	c.startFrame(h)
 	fields(&c, call)
-	frame, err := c.finishFrame(wire.MaxPayload)
+	frame, err := c.finishFrame(link.MaxPayload)
 	if err != nil {
 		panic(err)
 	}
@@ -155,15 +155,15 @@ func verbSamples() []verbSample {
 }
 
 func channelSamples() []verbSample {
-	connect, put := sample[wire.ConnectCall](), sample[wire.PutCall]()
-	connect.Channel = &wire.ChannelCall{
-		Name: "c", User: "u", Heartbeat: 1, MaxMsgLength: 2, SharedConversations: 3, Resumable: true, Token: wire.ResumeToken{4},
-		Resume: &wire.Break{Fate: wire.FateRan, Token: wire.ResumeToken{5}, CallID: 6, Reply: []byte{7}},
+	connect, put := sample[link.ConnectCall](), sample[link.PutCall]()
+	connect.Channel = &link.ChannelCall{
+		Name: "c", User: "u", Heartbeat: 1, MaxMsgLength: 2, SharedConversations: 3, Resumable: true, Token: link.ResumeToken{4},
+		Resume: &link.Break{Fate: link.FateRan, Token: link.ResumeToken{5}, CallID: 6, Reply: []byte{7}},
 	}
-	put.Credit = sample[wire.Credit]()
-	local := sample[wire.ConnectCall]()
+	put.Credit = sample[link.Credit]()
+	local := sample[link.ConnectCall]()
 	local.SharedMemory = true
-	get := sample[wire.GetCall]()
+	get := sample[link.GetCall]()
 	get.Acknowledge = true
 	return []verbSample{
 		sampleWith("connect-on-channel", Connect.Code, connectFields, connect), sampleWith("put-with-credit", Put.Code, putFields, put),
@@ -172,11 +172,11 @@ func channelSamples() []verbSample {
 }
 
 func negotiatedSamples() []verbSample {
-	local, command := sample[wire.ConnectCall](), sample[wire.CommandCall]()
-	local.Capabilities = wire.CapabilityAcknowledgedGets | wire.CapabilityTypedReplies
+	local, command := sample[link.ConnectCall](), sample[link.CommandCall]()
+	local.Capabilities = link.CapabilityAcknowledgedGets | link.CapabilityTypedReplies
 	remote := local
-	remote.Channel = &wire.ChannelCall{Name: "c"}
-	command.WantRows, command.Reason, command.Rows = true, mq.MQRC_UNKNOWN_OBJECT_NAME, sample[[]wire.Row]()
+	remote.Channel = &link.ChannelCall{Name: "c"}
+	command.WantRows, command.Reason, command.Rows = true, mq.MQRC_UNKNOWN_OBJECT_NAME, sample[[]link.Row]()
 	return []verbSample{
 		sampleWith("connect-with-capabilities", Connect.Code, connectFields, local),
 		sampleWith("connect-on-channel-with-capabilities", Connect.Code, connectFields, remote),
@@ -199,7 +199,7 @@ func TestTheProtocolsBytesStayTheSame(t *testing.T) {
 	got += fmt.Sprintf("cancellable %x\n", Header{Kind: KindCall, Flags: FlagCancellable, Verb: Get.Code, ID: 7}.AppendTo(nil))
 	got += fmt.Sprintf("one-way %x\n", Header{Kind: KindOneWay, Verb: Put.Code, ID: 7}.AppendTo(nil))
 	got += fmt.Sprintf("cancel %x\n", Header{Kind: KindCancel, Verb: Get.Code, ID: 7}.AppendTo(nil))
-	got += fmt.Sprintf("ended %x\n", Header{Kind: KindNotice, Verb: Code(wire.NoticeEnded)}.AppendTo(nil))
+	got += fmt.Sprintf("ended %x\n", Header{Kind: KindNotice, Verb: Code(link.NoticeEnded)}.AppendTo(nil))
 	for _, s := range verbSamples() {
 		got += fmt.Sprintf("%s call %x\n%[1]s reply %[3]x\n", s.name, s.call, s.reply)
 	}
@@ -256,15 +256,15 @@ func TestGreetingsAgreeOnAnySharedVersion(t *testing.T) {
 
 func TestTheReaderHoldsOnlyWhatHasArrived(t *testing.T) {
 	const arrived = 100 << 10
-	claim := append(Header{Length: wire.MaxPayload}.AppendTo(nil), make([]byte, arrived)...)
+	claim := append(Header{Length: link.MaxPayload}.AppendTo(nil), make([]byte, arrived)...)
 	reader := Reader{Source: bytes.NewReader(claim)}
-	if _, _, err := reader.Next(wire.MaxPayload); !errors.Is(err, io.EOF) || cap(reader.buf) > 2*len(claim) {
+	if _, _, err := reader.Next(link.MaxPayload); !errors.Is(err, io.EOF) || cap(reader.buf) > 2*len(claim) {
 		t.Errorf("got %v, holding %d bytes for %d", err, cap(reader.buf), arrived)
 	}
 }
 
 func TestAGetThatFitsAReplyCanBeSent(t *testing.T) {
-	call := wire.GetCall{MD: sampleMD(), GMO: sampleGMO(), Properties: make([]mq.Property, wire.MaxProperties), Data: make([]byte, wire.MaxPayload)}
+	call := link.GetCall{MD: sampleMD(), GMO: sampleGMO(), Properties: make([]mq.Property, link.MaxProperties), Data: make([]byte, link.MaxPayload)}
 	for !call.FitsReply() {
 		call.Data = call.Data[64<<10:]
 	}
@@ -280,9 +280,9 @@ func TestBuffersAreReleasedAfterALargeFrame(t *testing.T) {
 	var c codec
 	c.startFrame(Header{})
 	c.fixed(make([]byte, 2*MaxKeptBuffer))
-	large, err := c.finishFrame(wire.MaxPayload)
+	large, err := c.finishFrame(link.MaxPayload)
 	reader := Reader{Source: iotest.HalfReader(bytes.NewReader(slices.Concat(large, Header{ID: 2}.AppendTo(nil))))}
-	_, payload, readErr := reader.Next(wire.MaxPayload)
+	_, payload, readErr := reader.Next(link.MaxPayload)
 	if err := errors.Join(err, readErr); err != nil || len(payload) != 2*MaxKeptBuffer || cap(c.buf)+cap(reader.buf) > InitialBuffer {
 		t.Fatalf("got %d bytes and %v, keeping %d and %d", len(payload), err, cap(c.buf), cap(reader.buf))
 	}

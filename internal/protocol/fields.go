@@ -8,8 +8,8 @@ import (
 	"encoding/binary"
 	"unsafe"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func resultFields(c *codec, result *mq.Result) {
@@ -23,7 +23,7 @@ type NoCall struct{}
 
 func noFields(*codec, *NoCall) {}
 
-func connectFields(c *codec, call *wire.ConnectCall) {
+func connectFields(c *codec, call *link.ConnectCall) {
 	if c.reply {
 		c.text(&call.ResolvedQMgrName)
 		c.fixed(call.ConnectionID[:])
@@ -46,7 +46,7 @@ func connectFields(c *codec, call *wire.ConnectCall) {
 	}
 }
 
-func channelFields(c *codec, channel *wire.ChannelCall) {
+func channelFields(c *codec, channel *link.ChannelCall) {
 	defer c.end(c.begin())
 	c.size(&channel.Heartbeat)
 	c.size(&channel.MaxMsgLength)
@@ -67,7 +67,7 @@ func channelFields(c *codec, channel *wire.ChannelCall) {
 	optional(c, &channel.Resume, breakFields)
 }
 
-func breakFields(c *codec, b *wire.Break) {
+func breakFields(c *codec, b *link.Break) {
 	defer c.end(c.begin())
 	if c.reply {
 		c.int32((*int32)(&b.Fate))
@@ -78,7 +78,7 @@ func breakFields(c *codec, b *wire.Break) {
 	c.uint32(&b.CallID)
 }
 
-func openFields(c *codec, call *wire.OpenCall) {
+func openFields(c *codec, call *link.OpenCall) {
 	odFields(c, &call.OD)
 	if c.reply {
 		c.int32((*int32)(&call.Handle))
@@ -87,23 +87,23 @@ func openFields(c *codec, call *wire.OpenCall) {
 	c.int32(&call.Options)
 }
 
-func closeFields(c *codec, call *wire.CloseCall) {
+func closeFields(c *codec, call *link.CloseCall) {
 	if !c.reply {
 		c.int32((*int32)(&call.Handle), &call.Options)
 	}
 }
 
-func putDescriptorFields(c *codec, call *wire.PutCall) {
+func putDescriptorFields(c *codec, call *link.PutCall) {
 	optional(c, &call.OD, odFields)
 	mdFields(c, &call.MD)
 	pmoFields(c, &call.PMO)
 }
 
-func putFields(c *codec, call *wire.PutCall) {
+func putFields(c *codec, call *link.PutCall) {
 	putDescriptorFields(c, call)
 	if !c.reply {
 		c.int32((*int32)(&call.Handle))
-		list(c, &call.Properties, wire.MaxProperties, propertyFields)
+		list(c, &call.Properties, link.MaxProperties, propertyFields)
 		c.bytes(&call.Body)
 	}
 	optional(c, &call.Records, putRecordsFields)
@@ -113,12 +113,12 @@ func putFields(c *codec, call *wire.PutCall) {
 	}
 }
 
-func getFields(c *codec, call *wire.GetCall) {
+func getFields(c *codec, call *link.GetCall) {
 	mdFields(c, &call.MD)
 	gmoFields(c, &call.GMO)
 	if c.reply {
 		c.int32(&call.DataLength)
-		list(c, &call.Properties, wire.MaxProperties, propertyFields)
+		list(c, &call.Properties, link.MaxProperties, propertyFields)
 		c.bytes(&call.Data)
 	} else {
 		c.int32((*int32)(&call.Handle))
@@ -129,7 +129,7 @@ func getFields(c *codec, call *wire.GetCall) {
 	}
 }
 
-func subscribeFields(c *codec, call *wire.SubscribeCall) {
+func subscribeFields(c *codec, call *link.SubscribeCall) {
 	sdFields(c, &call.SD)
 	c.int32((*int32)(&call.Destination))
 	if c.reply {
@@ -137,7 +137,7 @@ func subscribeFields(c *codec, call *wire.SubscribeCall) {
 	}
 }
 
-func requestPublicationsFields(c *codec, call *wire.RequestPublicationsCall) {
+func requestPublicationsFields(c *codec, call *link.RequestPublicationsCall) {
 	if c.reply {
 		c.int32(&call.NumPubs)
 		return
@@ -145,7 +145,7 @@ func requestPublicationsFields(c *codec, call *wire.RequestPublicationsCall) {
 	c.int32((*int32)(&call.Subscription), &call.Action, &call.Options)
 }
 
-func inquireFields(c *codec, call *wire.AttributesCall) {
+func inquireFields(c *codec, call *link.AttributesCall) {
 	if c.reply {
 		list(c, &call.Ints, mq.MaxSelectors, int32Field)
 		c.bytes(&call.Chars)
@@ -157,7 +157,7 @@ func inquireFields(c *codec, call *wire.AttributesCall) {
 	c.size(&call.CharRoom)
 }
 
-func setFields(c *codec, call *wire.AttributesCall) {
+func setFields(c *codec, call *link.AttributesCall) {
 	if !c.reply {
 		c.int32((*int32)(&call.Handle))
 		list(c, &call.Selectors, mq.MaxSelectors, int32Field)
@@ -166,13 +166,13 @@ func setFields(c *codec, call *wire.AttributesCall) {
 	}
 }
 
-func commandFields(c *codec, call *wire.CommandCall) {
+func commandFields(c *codec, call *link.CommandCall) {
 	if c.reply {
 		c.int32((*int32)(&call.Outcome))
 		c.text(&call.Response)
 		if c.trailing(call.Reason != 0 || len(call.Rows) > 0) {
 			c.int32(&call.Reason)
-			list(c, &call.Rows, wire.MaxRows, rowFields)
+			list(c, &call.Rows, link.MaxRows, rowFields)
 		}
 		return
 	}
@@ -182,18 +182,18 @@ func commandFields(c *codec, call *wire.CommandCall) {
 	}
 }
 
-func rowFields(c *codec, row *wire.Row) {
-	list(c, (*[]wire.Attribute)(row), wire.MaxRowItems, attributeFields)
+func rowFields(c *codec, row *link.Row) {
+	list(c, (*[]link.Attribute)(row), link.MaxRowItems, attributeFields)
 }
 
-func attributeFields(c *codec, a *wire.Attribute) {
+func attributeFields(c *codec, a *link.Attribute) {
 	defer c.end(c.begin())
 	c.int32(&a.ID)
 	c.text(&a.Keyword)
 	c.int32(&a.Type)
-	list(c, &a.Ints, wire.MaxRowItems, int32Field)
+	list(c, &a.Ints, link.MaxRowItems, int32Field)
 	c.bytes(&a.Bytes)
-	list(c, &a.Texts, wire.MaxRowItems, textField)
+	list(c, &a.Texts, link.MaxRowItems, textField)
 }
 
 func textField(c *codec, v *string) { c.text(v) }
@@ -328,17 +328,17 @@ func statFields(c *codec, sts *mq.STS) {
 	}
 }
 
-func awaitFields(c *codec, call *wire.AwaitCall) {
+func awaitFields(c *codec, call *link.AwaitCall) {
 	if c.reply {
 		c.int32(&call.Ready)
 		return
 	}
-	list(c, &call.Gets, wire.MaxAwaitedGets, awaitedGetFields)
+	list(c, &call.Gets, link.MaxAwaitedGets, awaitedGetFields)
 	c.int32(&call.Options, &call.WaitInterval)
 	c.bool(&call.CheckOnly)
 }
 
-func awaitedGetFields(c *codec, get *wire.AwaitedGet) {
+func awaitedGetFields(c *codec, get *link.AwaitedGet) {
 	defer c.end(c.begin())
 	c.int32((*int32)(&get.Handle))
 	mdFields(c, &get.MD)

@@ -18,7 +18,7 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 const (
@@ -85,9 +85,9 @@ func ParseHeader(b []byte) Header {
 }
 
 // CallLimit is the longest payload of a call. A local connection has no channel.
-func CallLimit(c *wire.ChannelCall) int {
+func CallLimit(c *link.ChannelCall) int {
 	if c == nil {
-		return wire.MaxPayload
+		return link.MaxPayload
 	}
-	return min(wire.MaxPayload, int(c.MaxMsgLength)+wire.DescriptorRoom)
+	return min(link.MaxPayload, int(c.MaxMsgLength)+link.DescriptorRoom)
 }

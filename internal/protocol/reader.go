@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // InitialBuffer is the size of the first read from a stream.
@@ -20,7 +20,7 @@ type Reader struct {
 	// Pinned keeps the last payload intact while more is read.
 	Pinned bool
 	// Budget is set in a server once the client is admitted.
-	Budget   wire.Budget
+	Budget   link.Budget
 	skipping skipping
 }
 
@@ -37,7 +37,7 @@ func (r *Reader) Next(limit int) (Header, []byte, error) {
 		return h, nil, ErrMalformed
 	}
 	length := HeaderLength + int(h.Length)
-	if length > wire.ShortFrame && length > cap(r.buf) && r.Budget != nil {
+	if length > link.ShortFrame && length > cap(r.buf) && r.Budget != nil {
 		if err := r.makeRoomFor(h); err != nil {
 			return h, nil, err
 		} else if r.skipping.left > 0 {
@@ -106,16 +106,16 @@ func (r *Reader) makeRoomFor(h Header) error {
 		r.buf, r.start = append(make([]byte, 0, length), r.buf[r.start:]...), 0
 		return nil
 	}
-	start, err := r.take(wire.ShortFrame)
+	start, err := r.take(link.ShortFrame)
 	if err == nil {
-		r.skipping = skipping{h, append([]byte(nil), start[HeaderLength:]...), length - wire.ShortFrame, result}
+		r.skipping = skipping{h, append([]byte(nil), start[HeaderLength:]...), length - link.ShortFrame, result}
 	}
 	return err
 }
 
 func (r *Reader) skip() (Header, []byte, error) {
 	for s := &r.skipping; s.left > 0; {
-		n := min(s.left, wire.ShortFrame)
+		n := min(s.left, link.ShortFrame)
 		if _, err := r.take(n); err != nil {
 			return s.header, nil, err
 		}

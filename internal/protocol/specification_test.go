@@ -75,7 +75,7 @@ type packageValue struct {
 func readSource(t *testing.T) *source {
 	s := &source{t: t, files: token.NewFileSet(), functions: map[string]*ast.FuncDecl{}, structures: map[string]*ast.FuncDecl{}}
 	own := s.parse(".")
-	s.parse("../wire")
+	s.parse("../link")
 	s.parse("../mq")
 	config := types.Config{Importer: importer.ForCompiler(s.files, "gc", func(path string) (io.ReadCloser, error) {
 		export, err := exec.Command("go", "list", "-export", "-f", "{{.Export}}", path).Output()

@@ -1,28 +1,28 @@
 package protocol
 
 import (
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // The verbs. A code is never changed or used again. A verb without a method needs more than the Link, so the server runs it itself.
 var (
 	Connect             = verb(1, connectFields, nil)
 	Disconnect          = verb(2, noFields, nil)
-	Open                = verb(3, openFields, wire.Link.Open)
-	Close               = verb(4, closeFields, wire.Link.Close)
+	Open                = verb(3, openFields, link.Link.Open)
+	Close               = verb(4, closeFields, link.Link.Close)
 	Put                 = verb(5, putFields, nil)
 	Get                 = verb(6, getFields, nil)
-	Subscribe           = verb(7, subscribeFields, wire.Link.Subscribe)
-	RequestPublications = verb(8, requestPublicationsFields, wire.Link.RequestPublications)
-	Inquire             = verb(9, inquireFields, wire.Link.Inquire)
-	Set                 = verb(10, setFields, wire.Link.Set)
-	Commit              = verb(11, noFields, withoutFields(wire.Link.Commit))
-	Backout             = verb(12, noFields, withoutFields(wire.Link.Backout))
+	Subscribe           = verb(7, subscribeFields, link.Link.Subscribe)
+	RequestPublications = verb(8, requestPublicationsFields, link.Link.RequestPublications)
+	Inquire             = verb(9, inquireFields, link.Link.Inquire)
+	Set                 = verb(10, setFields, link.Link.Set)
+	Commit              = verb(11, noFields, withoutFields(link.Link.Commit))
+	Backout             = verb(12, noFields, withoutFields(link.Link.Backout))
 	Command             = verb(13, commandFields, nil)
 	Await               = verb(20, awaitFields, nil)
-	Stat                = verb(24, statFields, wire.Link.Stat)
-	Begin               = verb(25, noFields, withoutFields(wire.Link.Begin))
+	Stat                = verb(24, statFields, link.Link.Stat)
+	Begin               = verb(25, noFields, withoutFields(link.Link.Begin))
 )
 
 // Code is a verb's number in a frame's header.
@@ -35,20 +35,20 @@ type Verb[C any] struct {
 }
 
 // methods answers the verbs that have one.
-var methods = map[Code]func(*Coder, wire.Link, Header, []byte) ([]byte, error){}
+var methods = map[Code]func(*Coder, link.Link, Header, []byte) ([]byte, error){}
 
-func verb[C any](code Code, fields func(*codec, *C), method func(wire.Link, *C) mq.Result) Verb[C] {
+func verb[C any](code Code, fields func(*codec, *C), method func(link.Link, *C) mq.Result) Verb[C] {
 	v := Verb[C]{code, fields}
 	if method != nil {
-		methods[code] = func(c *Coder, link wire.Link, h Header, payload []byte) ([]byte, error) {
-			return v.Answer(c, h, payload, new(C), func(call *C) mq.Result { return method(link, call) })
+		methods[code] = func(c *Coder, conn link.Link, h Header, payload []byte) ([]byte, error) {
+			return v.Answer(c, h, payload, new(C), func(call *C) mq.Result { return method(conn, call) })
 		}
 	}
 	return v
 }
 
-func withoutFields(method func(wire.Link) mq.Result) func(wire.Link, *NoCall) mq.Result {
-	return func(link wire.Link, _ *NoCall) mq.Result { return method(link) }
+func withoutFields(method func(link.Link) mq.Result) func(link.Link, *NoCall) mq.Result {
+	return func(conn link.Link, _ *NoCall) mq.Result { return method(conn) }
 }
 
 // Coder encodes and decodes for one end of one connection. A frame that it returns is valid until the next,
@@ -86,7 +86,7 @@ func ResultOf(payload []byte) (result mq.Result) {
 }
 
 // Dispatch answers a call with its verb's method.
-func (c *Coder) Dispatch(link wire.Link, h Header, payload []byte) ([]byte, error) {
+func (c *Coder) Dispatch(link link.Link, h Header, payload []byte) ([]byte, error) {
 	if method := methods[h.Verb]; method != nil {
 		return method(c, link, h, payload)
 	}
@@ -106,13 +106,13 @@ func (v Verb[C]) Answer(c *Coder, h Header, payload []byte, call *C, run func(*C
 
 // AnswerSkipped answers a frame of which only the start was kept.
 // The engine refuses a put, since one that gets no reply must still count against its unit of work.
-func (c *Coder) AnswerSkipped(link wire.Link, h Header, start []byte, refusal mq.Result) ([]byte, error) {
-	call := &wire.PutCall{OneWay: h.Kind == KindOneWay, Refusal: refusal}
+func (c *Coder) AnswerSkipped(conn link.Link, h Header, start []byte, refusal mq.Result) ([]byte, error) {
+	call := &link.PutCall{OneWay: h.Kind == KindOneWay, Refusal: refusal}
 	c.in.startPayload(h.Kind, start)
 	putDescriptorFields(&c.in, call)
 	switch {
 	case c.in.finishPayload() == nil && h.Verb == Put.Code:
-		return Put.reply(c, h, link.Put(call), call)
+		return Put.reply(c, h, conn.Put(call), call)
 	case h.Kind != KindCall:
 		return nil, ErrMalformed
 	}
@@ -125,7 +125,7 @@ func (v Verb[C]) reply(c *Coder, h Header, result mq.Result, call *C) ([]byte, e
 	}
 	c.startReply(h, result)
 	v.fields(&c.out, call)
-	reply, err := c.out.finishFrame(wire.MaxPayload)
+	reply, err := c.out.finishFrame(link.MaxPayload)
 	if err != nil {
 		return c.refuse(h, mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "the call ran, but its reply cannot be sent: %v; ask for less at once", err))
 	}
@@ -135,7 +135,7 @@ func (v Verb[C]) reply(c *Coder, h Header, result mq.Result, call *C) ([]byte, e
 // refuse replies with a result and no outputs.
 func (c *Coder) refuse(h Header, result mq.Result) ([]byte, error) {
 	c.startReply(h, result)
-	return c.out.finishFrame(wire.MaxPayload)
+	return c.out.finishFrame(link.MaxPayload)
 }
 
 func (c *Coder) startReply(h Header, result mq.Result) {

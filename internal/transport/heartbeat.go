@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/protocol"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // meteredWrite is the most that one write moves, so that a long message shows progress.
@@ -17,12 +17,12 @@ const meteredWrite = 256 << 10
 // Meter counts a network connection's bytes, and knows whether it is waiting for the other end.
 type Meter struct {
 	stream           io.ReadWriter
-	traffic          *wire.Traffic
+	traffic          *link.Traffic
 	reading, writing atomic.Bool
 }
 
 // NewMeter counts what crosses stream in traffic.
-func NewMeter(stream io.ReadWriter, traffic *wire.Traffic) *Meter {
+func NewMeter(stream io.ReadWriter, traffic *link.Traffic) *Meter {
 	return &Meter{stream: stream, traffic: traffic}
 }
 
@@ -61,17 +61,17 @@ type Timing struct {
 }
 
 // agreedTiming looks thrice in an interval, which keeps the gap between heartbeats below it.
-func agreedTiming(c *wire.ChannelCall) Timing {
+func agreedTiming(c *link.ChannelCall) Timing {
 	period := time.Duration(c.Heartbeat) * HeartbeatUnit / 3
 	return Timing{period, period, silenceLimit(c.Heartbeat)}
 }
 
-func failoverTime(c *wire.ChannelCall) time.Duration {
+func failoverTime(c *link.ChannelCall) time.Duration {
 	return time.Duration(c.FailoverMillis) * time.Millisecond
 }
 
 // ServerTiming beats faster for a queue manager that fails over, but gives its clients as long as ever.
-func ServerTiming(c *wire.ChannelCall) Timing {
+func ServerTiming(c *link.ChannelCall) Timing {
 	t := agreedTiming(c)
 	if c.FailoverMillis > 0 {
 		t.period = min(t.period, failoverTime(c)/8)
@@ -81,7 +81,7 @@ func ServerTiming(c *wire.ChannelCall) Timing {
 }
 
 // ClientTiming gives up on a silent instance at the time when another takes over from it.
-func ClientTiming(c *wire.ChannelCall) Timing {
+func ClientTiming(c *link.ChannelCall) Timing {
 	t := agreedTiming(c)
 	if c.FailoverMillis > 0 {
 		t.period, t.Limit = min(t.period, failoverTime(c)/10), min(t.Limit, failoverTime(c))
@@ -176,7 +176,7 @@ func (w *FrameWriter) Send(frame []byte) error {
 	return err
 }
 
-var heartbeatFrame = protocol.Header{Kind: protocol.KindNotice, Verb: protocol.Code(wire.NoticeHeartbeat)}.AppendTo(nil)
+var heartbeatFrame = protocol.Header{Kind: protocol.KindNotice, Verb: protocol.Code(link.NoticeHeartbeat)}.AppendTo(nil)
 
 // Beat sends a heartbeat, unless a frame is on its way.
 func (w *FrameWriter) Beat() {

@@ -6,8 +6,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // automaticModel is what CHAD(ENABLED) copies.
@@ -15,7 +15,7 @@ const automaticModel = "SYSTEM.AUTO.SVRCONN"
 
 // Find returns the definition of the channel that a client asks for, if the channel can take it, and agrees its terms.
 // The client is not yet known, so Find changes nothing: Begin does.
-func (n *Network) Find(call *wire.ChannelCall, peer *wire.NetworkPeer) (*attr.Object, mq.Result) {
+func (n *Network) Find(call *link.ChannelCall, peer *link.NetworkPeer) (*attr.Object, mq.Result) {
 	definition, why := n.lookUp(call.Name)
 	if why == nil {
 		why = n.checkTLS(definition, peer)
@@ -34,7 +34,7 @@ func (n *Network) Find(call *wire.ChannelCall, peer *wire.NetworkPeer) (*attr.Ob
 	return definition, mq.OK
 }
 
-func (n *Network) lockAndCheckRoom(definition *attr.Object, peer *wire.NetworkPeer) *refusal {
+func (n *Network) lockAndCheckRoom(definition *attr.Object, peer *link.NetworkPeer) *refusal {
 	n.running.Lock()
 	defer n.running.Unlock()
 	return n.checkRoom(definition, peer)
@@ -66,7 +66,7 @@ func validName(name string) bool {
 }
 
 // defineAutomatically stores a definition that lookUp made.
-func (n *Network) defineAutomatically(definition *attr.Object, peer *wire.NetworkPeer) mq.Result {
+func (n *Network) defineAutomatically(definition *attr.Object, peer *link.NetworkPeer) mq.Result {
 	created := false
 	result := n.manager.Catalog.Update(attr.ClassChannel, definition.Name(), catalog.Manner{}, func(existing *attr.Object) (*attr.Object, mq.Result) {
 		created = existing == nil
@@ -92,7 +92,7 @@ func checkExits(definition *attr.Object) *refusal {
 }
 
 // agree replaces what a client asks for with what both ends will use.
-func agree(call *wire.ChannelCall, definition, manager *attr.Object) {
+func agree(call *link.ChannelCall, definition, manager *attr.Object) {
 	longest := cmp.Or(definition.Int(mq.MQIACH_MAX_MSG_LENGTH), manager.Int(mq.MQIA_MAX_MSG_LENGTH))
 	if call.MaxMsgLength <= 0 || call.MaxMsgLength > longest {
 		call.MaxMsgLength = longest

@@ -9,8 +9,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Connection is what an instance can do to its client's connection. Any goroutine may call its methods.
@@ -20,7 +20,7 @@ type Connection interface {
 	// AskToEnd fails the calls that ask to fail if quiescing.
 	AskToEnd()
 	// Break ends the connection and backs out its work. The channel, if not nil, closes once that is done.
-	Break(wire.Notice) <-chan struct{}
+	Break(link.Notice) <-chan struct{}
 }
 
 // Instance is one client's use of a channel.
@@ -28,7 +28,7 @@ type Instance struct {
 	network    *Network
 	object     *catalog.Object
 	definition *attr.Object
-	peer       *wire.NetworkPeer
+	peer       *link.NetworkPeer
 	connection Connection
 
 	mu    sync.Mutex
@@ -44,7 +44,7 @@ type instances struct {
 }
 
 // Begin counts an admitted client as an instance of the channel that Find gave it, until End.
-func (n *Network) Begin(definition *attr.Object, peer *wire.NetworkPeer, connection Connection) (*Instance, mq.Result) {
+func (n *Network) Begin(definition *attr.Object, peer *link.NetworkPeer, connection Connection) (*Instance, mq.Result) {
 	c, name := n.manager.Catalog, definition.Name()
 	if c.Find(attr.ClassChannel, name) == nil && c.QMgr().Int(mq.MQIA_CHANNEL_AUTO_DEF) == mq.MQCHAD_ENABLED {
 		if result := n.defineAutomatically(definition, peer); result.Failed() {
@@ -80,7 +80,7 @@ func (n *Network) add(i *Instance) *refusal {
 }
 
 // checkRoom says whether a channel can have another instance. The caller holds running.
-func (n *Network) checkRoom(definition *attr.Object, peer *wire.NetworkPeer) *refusal {
+func (n *Network) checkRoom(definition *attr.Object, peer *link.NetworkPeer) *refusal {
 	name, client := definition.Name(), peer.Address.Addr()
 	var running instances
 	if found := n.channels[name]; found != nil {
@@ -160,6 +160,6 @@ func (i *Instance) watchIdleness() {
 			return
 		}
 		i.network.manager.Log.ChannelIdle(i.definition.Name(), i.peer.Address.Addr(), seconds)
-		i.connection.Break(wire.NoticeReconnect)
+		i.connection.Break(link.NoticeReconnect)
 	}))
 }

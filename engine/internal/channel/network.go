@@ -6,14 +6,14 @@ import (
 	"sync"
 
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Network is the listeners and channels of one queue manager. It implements qmgr.Network.
 type Network struct {
 	manager *qmgr.Manager
-	engine  wire.Engine
+	engine  link.Engine
 	// DefaultKeyRepository stands in for a blank SSLKEYR. It is set, if at all, before any listener starts.
 	DefaultKeyRepository string
 
@@ -36,7 +36,7 @@ type Network struct {
 }
 
 // New returns the network of a queue manager whose connections engine accepts.
-func New(manager *qmgr.Manager, engine wire.Engine) *Network {
+func New(manager *qmgr.Manager, engine link.Engine) *Network {
 	n := &Network{
 		manager: manager, engine: engine,
 		listeners: map[string]*listener{}, servers: map[*serve.Server]struct{}{}, channels: map[string]*instances{},

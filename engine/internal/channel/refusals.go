@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // A quota lets this many different entries into the log in each interval. The log itself counts repeats.
@@ -56,7 +56,7 @@ func unavailable(cause errorlog.Cause, format string, args ...any) *refusal {
 }
 
 // refused logs why a channel did not take a client, and returns that.
-func (n *Network) refused(name string, peer *wire.NetworkPeer, why *refusal) mq.Result {
+func (n *Network) refused(name string, peer *link.NetworkPeer, why *refusal) mq.Result {
 	from := peer.Address.Addr()
 	name = name[:min(len(name), mq.MQ_CHANNEL_NAME_LENGTH)]
 	if n.refusals.allows(from, why.result.Why) {

@@ -6,8 +6,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // quiesceGrace is how long MODE(QUIESCE) gives a client to finish. IBM's manual says "a few seconds".
@@ -38,7 +38,7 @@ func (n *Network) StopChannel(o *catalog.Object, how qmgr.ChannelStop) mq.Result
 	for _, i := range chosen {
 		if !how.Force {
 			i.quiesce()
-		} else if done := i.connection.Break(wire.NoticeEnded); done != nil {
+		} else if done := i.connection.Break(link.NoticeEnded); done != nil {
 			ending = append(ending, done)
 		}
 	}
@@ -65,7 +65,7 @@ func (i *Instance) quiesce() {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	if !i.ended && i.grace == nil {
-		i.grace = time.AfterFunc(quiesceGrace, panics.GuardEngine(func() { i.connection.Break(wire.NoticeEnded) }))
+		i.grace = time.AfterFunc(quiesceGrace, panics.GuardEngine(func() { i.connection.Break(link.NoticeEnded) }))
 		i.connection.AskToEnd()
 	}
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // These tests run on synctest's clock, so their sleeps take no time.
@@ -18,7 +18,7 @@ import (
 const channelName = "SYSTEM.DEF.SVRCONN"
 
 type client struct {
-	wire.NetworkPeer
+	link.NetworkPeer
 	*Instance
 	inCall, asked, broken atomic.Bool
 }
@@ -26,7 +26,7 @@ type client struct {
 func (c *client) InCall() bool { return c.inCall.Load() }
 func (c *client) AskToEnd()    { c.asked.Store(true) }
 
-func (c *client) Break(wire.Notice) <-chan struct{} {
+func (c *client) Break(link.Notice) <-chan struct{} {
 	c.broken.Store(true)
 	return nil
 }

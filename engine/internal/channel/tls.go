@@ -12,8 +12,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/keys"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // certificates keeps the key repository from the first handshake until it is refreshed, or its attributes change.
@@ -70,7 +70,7 @@ func (n *Network) RefreshTLS() mq.Result {
 	for _, definition := range n.manager.List(attr.ClassChannel) {
 		for _, i := range n.instancesOf(definition.Name(), qmgr.ChannelStop{}) {
 			if i.peer.TLS != nil {
-				i.connection.Break(wire.NoticeReconnect)
+				i.connection.Break(link.NoticeReconnect)
 			}
 		}
 	}
@@ -118,7 +118,7 @@ func (n *Network) labelFor(name string) string {
 }
 
 // checkTLS holds a connection to its channel's demands, one more at a time, so that the log and the event can say which it failed.
-func (n *Network) checkTLS(definition *attr.Object, peer *wire.NetworkPeer) *refusal {
+func (n *Network) checkTLS(definition *attr.Object, peer *link.NetworkPeer) *refusal {
 	name, state, cipherSpec := definition.Name(), peer.TLS, definition.Text(mq.MQCACH_SSL_CIPHER_SPEC)
 	required := definition.Int(mq.MQIACH_SSL_CLIENT_AUTH) == mq.MQSCA_REQUIRED
 	refuse := func(cause errorlog.Cause, qualifier int32, result mq.Result) *refusal {

@@ -11,8 +11,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/session"
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // console runs commands on a new queue manager, whose clock the test moves.
@@ -39,7 +39,7 @@ func newConsole(t *testing.T) *console {
 }
 
 // expect checks that the response has each fragment or, if that starts with !, lacks it.
-func (c *console) expect(want wire.Outcome, command string, fragments []string) string {
+func (c *console) expect(want link.Outcome, command string, fragments []string) string {
 	c.Helper()
 	outcome, response := c.MQSC(c.manager.Owner, command)
 	if outcome != want {
@@ -55,7 +55,7 @@ func (c *console) expect(want wire.Outcome, command string, fragments []string) 
 
 func (c *console) ok(command string, fragments ...string) string {
 	c.Helper()
-	return c.expect(wire.CommandDone, command, fragments)
+	return c.expect(link.CommandDone, command, fragments)
 }
 
 // fails also checks that the command changed nothing.
@@ -64,7 +64,7 @@ func (c *console) fails(command string, fragments ...string) {
 	everything := func() string { return c.ok("dis q(*) all") + c.ok("dis topic(*) all") + c.ok("dis sub(*) all") }
 	before := everything()
 	c.now = c.now.Add(time.Second)
-	c.expect(wire.CommandFailed, command, fragments)
+	c.expect(link.CommandFailed, command, fragments)
 	if everything() != before {
 		c.Errorf("%s failed but changed something", command)
 	}

@@ -10,16 +10,16 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Run runs one MQSC command, and fills in its reply.
-func (p *Processor) Run(sender *message.Identity, call *wire.CommandCall) {
+func (p *Processor) Run(sender *message.Identity, call *link.CommandCall) {
 	call.Rows = nil
 	command, fault := mqsc.Parse(call.Text)
 	if fault != nil {
-		call.Outcome, call.Reason, call.Response = wire.Outcome(fault.Outcome()), fault.Reason, fault.Response()
+		call.Outcome, call.Reason, call.Response = link.Outcome(fault.Outcome()), fault.Reason, fault.Response()
 		return
 	}
 	objects, result, response := p.runMQSC(sender, command)
@@ -32,15 +32,15 @@ func (p *Processor) Run(sender *message.Identity, call *wire.CommandCall) {
 	default:
 		response = mqsc.DisplayAll(command, objects)
 	}
-	call.Outcome, call.Reason, call.Response = wire.CommandDone, mq.MQRC_NONE, response
+	call.Outcome, call.Reason, call.Response = link.CommandDone, mq.MQRC_NONE, response
 	if result.Failed() {
-		call.Outcome, call.Reason = wire.CommandFailed, result.Reason
+		call.Outcome, call.Reason = link.CommandFailed, result.Reason
 	}
 }
 
 // MQSC runs one command, and returns what runmqsc prints for it.
-func (p *Processor) MQSC(sender *message.Identity, text string) (wire.Outcome, string) {
-	call := wire.CommandCall{Text: text}
+func (p *Processor) MQSC(sender *message.Identity, text string) (link.Outcome, string) {
+	call := link.CommandCall{Text: text}
 	p.Run(sender, &call)
 	return call.Outcome, call.Response
 }

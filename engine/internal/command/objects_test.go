@@ -3,7 +3,7 @@ package command
 import (
 	"testing"
 
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 func TestEveryTypeHasTheFourCommands(t *testing.T) {
@@ -30,7 +30,7 @@ func TestChannelTypes(t *testing.T) {
 		"def chl(a) sharecnv(1) chltype(rcvr)":            "SHARECNV is not an attribute of a CHANNEL with CHLTYPE(RCVR)",
 		"def chl(abcdefghij.abcdefghij) chltype(svrconn)": "at most 20",
 	} {
-		c.expect(wire.CommandSyntaxError, command, []string{"AMQ8405I", why})
+		c.expect(link.CommandSyntaxError, command, []string{"AMQ8405I", why})
 	}
 	c.fails("def chl(a) chltype(sdr) conname(h)", "needs XMITQ")
 	c.fails("def authinfo(a) authtype(ocsp)", "needs OCSPURL")

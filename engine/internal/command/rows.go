@@ -4,8 +4,8 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // maxRowValues bounds the attributes in all the rows of a reply, to about as many as a frame holds.
@@ -17,14 +17,14 @@ var valueTypes = map[attr.Type]int32{
 }
 
 // rowsOf returns what a DISPLAY shows of some objects, as typed values.
-func rowsOf(command *admin.Command, objects []*attr.Object) ([]wire.Row, mq.Result) {
-	rows, values := make([]wire.Row, len(objects)), 0
+func rowsOf(command *admin.Command, objects []*attr.Object) ([]link.Row, mq.Result) {
+	rows, values := make([]link.Row, len(objects)), 0
 	for i, o := range objects {
 		for _, definition := range command.Shown(o.Kind()) {
 			rows[i] = append(rows[i], attributeOf(definition, o.Get(definition.ID)))
 		}
 		for _, keyword := range command.Untracked {
-			rows[i] = append(rows[i], wire.Attribute{Keyword: keyword, Type: mq.MQCFT_STRING, Texts: []string{""}})
+			rows[i] = append(rows[i], link.Attribute{Keyword: keyword, Type: mq.MQCFT_STRING, Texts: []string{""}})
 		}
 		values += len(rows[i])
 		if values > maxRowValues {
@@ -34,8 +34,8 @@ func rowsOf(command *admin.Command, objects []*attr.Object) ([]wire.Row, mq.Resu
 	return rows, mq.OK
 }
 
-func attributeOf(definition *attr.Definition, value attr.Setting) wire.Attribute {
-	a := wire.Attribute{ID: definition.ID, Keyword: definition.Keyword, Type: valueTypes[definition.Type], Texts: mqsc.Items(definition, value)}
+func attributeOf(definition *attr.Definition, value attr.Setting) link.Attribute {
+	a := link.Attribute{ID: definition.ID, Keyword: definition.Keyword, Type: valueTypes[definition.Type], Texts: mqsc.Items(definition, value)}
 	switch definition.Type {
 	case attr.Integer:
 		a.Ints = []int32{value.Int()}

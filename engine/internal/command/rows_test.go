@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-func (c *console) reply(command string) wire.CommandCall {
-	call := wire.CommandCall{Text: command, WantRows: true}
+func (c *console) reply(command string) link.CommandCall {
+	call := link.CommandCall{Text: command, WantRows: true}
 	c.Processor.Run(c.manager.Owner, &call)
 	return call
 }
@@ -24,9 +24,9 @@ func TestRowsHoldEachTypeOfValue(t *testing.T) {
 		"DEFINE SUB(S) TOPICSTR('t') DEST(Q) DESTCORL(" + strings.Repeat("AB", 24) + ")",
 		"DEFINE AUTHINFO(A) AUTHTYPE(IDPWLDAP) CONNAME('h') SHORTUSR('cn') LDAPPWD('secret')",
 	} {
-		c.expect(wire.CommandDone, setup, nil)
+		c.expect(link.CommandDone, setup, nil)
 	}
-	for command, want := range map[string]wire.Attribute{
+	for command, want := range map[string]link.Attribute{
 		"DISPLAY QLOCAL(Q) MAXDEPTH":  {ID: mq.MQIA_MAX_Q_DEPTH, Keyword: "MAXDEPTH", Type: mq.MQCFT_INTEGER, Ints: []int32{7}, Texts: []string{"7"}},
 		"DISPLAY QLOCAL(Q) PUT":       {ID: mq.MQIA_INHIBIT_PUT, Keyword: "PUT", Type: mq.MQCFT_INTEGER, Ints: []int32{mq.MQQA_PUT_INHIBITED}, Texts: []string{"DISABLED"}},
 		"DISPLAY QLOCAL(Q) DESCR":     {ID: mq.MQCA_Q_DESC, Keyword: "DESCR", Type: mq.MQCFT_STRING, Texts: []string{"a)   CURDEPTH(9"}},
@@ -41,8 +41,8 @@ func TestRowsHoldEachTypeOfValue(t *testing.T) {
 		},
 	} {
 		reply := c.reply(command)
-		if reply.Outcome != wire.CommandDone || reply.Reason != 0 || reply.Response != "" || len(reply.Rows) != 1 ||
-			!slices.ContainsFunc(reply.Rows[0], func(a wire.Attribute) bool { return reflect.DeepEqual(a, want) }) {
+		if reply.Outcome != link.CommandDone || reply.Reason != 0 || reply.Response != "" || len(reply.Rows) != 1 ||
+			!slices.ContainsFunc(reply.Rows[0], func(a link.Attribute) bool { return reflect.DeepEqual(a, want) }) {
 			t.Errorf("%s: got %+v, want one row with %+v", command, reply, want)
 		}
 	}

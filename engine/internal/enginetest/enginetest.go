@@ -16,8 +16,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/engine/internal/session"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -115,7 +115,7 @@ var doors atomic.Int64
 // TryConnect connects as if the kernel had reported this user.
 func (q *QMgr) TryConnect(user string) (mqi.MQQueueManager, error) {
 	name := fmt.Sprint("DOOR.", doors.Add(1))
-	unregister, err := wire.Register(name, door{q.service, q.uid(user)}, false)
+	unregister, err := link.Register(name, door{q.service, q.uid(user)}, false)
 	if err != nil {
 		return mqi.MQQueueManager{}, err
 	}
@@ -139,7 +139,7 @@ type door struct {
 	uid     int
 }
 
-func (d door) Connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
+func (d door) Connect(call *link.ConnectCall, peer link.Peer) (link.Link, mq.Result) {
 	call.QMgrName, peer.UID = "", d.uid
 	return d.service.Connect(call, peer)
 }

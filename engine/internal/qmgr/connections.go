@@ -6,8 +6,8 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Connections is what commands can see of, and do to, the queue manager's connections.
@@ -60,7 +60,7 @@ type ChannelStop struct {
 // Channel is how a client on the network is connected. It never changes.
 type Channel struct {
 	Name    string
-	Peer    *wire.NetworkPeer
+	Peer    *link.NetworkPeer
 	Started time.Time
 	// These are what both ends agreed on.
 	Heartbeat, MaxMsgLength, SharedConversations int32

@@ -12,7 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/agent/trigger"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/cluster"
-	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
+	clusterlink "github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/observe"
@@ -28,8 +28,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Config describes a queue manager.
@@ -48,7 +48,7 @@ type Config struct {
 	// AllowFaults lets administrators inject faults and, if there is no Store, advance the clock.
 	AllowFaults bool
 	// Cluster may be nil.
-	Cluster *link.Backend
+	Cluster *clusterlink.Backend
 }
 
 // Manager is a running queue manager, without its connections.
@@ -88,7 +88,7 @@ type Manager struct {
 
 // Commands runs administrative commands with the authority of their senders.
 type Commands interface {
-	Run(sender *message.Identity, call *wire.CommandCall)
+	Run(sender *message.Identity, call *link.CommandCall)
 }
 
 // EndMode says how urgently a queue manager should end.
@@ -142,7 +142,7 @@ func Open(config Config) (*Manager, error) {
 }
 
 // build makes the parts, empty. No listener is called until load.
-func (m *Manager) build(directory *authority.Directory, backend *link.Backend) {
+func (m *Manager) build(directory *authority.Directory, backend *clusterlink.Backend) {
 	var topics catalog.Cluster
 	var members route.Members
 	var forwarders []pubsub.Forwarder

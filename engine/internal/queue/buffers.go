@@ -7,7 +7,7 @@ import (
 // uncountedBytes is the longest message that needs no room in Buffers. It is the longest frame that the transport does not report.
 const uncountedBytes = 32 << 10
 
-// Buffers counts the long frames of one connection from another process. It implements wire.Budget.
+// Buffers counts the long frames of one connection from another process. It implements link.Budget.
 type Buffers struct {
 	memory *Memory
 	held   int64
@@ -27,7 +27,7 @@ func (b *Buffers) set(bytes int64) {
 	}
 }
 
-// Receive implements wire.Budget. The count comes before the check, so that two connections cannot both take the last room.
+// Receive implements link.Budget. The count comes before the check, so that two connections cannot both take the last room.
 func (b *Buffers) Receive(bytes int) mq.Result {
 	before := b.held
 	b.set(before + int64(bytes))
@@ -45,10 +45,10 @@ func (b *Buffers) stopSending() {
 	}
 }
 
-// Writing implements wire.Budget.
+// Writing implements link.Budget.
 func (b *Buffers) Writing(bytes int) { b.set(int64(bytes)) }
 
-// Idle implements wire.Budget.
+// Idle implements link.Budget.
 func (b *Buffers) Idle(bytes int) (spare bool) {
 	b.set(int64(bytes))
 	b.stopSending()

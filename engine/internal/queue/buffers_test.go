@@ -3,14 +3,14 @@ package queue
 import (
 	"testing"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // A reply that Buffers counted and the transport did not report would never stop counting.
 func TestBuffersAndTheTransportAgreeOnWhatIsShort(t *testing.T) {
-	if uncountedBytes != wire.ShortFrame {
-		t.Errorf("Buffers leaves out %d bytes, and the transport %d", uncountedBytes, wire.ShortFrame)
+	if uncountedBytes != link.ShortFrame {
+		t.Errorf("Buffers leaves out %d bytes, and the transport %d", uncountedBytes, link.ShortFrame)
 	}
 }
 

@@ -2,12 +2,12 @@ package session
 
 import (
 	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // putAndAnswer makes a put. The outcome of an asynchronous one is kept for MQSTAT, and the call succeeds.
-func (s *Session) putAndAnswer(h *handle, call *wire.PutCall) mq.Result {
+func (s *Session) putAndAnswer(h *handle, call *link.PutCall) mq.Result {
 	if h.members != nil {
 		return s.putToList(h, call)
 	}
@@ -15,7 +15,7 @@ func (s *Session) putAndAnswer(h *handle, call *wire.PutCall) mq.Result {
 }
 
 // answerPut returns what the program hears of a put's result.
-func (s *Session) answerPut(h *handle, call *wire.PutCall, result mq.Result) mq.Result {
+func (s *Session) answerPut(h *handle, call *link.PutCall, result mq.Result) mq.Result {
 	options := call.PMO.Options
 	if options&mq.MQPMO_SYNC_RESPONSE != 0 || result.Reason == mq.MQRC_HOBJ_ERROR || h.options&mq.MQOO_OUTPUT == 0 || result.Reason == mq.MQRC_CONNECTION_BROKEN {
 		return result
@@ -33,7 +33,7 @@ func (s *Session) answerPut(h *handle, call *wire.PutCall, result mq.Result) mq.
 	s.noteAsync(h, result)
 	// A put in a group has outputs that only the queue manager can give. One that failed may not have given its MsgId.
 	if s.onChannel() && !call.OneWay && !result.Failed() && options&mq.MQPMO_LOGICAL_ORDER == 0 && call.MD.MsgFlags == mq.MQMF_NONE {
-		call.Credit = wire.Credit{Puts: pipelinedPuts, FirstID: s.env.IDs.Reserve(pipelinedPuts * wire.IDsPerPut)}
+		call.Credit = link.Credit{Puts: pipelinedPuts, FirstID: s.env.IDs.Reserve(pipelinedPuts * link.IDsPerPut)}
 	}
 	return mq.OK
 }
@@ -42,7 +42,7 @@ func (s *Session) answerPut(h *handle, call *wire.PutCall, result mq.Result) mq.
 const pipelinedPuts = 500
 
 // noteUnheard keeps the result of a one-way put that was refused before it had an object.
-func (s *Session) noteUnheard(call *wire.PutCall, result mq.Result) {
+func (s *Session) noteUnheard(call *link.PutCall, result mq.Result) {
 	named := &handle{}
 	if call.OD != nil {
 		named.objectType, named.objectName = call.OD.ObjectType, call.OD.ObjectName

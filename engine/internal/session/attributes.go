@@ -6,8 +6,8 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // subject returns the object that MQINQ or MQSET concerns, if the handle was opened with option.
@@ -32,7 +32,7 @@ func badSelector(id int32, verb string) mq.Result {
 	return mq.Failf(mq.MQRC_SELECTOR_ERROR, "%s cannot use selector %d with this type of object", verb, id)
 }
 
-func (s *Session) mqInquire(call *wire.AttributesCall) mq.Result {
+func (s *Session) mqInquire(call *link.AttributesCall) mq.Result {
 	o, result := s.subject(call.Handle, mq.MQOO_INQUIRE, mq.MQRC_NOT_OPEN_FOR_INQUIRE)
 	if result.Failed() {
 		return result
@@ -99,7 +99,7 @@ func charAttribute(object *attr.Object, id int32) []byte {
 	return value
 }
 
-func (s *Session) mqSet(call *wire.AttributesCall) mq.Result {
+func (s *Session) mqSet(call *link.AttributesCall) mq.Result {
 	o, result := s.subject(call.Handle, mq.MQOO_SET, mq.MQRC_NOT_OPEN_FOR_SET)
 	if result.Failed() {
 		return result
@@ -117,7 +117,7 @@ func (s *Session) mqSet(call *wire.AttributesCall) mq.Result {
 	})
 }
 
-func settingsOf(call *wire.AttributesCall, object *attr.Object) ([]attr.Setting, mq.Result) {
+func settingsOf(call *link.AttributesCall, object *attr.Object) ([]attr.Setting, mq.Result) {
 	var settings []attr.Setting
 	ints, chars := call.Ints, call.Chars
 	for _, id := range call.Selectors {

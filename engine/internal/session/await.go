@@ -7,12 +7,12 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// Await implements wire.Link.
-func (s *Session) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
+// Await implements link.Link.
+func (s *Session) Await(ctx context.Context, call *link.AwaitCall) mq.Result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var deadline time.Time
@@ -28,8 +28,8 @@ func (s *Session) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
 }
 
 // lookAtAll looks at each queue in turn, and if none has an answer sleeps until something may have changed.
-func (s *Session) lookAtAll(ctx context.Context, call *wire.AwaitCall, deadline time.Time) (result mq.Result, over bool) {
-	call.Ready = wire.NoneReady
+func (s *Session) lookAtAll(ctx context.Context, call *link.AwaitCall, deadline time.Time) (result mq.Result, over bool) {
+	call.Ready = link.NoneReady
 	if result = s.check(call.Options); result.Failed() {
 		return result, true
 	}
@@ -41,7 +41,7 @@ func (s *Session) lookAtAll(ctx context.Context, call *wire.AwaitCall, deadline 
 	}()
 	wakeBy := deadline
 	for i, awaited := range call.Gets {
-		get := &wire.GetCall{Handle: awaited.Handle, MD: awaited.MD, GMO: awaited.GMO}
+		get := &link.GetCall{Handle: awaited.Handle, MD: awaited.MD, GMO: awaited.GMO}
 		h, result := s.beginGet(get)
 		if !result.Failed() && !call.CheckOnly {
 			request := &queue.Request{Waker: s.peer.Parker, Deadline: deadline}
@@ -69,7 +69,7 @@ func (s *Session) lookAtAll(ctx context.Context, call *wire.AwaitCall, deadline 
 }
 
 // watch runs a request that selects what the get would.
-func (s *Session) watch(h *handle, get *wire.GetCall, request *queue.Request) mq.Result {
+func (s *Session) watch(h *handle, get *link.GetCall, request *queue.Request) mq.Result {
 	if result := s.prepareRequest(h, get); result.Failed() {
 		return result
 	}

@@ -4,12 +4,12 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // findChannel returns the server-connection channel that a client on the network asks for, or nil for a local one.
-func (v *Service) findChannel(call *wire.ConnectCall, peer wire.Peer) (*attr.Object, mq.Result) {
+func (v *Service) findChannel(call *link.ConnectCall, peer link.Peer) (*attr.Object, mq.Result) {
 	if peer.Network == nil {
 		return nil, mq.OK
 	}
@@ -17,7 +17,7 @@ func (v *Service) findChannel(call *wire.ConnectCall, peer wire.Peer) (*attr.Obj
 }
 
 // useChannel notes what a client and its channel have agreed.
-func (s *Session) useChannel(agreed *wire.ChannelCall) {
+func (s *Session) useChannel(agreed *link.ChannelCall) {
 	s.maxLength, s.reconnectable = agreed.MaxMsgLength, agreed.Resumable
 	s.channel = &qmgr.Channel{
 		Name: agreed.Name, Peer: s.peer.Network, Started: s.env.Now(),
@@ -56,7 +56,7 @@ func (s *Session) AskToEnd() {
 }
 
 // Break implements channel.Connection.
-func (s *Session) Break(notice wire.Notice) <-chan struct{} {
+func (s *Session) Break(notice link.Notice) <-chan struct{} {
 	s.broken.Store(true)
 	go panics.GuardEngine(func() {
 		s.Abandon()

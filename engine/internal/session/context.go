@@ -7,8 +7,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/format/rfh2"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // contextRights lists each context option of a put with the open options that allow it.
@@ -20,7 +20,7 @@ var contextRights = [...]struct{ option, allowedBy, reason int32 }{
 }
 
 // setContext writes the context fields of a put's descriptor.
-func (s *Session) setContext(h *handle, call *wire.PutCall, now time.Time) mq.Result {
+func (s *Session) setContext(h *handle, call *link.PutCall, now time.Time) mq.Result {
 	options := call.PMO.Options
 	for _, right := range contextRights {
 		if options&right.option != 0 && h.options&right.allowedBy == 0 {

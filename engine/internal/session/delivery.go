@@ -4,11 +4,11 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// delivery is a message on its way to a client that can reconnect. It implements wire.Delivery.
+// delivery is a message on its way to a client that can reconnect. It implements link.Delivery.
 type delivery struct {
 	work    *uow.Unit
 	service *Service
@@ -24,7 +24,7 @@ func (h *handle) ownsTemporary() bool {
 }
 
 // removeNow ends a get outside syncpoint.
-func (s *Session) removeNow(h *handle, call *wire.GetCall, e *queue.Entry, joined []*queue.Entry) mq.Result {
+func (s *Session) removeNow(h *handle, call *link.GetCall, e *queue.Entry, joined []*queue.Entry) mq.Result {
 	s.remove(s.immediate, e, joined)
 	// If a break deletes the queue, there is nowhere to restore a message. The client is then given the lost reply instead.
 	if call.Keep == nil || s.temporaries[h.route.Local] {

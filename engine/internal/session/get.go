@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const (
@@ -40,7 +40,7 @@ var (
 		"no message matches; to get any message, clear MsgId and CorrelId before each get, or use MQMO_NONE with MQGMO version 2")
 )
 
-func (s *Session) mqGet(call *wire.GetCall) mq.Result {
+func (s *Session) mqGet(call *link.GetCall) mq.Result {
 	options := call.GMO.Options
 	h, result := s.beginGet(call)
 	if result.Failed() {
@@ -64,7 +64,7 @@ func (s *Session) mqGet(call *wire.GetCall) mq.Result {
 	return s.finishGet(h, call)
 }
 
-func (s *Session) beginGet(call *wire.GetCall) (*handle, mq.Result) {
+func (s *Session) beginGet(call *link.GetCall) (*handle, mq.Result) {
 	h, result := s.use(call.Handle, call.GMO.Options)
 	if result.Failed() {
 		return nil, result
@@ -73,7 +73,7 @@ func (s *Session) beginGet(call *wire.GetCall) (*handle, mq.Result) {
 }
 
 // prepareRequest makes s.request select what the get asks for.
-func (s *Session) prepareRequest(h *handle, call *wire.GetCall) mq.Result {
+func (s *Session) prepareRequest(h *handle, call *link.GetCall) mq.Result {
 	options := call.GMO.Options
 	s.receiver = receiver{
 		call: call, env: s.env, catalog: s.catalog, control: h.route.First().Definition().Int(mq.MQIA_PROPERTY_CONTROL), unitInProgress: s.unit.Active(),
@@ -182,7 +182,7 @@ func (s *Session) find(h *handle, gmo *mq.GMO) mq.Result {
 	}
 }
 
-func (s *Session) finishGet(h *handle, call *wire.GetCall) mq.Result {
+func (s *Session) finishGet(h *handle, call *link.GetCall) mq.Result {
 	e, joined, options := s.request.Found, s.request.Joined, call.GMO.Options
 	s.request.Found, s.request.Joined = nil, nil
 	call.GMO.ResolvedQName = h.localName

@@ -5,8 +5,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // sequenceOf returns the sequence that a get with these options follows. Browsing has its own.
@@ -21,7 +21,7 @@ var errNextPartDiffers = mq.Fail(mq.MQRC_MATCH_OPTIONS_ERROR,
 	"in logical order only the group's next part can be got, and it does not match the MQMD; use MQMO_NONE inside a group")
 
 // followOrder narrows s.request to the part that logical order allows next.
-func (s *Session) followOrder(h *handle, call *wire.GetCall) mq.Result {
+func (s *Session) followOrder(h *handle, call *link.GetCall) mq.Result {
 	request, options := &s.request, call.GMO.Options
 	logical, q := options&mq.MQGMO_LOGICAL_ORDER != 0, h.sequenceOf(options)
 	request.WithinGroup = false

@@ -10,8 +10,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/selector"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // handle is an open object or subscription.
@@ -106,7 +106,7 @@ const (
 // MQCO_QUIESCE is about messages read ahead, and there are none.
 var closeOptions = mq.OptionRules{Prefix: "MQCO", OneOf: []int32{deleteOptions | subscriptionOptions}, Others: mq.MQCO_QUIESCE}
 
-func (s *Session) mqClose(call *wire.CloseCall) mq.Result {
+func (s *Session) mqClose(call *link.CloseCall) mq.Result {
 	h, result := s.use(call.Handle, 0)
 	if result.Failed() {
 		return result

@@ -7,12 +7,12 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/security/admission"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // identify decides whether a client gets in, and as whom. channel is nil for a local one.
-func (v *Service) identify(call *wire.ConnectCall, peer wire.Peer, channel *attr.Object) (*message.Identity, mq.Result) {
+func (v *Service) identify(call *link.ConnectCall, peer link.Peer, channel *attr.Object) (*message.Identity, mq.Result) {
 	if peer.Web != nil {
 		return v.identifyWeb(call, peer)
 	}
@@ -38,7 +38,7 @@ func (v *Service) identify(call *wire.ConnectCall, peer wire.Peer, channel *attr
 	return identity, mq.OK
 }
 
-func (v *Service) identifyWeb(call *wire.ConnectCall, peer wire.Peer) (_ *message.Identity, result mq.Result) {
+func (v *Service) identifyWeb(call *link.ConnectCall, peer link.Peer) (_ *message.Identity, result mq.Result) {
 	web, policy := peer.Web, v.manager.Admission
 	var delay time.Duration
 	switch {
@@ -58,7 +58,7 @@ func (v *Service) identifyWeb(call *wire.ConnectCall, peer wire.Peer) (_ *messag
 }
 
 // holdBack waits for FAILDLAY, or until the client has gone.
-func holdBack(parker wire.Parker, delay time.Duration) {
+func holdBack(parker link.Parker, delay time.Duration) {
 	for deadline := time.Now().Add(delay); time.Now().Before(deadline); {
 		if !parker.Park(deadline) {
 			return

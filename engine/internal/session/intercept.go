@@ -8,8 +8,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/observe/trace"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/admin/fault"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // A consumer spends its life in one waiting get. Were that left alone, a fault or a trace would miss the very call that a test
@@ -55,7 +55,7 @@ func runLocked[C any](s *Session, call *C, run func(*Session, *C) mq.Result) mq.
 }
 
 // observeConnect shows the observers a connect that has succeeded.
-func (s *Session) observeConnect(call *wire.ConnectCall) mq.Result {
+func (s *Session) observeConnect(call *link.ConnectCall) mq.Result {
 	if result := s.joinTrace(); result.Failed() || !s.observers.On() {
 		return result
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/observe"
 	"github.com/emcue-mq/emcue/internal/admin/fault"
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func (s *Session) meetsFaults() bool {
@@ -85,14 +85,14 @@ func (s *Session) refuse(c *mqiCall, refusal mq.Result) mq.Result {
 			refusal.CompCode = mq.MQCC_WARNING
 		}
 	}
-	if put, isPut := c.args.(*wire.PutCall); isPut {
+	if put, isPut := c.args.(*link.PutCall); isPut {
 		return s.refusePut(put, refusal)
 	}
 	return refusal
 }
 
 // refusePut keeps the failure of an asynchronous put for MQSTAT, as for any other.
-func (s *Session) refusePut(call *wire.PutCall, refusal mq.Result) mq.Result {
+func (s *Session) refusePut(call *link.PutCall, refusal mq.Result) mq.Result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	h := s.handles[call.Handle]
@@ -113,8 +113,8 @@ func (s *Session) refusePut(call *wire.PutCall, refusal mq.Result) mq.Result {
 
 // breakAfter lets a call run, and loses its answer.
 func (s *Session) breakAfter(c *mqiCall, why string) mq.Result {
-	get, isGet := c.args.(*wire.GetCall)
-	var asked wire.GetCall
+	get, isGet := c.args.(*link.GetCall)
+	var asked link.GetCall
 	if isGet {
 		asked = *get
 	}
@@ -129,7 +129,7 @@ func (s *Session) breakAfter(c *mqiCall, why string) mq.Result {
 	s.cut(c)
 	why += ": the connection broke after the call ran, and whatever was still uncommitted was backed out"
 	// A client that reconnects would repeat these, and so hide a lost message or make a second one.
-	if _, isPut := c.args.(*wire.PutCall); s.reconnectable && !result.Failed() &&
+	if _, isPut := c.args.(*link.PutCall); s.reconnectable && !result.Failed() &&
 		(isGet && c.options&mq.MQGMO_SYNCPOINT == 0 || isPut && c.options&mq.MQPMO_SYNCPOINT == 0) {
 		return mq.Fail(mq.MQRC_CALL_INTERRUPTED, why)
 	}
@@ -140,6 +140,6 @@ func (s *Session) breakAfter(c *mqiCall, why string) mq.Result {
 func (s *Session) cut(c *mqiCall) {
 	s.Abandon()
 	if c.verb != "MQCONN" { // a connect that fails ends its transport by itself
-		s.notify(wire.NoticeReconnect)
+		s.notify(link.NoticeReconnect)
 	}
 }

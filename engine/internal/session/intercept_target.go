@@ -2,8 +2,8 @@ package session
 
 import (
 	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // target is what a call is about. It is worked out before the call, which may close its handle.
@@ -18,23 +18,23 @@ type target struct {
 
 func (s *Session) targetOf(c *mqiCall) (t target) {
 	switch call := c.args.(type) {
-	case *wire.OpenCall:
+	case *link.OpenCall:
 		s.addNamed(&t, &call.OD)
-	case *wire.CloseCall:
+	case *link.CloseCall:
 		s.addOpened(&t, call.Handle)
-	case *wire.PutCall:
+	case *link.PutCall:
 		if call.OD != nil {
 			s.addNamed(&t, call.OD)
 		} else {
 			s.addOpened(&t, call.Handle)
 		}
-	case *wire.GetCall:
+	case *link.GetCall:
 		s.addOpened(&t, call.Handle)
-	case *wire.AttributesCall:
+	case *link.AttributesCall:
 		s.addOpened(&t, call.Handle)
-	case *wire.RequestPublicationsCall:
+	case *link.RequestPublicationsCall:
 		s.addOpened(&t, call.Subscription)
-	case *wire.SubscribeCall:
+	case *link.SubscribeCall:
 		s.addSubscribed(&t, call)
 	}
 	return t
@@ -103,7 +103,7 @@ func (s *Session) addTopic(t *target, objectName, text string) {
 	}
 }
 
-func (s *Session) addSubscribed(t *target, call *wire.SubscribeCall) {
+func (s *Session) addSubscribed(t *target, call *link.SubscribeCall) {
 	sd := &call.SD
 	if existing, found := s.broker.Find(sd.SubName.Text, mq.ID{}); found && sd.Options&(mq.MQSO_RESUME|mq.MQSO_ALTER) != 0 {
 		t.topics = append(t.topics, existing.Topic)

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func TestTheInterceptorAllocatesNothingWithoutObservers(t *testing.T) {
@@ -17,22 +17,22 @@ func TestTheInterceptorAllocatesNothingWithoutObservers(t *testing.T) {
 	}
 	service := NewService(manager, nil)
 	defer service.Close()
-	link, _ := service.Connect(&wire.ConnectCall{}, wire.Peer{UID: os.Geteuid(), Parker: wire.NewParker()})
-	open := wire.OpenCall{OD: mq.OD{ObjectType: mq.MQOT_Q, ObjectName: "DEV.QUEUE.1"}, Options: mq.MQOO_OUTPUT | mq.MQOO_INPUT_SHARED}
-	link.Open(&open)
+	conn, _ := service.Connect(&link.ConnectCall{}, link.Peer{UID: os.Geteuid(), Parker: link.NewParker()})
+	open := link.OpenCall{OD: mq.OD{ObjectType: mq.MQOT_Q, ObjectName: "DEV.QUEUE.1"}, Options: mq.MQOO_OUTPUT | mq.MQOO_INPUT_SHARED}
+	conn.Open(&open)
 	body := make([]byte, 2048)
-	var put wire.PutCall
-	var get wire.GetCall
-	allocations := func(link wire.Link) float64 {
+	var put link.PutCall
+	var get link.GetCall
+	allocations := func(conn link.Link) float64 {
 		return testing.AllocsPerRun(200, func() {
-			put = wire.PutCall{Handle: open.Handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: body}
-			get = wire.GetCall{Handle: open.Handle, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: int32(len(body))}
-			if link.Put(&put) != mq.OK || link.Get(context.Background(), &get) != mq.OK || link.Commit() != mq.OK {
+			put = link.PutCall{Handle: open.Handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: body}
+			get = link.GetCall{Handle: open.Handle, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: int32(len(body))}
+			if conn.Put(&put) != mq.OK || conn.Get(context.Background(), &get) != mq.OK || conn.Commit() != mq.OK {
 				t.Fatal("a call failed")
 			}
 		})
 	}
-	if got := allocations(link); got > 2 {
+	if got := allocations(conn); got > 2 {
 		t.Errorf("a put, get and commit make %v allocations; want the 2 of the message itself", got)
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/admin/activity"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // joinTrace fails if the queue manager has already ended the connection.
@@ -34,33 +34,33 @@ func (s *Session) beginRecord(c *mqiCall, t *target) *activity.Call {
 		r.Topic = t.topics[0]
 	}
 	switch call := c.args.(type) {
-	case *wire.ConnectCall:
+	case *link.ConnectCall:
 		r.Options = call.Options
-	case *wire.OpenCall:
+	case *link.OpenCall:
 		noteOD(r, &call.OD)
-	case *wire.CloseCall:
+	case *link.CloseCall:
 		if r.Hobj, r.Options = call.Handle, call.Options; t.handle != nil && t.handle.subscription != nil {
 			r.Hobj, r.Hsub = 0, call.Handle
 		}
-	case *wire.PutCall:
+	case *link.PutCall:
 		if call.OD != nil {
 			noteOD(r, call.OD)
 		} else {
 			r.Hobj = call.Handle
 		}
-	case *wire.GetCall:
+	case *link.GetCall:
 		match := mq.MatchOf(&call.MD, &call.GMO)
 		r.Hobj, r.Get = call.Handle, &activity.Get{
 			WaitInterval: call.GMO.WaitInterval, BufferLength: call.Room, MatchOptions: match.Options,
 			MsgID: activity.ID(match.MsgID), CorrelID: activity.ID(match.CorrelID),
 		}
-	case *wire.SubscribeCall:
+	case *link.SubscribeCall:
 		sd := &call.SD
 		r.ObjectType, r.Object, r.ObjectQMgr, r.ObjectString = mq.MQOT_TOPIC, sd.ObjectName, "", sd.ObjectString.Text
 		r.SubName, r.Selector = sd.SubName.Text, sd.SelectionString.Text
-	case *wire.RequestPublicationsCall:
+	case *link.RequestPublicationsCall:
 		r.Hsub = call.Subscription
-	case *wire.AttributesCall:
+	case *link.AttributesCall:
 		r.Hobj, r.Attributes = call.Handle, slices.Clone(call.Selectors)
 	}
 	return r
@@ -77,21 +77,21 @@ func (s *Session) finishRecord(r *activity.Call, c *mqiCall, result mq.Result) {
 	r.Microseconds = int64(s.env.Now().Sub(r.Time) / time.Microsecond)
 	gotTraceMessage := false
 	switch call := c.args.(type) {
-	case *wire.OpenCall:
+	case *link.OpenCall:
 		if !result.Failed() {
 			r.Hobj, r.Queue = call.Handle, s.queueOf(call.Handle) // a model queue has only now led to one
 		}
-	case *wire.PutCall:
+	case *link.PutCall:
 		r.Message = activity.Describe(&call.MD, int32(len(call.Body)))
-	case *wire.GetCall:
+	case *link.GetCall:
 		if !result.Failed() && c.options&mq.MQGMO_UNLOCK == 0 {
 			r.Message, gotTraceMessage = activity.Describe(&call.MD, call.DataLength), activity.IsPCF(&call.MD, call.Data)
 		}
-	case *wire.SubscribeCall:
+	case *link.SubscribeCall:
 		if r.SubCorrelID = activity.ID(call.SD.SubCorrelID); !result.Failed() {
 			r.Hobj, r.Hsub, r.Queue = call.Destination, call.Subscription, s.queueOf(call.Destination)
 		}
-	case *wire.RequestPublicationsCall:
+	case *link.RequestPublicationsCall:
 		r.NumPubs = call.NumPubs
 	}
 	s.trace.Record(r, gotTraceMessage)

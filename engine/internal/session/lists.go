@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // openList opens each queue of a distribution list. One that cannot be opened is a nil member.
@@ -81,7 +81,7 @@ func combined(results []mq.Result) (mq.Result, []mq.Response) {
 
 const recordFields = mq.MQPMRF_MSG_ID | mq.MQPMRF_CORREL_ID | mq.MQPMRF_GROUP_ID | mq.MQPMRF_FEEDBACK | mq.MQPMRF_ACCOUNTING_TOKEN
 
-func (s *Session) putToList(list *handle, call *wire.PutCall) mq.Result {
+func (s *Session) putToList(list *handle, call *link.PutCall) mq.Result {
 	pmo := &call.PMO
 	setsIdentity := pmo.Options&(mq.MQPMO_SET_IDENTITY_CONTEXT|mq.MQPMO_SET_ALL_CONTEXT) != 0
 	if pmo.PutMsgRecFields&^recordFields != 0 || pmo.PutMsgRecFields&mq.MQPMRF_ACCOUNTING_TOKEN != 0 && !setsIdentity {

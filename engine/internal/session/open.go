@@ -8,8 +8,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/selector"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const (
@@ -38,7 +38,7 @@ var openOptions = mq.OptionRules{
 	},
 }
 
-func (s *Session) mqOpen(call *wire.OpenCall) mq.Result {
+func (s *Session) mqOpen(call *link.OpenCall) mq.Result {
 	if result := s.check(call.Options); result.Failed() {
 		return result
 	}

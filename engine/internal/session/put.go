@@ -10,8 +10,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/format/header"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const publishOptions = mq.MQPMO_RETAIN | mq.MQPMO_SCOPE_QMGR | mq.MQPMO_SUPPRESS_REPLYTO | mq.MQPMO_NOT_OWN_SUBS |
@@ -28,7 +28,7 @@ var putOptions = mq.OptionRules{
 		mq.MQPMO_FAIL_IF_QUIESCING | mq.MQPMO_LOGICAL_ORDER | mq.MQPMO_RESOLVE_LOCAL_Q | mq.MQPMO_MD_FOR_OUTPUT_ONLY,
 }
 
-func (s *Session) mqPut(call *wire.PutCall) mq.Result {
+func (s *Session) mqPut(call *link.PutCall) mq.Result {
 	result := s.openAndPut(call)
 	if call.OneWay && result != mq.OK {
 		s.noteUnheard(call, result)
@@ -36,13 +36,13 @@ func (s *Session) mqPut(call *wire.PutCall) mq.Result {
 	return result
 }
 
-func (s *Session) openAndPut(call *wire.PutCall) mq.Result {
+func (s *Session) openAndPut(call *link.PutCall) mq.Result {
 	options := call.PMO.Options
 	if call.Refusal.Failed() {
 		return call.Refusal
 	}
 	if s.onChannel() {
-		if result := wire.CheckChannelLength(len(call.Body)+mq.PropertiesLength(call.Properties), s.maxLength); result.Failed() {
+		if result := link.CheckChannelLength(len(call.Body)+mq.PropertiesLength(call.Properties), s.maxLength); result.Failed() {
 			return result
 		}
 	}
@@ -78,7 +78,7 @@ func (s *Session) openAndPut(call *wire.PutCall) mq.Result {
 	return s.putAndAnswer(h, call)
 }
 
-func (s *Session) put(h *handle, call *wire.PutCall) mq.Result {
+func (s *Session) put(h *handle, call *link.PutCall) mq.Result {
 	pmo := &call.PMO
 	if result := s.checkPut(h, call); result.Failed() {
 		return result
@@ -127,7 +127,7 @@ func (s *Session) put(h *handle, call *wire.PutCall) mq.Result {
 	return warning
 }
 
-func (s *Session) checkPut(h *handle, call *wire.PutCall) mq.Result {
+func (s *Session) checkPut(h *handle, call *link.PutCall) mq.Result {
 	pmo := &call.PMO
 	switch {
 	case h.route == nil && h.publisher == nil:
@@ -155,7 +155,7 @@ func (s *Session) checkPut(h *handle, call *wire.PutCall) mq.Result {
 	return s.checkRoomInUnit()
 }
 
-func (s *Session) enqueue(h *handle, unit *uow.Unit, call *wire.PutCall, now time.Time) mq.Result {
+func (s *Session) enqueue(h *handle, unit *uow.Unit, call *link.PutCall, now time.Time) mq.Result {
 	var e *queue.Entry
 	if _, byDefault := h.putDefaults(); s.env.Journal.Durable() && persistenceOf(&call.MD, byDefault) == mq.MQPER_PERSISTENT {
 		e = queue.NewEntry()
@@ -183,7 +183,7 @@ func (s *Session) enqueue(h *handle, unit *uow.Unit, call *wire.PutCall, now tim
 	return mq.OK
 }
 
-func (s *Session) publish(h *handle, unit *uow.Unit, call *wire.PutCall, now time.Time) mq.Result {
+func (s *Session) publish(h *handle, unit *uow.Unit, call *link.PutCall, now time.Time) mq.Result {
 	m := &message.Message{Body: &message.Body{Data: call.KeepBody()}}
 	s.compose(m, h, call, now)
 	if h.route != nil {
@@ -213,7 +213,7 @@ func persistenceOf(md *mq.MD, byDefault int32) int32 {
 }
 
 // compose fills in everything but the body of the message that a put makes. The caller's MQMD keeps its defaults.
-func (s *Session) compose(m *message.Message, h *handle, call *wire.PutCall, now time.Time) {
+func (s *Session) compose(m *message.Message, h *handle, call *link.PutCall, now time.Time) {
 	defaults, persistence := h.putDefaults()
 	m.MD, m.Sender, m.Expires = call.MD, s.identity, message.Deadline(now, call.MD.Expiry)
 	md := &m.MD

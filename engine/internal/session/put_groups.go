@@ -5,8 +5,8 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 )
 
 // place gives a put its GroupId, MsgSeqNumber and Offset. A warning is for the caller to return once the put is done.
-func (s *Session) place(h *handle, call *wire.PutCall) mq.Result {
+func (s *Session) place(h *handle, call *link.PutCall) mq.Result {
 	md, q := &call.MD, &h.putting
 	grouped, segment := md.MsgFlags&groupFlags != 0, md.MsgFlags&segmentFlags != 0
 	logical := call.PMO.Options&mq.MQPMO_LOGICAL_ORDER != 0
@@ -87,7 +87,7 @@ func completeFlags(md *mq.MD, length int) {
 }
 
 // deliverInParts puts a message, as several segments if it allows that and is too long for its queue.
-func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, call *wire.PutCall) mq.Result {
+func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, call *link.PutCall) mq.Result {
 	data, size := call.Body, len(call.Body)
 	if whole.MD.MsgFlags&mq.MQMF_SEGMENTATION_ALLOWED != 0 {
 		size = h.route.Room() - whole.PropertiesLength()

@@ -9,13 +9,13 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/format/rfh2"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // receiver fills in the outputs of a get from the message that it finds.
 type receiver struct {
-	call *wire.GetCall
+	call *link.GetCall
 	// control is the PROPCTL of the queue that was opened.
 	control int32
 	env     *env.Env
@@ -67,7 +67,7 @@ func (r *receiver) Receive(e *queue.Entry, later []*queue.Entry) int {
 		return 0
 	}
 	if r.onChannel {
-		if result := wire.CheckChannelLength(len(call.Data), r.maxLength); result.Failed() {
+		if result := link.CheckChannelLength(len(call.Data), r.maxLength); result.Failed() {
 			r.fits, r.result, call.Data, call.Properties = false, result, nil, nil
 			return 0
 		}

@@ -10,11 +10,11 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/channel"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// Service accepts connections to a queue manager. It implements wire.Engine.
+// Service accepts connections to a queue manager. It implements link.Engine.
 type Service struct {
 	manager  *qmgr.Manager
 	commands qmgr.Commands
@@ -43,8 +43,8 @@ func NewService(manager *qmgr.Manager, commands qmgr.Commands) *Service {
 
 var errQuiescing = mq.Fail(mq.MQRC_Q_MGR_QUIESCING, "the queue manager is ending; finish the unit of work and disconnect")
 
-// Connect implements wire.Engine.
-func (v *Service) Connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
+// Connect implements link.Engine.
+func (v *Service) Connect(call *link.ConnectCall, peer link.Peer) (link.Link, mq.Result) {
 	m := v.manager
 	if result := m.Env.Journal.CheckLease(); result.Failed() {
 		return nil, mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
@@ -90,7 +90,7 @@ func (v *Service) Connect(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq
 	return s, mq.OK
 }
 
-func (v *Service) newSession(identity *message.Identity, program string, peer wire.Peer) *Session {
+func (v *Service) newSession(identity *message.Identity, program string, peer link.Peer) *Session {
 	m := v.manager
 	s := &Session{
 		service: v, env: m.Env, catalog: m.Catalog, router: m.Router, broker: m.Broker, guard: m.Guard, peer: peer,
@@ -146,7 +146,7 @@ func (v *Service) all() []*Session {
 	return slices.Collect(maps.Values(v.sessions))
 }
 
-// Ending implements wire.Ending.
+// Ending implements link.Ending.
 func (v *Service) Ending() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -163,9 +163,9 @@ func (v *Service) Quiesce() <-chan struct{} {
 	v.mu.Unlock()
 	for _, s := range v.all() {
 		if s.reconnectable && v.reconnect.Load() {
-			s.Break(wire.NoticeReconnect)
+			s.Break(link.NoticeReconnect)
 		} else {
-			s.notify(wire.NoticeQuiescing)
+			s.notify(link.NoticeQuiescing)
 		}
 	}
 	return v.drained
@@ -177,9 +177,9 @@ func (v *Service) Close() {
 	v.closed = true
 	v.mu.Unlock()
 	awaitServers := v.manager.StopServers()
-	sessions, notice := v.all(), wire.NoticeEnded
+	sessions, notice := v.all(), link.NoticeEnded
 	if v.reconnect.Load() {
-		notice = wire.NoticeReconnect
+		notice = link.NoticeReconnect
 	}
 	// All are marked first, so that none is handed a message that another backs out.
 	for _, s := range sessions {

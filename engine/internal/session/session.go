@@ -14,11 +14,11 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-// Session is one connection. It implements wire.Link.
+// Session is one connection. It implements link.Link.
 type Session struct {
 	service *Service
 	env     *env.Env
@@ -26,7 +26,7 @@ type Session struct {
 	router  *route.Router
 	broker  *pubsub.Broker
 	guard   *guard.Guard
-	peer    wire.Peer
+	peer    link.Peer
 
 	id       mq.ID
 	identity *message.Identity
@@ -83,7 +83,7 @@ type Session struct {
 
 func (s *Session) onChannel() bool { return s.peer.Network != nil }
 
-func (s *Session) notify(notice wire.Notice) {
+func (s *Session) notify(notice link.Notice) {
 	if s.peer.Notify != nil {
 		s.peer.Notify(notice)
 	}
@@ -131,8 +131,8 @@ func (s *Session) mqBackout(*noArgs) mq.Result {
 	return s.unit.Backout()
 }
 
-// Command implements wire.Link.
-func (s *Session) Command(call *wire.CommandCall) mq.Result {
+// Command implements link.Link.
+func (s *Session) Command(call *link.CommandCall) mq.Result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.commanding.Store(true)
@@ -155,7 +155,7 @@ func (s *Session) mqDisconnect(*noArgs) mq.Result {
 	return s.commit(mq.MQCC_WARNING)
 }
 
-// Abandon implements wire.Link.
+// Abandon implements link.Link.
 func (s *Session) Abandon() {
 	s.broken.Store(true)
 	s.peer.Parker.Unpark()

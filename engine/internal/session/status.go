@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // noteUnit records when the program's unit of work began.
@@ -64,7 +64,7 @@ func (v *Service) Stop(id mq.ID) mq.Result {
 	case s == nil:
 		return mq.Fail(mq.MQRCCF_CONNECTION_ID_ERROR, "no connection has that id; DISPLAY CONN(*) lists them")
 	}
-	if done := s.Break(wire.NoticeEnded); done != nil {
+	if done := s.Break(link.NoticeEnded); done != nil {
 		<-done
 	}
 	return mq.OK

@@ -6,11 +6,11 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-func (s *Session) mqSubscribe(call *wire.SubscribeCall) mq.Result {
+func (s *Session) mqSubscribe(call *link.SubscribeCall) mq.Result {
 	if result := s.check(call.SD.Options); result.Failed() {
 		return result
 	}
@@ -99,7 +99,7 @@ func (s *Session) openDestination(d pubsub.Destination, managed bool) (*handle, 
 
 var requestOptions = mq.OptionRules{Prefix: "MQSRO", Others: mq.MQSRO_FAIL_IF_QUIESCING}
 
-func (s *Session) mqRequestPublications(call *wire.RequestPublicationsCall) mq.Result {
+func (s *Session) mqRequestPublications(call *link.RequestPublicationsCall) mq.Result {
 	h, result := s.use(call.Subscription, call.Options)
 	switch {
 	case result.Failed():

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // candidate is one address of one channel, and how the last attempt at it failed.
@@ -25,7 +25,7 @@ var rounds = []time.Duration{2 * time.Second, 2 * time.Second, 2 * time.Second, 
 // Dial tries each channel and each of its addresses, until one connects or refuses the user.
 // The queue manager must have the name call.QMgrName, unless that is blank or starts with *.
 // A failure has the last attempt's reason, and explains every attempt.
-func (r *Route) Dial(ctx context.Context, call *wire.ConnectCall, resume *wire.Break) (wire.Link, mq.Result) {
+func (r *Route) Dial(ctx context.Context, call *link.ConnectCall, resume *link.Break) (link.Link, mq.Result) {
 	candidates, timeouts := r.candidates(), rounds
 	if len(candidates) == 1 || r.settings.connectTimeout != 0 {
 		timeouts = []time.Duration{0}

@@ -10,13 +10,13 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // dialAddress makes one attempt, with TLS if the channel has a CipherSpec.
-func (r *Route) dialAddress(ctx context.Context, channel *definition, to address, answerTimeout time.Duration, call *wire.ConnectCall) (wire.Link, mq.Result) {
+func (r *Route) dialAddress(ctx context.Context, channel *definition, to address, answerTimeout time.Duration, call *link.ConnectCall) (link.Link, mq.Result) {
 	endpoint := dial.Endpoint{Address: to.hostPort(), Timeout: r.settings.connectTimeout, AnswerTimeout: answerTimeout}
 	var err error
 	endpoint.From, err = chooseLocal(channel.localAddresses, to)
@@ -27,12 +27,12 @@ func (r *Route) dialAddress(ctx context.Context, channel *definition, to address
 		return dial.TCP(ctx, r.host, endpoint, call)
 	}
 	choice, overruled := r.security.chooseKeys()
-	var link wire.Link
+	var conn link.Link
 	var result mq.Result
 	connection := &member{Host: r.host}
 	endpoint.TLS, result = r.security.config(channel, to, choice)
 	if !result.Failed() {
-		link, result = dial.TCP(ctx, connection, endpoint, call)
+		conn, result = dial.TCP(ctx, connection, endpoint, call)
 	}
 	if !result.Failed() {
 		r.security.kept.Store(&choice)
@@ -41,14 +41,14 @@ func (r *Route) dialAddress(ctx context.Context, channel *definition, to address
 		}
 	}
 	if !overruled {
-		return link, result
+		return conn, result
 	}
 	why := fmt.Sprintf("this process has a TLS connection with key repository %q and label %q, so those were used instead; "+
 		"disconnect it first, or put EnvironmentScope=CONNECTION in the SSL stanza of mqclient.ini", choice.repository.text, choice.label)
 	if result.Failed() {
 		return nil, mq.Fail(result.Reason, result.Why+"; "+why)
 	}
-	return link, mq.Warn(mq.MQRC_SSL_ALREADY_INITIALIZED, why)
+	return conn, mq.Warn(mq.MQRC_SSL_ALREADY_INITIALIZED, why)
 }
 
 // chooseLocal returns the first address that can be bound and may reach to, or nil if there is no list.

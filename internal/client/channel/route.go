@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Route is the channels that a connect may use. They are read once, so a reconnection goes by the same ones.
@@ -40,7 +40,7 @@ type connection struct {
 }
 
 // attempt changes call only if it connects.
-func (r *Route) attempt(ctx context.Context, channel *definition, to address, answerTimeout time.Duration, call *wire.ConnectCall, resume *wire.Break) (wire.Link, mq.Result) {
+func (r *Route) attempt(ctx context.Context, channel *definition, to address, answerTimeout time.Duration, call *link.ConnectCall, resume *link.Break) (link.Link, mq.Result) {
 	if channel.Fault.Failed() {
 		return nil, channel.Fault
 	}
@@ -48,7 +48,7 @@ func (r *Route) attempt(ctx context.Context, channel *definition, to address, an
 	if strings.HasPrefix(sent.QMgrName, "*") {
 		sent.QMgrName = ""
 	}
-	sent.Channel = &wire.ChannelCall{
+	sent.Channel = &link.ChannelCall{
 		Name: channel.Name, User: claimedUser(),
 		Heartbeat: channel.Heartbeat, MaxMsgLength: channel.MaxMsgLength, SharedConversations: channel.SharedConversations,
 		Resumable: r.reconnectMode(channel) != mq.MQRCN_NO, Resume: resume,

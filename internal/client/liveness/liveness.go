@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Patience is how long a queue manager has to answer. It leaves a probe time to say why before a limit of five seconds ends it.
@@ -33,9 +33,9 @@ func Within[T any](ask func() T) (answer T, inTime bool) {
 }
 
 // Exercise runs a command that needs the catalog and no disk, and disconnects. What is answered does not matter.
-func Exercise(link wire.Link) {
-	link.Command(&wire.CommandCall{Text: "DISPLAY QMGR CMDLEVEL"})
-	link.Disconnect()
+func Exercise(conn link.Link) {
+	conn.Command(&link.CommandCall{Text: "DISPLAY QMGR CMDLEVEL"})
+	conn.Disconnect()
 }
 
 // Frozen is the error for a queue manager that does nothing.
@@ -88,7 +88,7 @@ func suspension(q home.QMgr) *Frozen {
 const noSuchName = "?"
 
 func knock(q home.QMgr, program string) mq.Result {
-	call := wire.ConnectCall{QMgrName: q.Name, ApplName: program, Control: true}
+	call := link.ConnectCall{QMgrName: q.Name, ApplName: program, Control: true}
 	if !q.RunByCaller() {
 		// A wrong name is refused before the user is looked at, so a probe leaves no authority failure in the log.
 		call.QMgrName = noSuchName

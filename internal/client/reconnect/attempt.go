@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // attempt is one try at connecting and restoring. It has a goroutine of its own, so that it still
@@ -18,7 +18,7 @@ type attempt struct {
 
 	// These are set once it is done.
 	result   mq.Result
-	link     wire.Link
+	link     link.Link
 	qmgrName string
 	culprit  *handle
 	release  func() bool
@@ -93,7 +93,7 @@ func (l *Link) checkIdentity(a *attempt) mq.Result {
 	return mq.OK
 }
 
-func inquireQMID(link wire.Link) (string, mq.Result) {
+func inquireQMID(link link.Link) (string, mq.Result) {
 	inquiry, result := inquireOn(link, mq.OD{ObjectType: mq.MQOT_Q_MGR}, mq.MQCA_Q_MGR_IDENTIFIER)
 	if result.Reason == mq.MQRC_NOT_AUTHORIZED {
 		return "", mq.OK
@@ -102,15 +102,15 @@ func inquireQMID(link wire.Link) (string, mq.Result) {
 }
 
 // inquireOn opens an object, reads one number or name, and closes it.
-func inquireOn(link wire.Link, od mq.OD, selector int32) (wire.AttributesCall, mq.Result) {
-	open := wire.OpenCall{OD: od, Options: mq.MQOO_INQUIRE}
-	if result := link.Open(&open); result.Failed() {
-		return wire.AttributesCall{}, result
+func inquireOn(conn link.Link, od mq.OD, selector int32) (link.AttributesCall, mq.Result) {
+	open := link.OpenCall{OD: od, Options: mq.MQOO_INQUIRE}
+	if result := conn.Open(&open); result.Failed() {
+		return link.AttributesCall{}, result
 	}
-	inquiry := wire.AttributesCall{Handle: open.Handle, Selectors: []int32{selector}, IntRoom: 1, CharRoom: mq.MQ_Q_MGR_IDENTIFIER_LENGTH}
-	if result := link.Inquire(&inquiry); result.Failed() {
+	inquiry := link.AttributesCall{Handle: open.Handle, Selectors: []int32{selector}, IntRoom: 1, CharRoom: mq.MQ_Q_MGR_IDENTIFIER_LENGTH}
+	if result := conn.Inquire(&inquiry); result.Failed() {
 		return inquiry, result
 	}
 	inquiry.Chars = bytes.Clone(inquiry.Chars) // out of the link's buffer
-	return inquiry, link.Close(&wire.CloseCall{Handle: open.Handle})
+	return inquiry, conn.Close(&link.CloseCall{Handle: open.Handle})
 }

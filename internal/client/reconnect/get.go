@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const (
@@ -35,8 +35,8 @@ func (l *Link) remaining(interval int32, began time.Time) int32 {
 	return int32(max(0, int64(interval)-time.Since(began).Milliseconds()))
 }
 
-// Get implements wire.Link.
-func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
+// Get implements link.Link.
+func (l *Link) Get(ctx context.Context, call *link.GetCall) mq.Result {
 	asked, began := *call, time.Now()
 	options, wait := asked.GMO.Options, asked.GMO.WaitInterval
 	if options&mq.MQGMO_LOGICAL_ORDER != 0 {
@@ -79,11 +79,11 @@ func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
 	}
 }
 
-// Await implements wire.Link.
-func (l *Link) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
+// Await implements link.Link.
+func (l *Link) Await(ctx context.Context, call *link.AwaitCall) mq.Result {
 	began := time.Now()
 	call.Ready = int32(slices.IndexFunc(call.Gets, inLogicalOrder))
-	if call.Ready != wire.NoneReady {
+	if call.Ready != link.NoneReady {
 		return incompatible("MQGMO_LOGICAL_ORDER")
 	}
 	for {
@@ -115,4 +115,4 @@ func (l *Link) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
 	}
 }
 
-func inLogicalOrder(get wire.AwaitedGet) bool { return get.GMO.Options&mq.MQGMO_LOGICAL_ORDER != 0 }
+func inLogicalOrder(get link.AwaitedGet) bool { return get.GMO.Options&mq.MQGMO_LOGICAL_ORDER != 0 }

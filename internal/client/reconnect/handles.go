@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // handle is one of the program's. It has an object or a subscription. A queue that MQSUB opened has the subscription.
@@ -20,7 +20,7 @@ type handle struct {
 	age    uint64
 	closed bool
 	// closing is the MQCLOSE in progress, which may already have deleted the object.
-	closing  *wire.CloseCall
+	closing  *link.CloseCall
 	replayed *replayedGet
 
 	object       *object
@@ -59,7 +59,7 @@ func (t *handleTable) remote(number mq.Hobj) mq.Hobj {
 }
 
 // restore goes from oldest to newest, so that a dynamic queue is there for the handles that name it.
-func (t *handleTable) restore(link wire.Link) (culprit *handle, result mq.Result) {
+func (t *handleTable) restore(link link.Link) (culprit *handle, result mq.Result) {
 	for _, h := range slices.SortedFunc(maps.Values(t.open), func(a, b *handle) int { return cmp.Compare(a.age, b.age) }) {
 		switch s := h.subscription; {
 		case s == nil:
@@ -78,8 +78,8 @@ func (t *handleTable) restore(link wire.Link) (culprit *handle, result mq.Result
 	return nil, mq.OK
 }
 
-// Close implements wire.Link.
-func (l *Link) Close(call *wire.CloseCall) mq.Result {
+// Close implements link.Link.
+func (l *Link) Close(call *link.CloseCall) mq.Result {
 	if result := l.connected(context.Background()); result.Failed() {
 		return result
 	}
@@ -88,21 +88,21 @@ func (l *Link) Close(call *wire.CloseCall) mq.Result {
 		h.closing = call
 		defer func() { h.closing = nil }()
 	}
-	closeOn := func(link wire.Link) mq.Result {
-		result := link.Close(&wire.CloseCall{Handle: l.handles.remote(call.Handle), Options: call.Options})
+	closeOn := func(conn link.Link) mq.Result {
+		result := conn.Close(&link.CloseCall{Handle: l.handles.remote(call.Handle), Options: call.Options})
 		if h != nil && !result.Failed() {
 			l.dropReplayed(h)
 			l.handles.forgetClosed(h, call.Options)
 		}
 		return result
 	}
-	return l.run(func(link wire.Link) mq.Result {
+	return l.run(func(conn link.Link) mq.Result {
 		if h != nil && h.closed {
 			return mq.OK
 		}
-		return closeOn(link)
-	}, func(b *wire.Break) (mq.Result, bool) {
-		if b.Fate == wire.FateRan {
+		return closeOn(conn)
+	}, func(b *link.Break) (mq.Result, bool) {
+		if b.Fate == link.FateRan {
 			return closeOn(dial.Replay(b)), true
 		}
 		return mq.OK, false

@@ -33,16 +33,16 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Listener is told of each step, on the thread of the call that is waiting. With MQRC_RECONNECTING it gets the
 // milliseconds before the next attempt, and returns those that it wants, or MQRD_NO_RECONNECT.
 type Listener func(event mq.Result, delay int32) int32
 
-// Link is a wire.Link that outlasts its connections.
+// Link is a link.Link that outlasts its connections.
 type Link struct {
 	host     dial.Host
 	policy   channel.Reconnection
@@ -65,7 +65,7 @@ type Link struct {
 
 	mu sync.Mutex
 	// current changes only within a call, which therefore reads it without the lock. It is nil during an outage.
-	current wire.Link
+	current link.Link
 	// redial holds the password, and is dropped when the link ends.
 	redial dialer
 	// ended is the answer to every call, once it has failed.
@@ -73,25 +73,25 @@ type Link struct {
 	// leaving counts the MQDISC calls in progress.
 	leaving int
 	// waiter is how to wake the call that is waiting for a connection.
-	waiter wire.Parker
+	waiter link.Parker
 	status status
 }
 
 // dialer connects again, and returns the queue manager's name.
-type dialer func(ctx context.Context, resume *wire.Break) (wire.Link, string, mq.Result)
+type dialer func(ctx context.Context, resume *link.Break) (link.Link, string, mq.Result)
 
 // Wrap takes over the link that route dialled for call. If it fails, it has closed that link.
-func Wrap(host dial.Host, route *channel.Route, link wire.Link, call wire.ConnectCall, listener Listener) (*Link, mq.Result) {
+func Wrap(host dial.Host, route *channel.Route, conn link.Link, call link.ConnectCall, listener Listener) (*Link, mq.Result) {
 	l := &Link{
-		host: host, policy: route.Reconnection(), listener: listener, current: link,
+		host: host, policy: route.Reconnection(), listener: listener, current: conn,
 		handles: handleTable{open: map[mq.Hobj]*handle{}},
 		first:   identity{name: call.ResolvedQMgrName}, status: status{qmgrName: call.ResolvedQMgrName},
 	}
 	if l.policy.Mode == mq.MQRCN_Q_MGR {
 		var result mq.Result
-		l.first.id, result = inquireQMID(link)
+		l.first.id, result = inquireQMID(conn)
 		if result.Failed() {
-			link.Abandon()
+			conn.Abandon()
 			return nil, result
 		}
 	}
@@ -99,20 +99,20 @@ func Wrap(host dial.Host, route *channel.Route, link wire.Link, call wire.Connec
 	if call.Credentials != nil {
 		call.Credentials = new(*call.Credentials)
 	}
-	l.redial = func(ctx context.Context, resume *wire.Break) (wire.Link, string, mq.Result) {
+	l.redial = func(ctx context.Context, resume *link.Break) (link.Link, string, mq.Result) {
 		again := call
-		link, result := route.Dial(ctx, &again, resume)
-		return link, again.ResolvedQMgrName, result
+		conn, result := route.Dial(ctx, &again, resume)
+		return conn, again.ResolvedQMgrName, result
 	}
 	return l, mq.OK
 }
 
 // settler is told the fate of a call that was cut, before any handle is restored. It returns true with the
 // call's result, or false to have the call made again.
-type settler func(*wire.Break) (mq.Result, bool)
+type settler func(*link.Break) (mq.Result, bool)
 
 // run makes a call on as many connections as it takes. A nil settle suits a call that may be repeated.
-func (l *Link) run(call func(wire.Link) mq.Result, settle settler) mq.Result {
+func (l *Link) run(call func(link.Link) mq.Result, settle settler) mq.Result {
 	for {
 		if result := l.connected(context.Background()); result.Failed() {
 			return result
@@ -123,7 +123,7 @@ func (l *Link) run(call func(wire.Link) mq.Result, settle settler) mq.Result {
 		}
 		settled, cause := false, result.Why
 		if settle != nil {
-			l.outage.settle = func(b *wire.Break) { result, settled = settle(b) }
+			l.outage.settle = func(b *link.Break) { result, settled = settle(b) }
 		}
 		// A call's true result counts for more than a failure to restore, which the next call reports.
 		if failure := l.connected(context.Background()); settled {
@@ -138,12 +138,12 @@ func (l *Link) run(call func(wire.Link) mq.Result, settle settler) mq.Result {
 }
 
 // once makes a call that changes nothing of the link's, and is not to be repeated if it ran.
-func (l *Link) once(call func(wire.Link) mq.Result, ifUnknown mq.Result) mq.Result {
-	return l.run(call, func(b *wire.Break) (mq.Result, bool) {
-		if b.Fate == wire.FateRan {
+func (l *Link) once(call func(link.Link) mq.Result, ifUnknown mq.Result) mq.Result {
+	return l.run(call, func(b *link.Break) (mq.Result, bool) {
+		if b.Fate == link.FateRan {
 			return call(dial.Replay(b)), true
 		}
-		return ifUnknown, b.Fate == wire.FateUnknown && ifUnknown.Failed()
+		return ifUnknown, b.Fate == link.FateUnknown && ifUnknown.Failed()
 	})
 }
 
@@ -152,36 +152,36 @@ func interrupted(what string) mq.Result {
 		"the connection broke during the call, and the queue manager has restarted or is another one, so %s; find out before repeating the call", what)
 }
 
-// Inquire implements wire.Link.
-func (l *Link) Inquire(call *wire.AttributesCall) mq.Result {
-	return l.run(l.onAttributes(wire.Link.Inquire, call), nil)
+// Inquire implements link.Link.
+func (l *Link) Inquire(call *link.AttributesCall) mq.Result {
+	return l.run(l.onAttributes(link.Link.Inquire, call), nil)
 }
 
-// Set implements wire.Link.
-func (l *Link) Set(call *wire.AttributesCall) mq.Result {
-	return l.once(l.onAttributes(wire.Link.Set, call), mq.OK)
+// Set implements link.Link.
+func (l *Link) Set(call *link.AttributesCall) mq.Result {
+	return l.once(l.onAttributes(link.Link.Set, call), mq.OK)
 }
 
-func (l *Link) onAttributes(verb func(wire.Link, *wire.AttributesCall) mq.Result, call *wire.AttributesCall) func(wire.Link) mq.Result {
+func (l *Link) onAttributes(verb func(link.Link, *link.AttributesCall) mq.Result, call *link.AttributesCall) func(link.Link) mq.Result {
 	asked := *call
-	return func(link wire.Link) mq.Result {
+	return func(conn link.Link) mq.Result {
 		*call = asked
 		call.Handle = l.handles.remote(asked.Handle)
-		return verb(link, call)
+		return verb(conn, call)
 	}
 }
 
-// Stat implements wire.Link.
+// Stat implements link.Link.
 func (l *Link) Stat(status *mq.STS) mq.Result {
-	return l.once(func(link wire.Link) mq.Result { return link.Stat(status) }, mq.OK)
+	return l.once(func(conn link.Link) mq.Result { return conn.Stat(status) }, mq.OK)
 }
 
-// Command implements wire.Link.
-func (l *Link) Command(call *wire.CommandCall) mq.Result {
-	return l.once(func(link wire.Link) mq.Result { return link.Command(call) }, interrupted("the command may or may not have run"))
+// Command implements link.Link.
+func (l *Link) Command(call *link.CommandCall) mq.Result {
+	return l.once(func(conn link.Link) mq.Result { return conn.Command(call) }, interrupted("the command may or may not have run"))
 }
 
-// Abandon implements wire.Link.
+// Abandon implements link.Link.
 func (l *Link) Abandon() {
 	l.end(mq.Fail(mq.MQRC_CONNECTION_BROKEN, "the program has ended the connection"))
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // object is how to open something again.
@@ -17,7 +17,7 @@ type object struct {
 	model string
 }
 
-func newObject(asked *wire.OpenCall, name string) *object {
+func newObject(asked *link.OpenCall, name string) *object {
 	o := &object{od: asked.OD, options: asked.Options &^ mq.MQOO_FAIL_IF_QUIESCING}
 	o.od.Objects = slices.Clone(o.od.Objects)
 	if o.od.ObjectType == mq.MQOT_Q && o.od.RecsPresent == 0 && name != o.od.ObjectName {
@@ -26,10 +26,10 @@ func newObject(asked *wire.OpenCall, name string) *object {
 	return o
 }
 
-func (o *object) reopen(link wire.Link) (mq.Hobj, mq.Result) {
-	call := wire.OpenCall{OD: o.od, Options: o.options}
+func (o *object) reopen(conn link.Link) (mq.Hobj, mq.Result) {
+	call := link.OpenCall{OD: o.od, Options: o.options}
 	if o.model != "" {
-		inquiry, result := inquireOn(link, mq.OD{ObjectType: mq.MQOT_Q, ObjectName: o.od.ObjectName}, mq.MQIA_DEFINITION_TYPE)
+		inquiry, result := inquireOn(conn, mq.OD{ObjectType: mq.MQOT_Q, ObjectName: o.od.ObjectName}, mq.MQIA_DEFINITION_TYPE)
 		if result.Reason == mq.MQRC_CONNECTION_BROKEN {
 			return 0, result
 		}
@@ -38,37 +38,37 @@ func (o *object) reopen(link wire.Link) (mq.Hobj, mq.Result) {
 		if result.Failed() || slices.Contains(inquiry.Ints, mq.MQQDT_TEMPORARY_DYNAMIC) {
 			fromModel := call
 			fromModel.OD.ObjectName, fromModel.OD.DynamicQName = o.model, o.od.ObjectName
-			if made := link.Open(&fromModel); made.Reason != mq.MQRC_OBJECT_ALREADY_EXISTS || !result.Failed() {
+			if made := conn.Open(&fromModel); made.Reason != mq.MQRC_OBJECT_ALREADY_EXISTS || !result.Failed() {
 				return fromModel.Handle, made
 			}
 		}
 	}
-	result := link.Open(&call)
+	result := conn.Open(&call)
 	return call.Handle, result
 }
 
-// Open implements wire.Link.
-func (l *Link) Open(call *wire.OpenCall) mq.Result {
+// Open implements link.Link.
+func (l *Link) Open(call *link.OpenCall) mq.Result {
 	asked, unsure := *call, false
-	open := func(link wire.Link) mq.Result {
+	open := func(conn link.Link) mq.Result {
 		*call = asked
-		result := link.Open(call)
+		result := conn.Open(call)
 		if unsure && result.Reason == mq.MQRC_OBJECT_ALREADY_EXISTS && !strings.HasSuffix(asked.OD.DynamicQName, "*") {
 			// The call that was cut made it.
 			*call = asked
 			call.OD.ObjectName = asked.OD.DynamicQName
-			result = link.Open(call)
+			result = conn.Open(call)
 		}
 		if !result.Failed() {
 			call.Handle = l.handles.add(&handle{remote: call.Handle, object: newObject(&asked, call.OD.ObjectName)}).number
 		}
 		return result
 	}
-	return l.run(open, func(b *wire.Break) (mq.Result, bool) {
-		if b.Fate == wire.FateRan { // the handle is then restored with the others
+	return l.run(open, func(b *link.Break) (mq.Result, bool) {
+		if b.Fate == link.FateRan { // the handle is then restored with the others
 			return open(dial.Replay(b)), true
 		}
-		unsure = unsure || b.Fate == wire.FateUnknown
+		unsure = unsure || b.Fate == link.FateUnknown
 		return mq.OK, false
 	})
 }

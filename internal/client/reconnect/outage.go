@@ -8,9 +8,9 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const (
@@ -34,14 +34,14 @@ type outage struct {
 	partBy          time.Time
 
 	// cutGet is a copy of the break, if that fell on a get outside syncpoint. It does not change.
-	cutGet *wire.Break
+	cutGet *link.Break
 	// stopReleasing, if not nil, ends releaseInBackground.
 	stopReleasing func()
 
 	// These belong to the attempt, while there is one. resume is the latest connection that held handles.
-	resume *wire.Break
+	resume *link.Break
 	// settle is called once, with the first fate that a queue manager gives.
-	settle func(*wire.Break)
+	settle func(*link.Break)
 }
 
 // cut reports whether a call's result means that the connection has broken, and if so begins an outage.
@@ -126,7 +126,7 @@ func (l *Link) connected(ctx context.Context) mq.Result {
 	}
 }
 
-func (l *Link) setWaiter(parker wire.Parker) {
+func (l *Link) setWaiter(parker link.Parker) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.waiter = parker

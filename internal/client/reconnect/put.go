@@ -1,8 +1,8 @@
 package reconnect
 
 import (
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func incompatible(option string) mq.Result {
@@ -10,8 +10,8 @@ func incompatible(option string) mq.Result {
 		"%s needs a place in a group, which a break would lose; give the group's fields in the MQMD, or connect with MQCNO_RECONNECT_DISABLED", option)
 }
 
-// Put implements wire.Link.
-func (l *Link) Put(call *wire.PutCall) mq.Result {
+// Put implements link.Link.
+func (l *Link) Put(call *link.PutCall) mq.Result {
 	if call.PMO.Options&mq.MQPMO_LOGICAL_ORDER != 0 && call.OD == nil {
 		return incompatible("MQPMO_LOGICAL_ORDER")
 	}
@@ -20,7 +20,7 @@ func (l *Link) Put(call *wire.PutCall) mq.Result {
 	if call.OD != nil {
 		od = *call.OD
 	}
-	put := func(link wire.Link) mq.Result {
+	put := func(conn link.Link) mq.Result {
 		if syncpoint && l.unit == unitLost {
 			return errBackedOut
 		}
@@ -29,7 +29,7 @@ func (l *Link) Put(call *wire.PutCall) mq.Result {
 			*call.OD = od
 		}
 		call.Handle, call.PMO.Context = l.handles.remote(asked.Handle), l.handles.remote(asked.PMO.Context)
-		result := link.Put(call)
+		result := conn.Put(call)
 		call.PMO.Context = asked.PMO.Context
 		return result
 	}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 // releaseInBackground follows a call that was cancelled during an outage. Only calls reconnect, and the program may
@@ -25,7 +25,7 @@ func (l *Link) releaseInBackground(o *outage) {
 	}, nil)()
 }
 
-func (l *Link) release(ctx context.Context, redial dialer, cut wire.Break) {
+func (l *Link) release(ctx context.Context, redial dialer, cut link.Break) {
 	for attempts := 1; ; attempts++ {
 		select {
 		case <-ctx.Done():

@@ -8,24 +8,24 @@ import (
 	"context"
 
 	"github.com/emcue-mq/emcue/internal/client/channel"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // replayedGet took a message outside syncpoint and was cut. If it was then cancelled, it waits for a get like it.
 type replayedGet struct {
-	asked, got wire.GetCall
+	asked, got link.GetCall
 	result     mq.Result
 	// passedOver is set once another kind of get has been made, so that it wakes no more consumers.
 	passedOver bool
 }
 
 // replayIfTaken settles a get. One that took no message for good is made again.
-func (l *Link) replayIfTaken(asked wire.GetCall) func(*wire.Break) {
-	return func(b *wire.Break) {
+func (l *Link) replayIfTaken(asked link.GetCall) func(*link.Break) {
+	return func(b *link.Break) {
 		h := l.handles.open[asked.Handle]
-		if b.Fate != wire.FateRan || h == nil {
+		if b.Fate != link.FateRan || h == nil {
 			return
 		}
 		m := &replayedGet{asked: asked, got: asked}
@@ -38,7 +38,7 @@ func (l *Link) replayIfTaken(asked wire.GetCall) func(*wire.Break) {
 }
 
 // answers reports whether a get would have taken this message, and been given it in the same form.
-func (m *replayedGet) answers(get *wire.GetCall) bool {
+func (m *replayedGet) answers(get *link.GetCall) bool {
 	const ofTheWait = mq.MQGMO_WAIT | mq.MQGMO_FAIL_IF_QUIESCING
 	first, got := &m.asked, &m.got
 	if (get.GMO.Options^first.GMO.Options)&^ofTheWait != 0 || get.GMO.MatchOptions != first.GMO.MatchOptions ||
@@ -50,7 +50,7 @@ func (m *replayedGet) answers(get *wire.GetCall) bool {
 }
 
 // claim returns the replayed get that answers this one, or nil.
-func (l *Link) claim(get *wire.GetCall) *replayedGet {
+func (l *Link) claim(get *link.GetCall) *replayedGet {
 	h := l.handles.open[get.Handle]
 	if h == nil || h.replayed == nil {
 		return nil
@@ -64,7 +64,7 @@ func (l *Link) claim(get *wire.GetCall) *replayedGet {
 	return m
 }
 
-func (l *Link) hasReplayed(get wire.AwaitedGet) bool {
+func (l *Link) hasReplayed(get link.AwaitedGet) bool {
 	h := l.handles.open[get.Handle]
 	return h != nil && h.replayed != nil && !h.replayed.passedOver
 }

@@ -3,9 +3,9 @@ package reconnect
 import (
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // subscription is how to resume one, or make it again.
@@ -50,24 +50,24 @@ func (s *subscription) again() mq.SD {
 }
 
 // restore makes all the subscription's handles, and closes those that the program had closed.
-func (s *subscription) restore(link wire.Link) (result mq.Result) {
-	call := wire.SubscribeCall{SD: s.again()}
+func (s *subscription) restore(conn link.Link) (result mq.Result) {
+	call := link.SubscribeCall{SD: s.again()}
 	if q := s.provided; q != nil {
 		if q.closed && q.object == nil {
 			return mq.Fail(mq.MQRC_HOBJ_ERROR, "its queue's handle came from another MQSUB and has been closed; keep that open, or use MQOPEN")
 		}
 		if q.closed {
-			q.remote, result = q.object.reopen(link)
+			q.remote, result = q.object.reopen(conn)
 			if result.Failed() {
 				return result
 			}
 		}
 		call.Destination = q.remote
 	}
-	result = link.Subscribe(&call)
+	result = conn.Subscribe(&call)
 	if result.Reason == mq.MQRC_NO_SUBSCRIPTION && s.hsub.closed && s.sd.Options&mq.MQSO_MANAGED != 0 {
 		s.removed() // through another handle
-		return s.restore(link)
+		return s.restore(conn)
 	}
 	if result.Failed() {
 		return result
@@ -78,24 +78,24 @@ func (s *subscription) restore(link wire.Link) (result mq.Result) {
 	}
 	for _, h := range []*handle{s.hsub, s.provided, s.opened} {
 		if h != nil && h.closed && !result.Failed() {
-			result = link.Close(&wire.CloseCall{Handle: h.remote})
+			result = conn.Close(&link.CloseCall{Handle: h.remote})
 		}
 	}
 	return result
 }
 
-// Subscribe implements wire.Link.
-func (l *Link) Subscribe(call *wire.SubscribeCall) mq.Result {
+// Subscribe implements link.Link.
+func (l *Link) Subscribe(call *link.SubscribeCall) mq.Result {
 	asked, unsure := *call, false
 	if asked.SD.Options&mq.MQSO_MANAGED != 0 {
 		asked.Destination = mq.MQHO_NONE // it is only an output
 	}
 	var sent mq.Hobj
-	send := func(link wire.Link, options int32) mq.Result {
+	send := func(conn link.Link, options int32) mq.Result {
 		*call, sent = asked, l.handles.remote(asked.Destination)
 		call.Destination = sent
 		call.SD.Options |= options
-		return link.Subscribe(call)
+		return conn.Subscribe(call)
 	}
 	record := func(result mq.Result) mq.Result {
 		if !result.Failed() {
@@ -103,15 +103,15 @@ func (l *Link) Subscribe(call *wire.SubscribeCall) mq.Result {
 		}
 		return result
 	}
-	return l.run(func(link wire.Link) mq.Result {
-		result := send(link, 0)
+	return l.run(func(conn link.Link) mq.Result {
+		result := send(conn, 0)
 		if unsure && result.Reason == mq.MQRC_SUB_ALREADY_EXISTS && asked.SD.Options&mq.MQSO_DURABLE != 0 {
-			result = send(link, mq.MQSO_RESUME) // the call that was cut made it
+			result = send(conn, mq.MQSO_RESUME) // the call that was cut made it
 		}
 		return record(result)
-	}, func(b *wire.Break) (mq.Result, bool) {
-		if b.Fate != wire.FateRan {
-			unsure = unsure || b.Fate == wire.FateUnknown
+	}, func(b *link.Break) (mq.Result, bool) {
+		if b.Fate != link.FateRan {
+			unsure = unsure || b.Fate == link.FateUnknown
 			return mq.OK, false
 		}
 		result := send(dial.Replay(b), 0)
@@ -124,7 +124,7 @@ func (l *Link) Subscribe(call *wire.SubscribeCall) mq.Result {
 }
 
 // addSubscription remembers a call that succeeded, and gives it the program's handles.
-func (l *Link) addSubscription(call *wire.SubscribeCall, provided mq.Hobj, opened bool) {
+func (l *Link) addSubscription(call *link.SubscribeCall, provided mq.Hobj, opened bool) {
 	s := &subscription{sd: call.SD, made: time.Now()}
 	s.hsub = l.handles.add(&handle{remote: call.Subscription, subscription: s})
 	call.Subscription = s.hsub.number
@@ -136,11 +136,11 @@ func (l *Link) addSubscription(call *wire.SubscribeCall, provided mq.Hobj, opene
 	}
 }
 
-// RequestPublications implements wire.Link.
-func (l *Link) RequestPublications(call *wire.RequestPublicationsCall) mq.Result {
+// RequestPublications implements link.Link.
+func (l *Link) RequestPublications(call *link.RequestPublicationsCall) mq.Result {
 	number := call.Subscription
-	return l.once(func(link wire.Link) mq.Result {
+	return l.once(func(conn link.Link) mq.Result {
 		call.Subscription = l.handles.remote(number)
-		return link.RequestPublications(call)
+		return conn.RequestPublications(call)
 	}, mq.OK)
 }

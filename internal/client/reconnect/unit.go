@@ -3,9 +3,9 @@ package reconnect
 import (
 	"context"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // unitState is what the program has been told of its unit of work.
@@ -27,23 +27,23 @@ func (u *unitState) lose() {
 var errBackedOut = mq.Fail(mq.MQRC_BACKED_OUT,
 	"the connection broke and was made again, which backed out the unit of work; end it with MQBACK, and do it again")
 
-// Begin implements wire.Link.
-func (l *Link) Begin() mq.Result { return l.run(wire.Link.Begin, nil) }
+// Begin implements link.Link.
+func (l *Link) Begin() mq.Result { return l.run(link.Link.Begin, nil) }
 
-// Commit implements wire.Link.
-func (l *Link) Commit() mq.Result { return l.commitBy(wire.Link.Commit) }
+// Commit implements link.Link.
+func (l *Link) Commit() mq.Result { return l.commitBy(link.Link.Commit) }
 
 // commitBy makes a call that commits. It is made even for a lost unit, since the new connection has no work to commit.
-func (l *Link) commitBy(verb func(wire.Link) mq.Result) mq.Result {
+func (l *Link) commitBy(verb func(link.Link) mq.Result) mq.Result {
 	var unit unitState
-	result := l.run(func(link wire.Link) mq.Result {
+	result := l.run(func(conn link.Link) mq.Result {
 		unit = l.unit
-		return verb(link)
-	}, func(b *wire.Break) (mq.Result, bool) {
+		return verb(conn)
+	}, func(b *link.Break) (mq.Result, bool) {
 		switch {
-		case b.Fate == wire.FateRan:
+		case b.Fate == link.FateRan:
 			return verb(dial.Replay(b)), true
-		case b.Fate == wire.FateUnknown && unit == unitInProgress:
+		case b.Fate == link.FateUnknown && unit == unitInProgress:
 			return interrupted("the unit of work may or may not have been committed"), true
 		}
 		unit = l.unit
@@ -56,14 +56,14 @@ func (l *Link) commitBy(verb func(wire.Link) mq.Result) mq.Result {
 	return result
 }
 
-// Backout implements wire.Link.
+// Backout implements link.Link.
 func (l *Link) Backout() mq.Result {
-	result := l.run(wire.Link.Backout, nil)
+	result := l.run(link.Link.Backout, nil)
 	l.unit = noUnit
 	return result
 }
 
-// Disconnect implements wire.Link.
+// Disconnect implements link.Link.
 func (l *Link) Disconnect() mq.Result {
 	defer l.Leaving()()
 	defer l.Abandon()
@@ -75,7 +75,7 @@ func (l *Link) Disconnect() mq.Result {
 	}
 	// The queue manager releases the handles, however the call ends.
 	clear(l.handles.open)
-	result := l.commitBy(wire.Link.Disconnect)
+	result := l.commitBy(link.Link.Disconnect)
 	if result.Reason == mq.MQRC_BACKED_OUT {
 		result.CompCode = mq.MQCC_WARNING
 	}

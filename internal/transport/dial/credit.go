@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/binary"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // maxCredits bounds the kinds of put for which a connection holds credit.
@@ -21,7 +21,7 @@ type putKind struct {
 	name, qmgrName, topic, alternate string
 }
 
-func kindOf(call *wire.PutCall) putKind {
+func kindOf(call *link.PutCall) putKind {
 	kind := putKind{handle: call.Handle, options: call.PMO.Options, persistence: call.MD.Persistence, flags: call.MD.MsgFlags, blankMsgID: call.MD.MsgID == mq.ID{}}
 	if od := call.OD; od != nil {
 		kind.objectType, kind.name, kind.qmgrName, kind.topic, kind.alternate = od.ObjectType, od.ObjectName, od.ObjectQMgrName, od.ObjectString.Text, od.AlternateUserID
@@ -31,7 +31,7 @@ func kindOf(call *wire.PutCall) putKind {
 
 // credited is a credit, with the outputs of the put that earned it.
 type credited struct {
-	wire.Credit
+	link.Credit
 	newMsgID        bool
 	qName, qmgrName mq.Name
 }
@@ -52,8 +52,8 @@ func (p pipeline) forget(handle mq.Hobj) {
 	}
 }
 
-func (l *Link) putOnChannel(call *wire.PutCall) mq.Result {
-	if result := wire.CheckChannelLength(len(call.Body)+mq.PropertiesLength(call.Properties), l.channel.MaxMsgLength); result.Failed() {
+func (l *Link) putOnChannel(call *link.PutCall) mq.Result {
+	if result := link.CheckChannelLength(len(call.Body)+mq.PropertiesLength(call.Properties), l.channel.MaxMsgLength); result.Failed() {
 		return result
 	}
 	kind, toList := kindOf(call), call.Records != nil || call.OD != nil && call.OD.RecsPresent != 0
@@ -73,7 +73,7 @@ func (l *Link) putOnChannel(call *wire.PutCall) mq.Result {
 	return result
 }
 
-func (l *Link) putOneWay(call *wire.PutCall, credit *credited) mq.Result {
+func (l *Link) putOneWay(call *link.PutCall, credit *credited) mq.Result {
 	credit.Puts--
 	options := call.PMO.Options
 	if credit.newMsgID {

@@ -14,11 +14,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/internal/link"
+	"github.com/emcue-mq/emcue/internal/link/linktest"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
 	"github.com/emcue-mq/emcue/internal/testkit"
-	"github.com/emcue-mq/emcue/internal/wire"
-	"github.com/emcue-mq/emcue/internal/wire/wiretest"
 )
 
 func TestAFolderThatCannotBeEnteredGives2035(t *testing.T) {
@@ -34,7 +34,7 @@ func TestAFolderThatCannotBeEnteredGives2035(t *testing.T) {
 		if err := unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0]); err != nil {
 			t.Error(err)
 		}
-		_, result := Local(GoHost{}, filepath.Join(closed, "socket"), "QM1", new(wire.ConnectCall))
+		_, result := Local(GoHost{}, filepath.Join(closed, "socket"), "QM1", new(link.ConnectCall))
 		results <- result
 	}()
 	if result := <-results; result.Reason != mq.MQRC_NOT_AUTHORIZED {
@@ -58,8 +58,8 @@ func TestAConnectWithNoMemoryGives2071(t *testing.T) {
 		t.Cleanup(func() { _ = listener.Close() })
 		return listener.Addr().String()
 	}
-	_, local := Local(starvedHost{}, listen("unix", filepath.Join(t.TempDir(), "s")), "QM1", new(wire.ConnectCall))
-	_, remote := dialTCP(t.Context(), starvedHost{}, Endpoint{Address: listen("tcp", "127.0.0.1:0")}, new(wire.ConnectCall), time.NewTimer(time.Minute))
+	_, local := Local(starvedHost{}, listen("unix", filepath.Join(t.TempDir(), "s")), "QM1", new(link.ConnectCall))
+	_, remote := dialTCP(t.Context(), starvedHost{}, Endpoint{Address: listen("tcp", "127.0.0.1:0")}, new(link.ConnectCall), time.NewTimer(time.Minute))
 	if local.Reason != mq.MQRC_STORAGE_NOT_AVAILABLE || remote.Reason != mq.MQRC_STORAGE_NOT_AVAILABLE {
 		t.Errorf("a local connect gave %v, and one over TCP %v", local, remote)
 	}
@@ -69,7 +69,7 @@ func TestDialGivesUpOnASilentServer(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "socket")
 	listener, err := net.Listen("unix", path)
 	testkit.Must(t, err)
-	_, result := localWithin(10*time.Millisecond, GoHost{}, path, "QM1", new(wire.ConnectCall))
+	_, result := localWithin(10*time.Millisecond, GoHost{}, path, "QM1", new(link.ConnectCall))
 	if result.Reason != mq.MQRC_Q_MGR_NOT_AVAILABLE || !strings.Contains(result.Why, "did not answer") {
 		t.Errorf("got %v", result)
 	}
@@ -77,17 +77,17 @@ func TestDialGivesUpOnASilentServer(t *testing.T) {
 }
 
 func FuzzTheClientsDecoder(f *testing.F) {
-	for _, reply := range wiretest.Frames(f, "reply") {
+	for _, reply := range linktest.Frames(f, "reply") {
 		f.Add(reply[protocol.HeaderLength:])
 	}
 	f.Fuzz(func(t *testing.T, payload []byte) {
-		for _, call := range []func(wire.Link) mq.Result{
-			func(l wire.Link) mq.Result {
-				return l.Get(t.Context(), &wire.GetCall{MD: mq.DefaultMD(), GMO: mq.DefaultGMO()})
+		for _, call := range []func(link.Link) mq.Result{
+			func(l link.Link) mq.Result {
+				return l.Get(t.Context(), &link.GetCall{MD: mq.DefaultMD(), GMO: mq.DefaultGMO()})
 			},
-			func(l wire.Link) mq.Result { return l.Put(&wire.PutCall{MD: mq.DefaultMD(), PMO: mq.DefaultPMO()}) },
-			func(l wire.Link) mq.Result { return l.Subscribe(new(wire.SubscribeCall)) },
-			func(l wire.Link) mq.Result { return l.Inquire(new(wire.AttributesCall)) },
+			func(l link.Link) mq.Result { return l.Put(&link.PutCall{MD: mq.DefaultMD(), PMO: mq.DefaultPMO()}) },
+			func(l link.Link) mq.Result { return l.Subscribe(new(link.SubscribeCall)) },
+			func(l link.Link) mq.Result { return l.Inquire(new(link.AttributesCall)) },
 		} {
 			link := &Link{carrier: recordedReply(payload)}
 			if result := call(link); link.ended.Load() != nil && result.Reason != mq.MQRC_CONNECTION_BROKEN {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/transport/spin"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Host is the process that a client lives in. A Go program and a C program differ in how they may block.
@@ -21,7 +21,7 @@ type Host interface {
 	// reads, and Close ends a blocked read. A write to a closed peer returns an error and raises no signal.
 	Socket(fd int) (io.ReadWriteCloser, error)
 	// NewParker returns a Parker for one waiting call at a time.
-	NewParker() wire.Parker
+	NewParker() link.Parker
 	// Yield lets other work have the core for a moment.
 	Yield()
 }
@@ -42,7 +42,7 @@ func (GoHost) Socket(fd int) (io.ReadWriteCloser, error) {
 }
 
 // NewParker implements Host.
-func (GoHost) NewParker() wire.Parker { return wire.NewParker() }
+func (GoHost) NewParker() link.Parker { return link.NewParker() }
 
 // Yield implements Host. The answer may depend on another goroutine, as well as on another process.
 func (GoHost) Yield() {

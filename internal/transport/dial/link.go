@@ -5,9 +5,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // carrier takes frames to a queue manager and brings back its replies.
@@ -26,9 +26,9 @@ type Link struct {
 	carrier  carrier
 	qmgrName string
 	// Agreed is the capabilities that both ends have.
-	Agreed wire.Capabilities
+	Agreed link.Capabilities
 	// channel is nil for a local connection.
-	channel  *wire.ChannelCall
+	channel  *link.ChannelCall
 	pipeline pipeline
 	coder    protocol.Coder
 	// acknowledgement is room for that frame, which then needs no allocation.
@@ -44,8 +44,8 @@ type Link struct {
 }
 
 // connect makes the first call.
-func (l *Link) connect(call *wire.ConnectCall) mq.Result {
-	call.Capabilities = wire.AllCapabilities
+func (l *Link) connect(call *link.ConnectCall) mq.Result {
+	call.Capabilities = link.AllCapabilities
 	result := invoke(context.Background(), l, protocol.Connect, call)
 	if l.ended.Load() != nil {
 		return mq.Fail(mq.MQRC_Q_MGR_NOT_AVAILABLE, result.Why)
@@ -110,35 +110,35 @@ func (l *Link) end(cause string) mq.Result {
 	return *l.ended.Load()
 }
 
-func (l *Link) Open(call *wire.OpenCall) mq.Result {
+func (l *Link) Open(call *link.OpenCall) mq.Result {
 	return invoke(context.Background(), l, protocol.Open, call)
 }
 
-func (l *Link) Close(call *wire.CloseCall) mq.Result {
+func (l *Link) Close(call *link.CloseCall) mq.Result {
 	l.pipeline.forget(call.Handle)
 	return invoke(context.Background(), l, protocol.Close, call)
 }
 
-func (l *Link) Put(call *wire.PutCall) mq.Result {
+func (l *Link) Put(call *link.PutCall) mq.Result {
 	if l.channel != nil {
 		return l.putOnChannel(call)
 	}
 	return invoke(context.Background(), l, protocol.Put, call)
 }
 
-func (l *Link) Subscribe(call *wire.SubscribeCall) mq.Result {
+func (l *Link) Subscribe(call *link.SubscribeCall) mq.Result {
 	return invoke(context.Background(), l, protocol.Subscribe, call)
 }
 
-func (l *Link) RequestPublications(call *wire.RequestPublicationsCall) mq.Result {
+func (l *Link) RequestPublications(call *link.RequestPublicationsCall) mq.Result {
 	return invoke(context.Background(), l, protocol.RequestPublications, call)
 }
 
-func (l *Link) Inquire(call *wire.AttributesCall) mq.Result {
+func (l *Link) Inquire(call *link.AttributesCall) mq.Result {
 	return invoke(context.Background(), l, protocol.Inquire, call)
 }
 
-func (l *Link) Set(call *wire.AttributesCall) mq.Result {
+func (l *Link) Set(call *link.AttributesCall) mq.Result {
 	return invoke(context.Background(), l, protocol.Set, call)
 }
 
@@ -158,7 +158,7 @@ func (l *Link) Backout() mq.Result {
 	return invoke(context.Background(), l, protocol.Backout, nil)
 }
 
-func (l *Link) Command(call *wire.CommandCall) mq.Result {
+func (l *Link) Command(call *link.CommandCall) mq.Result {
 	return invoke(context.Background(), l, protocol.Command, call)
 }
 
@@ -169,8 +169,8 @@ func (l *Link) Disconnect() mq.Result {
 
 func (l *Link) Abandon() { l.end("the program abandoned it") }
 
-func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
-	call.Acknowledge = l.channel != nil && l.channel.Resumable && l.Agreed&wire.CapabilityAcknowledgedGets != 0
+func (l *Link) Get(ctx context.Context, call *link.GetCall) mq.Result {
+	call.Acknowledge = l.channel != nil && l.channel.Resumable && l.Agreed&link.CapabilityAcknowledgedGets != 0
 	result := invoke(ctx, l, protocol.Get, call)
 	if call.Acknowledge && l.ended.Load() == nil {
 		frame := protocol.Header{Kind: protocol.KindAcknowledgement, Verb: protocol.Get.Code, ID: l.lastID}.AppendTo(l.acknowledgement[:0])
@@ -182,11 +182,11 @@ func (l *Link) Get(ctx context.Context, call *wire.GetCall) mq.Result {
 	return result
 }
 
-func (l *Link) Await(ctx context.Context, call *wire.AwaitCall) mq.Result {
-	call.Ready = wire.NoneReady
+func (l *Link) Await(ctx context.Context, call *link.AwaitCall) mq.Result {
+	call.Ready = link.NoneReady
 	result := invoke(ctx, l, protocol.Await, call)
 	if result.Reason == mq.MQRC_FUNCTION_NOT_SUPPORTED { // an older queue manager sends no outputs
-		call.Ready = wire.NoneReady
+		call.Ready = link.NoneReady
 	}
 	return result
 }

@@ -11,20 +11,20 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
 	"github.com/emcue-mq/emcue/internal/transport"
 	"github.com/emcue-mq/emcue/internal/transport/shm"
 	"github.com/emcue-mq/emcue/internal/transport/spin"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Local connects to the queue manager called qmgrName, which listens on a Unix socket.
-func Local(host Host, socketPath, qmgrName string, call *wire.ConnectCall) (wire.Link, mq.Result) {
+func Local(host Host, socketPath, qmgrName string, call *link.ConnectCall) (link.Link, mq.Result) {
 	return localWithin(transport.ConnectTimeout, host, socketPath, qmgrName, call)
 }
 
-func localWithin(timeout time.Duration, host Host, socketPath, qmgrName string, call *wire.ConnectCall) (wire.Link, mq.Result) {
+func localWithin(timeout time.Duration, host Host, socketPath, qmgrName string, call *link.ConnectCall) (link.Link, mq.Result) {
 	fd, err := connectSocket(socketPath, timeout)
 	if err != nil {
 		return nil, explainDial(err, socketPath, qmgrName)

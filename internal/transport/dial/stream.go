@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/protocol"
 	"github.com/emcue-mq/emcue/internal/transport"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 var errHungUp = errors.New("the queue manager closed it")
@@ -79,7 +79,7 @@ func (s *streamCarrier) exchange(ctx context.Context, frame []byte) ([]byte, err
 
 func (s *streamCarrier) nextReply() (protocol.Header, []byte, error) {
 	for {
-		h, payload, err := s.reader.Next(wire.MaxPayload)
+		h, payload, err := s.reader.Next(link.MaxPayload)
 		switch {
 		case errors.Is(err, io.EOF):
 			return h, nil, errHungUp
@@ -87,7 +87,7 @@ func (s *streamCarrier) nextReply() (protocol.Header, []byte, error) {
 			return h, payload, err
 		case h.Kind != protocol.KindNotice:
 			return h, nil, protocol.ErrMalformed
-		case h.Verb == protocol.Code(wire.NoticeEnded):
+		case h.Verb == protocol.Code(link.NoticeEnded):
 			s.deliberate = true
 		}
 	}

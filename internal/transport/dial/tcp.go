@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
 	"github.com/emcue-mq/emcue/internal/transport"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Endpoint is one listener, and how to reach it.
@@ -39,7 +39,7 @@ type Endpoint struct {
 //
 // It fails with MQRC_HOST_NOT_AVAILABLE if no queue manager answers, MQRC_SSL_INITIALIZATION_ERROR if
 // the TLS handshake fails, or whatever the queue manager says.
-func TCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall) (wire.Link, mq.Result) {
+func TCP(ctx context.Context, host Host, to Endpoint, call *link.ConnectCall) (link.Link, mq.Result) {
 	timeout := cmp.Or(to.Timeout, transport.ConnectTimeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -64,14 +64,14 @@ var (
 )
 
 // dialTCP stops the timer at the first answer.
-func dialTCP(ctx context.Context, host Host, to Endpoint, call *wire.ConnectCall, answerTimer *time.Timer) (wire.Link, mq.Result) {
+func dialTCP(ctx context.Context, host Host, to Endpoint, call *link.ConnectCall, answerTimer *time.Timer) (link.Link, mq.Result) {
 	socket, err := openTCP(ctx, host, to)
 	if err != nil {
 		return nil, explainTCP(err, to.Address)
 	}
 	// A Host's socket has no deadlines, but closing it ends a read.
 	stopWatching := context.AfterFunc(ctx, panics.Guard(func() { _ = socket.Close() }, nil))
-	meter := transport.NewMeter(socket, new(wire.Traffic))
+	meter := transport.NewMeter(socket, new(link.Traffic))
 	var layered io.ReadWriter = meter
 	if to.TLS != nil {
 		layered = tls.Client(transport.Layered{From: meter, To: meter}, to.TLS) // the greeting runs the handshake

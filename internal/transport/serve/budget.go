@@ -2,12 +2,12 @@ package serve
 
 import (
 	"github.com/emcue-mq/emcue/internal/host/capacity"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 // countReply precedes the write of a reply, which a stopped client can hold up for ever.
 func (s *session) countReply(reply []byte) {
-	if r := &s.reader; len(reply) > wire.ShortFrame && r.Budget != nil {
+	if r := &s.reader; len(reply) > link.ShortFrame && r.Budget != nil {
 		r.Budget.Writing(counted(r.Held()) + cap(reply))
 	}
 }
@@ -30,7 +30,7 @@ func (s *session) countIdle() {
 }
 
 func counted(size int) int {
-	if size <= wire.ShortFrame {
+	if size <= link.ShortFrame {
 		return 0
 	}
 	return size

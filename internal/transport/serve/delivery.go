@@ -17,12 +17,12 @@ import (
 	"os"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
-func (d *dispatcher) runGet(ctx context.Context, call *wire.GetCall) mq.Result {
+func (d *dispatcher) runGet(ctx context.Context, call *link.GetCall) mq.Result {
 	r := d.resumable
 	if r != nil {
 		call.Keep, r.acknowledges = r.keepDelivery, call.Acknowledge
@@ -35,16 +35,16 @@ func (d *dispatcher) runGet(ctx context.Context, call *wire.GetCall) mq.Result {
 	return result
 }
 
-func (r *resumable) keepDelivery(delivery wire.Delivery) { r.delivery = delivery }
+func (r *resumable) keepDelivery(delivery link.Delivery) { r.delivery = delivery }
 
 func (r *resumable) delivering() bool { return r != nil && r.delivery != nil }
 
 func (r *resumable) awaitsAcknowledgement() bool { return r.delivering() && r.acknowledges }
 
-func (r *resumable) confirm() { r.settle(wire.Delivery.Confirm) }
+func (r *resumable) confirm() { r.settle(link.Delivery.Confirm) }
 
 func (r *resumable) restore() {
-	r.settle(func(delivery wire.Delivery) {
+	r.settle(func(delivery link.Delivery) {
 		delivery.Restore()
 		r.restored = true
 	})
@@ -53,14 +53,14 @@ func (r *resumable) restore() {
 // giveUp takes silence as a sign of trouble only from a client that acknowledges.
 func (r *resumable) giveUp() {
 	if r.acknowledges {
-		r.settle(wire.Delivery.GiveUp)
+		r.settle(link.Delivery.GiveUp)
 	} else {
 		r.confirm()
 	}
 }
 
 // settle returns once the delivery, if any, has been settled, by this caller or by another.
-func (r *resumable) settle(how func(wire.Delivery)) {
+func (r *resumable) settle(how func(link.Delivery)) {
 	if r == nil {
 		return
 	}

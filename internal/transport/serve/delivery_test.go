@@ -7,12 +7,12 @@ import (
 
 	"github.com/golang/mock/gomock"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
 	"github.com/emcue-mq/emcue/internal/transport/spin"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // delivery reports how it is settled.
@@ -60,7 +60,7 @@ func (e *serverEnd) expectDelivery(bytes int, meanwhile func()) delivery {
 
 func (e *serverEnd) expectKept(d delivery, meanwhile func()) delivery {
 	d.settled = make(chan string, 2)
-	e.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+	e.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *link.GetCall) mq.Result {
 		call.Keep(d)
 		meanwhile()
 		return mq.OK
@@ -68,48 +68,48 @@ func (e *serverEnd) expectKept(d delivery, meanwhile func()) delivery {
 	return d
 }
 
-func getInBackground(link wire.Link) <-chan mq.Result {
+func getInBackground(link link.Link) <-chan mq.Result {
 	return inBackground(func() mq.Result { return link.Get(context.Background(), newGet()) })
 }
 
 // loseDelivery returns once a connection has ended whose last reply, with a message, was sent and lost.
-func (p *port) loseDelivery(bytes int, changes ...func(wire.Link)) (delivery, *wire.Break) {
+func (p *port) loseDelivery(bytes int, changes ...func(link.Link)) (delivery, *link.Break) {
 	host := newLossyHost()
-	link, end := p.connectOn(host, wire.ChannelCall{Resumable: true})
+	conn, end := p.connectOn(host, link.ChannelCall{Resumable: true})
 	for _, change := range changes {
-		change(link)
+		change(conn)
 	}
 	host.deaf.Store(true)
 	d := end.expectDelivery(bytes, func() {})
-	cut := getInBackground(link)
+	cut := getInBackground(conn)
 	receive(p.t, host.dropped)
-	link.Abandon()
+	conn.Abandon()
 	wantReason(p.t, receive(p.t, cut), mq.MQRC_CONNECTION_BROKEN, "")
 	receive(p.t, end.abandoned)
-	return d, dial.AfterBreak(link)
+	return d, dial.AfterBreak(conn)
 }
 
-func (p *port) wantFate(broken *wire.Break, want wire.Fate) {
+func (p *port) wantFate(broken *link.Break, want link.Fate) {
 	p.t.Helper()
-	if p.connectOn(dial.GoHost{}, wire.ChannelCall{Resume: broken}); broken.Fate != want {
+	if p.connectOn(dial.GoHost{}, link.ChannelCall{Resume: broken}); broken.Fate != want {
 		p.t.Fatalf("got fate %d, want %d", broken.Fate, want)
 	}
 }
 
 func TestOnlyAClientThatCanReconnectHasItsMessageKept(t *testing.T) {
 	p := servePort(t, time.Minute)
-	link, end := p.connectOn(dial.GoHost{}, wire.ChannelCall{})
-	end.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+	conn, end := p.connectOn(dial.GoHost{}, link.ChannelCall{})
+	end.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *link.GetCall) mq.Result {
 		if call.Keep != nil {
 			t.Error("the engine was asked to keep a message that nobody will acknowledge")
 		}
 		return mq.OK
 	})
-	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	wantReason(t, conn.Get(t.Context(), newGet()), 0, "")
 
-	link, end = p.connectOn(dial.GoHost{}, wire.ChannelCall{Resumable: true})
+	conn, end = p.connectOn(dial.GoHost{}, link.ChannelCall{Resumable: true})
 	d := end.expectDelivery(1, func() {})
-	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	wantReason(t, conn.Get(t.Context(), newGet()), 0, "")
 	d.want(t, "confirmed")
 }
 
@@ -117,47 +117,47 @@ func TestALostMessageIsRestoredOnceHoweverOftenItsClientAsks(t *testing.T) {
 	p := servePort(t, time.Minute)
 	d, broken := p.loseDelivery(1)
 	d.wantUnsettled(t)
-	p.wantFate(broken, wire.FateNotRun)
+	p.wantFate(broken, link.FateNotRun)
 	d.want(t, "restored")
-	p.wantFate(broken, wire.FateNotRun)
+	p.wantFate(broken, link.FateNotRun)
 	d.wantUnsettled(t)
 }
 
 func TestAnOlderClientsMessageIsKeptUntilItsNextCall(t *testing.T) {
 	p := servePort(t, time.Minute)
 	d, broken := p.loseDelivery(1, stopAcknowledging)
-	p.wantFate(broken, wire.FateNotRun)
+	p.wantFate(broken, link.FateNotRun)
 	d.want(t, "restored")
 
-	link, end := p.connectOn(dial.GoHost{}, wire.ChannelCall{Resumable: true})
-	stopAcknowledging(link)
+	conn, end := p.connectOn(dial.GoHost{}, link.ChannelCall{Resumable: true})
+	stopAcknowledging(conn)
 	plain := end.expectDelivery(1, func() {})
-	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	wantReason(t, conn.Get(t.Context(), newGet()), 0, "")
 	plain.wantUnsettled(t)
 	reported := end.expectKept(delivery{reports: true}, func() {})
-	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	wantReason(t, conn.Get(t.Context(), newGet()), 0, "")
 	plain.want(t, "confirmed")
 	reported.want(t, "confirmed")
 }
 
 func TestAMessageIsRestoredAtOnceIfItsClientGoesBeforeTheReply(t *testing.T) {
 	p := servePort(t, time.Minute)
-	link, end := p.connectOn(dial.GoHost{}, wire.ChannelCall{Resumable: true})
+	conn, end := p.connectOn(dial.GoHost{}, link.ChannelCall{Resumable: true})
 	d := end.expectDelivery(1, func() {
-		link.Abandon()
+		conn.Abandon()
 		for deadline := time.Now().Add(time.Minute); !end.peer.Load().Gone() && time.Now().Before(deadline); {
 			spin.YieldThread()
 		}
 	})
-	wantReason(t, link.Get(t.Context(), newGet()), mq.MQRC_CONNECTION_BROKEN, "")
+	wantReason(t, conn.Get(t.Context(), newGet()), mq.MQRC_CONNECTION_BROKEN, "")
 	d.want(t, "restored")
-	p.wantFate(dial.AfterBreak(link), wire.FateNotRun)
+	p.wantFate(dial.AfterBreak(conn), link.FateNotRun)
 }
 
 func TestAnOrderlyEndWaitsForTheLastAcknowledgement(t *testing.T) {
-	link, end := servePort(t, time.Minute).connectOn(dial.GoHost{}, wire.ChannelCall{Resumable: true})
-	d := end.expectDelivery(1, func() { end.peer.Load().Notify(wire.NoticeEnded) })
-	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	conn, end := servePort(t, time.Minute).connectOn(dial.GoHost{}, link.ChannelCall{Resumable: true})
+	d := end.expectDelivery(1, func() { end.peer.Load().Notify(link.NoticeEnded) })
+	wantReason(t, conn.Get(t.Context(), newGet()), 0, "")
 	d.want(t, "confirmed")
 }
 
@@ -181,9 +181,9 @@ func TestAMessageIsGivenUpWhenItsConnectionIsForgotten(t *testing.T) {
 		receive(t, serve.Ended(firstBreak))
 		second, secondBreak := p.loseDelivery(20 << 20)
 		first.want(t, "given up")
-		p.wantFate(secondBreak, wire.FateNotRun)
+		p.wantFate(secondBreak, link.FateNotRun)
 		second.want(t, "restored")
-		p.wantFate(firstBreak, wire.FateUnknown)
+		p.wantFate(firstBreak, link.FateUnknown)
 	})
 }
 
@@ -193,12 +193,12 @@ func TestARestoredMessageTakesNoRoomFromOneThatIsKept(t *testing.T) {
 	kept, keptBreak := p.loseDelivery(1)
 	for range 2 {
 		restored, broken := p.loseDelivery(overHalfOfTheRoom)
-		p.wantFate(broken, wire.FateNotRun)
+		p.wantFate(broken, link.FateNotRun)
 		restored.want(t, "restored")
 	}
-	p.wantFate(keptBreak, wire.FateNotRun)
+	p.wantFate(keptBreak, link.FateNotRun)
 	kept.want(t, "restored")
 }
 
 // stopAcknowledging makes a link behave as one from a release without acknowledgements.
-func stopAcknowledging(link wire.Link) { link.(*dial.Link).Agreed = 0 }
+func stopAcknowledging(link link.Link) { link.(*dial.Link).Agreed = 0 }

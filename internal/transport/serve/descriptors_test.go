@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func TestTheSpareDescriptorHangsUpOnAWaitingClient(t *testing.T) {
@@ -64,9 +64,9 @@ func TestTheServerOutlastsALackOfDescriptors(t *testing.T) {
 		t.Fatal(err)
 	}
 	server := (&Server{listener: &fullTable{listener, 2}, timeouts: timeouts{time.Minute, time.Minute}, file: noteSocketFile(path), engine: checkingLink{t}}).start()
-	link, result := dial.Local(dial.GoHost{}, path, "QM1", new(wire.ConnectCall))
+	conn, result := dial.Local(dial.GoHost{}, path, "QM1", new(link.ConnectCall))
 	if result == mq.OK {
-		result = link.Disconnect()
+		result = conn.Disconnect()
 	}
 	if err := server.Close(); err != nil || result != mq.OK {
 		t.Errorf("got %v and %v", result, err)

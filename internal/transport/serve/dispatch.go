@@ -3,20 +3,20 @@ package serve
 import (
 	"context"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // dispatcher is the server end of a Link, over any transport: it turns frames into calls, and results into frames.
 // After it returns an error the connection must end.
 type dispatcher struct {
 	// link is nil until the client is admitted, and again once it has disconnected.
-	link    wire.Link
-	budget  wire.Budget
+	link    link.Link
+	budget  link.Budget
 	coder   protocol.Coder
 	current protocol.Header
-	agreed  wire.Capabilities
+	agreed  link.Capabilities
 	// inMemory tells an admitted client that its shared memory is accepted.
 	inMemory bool
 
@@ -24,19 +24,19 @@ type dispatcher struct {
 	resumable, replaced *resumable
 
 	// Reused, so that puts and gets do not allocate.
-	put wire.PutCall
-	get wire.GetCall
+	put link.PutCall
+	get link.GetCall
 }
 
 // connect serves a connection's first frame. It returns the reply, and the agreed channel of a client that was admitted on one.
 // hangUp lets the client's next connection end this one.
-func (d *dispatcher) connect(engine wire.Engine, peer wire.Peer, h protocol.Header, payload []byte, hangUp func()) (reply []byte, channel *wire.ChannelCall, err error) {
+func (d *dispatcher) connect(engine link.Engine, peer link.Peer, h protocol.Header, payload []byte, hangUp func()) (reply []byte, channel *link.ChannelCall, err error) {
 	if h.Kind != protocol.KindCall || h.Verb != protocol.Connect.Code {
 		return nil, nil, protocol.ErrMalformed
 	}
 	d.current = h
-	reply, err = protocol.Connect.Answer(&d.coder, h, payload, new(wire.ConnectCall), func(call *wire.ConnectCall) mq.Result {
-		call.Capabilities &= wire.AllCapabilities
+	reply, err = protocol.Connect.Answer(&d.coder, h, payload, new(link.ConnectCall), func(call *link.ConnectCall) mq.Result {
+		call.Capabilities &= link.AllCapabilities
 		d.agreed = call.Capabilities
 		if (call.Channel == nil) != (peer.Network == nil) {
 			return mq.Fail(mq.MQRC_CHANNEL_CONFIG_ERROR, "a connection names a channel if it comes through a listener, and not otherwise")
@@ -90,19 +90,19 @@ func (d *dispatcher) run(ctx context.Context, h protocol.Header, payload []byte)
 		return nil, protocol.ErrMalformed
 	case protocol.Put.Code:
 		defer func() { d.put.Body, d.put.Properties, d.put.Records = nil, nil, nil }()
-		d.put.OneWay, d.put.Credit = h.Kind == protocol.KindOneWay, wire.Credit{}
+		d.put.OneWay, d.put.Credit = h.Kind == protocol.KindOneWay, link.Credit{}
 		d.put.FrameLength = 0
 		if len(payload) > protocol.MaxKeptBuffer {
 			d.put.FrameLength = len(payload)
 		}
 		return protocol.Put.Answer(&d.coder, h, payload, &d.put, d.link.Put)
 	case protocol.Get.Code:
-		defer func() { d.get = wire.GetCall{} }()
-		return protocol.Get.Answer(&d.coder, h, payload, &d.get, func(call *wire.GetCall) mq.Result { return d.runGet(ctx, call) })
+		defer func() { d.get = link.GetCall{} }()
+		return protocol.Get.Answer(&d.coder, h, payload, &d.get, func(call *link.GetCall) mq.Result { return d.runGet(ctx, call) })
 	case protocol.Await.Code:
-		return protocol.Await.Answer(&d.coder, h, payload, new(wire.AwaitCall), func(call *wire.AwaitCall) mq.Result { return d.link.Await(ctx, call) })
+		return protocol.Await.Answer(&d.coder, h, payload, new(link.AwaitCall), func(call *link.AwaitCall) mq.Result { return d.link.Await(ctx, call) })
 	case protocol.Command.Code:
-		return protocol.Command.Answer(&d.coder, h, payload, new(wire.CommandCall), d.runCommand)
+		return protocol.Command.Answer(&d.coder, h, payload, new(link.CommandCall), d.runCommand)
 	case protocol.Disconnect.Code:
 		link := d.link
 		d.link = nil
@@ -112,8 +112,8 @@ func (d *dispatcher) run(ctx context.Context, h protocol.Header, payload []byte)
 }
 
 // runCommand gives a client only the outputs that it knows.
-func (d *dispatcher) runCommand(call *wire.CommandCall) mq.Result {
-	typed := d.agreed&wire.CapabilityTypedReplies != 0
+func (d *dispatcher) runCommand(call *link.CommandCall) mq.Result {
+	typed := d.agreed&link.CapabilityTypedReplies != 0
 	call.WantRows = call.WantRows && typed
 	result := d.link.Command(call)
 	if !typed {

@@ -4,17 +4,17 @@ import (
 	"testing"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/transport"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // The tests that see a server from outside need these.
 
-func ListenWithin(connect, lastReply time.Duration, socketPath string, engine wire.Engine) (*Server, error) {
+func ListenWithin(connect, lastReply time.Duration, socketPath string, engine link.Engine) (*Server, error) {
 	return listenWith(timeouts{connect, lastReply}, socketPath, engine)
 }
 
-func ListenTCPWithin(connect time.Duration, engine wire.Engine, gate Gate) (*Server, error) {
+func ListenTCPWithin(connect time.Duration, engine link.Engine, gate Gate) (*Server, error) {
 	return listenTCPWith(timeouts{connect, time.Minute}, "127.0.0.1:0", engine, gate)
 }
 
@@ -26,7 +26,7 @@ func RememberFor(t *testing.T, period time.Duration) {
 }
 
 // Ended returns a channel that closes once the server has finished with a connection.
-func Ended(b *wire.Break) <-chan struct{} {
+func Ended(b *link.Break) <-chan struct{} {
 	resumables.mu.Lock()
 	defer resumables.mu.Unlock()
 	return resumables.byToken[b.Token].ended

@@ -16,10 +16,10 @@ import (
 	"github.com/golang/mock/gomock"
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/spin"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const memoryLength = 256 + 64<<10
@@ -120,7 +120,7 @@ func TestAClientThatStopsReadingDelaysNobody(t *testing.T) {
 	f := serveSocket(t)
 	conn, memory, end, _ := f.offer(memoryLength, unix.F_SEAL_SHRINK)
 	answered := make(chan struct{})
-	end.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+	end.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *link.GetCall) mq.Result {
 		call.Data = bytes.Repeat([]byte{1}, 1<<20)
 		close(answered)
 		return mq.OK

@@ -14,12 +14,12 @@ import (
 
 	"github.com/golang/mock/gomock"
 
+	"github.com/emcue-mq/emcue/internal/link"
+	"github.com/emcue-mq/emcue/internal/link/linktest"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
-	"github.com/emcue-mq/emcue/internal/wire"
-	"github.com/emcue-mq/emcue/internal/wire/wiretest"
 )
 
 // port is a mock queue manager on a loopback port.
@@ -30,7 +30,7 @@ type port struct {
 
 func servePort(t *testing.T, connect time.Duration) *port {
 	p := &port{fixture: &fixture{t: t, mocks: gomock.NewController(t)}, rejected: make(chan error, 2*serve.MaxUnauthenticated)}
-	p.engine = wiretest.NewMockEngine(p.mocks)
+	p.engine = linktest.NewMockEngine(p.mocks)
 	var err error
 	p.server, err = serve.ListenTCPWithin(connect, p.engine, serve.Gate{Rejected: func(_ netip.AddrPort, why error) { p.rejected <- why }})
 	testkit.Must(t, err)
@@ -42,13 +42,13 @@ func servePort(t *testing.T, connect time.Duration) *port {
 	return p
 }
 
-func (p *port) connectOn(host dial.Host, channel wire.ChannelCall) (wire.Link, *serverEnd) {
+func (p *port) connectOn(host dial.Host, channel link.ChannelCall) (link.Link, *serverEnd) {
 	end := p.expectConnection()
 	channel.MaxMsgLength = 100
-	link, result := dial.TCP(p.t.Context(), host, dial.Endpoint{Address: p.path}, &wire.ConnectCall{Channel: &channel})
+	conn, result := dial.TCP(p.t.Context(), host, dial.Endpoint{Address: p.path}, &link.ConnectCall{Channel: &channel})
 	wantReason(p.t, result, 0, "")
-	p.t.Cleanup(link.Abandon)
-	return link, end
+	p.t.Cleanup(conn.Abandon)
+	return conn, end
 }
 
 func (p *port) rawClient(first string) net.Conn {
@@ -132,25 +132,25 @@ func TestSilentPeersLockNobodyOut(t *testing.T) {
 	if _, err := first.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		t.Errorf("the oldest peer read %v", err)
 	}
-	link, end := p.connectOn(dial.GoHost{}, wire.ChannelCall{})
+	conn, end := p.connectOn(dial.GoHost{}, link.ChannelCall{})
 	end.Commit()
-	wantReason(t, link.Commit(), 0, "")
+	wantReason(t, conn.Commit(), 0, "")
 }
 
 func TestAConnectIsBounded(t *testing.T) {
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Must(t, err)
 	to := dial.Endpoint{Address: silent.Addr().String(), Timeout: 50 * time.Millisecond}
-	_, result := dial.TCP(t.Context(), dial.GoHost{}, to, &wire.ConnectCall{Channel: &wire.ChannelCall{}})
+	_, result := dial.TCP(t.Context(), dial.GoHost{}, to, &link.ConnectCall{Channel: &link.ChannelCall{}})
 	wantReason(t, result, mq.MQRC_HOST_NOT_AVAILABLE, "did not answer")
 	testkit.Must(t, silent.Close())
 	to.Timeout = 0
-	_, result = dial.TCP(t.Context(), dial.GoHost{}, to, &wire.ConnectCall{Channel: &wire.ChannelCall{}})
+	_, result = dial.TCP(t.Context(), dial.GoHost{}, to, &link.ConnectCall{Channel: &link.ChannelCall{}})
 	wantReason(t, result, mq.MQRC_HOST_NOT_AVAILABLE, "nothing listens")
 }
 
 func TestHeartbeatsFlowBothWaysDuringAWait(t *testing.T) {
-	link, end := servePort(t, time.Minute).connectOn(dial.GoHost{}, wire.ChannelCall{Heartbeat: 900})
+	conn, end := servePort(t, time.Minute).connectOn(dial.GoHost{}, link.ChannelCall{Heartbeat: 900})
 	traffic := &end.peer.Load().Network.Traffic
 	var sent, received int64
 	end.expectWait(func(context.Context) bool {
@@ -160,34 +160,34 @@ func TestHeartbeatsFlowBothWaysDuringAWait(t *testing.T) {
 		// Each heartbeat from the client ends a Park. Two each way outlast the limit of silence.
 		return traffic.BytesSent.Load() >= sent+24 && traffic.BytesReceived.Load() >= received+24
 	}, mq.OK)
-	wantReason(t, link.Get(context.Background(), newGet()), 0, "")
+	wantReason(t, conn.Get(context.Background(), newGet()), 0, "")
 }
 
 func TestEachEndNoticesTheOthersSilence(t *testing.T) {
 	p, host := servePort(t, time.Minute), newLossyHost()
-	_, end := p.connectOn(host, wire.ChannelCall{Heartbeat: 30})
+	_, end := p.connectOn(host, link.ChannelCall{Heartbeat: 30})
 	host.mute.Store(true)
 	receive(t, end.abandoned)
 
 	host = newLossyHost()
-	link, end := p.connectOn(host, wire.ChannelCall{Heartbeat: 900})
+	conn, end := p.connectOn(host, link.ChannelCall{Heartbeat: 900})
 	host.deaf.Store(true)
 	end.expectWait(never, mq.OK)
-	wantReason(t, link.Get(context.Background(), newGet()), mq.MQRC_CONNECTION_BROKEN, "no heartbeat")
+	wantReason(t, conn.Get(context.Background(), newGet()), mq.MQRC_CONNECTION_BROKEN, "no heartbeat")
 }
 
 func TestCreditLetsPutsGoWithoutReplies(t *testing.T) {
-	link, end := servePort(t, time.Minute).connectOn(dial.GoHost{}, wire.ChannelCall{})
+	conn, end := servePort(t, time.Minute).connectOn(dial.GoHost{}, link.ChannelCall{})
 	type seen struct {
 		oneWay bool
 		id     byte
 	}
 	arrived, proceed := make(chan seen, 4), make(chan struct{})
-	end.Put(gomock.Any()).Times(4).DoAndReturn(func(call *wire.PutCall) mq.Result {
+	end.Put(gomock.Any()).Times(4).DoAndReturn(func(call *link.PutCall) mq.Result {
 		if call.OneWay {
 			<-proceed
 		} else {
-			call.MD.MsgID, call.Credit = mq.ID{23: 1}, wire.Credit{Puts: 2, FirstID: mq.ID{23: 7}}
+			call.MD.MsgID, call.Credit = mq.ID{23: 1}, link.Credit{Puts: 2, FirstID: mq.ID{23: 7}}
 		}
 		arrived <- seen{call.OneWay, call.MD.MsgID[23]}
 		return mq.OK
@@ -197,8 +197,8 @@ func TestCreditLetsPutsGoWithoutReplies(t *testing.T) {
 		if i == 3 {
 			close(proceed) // two puts have returned while the queue manager was stuck in the first
 		}
-		call := &wire.PutCall{MD: mq.DefaultMD(), PMO: mq.DefaultPMO()}
-		if result := link.Put(call); result != mq.OK || call.MD.MsgID[23] != want[i].id {
+		call := &link.PutCall{MD: mq.DefaultMD(), PMO: mq.DefaultPMO()}
+		if result := conn.Put(call); result != mq.OK || call.MD.MsgID[23] != want[i].id {
 			t.Errorf("put %d gave %v and MsgId %x", i, result, call.MD.MsgID)
 		}
 	}
@@ -207,32 +207,32 @@ func TestCreditLetsPutsGoWithoutReplies(t *testing.T) {
 			t.Errorf("put %d arrived as %v, want %v", i, got, want[i])
 		}
 	}
-	wantReason(t, link.Put(&wire.PutCall{Body: make([]byte, 101)}), mq.MQRC_DATA_LENGTH_ERROR, "MAXMSGL")
+	wantReason(t, conn.Put(&link.PutCall{Body: make([]byte, 101)}), mq.MQRC_DATA_LENGTH_ERROR, "MAXMSGL")
 }
 
 func TestAResumeLearnsTheFateOfTheCallThatWasCut(t *testing.T) {
-	for name, want := range map[string]wire.Fate{"call lost": wire.FateNotRun, "reply lost": wire.FateRan, "another queue manager": wire.FateUnknown} {
+	for name, want := range map[string]link.Fate{"call lost": link.FateNotRun, "reply lost": link.FateRan, "another queue manager": link.FateUnknown} {
 		t.Run(name, func(t *testing.T) {
 			p, host := servePort(t, time.Minute), newLossyHost()
-			link, end := p.connectOn(host, wire.ChannelCall{Resumable: true})
-			if want == wire.FateRan {
+			conn, end := p.connectOn(host, link.ChannelCall{Resumable: true})
+			if want == link.FateRan {
 				host.deaf.Store(true)
 				end.Commit().Return(mq.Warn(mq.MQRC_OUTCOME_MIXED, "recorded"))
 			} else {
 				host.mute.Store(true)
 			}
-			cut := inBackground(link.Commit)
+			cut := inBackground(conn.Commit)
 			receive(t, host.dropped)
-			link.Abandon()
+			conn.Abandon()
 			wantReason(t, receive(t, cut), mq.MQRC_CONNECTION_BROKEN, "")
-			broken := dial.AfterBreak(link)
-			if want == wire.FateUnknown {
+			broken := dial.AfterBreak(conn)
+			if want == link.FateUnknown {
 				p = servePort(t, time.Minute)
 			}
-			if p.connectOn(dial.GoHost{}, wire.ChannelCall{Resume: broken}); broken.Fate != want || broken.Deliberate {
+			if p.connectOn(dial.GoHost{}, link.ChannelCall{Resume: broken}); broken.Fate != want || broken.Deliberate {
 				t.Fatalf("got %+v, want fate %d", broken, want)
 			}
-			if want == wire.FateRan {
+			if want == link.FateRan {
 				wantReason(t, dial.Replay(broken).Commit(), mq.MQRC_OUTCOME_MIXED, "recorded")
 			}
 		})
@@ -240,12 +240,12 @@ func TestAResumeLearnsTheFateOfTheCallThatWasCut(t *testing.T) {
 }
 
 func TestAClientLearnsWhetherAnEndWasDeliberate(t *testing.T) {
-	for notice, want := range map[wire.Notice]bool{wire.NoticeEnded: true, wire.NoticeReconnect: false} {
-		link, end := servePort(t, time.Minute).connectOn(dial.GoHost{}, wire.ChannelCall{})
+	for notice, want := range map[link.Notice]bool{link.NoticeEnded: true, link.NoticeReconnect: false} {
+		conn, end := servePort(t, time.Minute).connectOn(dial.GoHost{}, link.ChannelCall{})
 		end.peer.Load().Notify(notice)
 		receive(t, end.abandoned)
-		wantReason(t, link.Commit(), mq.MQRC_CONNECTION_BROKEN, "")
-		if got := dial.AfterBreak(link).Deliberate; got != want {
+		wantReason(t, conn.Commit(), mq.MQRC_CONNECTION_BROKEN, "")
+		if got := dial.AfterBreak(conn).Deliberate; got != want {
 			t.Errorf("after notice %d, Deliberate is %v", notice, got)
 		}
 	}

@@ -14,10 +14,10 @@ import (
 
 	"github.com/golang/mock/gomock"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
 	"github.com/emcue-mq/emcue/internal/testkit"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // These tests write the protocol's bytes themselves, as a client of another release would.
@@ -93,7 +93,7 @@ func TestAnUnknownVerbGives2298AndALateCancelNothing(t *testing.T) {
 func TestOneWayPutsRunInOrderWithoutReplies(t *testing.T) {
 	peer, end := serveSocket(t).connectRaw()
 	var bodies string
-	end.Put(gomock.Any()).Times(2).Do(func(call *wire.PutCall) {
+	end.Put(gomock.Any()).Times(2).Do(func(call *link.PutCall) {
 		if !end.peer.Load().Parker.Park(time.Now()) {
 			t.Error("the frames behind a one-way put were taken for the client's end")
 		}
@@ -111,7 +111,7 @@ func TestOneWayPutsRunInOrderWithoutReplies(t *testing.T) {
 func TestAWaitLeavesTheCallsBodyIntact(t *testing.T) {
 	peer, end := serveSocket(t).connectRaw()
 	started, sent := make(chan struct{}), make(chan struct{})
-	end.Put(gomock.Any()).Do(func(call *wire.PutCall) {
+	end.Put(gomock.Any()).Do(func(call *link.PutCall) {
 		close(started)
 		<-sent
 		if end.peer.Load().Parker.Park(time.Time{}); string(call.Body) != "body" {
@@ -168,7 +168,7 @@ func TestCloseGivesUpOnAClientThatDoesNotRead(t *testing.T) {
 	f := serveAt(t, filepath.Join(t.TempDir(), "socket"), time.Minute, time.Millisecond)
 	f.dialRaw()
 	peer, end := f.connectRaw()
-	end.Get(gomock.Any(), gomock.Any()).Do(func(_ context.Context, call *wire.GetCall) { call.Data = make([]byte, 16<<20) })
+	end.Get(gomock.Any(), gomock.Any()).Do(func(_ context.Context, call *link.GetCall) { call.Data = make([]byte, 16<<20) })
 	peer.send(rawGet(t))
 	peer.read(1)
 	testkit.Must(t, f.server.Close())
@@ -177,11 +177,11 @@ func TestCloseGivesUpOnAClientThatDoesNotRead(t *testing.T) {
 
 // rawPut returns a put of body, as a frame of any kind.
 func rawPut(t *testing.T, kind protocol.Kind, body string) []byte {
-	put := &wire.PutCall{MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte(body)}
-	return testkit.Value(protocol.Put.EncodeCall(new(protocol.Coder), protocol.Header{Kind: kind}, put, wire.MaxPayload))(t)
+	put := &link.PutCall{MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte(body)}
+	return testkit.Value(protocol.Put.EncodeCall(new(protocol.Coder), protocol.Header{Kind: kind}, put, link.MaxPayload))(t)
 }
 
 // rawGet returns a call of get.
 func rawGet(t *testing.T) []byte {
-	return testkit.Value(protocol.Get.EncodeCall(new(protocol.Coder), protocol.Header{Kind: call}, newGet(), wire.MaxPayload))(t)
+	return testkit.Value(protocol.Get.EncodeCall(new(protocol.Coder), protocol.Header{Kind: call}, newGet(), link.MaxPayload))(t)
 }

@@ -27,9 +27,9 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // What is remembered of ended connections. Past a limit the oldest is forgotten, and its last call's fate is unknown.
@@ -46,8 +46,8 @@ var rememberFor = 30 * time.Minute
 
 // resumable is a connection whose client may come back to ask how its last call ended.
 type resumable struct {
-	token  wire.ResumeToken
-	engine wire.Engine
+	token  link.ResumeToken
+	engine link.Engine
 	hangUp func()
 	ended  chan struct{}
 
@@ -58,7 +58,7 @@ type resumable struct {
 
 	// delivery is the last get's message, until it is settled. After the end, settling guards it and restored.
 	settling sync.Mutex
-	delivery wire.Delivery
+	delivery link.Delivery
 	restored bool
 
 	// These belong to the table. among is nil unless the connection has ended and is remembered.
@@ -69,11 +69,11 @@ type resumable struct {
 }
 
 // resumables spans the process, because a client may come back through another listener.
-var resumables = resumableTable{byToken: map[wire.ResumeToken]*resumable{}}
+var resumables = resumableTable{byToken: map[link.ResumeToken]*resumable{}}
 
 type resumableTable struct {
 	mu                  sync.Mutex
-	byToken             map[wire.ResumeToken]*resumable
+	byToken             map[link.ResumeToken]*resumable
 	replies, deliveries remembered
 }
 
@@ -84,7 +84,7 @@ type remembered struct {
 }
 
 // add gives a channel its token. It returns nil for one that will not be resumed.
-func (t *resumableTable) add(engine wire.Engine, channel *wire.ChannelCall, hangUp func()) *resumable {
+func (t *resumableTable) add(engine link.Engine, channel *link.ChannelCall, hangUp func()) *resumable {
 	if !channel.Resumable {
 		return nil
 	}
@@ -159,13 +159,13 @@ func (t *resumableTable) remove(r *resumable) {
 
 // Forget lets go of what is remembered of an engine's connections, once its servers have closed.
 // The engine hears nothing of them afterwards.
-func Forget(engine wire.Engine) {
+func Forget(engine link.Engine) {
 	for _, r := range resumables.endedOf(engine) {
 		resumables.remove(r)
 	}
 }
 
-func (t *resumableTable) endedOf(engine wire.Engine) (ended []*resumable) {
+func (t *resumableTable) endedOf(engine link.Engine) (ended []*resumable) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, r := range t.byToken {
@@ -178,7 +178,7 @@ func (t *resumableTable) endedOf(engine wire.Engine) (ended []*resumable) {
 
 // takeOver ends the connection that a channel resumes, which may not have noticed that its client has gone.
 // Its exclusive handles, subscriptions and unit of work are released by the time that this returns, and its delivery is settled.
-func (t *resumableTable) takeOver(engine wire.Engine, channel *wire.ChannelCall) *resumable {
+func (t *resumableTable) takeOver(engine link.Engine, channel *link.ChannelCall) *resumable {
 	if channel == nil || channel.Resume == nil {
 		return nil
 	}
@@ -215,15 +215,15 @@ func (t *resumableTable) noteSettled(r *resumable) {
 }
 
 // tell fills in the fate of the call that a client was making.
-func (r *resumable) tell(b *wire.Break) {
+func (r *resumable) tell(b *link.Break) {
 	switch {
 	case r == nil:
 	case r.last.ID != b.CallID, r.restored:
-		b.Fate = wire.FateNotRun
+		b.Fate = link.FateNotRun
 	case r.reply == nil:
 	case protocol.ResultOf(r.reply).Reason != mq.MQRC_CONNECTION_BROKEN:
-		b.Fate, b.Reply = wire.FateRan, r.reply
+		b.Fate, b.Reply = link.FateRan, r.reply
 	case r.last.Verb == protocol.Get.Code || r.last.Verb == protocol.Await.Code: // the break ended its wait
-		b.Fate = wire.FateNotRun
+		b.Fate = link.FateNotRun
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/host/panics"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 // acceptPause is the wait after a failed accept, which usually means that descriptors have run out.
@@ -35,7 +35,7 @@ type timeouts struct {
 
 // Server serves an engine on a Unix socket or a TCP port.
 type Server struct {
-	engine   wire.Engine
+	engine   link.Engine
 	timeouts timeouts
 	listener net.Listener
 	// file is set for a Unix socket, and gate for a port.
@@ -105,15 +105,15 @@ func (s *Server) admit(conn net.Conn) {
 }
 
 // meet returns a nil session for a peer that is not to be served.
-func (s *Server) meet(conn net.Conn) (*session, wire.Peer) {
+func (s *Server) meet(conn net.Conn) (*session, link.Peer) {
 	if s.gate != nil {
 		return s.gate.meet(conn.(*net.TCPConn))
 	}
 	credentials, err := peerCredentials(conn.(*net.UnixConn))
 	if err != nil {
-		return nil, wire.Peer{}
+		return nil, link.Peer{}
 	}
-	return newSession(conn), wire.Peer{UID: int(credentials.Uid), PID: int(credentials.Pid)}
+	return newSession(conn), link.Peer{UID: int(credentials.Uid), PID: int(credentials.Pid)}
 }
 
 // StopAccepting frees the address, and leaves the connections as they are.

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/protocol"
 	"github.com/emcue-mq/emcue/internal/transport"
 	"github.com/emcue-mq/emcue/internal/transport/shm"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // session is the server end of one connection on a stream. Its one goroutine does all the reading and, heartbeats apart, the writing.
@@ -40,7 +40,7 @@ type session struct {
 	// gone is set when the stream fails during a wait.
 	gone bool
 	// oneWayParker serves one-way calls, which have more frames behind them and so cannot wait by reading.
-	oneWayParker wire.Parker
+	oneWayParker link.Parker
 
 	parked, unparked, stopping, inCall atomic.Bool
 	// notices has a bit for each Notice that is yet to be sent.
@@ -48,10 +48,10 @@ type session struct {
 }
 
 // finalNotices are those after which the connection closes.
-const finalNotices = 1<<wire.NoticeEnded | 1<<wire.NoticeReconnect
+const finalNotices = 1<<link.NoticeEnded | 1<<link.NoticeReconnect
 
 func newSession(conn net.Conn) *session {
-	s := &session{conn: &serverSocket{Conn: conn}, frameLimit: wire.MaxPayload, oneWayParker: wire.NewParker()}
+	s := &session{conn: &serverSocket{Conn: conn}, frameLimit: link.MaxPayload, oneWayParker: link.NewParker()}
 	s.setStream(s.conn)
 	return s
 }
@@ -61,7 +61,7 @@ func (s *session) setStream(stream io.ReadWriter) {
 }
 
 // run serves the connection until it ends, for whatever reason. It calls introduced once the handshake is over.
-func (s *session) run(engine wire.Engine, peer wire.Peer, introduced func()) {
+func (s *session) run(engine link.Engine, peer link.Peer, introduced func()) {
 	defer func() { _ = s.conn.Close() }() // every reply has been written
 	defer func() { s.offered.Release() }()
 	h, payload, err := s.handshake()
@@ -152,7 +152,7 @@ func (s *session) serveFrame() bool {
 	if s.notices.Load() != 0 {
 		// A client between calls does not read, so heartbeats would only fill the socket.
 		pending := s.notices.And(finalNotices)
-		if !s.sendNotices(pending&^(finalNotices|1<<wire.NoticeHeartbeat)) || pending&finalNotices != 0 {
+		if !s.sendNotices(pending&^(finalNotices|1<<link.NoticeHeartbeat)) || pending&finalNotices != 0 {
 			return false
 		}
 	}
@@ -248,7 +248,7 @@ func (s *session) Unpark() {
 	}
 }
 
-func (s *session) notify(notice wire.Notice) {
+func (s *session) notify(notice link.Notice) {
 	s.notices.Or(1 << notice)
 	s.interrupt()
 }

@@ -15,12 +15,12 @@ import (
 	"github.com/golang/mock/gomock"
 	"go.uber.org/goleak"
 
+	"github.com/emcue-mq/emcue/internal/link"
+	"github.com/emcue-mq/emcue/internal/link/linktest"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
 	"github.com/emcue-mq/emcue/internal/transport/serve"
-	"github.com/emcue-mq/emcue/internal/wire"
-	"github.com/emcue-mq/emcue/internal/wire/wiretest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -34,13 +34,13 @@ func wantReason(t *testing.T, got mq.Result, reason int32, words string) {
 	}
 }
 
-func newGet() *wire.GetCall { return &wire.GetCall{MD: mq.DefaultMD(), GMO: mq.DefaultGMO()} }
+func newGet() *link.GetCall { return &link.GetCall{MD: mq.DefaultMD(), GMO: mq.DefaultGMO()} }
 
 // fixture is a mock queue manager on a socket.
 type fixture struct {
 	t      *testing.T
 	path   string
-	engine *wiretest.MockEngine
+	engine *linktest.MockEngine
 	mocks  *gomock.Controller
 	server *serve.Server
 }
@@ -51,7 +51,7 @@ func serveSocket(t *testing.T) *fixture {
 
 func serveAt(t *testing.T, path string, connect, lastReply time.Duration) *fixture {
 	f := &fixture{t: t, path: path, mocks: gomock.NewController(t)}
-	f.engine = wiretest.NewMockEngine(f.mocks)
+	f.engine = linktest.NewMockEngine(f.mocks)
 	var err error
 	f.server, err = serve.ListenWithin(connect, lastReply, path, f.engine)
 	testkit.Must(t, err)
@@ -61,26 +61,26 @@ func serveAt(t *testing.T, path string, connect, lastReply time.Duration) *fixtu
 
 // serverEnd is a connection as the engine sees it.
 type serverEnd struct {
-	*wiretest.MockLinkMockRecorder
-	peer      atomic.Pointer[wire.Peer]
+	*linktest.MockLinkMockRecorder
+	peer      atomic.Pointer[link.Peer]
 	abandoned chan struct{}
 }
 
 func (f *fixture) expectConnection() *serverEnd {
-	link := wiretest.NewMockLink(f.mocks)
-	end := &serverEnd{MockLinkMockRecorder: link.EXPECT(), abandoned: make(chan struct{})}
+	conn := linktest.NewMockLink(f.mocks)
+	end := &serverEnd{MockLinkMockRecorder: conn.EXPECT(), abandoned: make(chan struct{})}
 	end.Abandon().Do(func() { close(end.abandoned) }).MaxTimes(1)
-	f.engine.EXPECT().Connect(gomock.Any(), gomock.Any()).DoAndReturn(func(call *wire.ConnectCall, peer wire.Peer) (wire.Link, mq.Result) {
+	f.engine.EXPECT().Connect(gomock.Any(), gomock.Any()).DoAndReturn(func(call *link.ConnectCall, peer link.Peer) (link.Link, mq.Result) {
 		end.peer.Store(&peer)
 		call.ResolvedQMgrName = "QM1"
-		return link, mq.OK
+		return conn, mq.OK
 	})
 	return end
 }
 
-func (f *fixture) connect() (wire.Link, *serverEnd) {
+func (f *fixture) connect() (link.Link, *serverEnd) {
 	end := f.expectConnection()
-	var call wire.ConnectCall
+	var call link.ConnectCall
 	link, result := dial.Local(dial.GoHost{}, f.path, "QM1", &call)
 	if result != mq.OK || call.ResolvedQMgrName != "QM1" {
 		f.t.Fatalf("connecting gave %v and %+v", result, call)
@@ -92,7 +92,7 @@ func (f *fixture) connect() (wire.Link, *serverEnd) {
 // expectWait makes the next get wait, as an engine does, until ready or the client's end. The channel closes when it starts.
 func (e *serverEnd) expectWait(ready func(context.Context) bool, then mq.Result) <-chan struct{} {
 	started := make(chan struct{})
-	e.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(ctx context.Context, call *wire.GetCall) mq.Result {
+	e.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(ctx context.Context, call *link.GetCall) mq.Result {
 		close(started)
 		for !ready(ctx) {
 			if !e.peer.Load().Parker.Park(time.Time{}) {
@@ -115,15 +115,15 @@ func inBackground(call func() mq.Result) <-chan mq.Result {
 }
 
 func TestEachVerbReachesItsMethod(t *testing.T) {
-	link, end := serveSocket(t).connect()
+	conn, end := serveSocket(t).connect()
 	if peer := end.peer.Load(); peer.UID != os.Geteuid() || peer.PID != os.Getpid() {
 		t.Errorf("the peer is %+v", peer)
 	}
-	put := &wire.PutCall{Handle: 3, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte("body")}
-	open, closing := &wire.OpenCall{Options: 1}, &wire.CloseCall{Handle: 2}
-	subscribe, request := &wire.SubscribeCall{Destination: 4}, &wire.RequestPublicationsCall{Subscription: 5}
-	inquire, set := &wire.AttributesCall{Handle: 6, IntRoom: 1}, &wire.AttributesCall{Handle: 7, Ints: []int32{1}}
-	command := &wire.CommandCall{Text: "PING QMGR"}
+	put := &link.PutCall{Handle: 3, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: []byte("body")}
+	open, closing := &link.OpenCall{Options: 1}, &link.CloseCall{Handle: 2}
+	subscribe, request := &link.SubscribeCall{Destination: 4}, &link.RequestPublicationsCall{Subscription: 5}
+	inquire, set := &link.AttributesCall{Handle: 6, IntRoom: 1}, &link.AttributesCall{Handle: 7, Ints: []int32{1}}
+	command := &link.CommandCall{Text: "PING QMGR"}
 	expected := []*gomock.Call{
 		end.Open(open), end.Close(closing), end.Put(put), end.Get(gomock.Any(), newGet()), end.Subscribe(subscribe),
 		end.RequestPublications(request), end.Inquire(inquire), end.Set(set), end.Command(command),
@@ -133,53 +133,53 @@ func TestEachVerbReachesItsMethod(t *testing.T) {
 		call.Return(mq.Warn(int32(i), strings.Repeat("why", i%3)))
 	}
 	for i, got := range []mq.Result{
-		link.Open(open), link.Close(closing), link.Put(put), link.Get(t.Context(), newGet()), link.Subscribe(subscribe),
-		link.RequestPublications(request), link.Inquire(inquire), link.Set(set), link.Command(command),
-		link.Commit(), link.Backout(), link.Disconnect(),
+		conn.Open(open), conn.Close(closing), conn.Put(put), conn.Get(t.Context(), newGet()), conn.Subscribe(subscribe),
+		conn.RequestPublications(request), conn.Inquire(inquire), conn.Set(set), conn.Command(command),
+		conn.Commit(), conn.Backout(), conn.Disconnect(),
 	} {
 		if want := mq.Warn(int32(i), strings.Repeat("why", i%3)); got != want {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
-	wantReason(t, link.Commit(), mq.MQRC_CONNECTION_BROKEN, "disconnected")
+	wantReason(t, conn.Commit(), mq.MQRC_CONNECTION_BROKEN, "disconnected")
 }
 
 func TestTheLongestMessageCrossesBothWays(t *testing.T) {
-	link, end := serveSocket(t).connect()
+	conn, end := serveSocket(t).connect()
 	body := bytes.Repeat([]byte("0123456789"), mq.MaxMessageLength/10)
-	end.Put(gomock.Any()).DoAndReturn(func(call *wire.PutCall) mq.Result {
+	end.Put(gomock.Any()).DoAndReturn(func(call *link.PutCall) mq.Result {
 		if !bytes.Equal(call.Body, body) {
 			t.Error("the put's body changed")
 		}
 		return mq.OK
 	})
-	end.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *wire.GetCall) mq.Result {
+	end.Get(gomock.Any(), gomock.Any()).DoAndReturn(func(_ context.Context, call *link.GetCall) mq.Result {
 		call.Data = body
 		return mq.OK
 	})
-	wantReason(t, link.Put(&wire.PutCall{MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: body}), 0, "")
+	wantReason(t, conn.Put(&link.PutCall{MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: body}), 0, "")
 	get := newGet()
-	if result := link.Get(t.Context(), get); result != mq.OK || !bytes.Equal(get.Data, body) {
+	if result := conn.Get(t.Context(), get); result != mq.OK || !bytes.Equal(get.Data, body) {
 		t.Errorf("the get gave %v and %d bytes", result, len(get.Data))
 	}
 }
 
 func TestWhatCannotBeSentLeavesTheConnectionWhole(t *testing.T) {
-	link, end := serveSocket(t).connect()
+	conn, end := serveSocket(t).connect()
 	tooMany := make([]int32, mq.MaxSelectors+1)
-	wantReason(t, link.Set(&wire.AttributesCall{Selectors: tooMany}), mq.MQRC_DATA_LENGTH_ERROR, "cannot be sent")
-	end.Inquire(gomock.Any()).Do(func(call *wire.AttributesCall) { call.Ints = tooMany })
-	wantReason(t, link.Inquire(new(wire.AttributesCall)), mq.MQRC_RESOURCE_PROBLEM, "cannot be sent")
+	wantReason(t, conn.Set(&link.AttributesCall{Selectors: tooMany}), mq.MQRC_DATA_LENGTH_ERROR, "cannot be sent")
+	end.Inquire(gomock.Any()).Do(func(call *link.AttributesCall) { call.Ints = tooMany })
+	wantReason(t, conn.Inquire(new(link.AttributesCall)), mq.MQRC_RESOURCE_PROBLEM, "cannot be sent")
 	end.Commit()
-	wantReason(t, link.Commit(), 0, "")
+	wantReason(t, conn.Commit(), 0, "")
 }
 
 // quickLink answers without a mock's allocations.
-type quickLink struct{ wire.Link }
+type quickLink struct{ link.Link }
 
-func (l quickLink) Connect(*wire.ConnectCall, wire.Peer) (wire.Link, mq.Result) { return l, mq.OK }
-func (quickLink) Put(*wire.PutCall) mq.Result                                   { return mq.OK }
-func (quickLink) Get(context.Context, *wire.GetCall) mq.Result                  { return noMessage }
+func (l quickLink) Connect(*link.ConnectCall, link.Peer) (link.Link, mq.Result) { return l, mq.OK }
+func (quickLink) Put(*link.PutCall) mq.Result                                   { return mq.OK }
+func (quickLink) Get(context.Context, *link.GetCall) mq.Result                  { return noMessage }
 func (quickLink) Abandon()                                                      {}
 
 // countingHost counts a client's reads and writes.
@@ -204,14 +204,14 @@ func TestAPutOrGetIsOneWriteOneReadAndNoAllocation(t *testing.T) {
 	testkit.Must(t, err)
 	defer func() { testkit.Must(t, server.Close()) }()
 	host := new(countingHost)
-	link, result := dial.Local(host, path, "QM1", new(wire.ConnectCall))
+	conn, result := dial.Local(host, path, "QM1", new(link.ConnectCall))
 	wantReason(t, result, 0, "")
-	defer link.Abandon()
-	put, get := &wire.PutCall{MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: make([]byte, 2048)}, newGet()
+	defer conn.Abandon()
+	put, get := &link.PutCall{MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: make([]byte, 2048)}, newGet()
 	host.reads, host.writes = 0, 0
 	calls := 0
 	allocations := testing.AllocsPerRun(200, func() {
-		if calls += 2; link.Put(put) != mq.OK || link.Get(context.Background(), get) != noMessage {
+		if calls += 2; conn.Put(put) != mq.OK || conn.Get(context.Background(), get) != noMessage {
 			t.Fatal("a call failed")
 		}
 	})
@@ -221,14 +221,14 @@ func TestAPutOrGetIsOneWriteOneReadAndNoAllocation(t *testing.T) {
 }
 
 func TestUnparkAndDeadlinesEndAWait(t *testing.T) {
-	link, end := serveSocket(t).connect()
+	conn, end := serveSocket(t).connect()
 	parker := end.peer.Load().Parker
 	for range 200 {
 		var arrived atomic.Bool
 		started := end.expectWait(func(context.Context) bool { return arrived.Load() }, mq.OK)
-		result := inBackground(func() mq.Result { return link.Get(context.Background(), newGet()) })
+		result := inBackground(func() mq.Result { return conn.Get(context.Background(), newGet()) })
 		receive(t, started)
-		end.peer.Load().Notify(wire.NoticeHeartbeat)
+		end.peer.Load().Notify(link.NoticeHeartbeat)
 		arrived.Store(true)
 		parker.Unpark()
 		wantReason(t, receive(t, result), 0, "")
@@ -239,27 +239,27 @@ func TestUnparkAndDeadlinesEndAWait(t *testing.T) {
 			t.Error("Park said that the client has gone")
 		}
 	})
-	wantReason(t, link.Commit(), 0, "")
+	wantReason(t, conn.Commit(), 0, "")
 }
 
 func TestACancelledGetStillReadsItsReply(t *testing.T) {
-	link, end := serveSocket(t).connect()
+	conn, end := serveSocket(t).connect()
 	for _, want := range []mq.Result{noMessage, mq.OK} {
 		ctx, cancel := context.WithCancel(t.Context())
 		started, get := end.expectWait(cancelled, want), newGet()
-		result := inBackground(func() mq.Result { return link.Get(ctx, get) })
+		result := inBackground(func() mq.Result { return conn.Get(ctx, get) })
 		receive(t, started)
 		cancel()
 		if got := <-result; got != want || string(get.Data) != "late" {
 			t.Errorf("got %v and %q, want %v", got, get.Data, want)
 		}
 	}
-	end.Get(gomock.Any(), gomock.Any()).Do(func(ctx context.Context, _ *wire.GetCall) {
+	end.Get(gomock.Any(), gomock.Any()).Do(func(ctx context.Context, _ *link.GetCall) {
 		if cancelled(ctx) {
 			t.Error("an earlier cancel reached this get")
 		}
 	})
-	wantReason(t, link.Get(t.Context(), newGet()), 0, "")
+	wantReason(t, conn.Get(t.Context(), newGet()), 0, "")
 }
 
 func TestAClientsDeathEndsItsWaitAndAbandonsItsLink(t *testing.T) {
@@ -295,19 +295,19 @@ func TestCloseDeliversRepliesAndThenBreaksConnections(t *testing.T) {
 
 func TestNoticeEndedClosesAfterTheReply(t *testing.T) {
 	f := serveSocket(t)
-	link, end := f.connect()
+	conn, end := f.connect()
 	end.Commit().DoAndReturn(func() mq.Result {
-		end.peer.Load().Notify(wire.NoticeQuiescing)
-		end.peer.Load().Notify(wire.NoticeEnded)
+		end.peer.Load().Notify(link.NoticeQuiescing)
+		end.peer.Load().Notify(link.NoticeEnded)
 		end.peer.Load().Parker.Park(time.Now())
 		return mq.Fail(mq.MQRC_Q_MGR_STOPPING, "")
 	})
-	wantReason(t, link.Commit(), mq.MQRC_Q_MGR_STOPPING, "")
+	wantReason(t, conn.Commit(), mq.MQRC_Q_MGR_STOPPING, "")
 	receive(t, end.abandoned)
-	wantReason(t, link.Commit(), mq.MQRC_CONNECTION_BROKEN, "")
+	wantReason(t, conn.Commit(), mq.MQRC_CONNECTION_BROKEN, "")
 
 	_, idleEnd := f.connect()
-	idleEnd.peer.Load().Notify(wire.NoticeEnded)
+	idleEnd.peer.Load().Notify(link.NoticeEnded)
 	receive(t, idleEnd.abandoned)
 }
 
@@ -321,7 +321,7 @@ func TestAnyPathLengthWorksAndAStaleSocketIsReplaced(t *testing.T) {
 	testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	for _, prepare := range []func(){func() {}, func() { testkit.Must(t, os.Rename(stale, path)) }} {
 		prepare()
-		_, result := dial.Local(dial.GoHost{}, path, "QM1", new(wire.ConnectCall))
+		_, result := dial.Local(dial.GoHost{}, path, "QM1", new(link.ConnectCall))
 		wantReason(t, result, mq.MQRC_Q_MGR_NOT_AVAILABLE, "strmqm QM1")
 	}
 	serveAt(t, path, time.Minute, time.Minute).connect()
@@ -340,7 +340,7 @@ func TestListenKeepsAFileThatIsNotASocket(t *testing.T) {
 
 func TestTheEnginesRefusalReachesTheClient(t *testing.T) {
 	f := serveSocket(t)
-	call := wire.ConnectCall{QMgrName: "QM1", Credentials: &mq.CSP{UserID: "app"}}
+	call := link.ConnectCall{QMgrName: "QM1", Credentials: &mq.CSP{UserID: "app"}}
 	f.engine.EXPECT().Connect(&call, gomock.Any()).Return(nil, mq.Fail(mq.MQRC_NOT_AUTHORIZED, "only the owner"))
 	_, result := dial.Local(dial.GoHost{}, f.path, "QM1", &call)
 	wantReason(t, result, mq.MQRC_NOT_AUTHORIZED, "only the owner")

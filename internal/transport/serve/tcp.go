@@ -10,8 +10,8 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/transport"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // handshakeTimeout is how long a peer on the network has for its TLS handshake, greeting and first frame together.
@@ -35,11 +35,11 @@ func (e *TLSError) Error() string { return "the TLS handshake failed: " + e.Err.
 func (e *TLSError) Unwrap() error { return e.Err }
 
 // ListenTCP serves engine at a host and port, with and without TLS, until Close.
-func ListenTCP(address string, engine wire.Engine, gate Gate) (*Server, error) {
+func ListenTCP(address string, engine link.Engine, gate Gate) (*Server, error) {
 	return listenTCPWith(timeouts{connect: handshakeTimeout, lastReply: lastReplyTimeout}, address, engine, gate)
 }
 
-func listenTCPWith(timeouts timeouts, address string, engine wire.Engine, gate Gate) (*Server, error) {
+func listenTCPWith(timeouts timeouts, address string, engine link.Engine, gate Gate) (*Server, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, err
@@ -55,21 +55,21 @@ func addressOf(address net.Addr) netip.AddrPort {
 	return netip.AddrPortFrom(a.Addr().Unmap(), a.Port())
 }
 
-func (g *Gate) meet(conn *net.TCPConn) (*session, wire.Peer) {
-	peer := &wire.NetworkPeer{Address: addressOf(conn.RemoteAddr()), LocalAddress: addressOf(conn.LocalAddr())}
+func (g *Gate) meet(conn *net.TCPConn) (*session, link.Peer) {
+	peer := &link.NetworkPeer{Address: addressOf(conn.RemoteAddr()), LocalAddress: addressOf(conn.LocalAddr())}
 	if g.Blocks != nil && g.Blocks(peer.Address) {
-		return nil, wire.Peer{}
+		return nil, link.Peer{}
 	}
 	s := newSession(conn)
 	s.network = &networkEnd{gate: g, peer: peer, meter: transport.NewMeter(s.conn, &peer.Traffic)}
 	s.setStream(s.network.meter)
-	return s, wire.Peer{UID: -1, Network: peer}
+	return s, link.Peer{UID: -1, Network: peer}
 }
 
 // networkEnd is what a session has besides, when its client came through a listener.
 type networkEnd struct {
 	gate  *Gate
-	peer  *wire.NetworkPeer
+	peer  *link.NetworkPeer
 	meter *transport.Meter
 }
 
@@ -108,7 +108,7 @@ func (n *networkEnd) reject(why error) {
 	}
 }
 
-func countCall(t *wire.Traffic, answered bool) {
+func countCall(t *link.Traffic, answered bool) {
 	t.Calls.Add(1)
 	t.FramesReceived.Add(1)
 	if answered {

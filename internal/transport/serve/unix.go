@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/protocol"
 	"github.com/emcue-mq/emcue/internal/transport"
 	"github.com/emcue-mq/emcue/internal/transport/shm"
 	"github.com/emcue-mq/emcue/internal/transport/spin"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // OwnerListener is a Unix socket that only this process's user and root get through. It carries plain bytes, not frames.
@@ -61,11 +61,11 @@ func (l *OwnerListener) Close() error {
 
 // Listen serves engine at socketPath until Close. The caller holds the folder's lock, so a socket
 // that is already there is stale. Any user may reach the socket: the engine decides who connects.
-func Listen(socketPath string, engine wire.Engine) (*Server, error) {
+func Listen(socketPath string, engine link.Engine) (*Server, error) {
 	return listenWith(timeouts{connect: transport.ConnectTimeout, lastReply: lastReplyTimeout}, socketPath, engine)
 }
 
-func listenWith(timeouts timeouts, socketPath string, engine wire.Engine) (*Server, error) {
+func listenWith(timeouts timeouts, socketPath string, engine link.Engine) (*Server, error) {
 	listener, err := bind(socketPath)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", socketPath, err)

@@ -6,24 +6,24 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Sender sends commands to a queue manager. It is a Link's Command verb.
-type Sender func(*wire.CommandCall) mq.Result
+type Sender func(*link.CommandCall) mq.Result
 
 // Send runs a command. The result is that of the call, and the command's own outcome and reason are in the reply.
-func (s Sender) Send(command string) (wire.CommandCall, mq.Result) {
-	return s.call(wire.CommandCall{Text: command})
+func (s Sender) Send(command string) (link.CommandCall, mq.Result) {
+	return s.call(link.CommandCall{Text: command})
 }
 
 // Display is Send for a DISPLAY whose objects are wanted as rows.
-func (s Sender) Display(command string) (wire.CommandCall, mq.Result) {
-	return s.call(wire.CommandCall{Text: command, WantRows: true})
+func (s Sender) Display(command string) (link.CommandCall, mq.Result) {
+	return s.call(link.CommandCall{Text: command, WantRows: true})
 }
 
-func (s Sender) call(call wire.CommandCall) (wire.CommandCall, mq.Result) {
+func (s Sender) call(call link.CommandCall) (link.CommandCall, mq.Result) {
 	result := s(&call)
 	if !result.Failed() {
 		result = s.completeUntyped(&call)
@@ -40,20 +40,20 @@ func (s Sender) Values(display, keyword string) (values []string) {
 	return values
 }
 
-func attribute(row wire.Row, keyword string) wire.Attribute {
-	if i := slices.IndexFunc(row, func(a wire.Attribute) bool { return a.Keyword == keyword }); i >= 0 {
+func attribute(row link.Row, keyword string) link.Attribute {
+	if i := slices.IndexFunc(row, func(a link.Attribute) bool { return a.Keyword == keyword }); i >= 0 {
 		return row[i]
 	}
-	return wire.Attribute{}
+	return link.Attribute{}
 }
 
 // Text returns an attribute as MQSC words it, or "" if the row lacks it.
-func Text(row wire.Row, keyword string) string {
+func Text(row link.Row, keyword string) string {
 	return strings.Join(attribute(row, keyword).Texts, ",")
 }
 
 // Number returns an integer attribute, or nil if the row lacks it.
-func Number(row wire.Row, keyword string) *int32 {
+func Number(row link.Row, keyword string) *int32 {
 	if numbers := attribute(row, keyword).Ints; len(numbers) == 1 {
 		return &numbers[0]
 	}
@@ -61,8 +61,8 @@ func Number(row wire.Row, keyword string) *int32 {
 }
 
 // CommandError returns nil if a command was done, and otherwise its response.
-func CommandError(reply wire.CommandCall) error {
-	if reply.Outcome == wire.CommandDone {
+func CommandError(reply link.CommandCall) error {
+	if reply.Outcome == link.CommandDone {
 		return nil
 	}
 	return errors.New(mqsc.Cause(reply.Response))

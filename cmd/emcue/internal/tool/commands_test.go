@@ -6,9 +6,9 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func TestRepliesAreTheSameFromAQueueManagerWithoutTypedReplies(t *testing.T) {
@@ -22,8 +22,8 @@ func TestRepliesAreTheSameFromAQueueManagerWithoutTypedReplies(t *testing.T) {
 		t.Fatal(result)
 	}
 	defer connection.Close()
-	untyped := func(call *wire.CommandCall) mq.Result {
-		old := wire.CommandCall{Text: call.Text}
+	untyped := func(call *link.CommandCall) mq.Result {
+		old := link.CommandCall{Text: call.Text}
 		result := connection.Sender(&old)
 		call.Outcome, call.Response = old.Outcome, old.Response
 		return result
@@ -56,9 +56,9 @@ func TestRepliesAreTheSameFromAQueueManagerWithoutTypedReplies(t *testing.T) {
 func TestAnUntypedRefusalGetsItsReasonWithoutASecondRun(t *testing.T) {
 	for reason, want := range map[int32]int32{mq.MQRC_NOT_AUTHORIZED: mq.MQRC_NOT_AUTHORIZED, mq.MQRC_Q_NOT_EMPTY: mq.MQRCCF_COMMAND_FAILED} {
 		runs := 0
-		reply, _ := Sender(func(call *wire.CommandCall) mq.Result {
+		reply, _ := Sender(func(call *link.CommandCall) mq.Result {
 			runs++
-			call.Outcome, call.Response = wire.CommandFailed, mqsc.Refusal(mq.Fail(reason, "why"), "Q")
+			call.Outcome, call.Response = link.CommandFailed, mqsc.Refusal(mq.Fail(reason, "why"), "Q")
 			return mq.OK
 		}).Send("DELETE QLOCAL(Q)")
 		if reply.Reason != want || runs != 1 {

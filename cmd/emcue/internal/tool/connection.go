@@ -12,9 +12,9 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Target says which queue manager to connect to, and how.
@@ -62,7 +62,7 @@ func (t Target) Connect() (*Connection, mq.Result) {
 		}
 		return nil, result
 	}
-	c.Sender = func(call *wire.CommandCall) mq.Result { return client.Command(client.AnyThread, c.handle, call) }
+	c.Sender = func(call *link.CommandCall) mq.Result { return client.Command(client.AnyThread, c.handle, call) }
 	c.channel = cno.ChannelUsed
 	return c, result
 }
@@ -143,10 +143,10 @@ func Decode(response string, answer any) error {
 }
 
 // SendOnce connects, sends one command and disconnects.
-func (t Target) SendOnce(command string) (wire.CommandCall, mq.Result) {
+func (t Target) SendOnce(command string) (link.CommandCall, mq.Result) {
 	connection, result := t.Connect()
 	if result.Failed() {
-		return wire.CommandCall{}, result
+		return link.CommandCall{}, result
 	}
 	defer connection.Close()
 	return connection.Send(command)

@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/emcue-mq/emcue/internal/client"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // program is the name under which the server connects.
@@ -47,12 +47,12 @@ func (s *Server) admit(r *http.Request, end func()) (*Caller, *Problem) {
 }
 
 // credentials puts the Authorization header before a cookie.
-func (s *Server) credentials(r *http.Request) (peer wire.WebPeer, _ *session, _ *Problem) {
+func (s *Server) credentials(r *http.Request) (peer link.WebPeer, _ *session, _ *Problem) {
 	if name, password, isBasic := r.BasicAuth(); isBasic {
-		return wire.WebPeer{User: name, Password: password}, nil, nil
+		return link.WebPeer{User: name, Password: password}, nil, nil
 	}
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return wire.WebPeer{Owner: true}, nil, s.checkOwnerToken(r, token)
+		return link.WebPeer{Owner: true}, nil, s.checkOwnerToken(r, token)
 	}
 	for _, cookie := range r.CookiesNamed(s.cookieName) {
 		if found := s.sessions.find(cookie.Value); found != nil {
@@ -78,7 +78,7 @@ func unauthorized(r *http.Request, message string) *Problem {
 	return p.with("WWW-Authenticate", `Basic realm="emcue", charset="UTF-8"`)
 }
 
-func (s *Server) connect(r *http.Request, peer *wire.WebPeer, end func()) (_ *Caller, problem *Problem) {
+func (s *Server) connect(r *http.Request, peer *link.WebPeer, end func()) (_ *Caller, problem *Problem) {
 	peer.Address, peer.RunAs = addressOf(r.RemoteAddr), s.options.RunAs[peer.User]
 	caller := &Caller{User: peer.User, QMgr: s.options.QMgr, memory: &s.memory, mechanism: "basic"}
 	if peer.Owner {
@@ -86,7 +86,7 @@ func (s *Server) connect(r *http.Request, peer *wire.WebPeer, end func()) (_ *Ca
 	}
 	var result mq.Result
 	try := func() (wrong bool) {
-		result = client.ConnectForWeb(s.options.QMgr, program, peer, func(wire.Notice) { end() }, &caller.Conn)
+		result = client.ConnectForWeb(s.options.QMgr, program, peer, func(link.Notice) { end() }, &caller.Conn)
 		return result.Reason == mq.MQRC_NOT_AUTHORIZED && !peer.Owner && peer.Stamp == ""
 	}
 	var wrong bool

@@ -11,8 +11,8 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/client"
 	"github.com/emcue-mq/emcue/internal/format/charset"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Caller is a user who has signed in, for the length of one request.
@@ -31,8 +31,8 @@ type Caller struct {
 }
 
 // Command runs one MQSC command, or one of emcue's own. The result is that of the call, and the command's outcome is in the answer.
-func (c *Caller) Command(text string) (wire.CommandCall, mq.Result) {
-	call := wire.CommandCall{Text: text}
+func (c *Caller) Command(text string) (link.CommandCall, mq.Result) {
+	call := link.CommandCall{Text: text}
 	result := client.Command(client.AnyThread, c.Conn, &call)
 	return call, result
 }

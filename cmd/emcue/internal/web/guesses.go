@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // One source may give maxWrong wrong passwords for one user in guessPeriod.
@@ -40,7 +40,7 @@ type guesser struct {
 }
 
 // attempt calls try once the earlier attempts are over, unless there have been too many wrong passwords.
-func (g *guesses) attempt(ctx context.Context, peer *wire.WebPeer, try func() (wrong bool)) (wrong bool, _ *Problem) {
+func (g *guesses) attempt(ctx context.Context, peer *link.WebPeer, try func() (wrong bool)) (wrong bool, _ *Problem) {
 	key := guesserKey{sourceOf(peer.Address), strings.Clone(peer.User[:min(len(peer.User), mq.MQ_CLIENT_USER_ID_LENGTH)])}
 	one := g.join(key)
 	defer g.leave(key, one)

@@ -7,14 +7,14 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 func TestGuessingIsStoppedForAWhile(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var g guesses
 		tried := func(address, user string, wrong bool) (ran bool) {
-			_, problem := g.attempt(t.Context(), &wire.WebPeer{Address: netip.MustParseAddr(address), User: user}, func() bool {
+			_, problem := g.attempt(t.Context(), &link.WebPeer{Address: netip.MustParseAddr(address), User: user}, func() bool {
 				ran = true
 				return wrong
 			})
@@ -41,10 +41,10 @@ func TestGuessingIsStoppedForAWhile(t *testing.T) {
 func TestSessionsAreBoundedAndExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var s sessions
-		other, first := s.begin(wire.WebPeer{User: "bob", Password: "secret"}), s.begin(wire.WebPeer{User: "alice"})
+		other, first := s.begin(link.WebPeer{User: "bob", Password: "secret"}), s.begin(link.WebPeer{User: "alice"})
 		time.Sleep(time.Second) // on the bubble's clock
 		for range maxSessionsPerUser {
-			s.begin(wire.WebPeer{User: "alice"})
+			s.begin(link.WebPeer{User: "alice"})
 		}
 		if s.find(first) != nil || s.find(other) == nil || s.find(other).peer.Password != "" || len(s.byKey) != maxSessionsPerUser+1 {
 			t.Errorf("of %d sessions, alice's first is %v and bob's is %v", len(s.byKey), s.find(first), s.find(other))

@@ -3,7 +3,7 @@ package web
 import (
 	"net/http"
 
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 const maxLoginBytes = 16 << 10
@@ -25,26 +25,26 @@ func readLogin(r *http.Request, value any) *Problem {
 	return readJSON(r, maxLoginBytes, func(int) *Problem { return nil }, value)
 }
 
-func passwordIn(r *http.Request) (wire.WebPeer, *Problem) {
+func passwordIn(r *http.Request) (link.WebPeer, *Problem) {
 	var given struct{ Username, Password string }
 	problem := readLogin(r, &given)
 	if problem == nil && given.Username == "" {
 		problem = Problemf(http.StatusBadRequest, "", "The request names no user.").Fix(`Send {"username": "…", "password": "…"}.`)
 	}
-	return wire.WebPeer{User: given.Username, Password: given.Password}, problem
+	return link.WebPeer{User: given.Username, Password: given.Password}, problem
 }
 
-func (s *Server) tokenIn(r *http.Request) (wire.WebPeer, *Problem) {
+func (s *Server) tokenIn(r *http.Request) (link.WebPeer, *Problem) {
 	var given struct{ Token string }
 	problem := readLogin(r, &given)
 	if problem == nil {
 		problem = s.checkOwnerToken(r, given.Token)
 	}
-	return wire.WebPeer{Owner: true}, problem
+	return link.WebPeer{Owner: true}, problem
 }
 
 // loggingIn needs no CSRF header, as IBM's does not: no form can send application/json.
-func (s *Server) loggingIn(read func(*http.Request) (wire.WebPeer, *Problem)) http.HandlerFunc {
+func (s *Server) loggingIn(read func(*http.Request) (link.WebPeer, *Problem)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if !isSameOrigin(w, r) {
 			return

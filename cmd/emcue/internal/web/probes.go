@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/internal/client/liveness"
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 const healthPath, readinessPath = "/healthz", "/readyz"
@@ -47,15 +47,15 @@ func (s *Server) probe(passes func(status string) bool) http.HandlerFunc {
 
 // status does not return while the queue manager is stuck.
 func (s *Server) status() string {
-	engine := wire.Lookup(s.options.QMgr)
+	engine := link.Lookup(s.options.QMgr)
 	if engine == nil {
 		return *s.absence.Load()
 	}
-	peer := wire.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: wire.NewParker()}
-	if link, result := engine.Connect(&wire.ConnectCall{ApplName: program, Control: true}, peer); !result.Failed() {
-		liveness.Exercise(link)
+	peer := link.Peer{UID: os.Geteuid(), PID: os.Getpid(), Parker: link.NewParker()}
+	if conn, result := engine.Connect(&link.ConnectCall{ApplName: program, Control: true}, peer); !result.Failed() {
+		liveness.Exercise(conn)
 	}
-	if known, can := engine.(wire.Ending); can && known.Ending() {
+	if known, can := engine.(link.Ending); can && known.Ending() {
 		return "quiescing"
 	}
 	return running

@@ -9,8 +9,8 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web/webtest"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // stuckEngine answers no connect until it is freed, and then refuses each.
@@ -19,7 +19,7 @@ type stuckEngine struct {
 	connects atomic.Int32
 }
 
-func (e *stuckEngine) Connect(*wire.ConnectCall, wire.Peer) (wire.Link, mq.Result) {
+func (e *stuckEngine) Connect(*link.ConnectCall, link.Peer) (link.Link, mq.Result) {
 	e.connects.Add(1)
 	<-e.freed
 	return nil, mq.Fail(mq.MQRC_MAX_CONNS_LIMIT_REACHED, "there is no room")
@@ -28,7 +28,7 @@ func (e *stuckEngine) Connect(*wire.ConnectCall, wire.Peer) (wire.Link, mq.Resul
 func TestProbesFailWhileTheQueueManagerIsStuck(t *testing.T) {
 	t.Parallel()
 	engine := &stuckEngine{freed: make(chan struct{})}
-	unregister, err := wire.Register("STUCK", engine, false)
+	unregister, err := link.Register("STUCK", engine, false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/emcue-mq/emcue/internal/wire"
+	"github.com/emcue-mq/emcue/internal/link"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 type session struct {
 	// key is a digest of the cookie, so that the time of a look-up says nothing about any cookie.
 	key     [sha256.Size]byte
-	peer    wire.WebPeer
+	peer    link.WebPeer
 	started time.Time
 	life    context.Context
 	cancel  func()
@@ -31,7 +31,7 @@ type sessions struct {
 }
 
 // begin returns a new session's cookie. At a limit, the oldest session of that user, or else of all, ends.
-func (s *sessions) begin(peer wire.WebPeer) (cookie string) {
+func (s *sessions) begin(peer link.WebPeer) (cookie string) {
 	cookie, peer.Password = rand.Text(), ""
 	begun := &session{key: sha256.Sum256([]byte(cookie)), peer: peer, started: time.Now()}
 	begun.life, begun.cancel = context.WithTimeout(context.Background(), sessionLife)

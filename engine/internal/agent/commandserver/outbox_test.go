@@ -8,8 +8,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/command"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 func TestRepliesThatNobodyReadsBecomeDeadLetters(t *testing.T) {
@@ -20,7 +20,7 @@ func TestRepliesThatNobodyReadsBecomeDeadLetters(t *testing.T) {
 	}
 	defer func() { _ = manager.Close(qmgr.EndImmediate) }()
 	mqsc := func(text string) {
-		if outcome, response := command.New(manager).MQSC(manager.Owner, text); outcome != wire.CommandDone {
+		if outcome, response := command.New(manager).MQSC(manager.Owner, text); outcome != link.CommandDone {
 			t.Fatal(response)
 		}
 	}

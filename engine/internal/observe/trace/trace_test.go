@@ -14,9 +14,9 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/observe/trace"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/testkit"
-	"github.com/emcue-mq/emcue/internal/wire"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -24,7 +24,7 @@ const activityQueue = "SYSTEM.ADMIN.TRACE.ACTIVITY.QUEUE"
 
 // connect makes a connection whose program has a name.
 func connect(t *testing.T, q *enginetest.QMgr, program string, options int32) *mqi.MQQueueManager {
-	unregister, err := wire.Register(q.Name(), q.Connections.(wire.Engine), false)
+	unregister, err := link.Register(q.Name(), q.Connections.(link.Engine), false)
 	testkit.Must(t, err)
 	defer unregister()
 	cno := mqi.NewMQCNO()

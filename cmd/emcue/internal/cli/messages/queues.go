@@ -12,9 +12,9 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/text"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const systemPrefix = "SYSTEM."
@@ -81,7 +81,7 @@ func listQueues(connection *tool.Connection, pattern string) (queues []queueReco
 		return nil, refused(result, "list queues")
 	case answer.Reason == mq.MQRC_UNKNOWN_OBJECT_NAME:
 		return nil, nil
-	case answer.Outcome != wire.CommandDone:
+	case answer.Outcome != link.CommandDone:
 		return nil, errors.New(strings.TrimSpace(answer.Response))
 	}
 	for _, row := range answer.Rows {

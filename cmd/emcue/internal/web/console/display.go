@@ -10,8 +10,8 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/client"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // displays are the commands that the page may ask for by name. Each takes one quoted value.
@@ -37,13 +37,13 @@ func display(r *http.Request, caller *web.Caller) (any, *web.Problem) {
 	if !known {
 		return nil, badRequest("The console displays no %q.", query.Get("what"))
 	}
-	call := wire.CommandCall{Text: fmt.Sprintf(command, mqsc.Quote(query.Get("name"))), WantRows: true}
+	call := link.CommandCall{Text: fmt.Sprintf(command, mqsc.Quote(query.Get("name"))), WantRows: true}
 	switch result := client.Command(client.AnyThread, caller.Conn, &call); {
 	case result.Failed():
 		return nil, web.Refusal(result)
-	case call.Outcome == wire.CommandSyntaxError:
+	case call.Outcome == link.CommandSyntaxError:
 		return nil, badRequest("%.64q is a name that cannot exist.", query.Get("name"))
-	case call.Outcome != wire.CommandDone && !slices.Contains(nothingMatched, call.Reason):
+	case call.Outcome != link.CommandDone && !slices.Contains(nothingMatched, call.Reason):
 		return nil, commandProblem(call)
 	}
 	objects, size := make([][]report.Attribute, len(call.Rows)), 0

@@ -10,8 +10,8 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/admin/report"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // ask runs one of emcue's own commands, whose response is JSON.
@@ -20,14 +20,14 @@ func ask(caller *web.Caller, command string) (json.RawMessage, *web.Problem) {
 	if result.Failed() {
 		return nil, web.Refusal(result)
 	}
-	if answer.Outcome == wire.CommandDone {
+	if answer.Outcome == link.CommandDone {
 		return json.RawMessage(answer.Response), caller.Hold(2 * len(answer.Response))
 	}
 	return nil, commandProblem(answer)
 }
 
 // commandProblem explains the reply to a command that failed.
-func commandProblem(reply wire.CommandCall) *web.Problem {
+func commandProblem(reply link.CommandCall) *web.Problem {
 	if reply.Reason == mq.MQRC_NOT_AUTHORIZED {
 		return web.Refusal(mq.Fail(reply.Reason, mqsc.Detail(reply.Response)))
 	}

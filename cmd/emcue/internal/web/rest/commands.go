@@ -7,8 +7,8 @@ import (
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 const maxCommandBody = 256 << 10
@@ -59,7 +59,7 @@ func (c *call) respond(command string) (string, *web.Problem) {
 	switch {
 	case result.Failed():
 		return "", web.Refusal(result)
-	case answer.Outcome == wire.CommandDone:
+	case answer.Outcome == link.CommandDone:
 		return answer.Response, nil
 	case answer.Reason == mq.MQRC_NOT_AUTHORIZED:
 		return "", web.Refusal(mq.Fail(mq.MQRC_NOT_AUTHORIZED, mqsc.Cause(answer.Response)))

@@ -9,8 +9,8 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/admin/report"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // command is one of the three commands.
@@ -59,7 +59,7 @@ func send(qmgr, command string) (string, error) {
 	if result.Failed() {
 		return "", refusalFor(result.Reason).Becausef("%s", result.Why)
 	}
-	if call.Outcome != wire.CommandDone {
+	if call.Outcome != link.CommandDone {
 		return "", refusalFor(call.Reason).Becausef("%s", mqsc.Detail(call.Response))
 	}
 	return call.Response, nil

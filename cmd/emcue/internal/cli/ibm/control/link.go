@@ -7,9 +7,9 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/host/home"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // errEnded says that the queue manager ended before it replied.
@@ -22,14 +22,14 @@ type controlLink struct {
 }
 
 func dialControl(q home.QMgr, program string) (controlLink, error) {
-	link, result := dial.Local(dial.GoHost{}, q.Socket(), q.Name, &wire.ConnectCall{QMgrName: q.Name, ApplName: program, Control: true})
+	conn, result := dial.Local(dial.GoHost{}, q.Socket(), q.Name, &link.ConnectCall{QMgrName: q.Name, ApplName: program, Control: true})
 	switch {
 	case result.Reason == mq.MQRC_NOT_AUTHORIZED:
 		return controlLink{}, ibm.NotAuthorized.Because(errors.New(result.Why))
 	case result.Failed():
 		return controlLink{}, ibm.NotAvailable.Because(errors.New(result.Why))
 	}
-	return controlLink{link.Command, link.Abandon}, nil
+	return controlLink{conn.Command, conn.Abandon}, nil
 }
 
 // controlChosen connects to the queue manager that -m names, or else to the default one.

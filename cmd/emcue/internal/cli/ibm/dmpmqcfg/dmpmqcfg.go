@@ -13,8 +13,8 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/cli/ibm"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
-	"github.com/emcue-mq/emcue/internal/wire"
 )
 
 // Main runs the command, given the arguments after its name, and returns its exit status.
@@ -37,7 +37,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 			complain("%s", tool.Refusal(result, options.target.QMgr))
 			return statusFor(result.Reason)
 		}
-		if call.Outcome != wire.CommandDone {
+		if call.Outcome != link.CommandDone {
 			complain("%s", call.Response)
 			return ibm.Unexpected.Status
 		}

@@ -1,5 +1,5 @@
-// Package wiretest has mocks of a queue manager and samples of frames, for the tests of clients and transports.
-package wiretest
+// Package linktest has mocks of a queue manager and samples of frames, for the tests of clients and transports.
+package linktest
 
 import (
 	"encoding/hex"
@@ -11,7 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
-//go:generate go run github.com/golang/mock/mockgen -destination mocks_gen.go -package wiretest -write_package_comment=false github.com/emcue-mq/emcue/internal/wire Engine,Link
+//go:generate go run github.com/golang/mock/mockgen -destination mocks_gen.go -package linktest -write_package_comment=false github.com/emcue-mq/emcue/internal/link Engine,Link
 
 // Frames returns the protocol's pinned frames of one kind, "call" or "reply".
 func Frames(t testing.TB, kind string) (frames [][]byte) {

@@ -1,7 +1,7 @@
-// Package wire is the contract between a client and a queue manager: Link and its calls, what each end knows
+// Package link is the contract between a client and a queue manager: Link and its calls, what each end knows
 // of the other, and the queue managers that run in this process. It does no I/O. Package protocol turns
 // its calls into frames, and the packages under transport carry those.
-package wire
+package link
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package wire
+package link
 
 import "github.com/emcue-mq/emcue/internal/mq"
 

@@ -1,4 +1,4 @@
-package wire
+package link
 
 // Fate is what became of the call that was in progress when a connection broke. The values are part of the protocol.
 type Fate int32

@@ -1,4 +1,4 @@
-package wire
+package link
 
 // CommandCall is one MQSC command, with its continuation lines already joined.
 // Without CapabilityTypedReplies, WantRows has no effect and Reason and Rows stay empty.
