@@ -10,15 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	sniff "golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
 	unicodes "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/emcue-mq/emcue/internal/format/charset"
@@ -38,7 +37,8 @@ var ErrInDoubt = errors.New("a byte is not text in the file's encoding; save the
 
 // Check returns ErrInDoubt if s holds the trace of a byte that could not be read, or the nulls of unmarked UTF-16.
 func Check(s string) error {
-	if strings.ContainsAny(s, "\x00\ufffd") { // U+FFFD also matches a byte that is not UTF-8
+	// U+FFFD also matches a byte that is not UTF-8. The last is what U+FFFD itself becomes in Windows-1252.
+	if strings.ContainsAny(s, "\x00\ufffd") || strings.Contains(s, "ï¿½") {
 		return ErrInDoubt
 	}
 	return nil
@@ -69,81 +69,54 @@ func Unmarked(data []byte) string {
 
 // Reader reads lines of UTF-8, UTF-16 or Windows-1252, or of a stated CCSID. It never waits for more than the line.
 type Reader struct {
-	source *bufio.Reader
-	limit  int
-	// known says that source gives UTF-8. Until then, each line is put to the library.
-	known   bool
+	source  *bufio.Reader
+	limit   int
 	afterCR bool
 }
 
 // NewReader takes the value of MQCCSID, which may be empty. A byte-order mark overrules it.
 // A line of more than limit bytes is cut, but stays longer than the limit.
 func NewReader(source io.Reader, ccsid string, limit int) (*Reader, error) {
+	var unmarked transform.Transformer = runes.If(windowsBytes(), charmap.Windows1252.NewDecoder(), nil)
 	if ccsid = strings.TrimSpace(ccsid); ccsid != "" {
 		number, _ := strconv.ParseInt(ccsid, 10, 32) // what is not a number gives no supported CCSID
-		decoder, supported := charset.FileDecoder(int32(number))
+		stated, supported := charset.FileDecoder(int32(number))
 		if !supported {
 			return nil, fmt.Errorf("%s is %.20q, which is not a supported CCSID; unset it, or see docs/reference/conversion.md", CCSIDVariable, ccsid)
 		}
-		source = transform.NewReader(source, unicodes.BOMOverride(decoder))
+		unmarked = stated
 	}
-	return &Reader{source: bufio.NewReader(source), limit: limit, known: ccsid != ""}, nil
+	return &Reader{source: bufio.NewReader(transform.NewReader(source, unicodes.BOMOverride(unmarked))), limit: limit}, nil
+}
+
+// windowsBytes are the bytes that are not UTF-8. Once a file has used UTF-8 they are strays, and are left for Check.
+func windowsBytes() runes.Set {
+	usesUTF8 := false
+	return runes.Predicate(func(r rune) bool {
+		usesUTF8 = usesUTF8 || r >= utf8.RuneSelf && r != utf8.RuneError
+		return r == utf8.RuneError && !usesUTF8
+	})
 }
 
 // ReadLine returns the next line, or io.EOF. A line ends in LF, CRLF, CR or nothing.
 func (r *Reader) ReadLine() (string, error) {
-	line, err := r.piece()
-	if err == nil && r.afterCR && line == "\n" {
-		line, err = r.piece()
-	}
-	last := line
-	for err == nil && len(last) > r.limit && !endsLine(last[len(last)-1]) {
-		last, err = r.piece()
-	}
-	if err != nil && (line == "" || !errors.Is(err, io.EOF)) {
-		return "", err
-	}
-	r.afterCR = strings.HasSuffix(last, "\r")
-	if line = strings.TrimRight(line, "\r\n"); len(line) > r.limit {
-		return line, nil
-	}
-	return strings.TrimPrefix(line, string(ByteOrderMark)), nil
-}
-
-func endsLine(b byte) bool { return b == '\n' || b == '\r' }
-
-// piece decodes up to and including the next CR or LF, or until it is over the limit.
-func (r *Reader) piece() (string, error) {
-	var raw []byte
-	for len(raw) == 0 || len(raw) <= r.limit && !endsLine(raw[len(raw)-1]) {
+	var line []byte
+	for {
 		b, err := r.source.ReadByte()
-		if errors.Is(err, io.EOF) && len(raw) > 0 {
-			break
-		}
-		if err != nil {
+		endsCRLF := r.afterCR && b == '\n'
+		r.afterCR = b == '\r'
+		switch {
+		case err != nil && (line == nil || !errors.Is(err, io.EOF)):
 			return "", err
+		case endsCRLF:
+		case err == nil && b != '\n' && b != '\r':
+			if len(line) <= r.limit {
+				line = append(line, b)
+			}
+		case len(line) > r.limit:
+			return string(line), nil
+		default:
+			return strings.TrimPrefix(string(line), string(ByteOrderMark)), nil
 		}
-		raw = append(raw, b)
 	}
-	if r.known {
-		return string(raw), nil
-	}
-	accents := sample(raw)
-	encoding, name, _ := sniff.DetermineEncoding(accents, "")
-	switch {
-	case name != "windows-1252": // a finding, which holds to the end, whereas Windows-1252 is only the library's default
-		r.source, r.known = bufio.NewReader(encoding.NewDecoder().Reader(io.MultiReader(bytes.NewReader(raw), r.source))), true
-		return r.piece()
-	case multibyte.Match(accents): // partly UTF-8, so any reading would be a guess: Check refuses it
-		return string(raw), nil
-	}
-	return encoding.NewDecoder().String(string(raw))
-}
-
-var multibyte = regexp.MustCompile(`[^\x00-\x7f\x{fffd}]`)
-
-// sample shortens each run of ASCII to one byte. The library looks at only 1,024 bytes, and would obey HTML in them.
-// It also ignores the last character, so the sample ends in a line break.
-func sample(line []byte) []byte {
-	return slices.CompactFunc(slices.Concat(line, []byte("\n")), func(a, b byte) bool { return a < utf8.RuneSelf && b < utf8.RuneSelf })
 }

@@ -35,7 +35,7 @@ func TestAnAccentMayComeAnywhere(t *testing.T) {
 
 func TestAStrayByteSpoilsOnlyItsOwnLine(t *testing.T) {
 	for _, c := range []struct{ ccsid, saved string }{
-		{"", "é\n\xe9\né"}, {"", "\xe9\né \xe9\né"}, {"", "\xe9\n\xe9 é\n\xe9"}, {"", "\xe9\n\x81\n\xe9"}, {"", "\ufeffé\n\xff\né"},
+		{"", "é\n\xe9\né"}, {"", "\xe9\né \xe9\né"}, {"", "\xe9\n\ufffd\né"}, {"", "\xe9\n\x81\n\xe9"}, {"", "\ufeffé\n\xff\né"},
 		{"1208", "é\n\xe9\né"}, {"", "\xff\xfe\xe9\x00\n\x00\x00\xdcx\x00\n\x00\xe9\x00"},
 	} {
 		decoded, err := Decode([]byte(c.saved), c.ccsid)

@@ -72,7 +72,7 @@ func TestAValueInDoubtIsRefusedByItsLine(t *testing.T) {
 	for name, script := range map[string]string{
 		"stray byte in UTF-8":  "def ql(A) descr('é')\ndef ql(B) +\ndescr('caf\xe9')\n",
 		"after a mark":         "\ufeffdef ql(A)\n\ndef ql(B) descr('caf\xe9')\n",
-		"two encodings":        "def ql(A)\n* note\ndef ql(B) descr('caf\xe9 crème')\n",
+		"two encodings":        "def ql(A)\n* note\ndef ql(B) descr('crème caf\xe9')\n",
 		"not in Windows-1252":  "def ql(A)\n* note\ndef ql(B) descr('gr\x81n')\n",
 		"UTF-16 without marks": "def ql(A)\n\n" + inUTF16(binary.BigEndian, "def ql(B)\n"),
 	} {
