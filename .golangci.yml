@@ -12,131 +12,150 @@ linters:
         - name: package-comments
         - name: unreachable-code
         - name: superfluous-else
-    # The import rules of docs/internals/architecture.md. Each list is all that the folder may import of emcue and of heavy modules.
+    # The floors of docs/internals/architecture.md. A path is named with & where it is first allowed, and by * above that.
     depguard:
       rules:
         ground-floor:
-          files: ["${base-path}/internal/**", "!$test"]
+          files: ["${base-path}/internal/**"]
           list-mode: lax
           deny:
             - pkg: github.com/emcue-mq/emcue/engine
               desc: internal/ holds only what lies beneath both the engine and its clients
             - pkg: github.com/emcue-mq/emcue/mqi
               desc: internal/ holds only what lies beneath both the engine and its clients
+        # internal/, from the bottom up.
         vocabulary:
-          files: ["**/internal/mq/**", "!$test"]
-          list-mode: strict
-          allow: [$gostd, github.com/emcue-mq/emcue/internal/mq]
-        attributes:
-          files: ["**/internal/attr/**", "**/internal/host/home/**", "!$test"]
-          list-mode: strict
-          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq]
-        formats:
-          files: ["**/internal/format/**", "!$test"]
+          files: ["${base-path}/internal/{mq,attr,host,link}/**", "!${base-path}/internal/link/linktest/**", "!$test"]
           list-mode: strict
           allow:
-            - $gostd
-            - golang.org/x/text
-            - github.com/emcue-mq/emcue/internal/mq
-            - github.com/emcue-mq/emcue/internal/attr
-            - github.com/emcue-mq/emcue/internal/format
-        wire:
-          files: ["**/internal/link/*.go", "**/internal/link/{ordering,shared,spin,turns}/**", "!$test"]
+            [$gostd, golang.org/x/sys,
+            &mq github.com/emcue-mq/emcue/internal/mq,
+            &host-panics github.com/emcue-mq/emcue/internal/host/panics]
+        text:
+          files: ["${base-path}/internal/{text,format,keys}/**", "!${base-path}/internal/keys/keystest/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, golang.org/x/sys, github.com/emcue-mq/emcue/internal/mq, github.com/emcue-mq/emcue/internal/link/, github.com/emcue-mq/emcue/internal/host/capacity, github.com/emcue-mq/emcue/internal/host/panics]
-        keys:
-          files: ["**/internal/keys/*.go", "!$test"]
+          allow:
+            [$gostd, golang.org/x/text, software.sslmate.com/src/go-pkcs12, *mq,
+            &text github.com/emcue-mq/emcue/internal/text,
+            &format github.com/emcue-mq/emcue/internal/format]
+        admin:
+          files: ["${base-path}/internal/admin/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, software.sslmate.com/src/go-pkcs12, github.com/emcue-mq/emcue/internal/mq]
+          allow:
+            [$gostd, *mq, *text, *format,
+            &attr github.com/emcue-mq/emcue/internal/attr,
+            &keys github.com/emcue-mq/emcue/internal/keys,
+            &admin github.com/emcue-mq/emcue/internal/admin]
+        protocol:
+          files: ["${base-path}/internal/protocol/**", "!$test"]
+          list-mode: strict
+          allow:
+            [$gostd, *mq,
+            &link github.com/emcue-mq/emcue/internal/link]
+        transport:
+          files: ["${base-path}/internal/transport/**", "!$test"]
+          list-mode: strict
+          allow:
+            [$gostd, golang.org/x/sys, *mq, *link,
+            &host github.com/emcue-mq/emcue/internal/host,
+            &protocol github.com/emcue-mq/emcue/internal/protocol,
+            &transport github.com/emcue-mq/emcue/internal/transport]
         client:
-          files: ["**/internal/client/**", "!$test"]
+          files: ["${base-path}/internal/client/**", "!$test"]
           list-mode: strict
           allow:
-            - $gostd
-            - github.com/emcue-mq/emcue/internal/mq
-            - github.com/emcue-mq/emcue/internal/attr
-            - github.com/emcue-mq/emcue/internal/format
-            - github.com/emcue-mq/emcue/internal/host/home
-            - github.com/emcue-mq/emcue/internal/keys
-            - github.com/emcue-mq/emcue/internal/host/panics
-            - github.com/emcue-mq/emcue/internal/link
-            - github.com/emcue-mq/emcue/internal/client
-        web:
-          files: ["**/cmd/emcue/internal/web/**", "!**/webtest/**", "!$test"]
+            [$gostd, *mq, *text, *format, *attr, *keys, *admin, *link, *host,
+            &transport-dial github.com/emcue-mq/emcue/internal/transport/dial,
+            &client github.com/emcue-mq/emcue/internal/client]
+        # engine/internal/, from the bottom up.
+        engine-messages:
+          files: ["${base-path}/engine/internal/{store,message,selector,topic,queue,uow,observe/errorlog,security/authority}/**", "!$test"]
           list-mode: strict
           allow:
-            - $gostd
-            - github.com/emcue-mq/emcue/internal/mq
-            - github.com/emcue-mq/emcue/internal/format
-            - github.com/emcue-mq/emcue/internal/client
-            - github.com/emcue-mq/emcue/internal/link
-            - github.com/emcue-mq/emcue/cmd/emcue/internal/web
-        go-api:
-          files: ["**/mqi/*.go", "!$test"]
+            [$gostd, *mq, *text, *format, *admin, *host,
+            &store github.com/emcue-mq/emcue/engine/internal/store,
+            &message github.com/emcue-mq/emcue/engine/internal/message,
+            &selector github.com/emcue-mq/emcue/engine/internal/selector,
+            &topic github.com/emcue-mq/emcue/engine/internal/topic,
+            &queue github.com/emcue-mq/emcue/engine/internal/queue,
+            &uow github.com/emcue-mq/emcue/engine/internal/uow,
+            &observe-errorlog github.com/emcue-mq/emcue/engine/internal/observe/errorlog,
+            &security-authority github.com/emcue-mq/emcue/engine/internal/security/authority]
+        engine-objects:
+          files: ["${base-path}/engine/internal/{env,catalog,route,pubsub}/**", "!$test"]
           list-mode: strict
           allow:
-            - $gostd
-            - github.com/emcue-mq/emcue/internal/mq
-            - github.com/emcue-mq/emcue/internal/attr
-            - github.com/emcue-mq/emcue/internal/format
-            - github.com/emcue-mq/emcue/internal/client
-            - github.com/emcue-mq/emcue/internal/link # for the Host that the client takes
-        embedders:
-          files: ["**/cgo/core/**", "**/mqi/mqitest/**", "!$test"]
+            [$gostd, *mq, *format, *attr, *admin, *host, *store, *message, *selector, *topic, *queue, *uow, *observe-errorlog, *security-authority,
+            &env github.com/emcue-mq/emcue/engine/internal/env,
+            &catalog github.com/emcue-mq/emcue/engine/internal/catalog,
+            &route github.com/emcue-mq/emcue/engine/internal/route,
+            &pubsub github.com/emcue-mq/emcue/engine/internal/pubsub]
+        engine-services:
+          files: ["${base-path}/engine/internal/{security,observe,cluster,qmgr,agent/trigger,agent/service}/**", "${base-path}/engine/internal/agent/*.go", "!$test"]
           list-mode: strict
           allow:
-            - $gostd
-            - C
-            - github.com/emcue-mq/emcue/internal/mq
-            - github.com/emcue-mq/emcue/internal/attr
-            - github.com/emcue-mq/emcue/internal/format
-            - github.com/emcue-mq/emcue/internal/client
-            - github.com/emcue-mq/emcue/internal/link
-            - github.com/emcue-mq/emcue/internal/host/capacity
-            - github.com/emcue-mq/emcue/internal/host/heap
-            - github.com/emcue-mq/emcue/internal/host/panics
-            - github.com/emcue-mq/emcue/engine$
-            - github.com/emcue-mq/emcue/mqi$
+            [$gostd, *mq, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub,
+            &security github.com/emcue-mq/emcue/engine/internal/security,
+            &observe github.com/emcue-mq/emcue/engine/internal/observe,
+            &agent-only github.com/emcue-mq/emcue/engine/internal/agent$,
+            &agent-trigger github.com/emcue-mq/emcue/engine/internal/agent/trigger,
+            &agent-service github.com/emcue-mq/emcue/engine/internal/agent/service,
+            &cluster github.com/emcue-mq/emcue/engine/internal/cluster]
+        engine-requests:
+          files: ["${base-path}/engine/internal/{session,command,agent/commandserver,agent/queued}/**", "!$test"]
+          list-mode: strict
+          allow:
+            [$gostd, *mq, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub, *security, *observe, *agent-only, *agent-trigger, *agent-service, *cluster,
+            &qmgr github.com/emcue-mq/emcue/engine/internal/qmgr,
+            &channel github.com/emcue-mq/emcue/engine/internal/channel]
         engine:
-          files: ["**/engine/*.go", "**/engine/internal/**", "!**/enginetest/**", "!$test"]
+          files: ["${base-path}/engine/*.go", "${base-path}/engine/internal/{channel,backup}/**", "!$test"]
           list-mode: strict
           allow:
-            - $gostd
-            - golang.org/x/sys
-            - github.com/emcue-mq/emcue/internal/mq
-            - github.com/emcue-mq/emcue/internal/attr
-            - github.com/emcue-mq/emcue/internal/format
-            - github.com/emcue-mq/emcue/internal/host/home
-            - github.com/emcue-mq/emcue/internal/keys
-            - github.com/emcue-mq/emcue/internal/host/panics
-            - github.com/emcue-mq/emcue/internal/host/capacity
-            - github.com/emcue-mq/emcue/internal/link
-            - github.com/emcue-mq/emcue/engine/internal
-        back-ends:
-          files: ["**/engine/disk/**", "!$test"]
+            [$gostd, *mq, *text, *format, *attr, *keys, *admin, *host, *link,
+            &transport-serve github.com/emcue-mq/emcue/internal/transport/serve,
+            &engine-parts github.com/emcue-mq/emcue/engine/internal/]
+        # Each heavy module is linked by one back end.
+        disk:
+          files: ["${base-path}/engine/disk/**", "!$test"]
           list-mode: strict
           allow:
-            - $gostd
-            - github.com/cockroachdb/pebble/v2
-            - github.com/emcue-mq/emcue/engine/internal
-            - github.com/emcue-mq/emcue/engine/disk
+            [$gostd, github.com/cockroachdb/pebble/v2, *store,
+            &engine-disk github.com/emcue-mq/emcue/engine/disk]
         postgres:
-          files: ["**/engine/postgres/**", "!$test"]
+          files: ["${base-path}/engine/postgres/**", "!$test"]
           list-mode: strict
           allow:
-            - $gostd
-            - golang.org/x/sys
-            - github.com/jackc/pgx/v5
-            - github.com/emcue-mq/emcue/internal/mq
-            - github.com/emcue-mq/emcue/engine/internal
-            - github.com/emcue-mq/emcue/engine/postgres
-        cluster-link:
-          files: ["**/engine/nats/**", "!$test"]
+            [$gostd, golang.org/x/sys, github.com/jackc/pgx/v5, *mq, *store,
+            &backup github.com/emcue-mq/emcue/engine/internal/backup,
+            &engine-postgres github.com/emcue-mq/emcue/engine/postgres]
+        nats:
+          files: ["${base-path}/engine/nats/**", "!$test"]
           list-mode: strict
           allow:
-            - $gostd
-            - github.com/nats-io/nats.go
-            - github.com/emcue-mq/emcue/engine/internal/cluster/link
+            [$gostd, github.com/nats-io/nats.go,
+            &cluster-link github.com/emcue-mq/emcue/engine/internal/cluster/link]
+        # What stands on the client.
+        go-api:
+          files: ["${base-path}/mqi/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, *mq, *attr, *format, *client, *transport-dial]
+        embedders:
+          files: ["${base-path}/cgo/core/**", "${base-path}/mqi/mqitest/**", "!$test"]
+          list-mode: strict
+          allow:
+            [$gostd, C, *mq, *format, *admin, *host, *link, *client,
+            &transport-spin github.com/emcue-mq/emcue/internal/transport/spin,
+            &engine-only github.com/emcue-mq/emcue/engine$,
+            &mqi-only github.com/emcue-mq/emcue/mqi$]
+        web:
+          files: ["${base-path}/cmd/emcue/internal/web/**", "!${base-path}/cmd/emcue/internal/web/webtest/**", "!$test"]
+          list-mode: strict
+          allow:
+            [$gostd, *mq, *format, *admin, *link, *client,
+            &cmd-emcue-internal-web github.com/emcue-mq/emcue/cmd/emcue/internal/web,
+            &cmd-emcue-internal-describe github.com/emcue-mq/emcue/cmd/emcue/internal/describe,
+            &cmd-emcue-internal-exposition github.com/emcue-mq/emcue/cmd/emcue/internal/exposition]
         tools:
           files: ["**/cmd/**", "!$test"]
           list-mode: lax

@@ -79,7 +79,7 @@ func sample[T any]() (v T) {
 	return v
 }
 
-var sampleMD, samplePMO, sampleGMO = sample[mq.MD], sample[mq.PMO], sample[mq.GMO]
+var sampleMD, sampleGMO = sample[mq.MD], sample[mq.GMO]
 
 func encode[C any](h Header, fields func(*codec, *C), call *C) []byte {
 	var c codec
