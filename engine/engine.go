@@ -160,7 +160,8 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 func (q *QueueManager) load(place home.QMgr, options *Options, shared store.Store) (err error) {
 	config := qmgr.Config{Name: q.name, Log: q.log, DeveloperObjects: options.DeveloperObjects}
 	config.AllowFaults, config.Cluster = options.AllowFaults, options.Cluster
-	if config.Store = shared; options.Store != nil && shared == nil {
+	config.Store = shared
+	if options.Store != nil && shared == nil {
 		if config.Store, err = store.Open(options.Store); err != nil {
 			return err
 		}
@@ -201,7 +202,8 @@ func (q *QueueManager) run() {
 				q.manager.Events.Stopping(stopQualifier(mode))
 			}
 			if mode != qmgr.EndQuiesce {
-				if q.err = q.end(mode, nil); mode != qmgr.EndFailed || drained != nil {
+				q.err = q.end(mode, nil)
+				if mode != qmgr.EndFailed || drained != nil {
 					q.err = final(q.err)
 				}
 				return

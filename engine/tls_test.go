@@ -48,7 +48,7 @@ func TestAChannelHoldsClientsToItsTLS(t *testing.T) {
 	s.secureClient(keys.Client{Repository: stems.Anonymous}, refused, "SSLCAUTH(REQUIRED)")
 	s.secureClient(keys.Client{Repository: stems.Client}, refused, "SSLPEER")
 	s.mqsc("ALTER CHANNEL(T) CHLTYPE(SVRCONN) SSLPEER('CN=client')")
-	s.secureClient(keys.Client{Repository: stems.Stranger}, refused, "")
+	s.secureClient(keys.Client{Repository: stems.Untrusted}, refused, "")
 	s.secureClient(keys.Client{Repository: stems.Client}, mq.MQRC_NONE, "")
 	s.shows("DISPLAY CHSTATUS(T) ALL", "SECPROT(TLSV13)", "SSLCIPH(TLS_", "CN=client", "SSLCERTI(CN=")
 	s.logs("AMQ9631E", "AMQ9637E", "AMQ9636E", "AMQ9665E")

@@ -75,7 +75,8 @@ func dial(urls, member string) (link.Link, error) {
 	if err != nil {
 		return nil, s.hide(fmt.Errorf("cannot use NATS at %s: %w", s.address, err))
 	}
-	if c.js, err = jetstream.New(c.conn); err == nil {
+	c.js, err = jetstream.New(c.conn)
+	if err == nil {
 		_, err = c.conn.Subscribe(nudgeSubject+token(member), func(*natsgo.Msg) { offer(c.mail, struct{}{}) })
 	}
 	if err == nil {
@@ -160,7 +161,8 @@ func (c *connection) Answered(ctx context.Context, member string) (answered bool
 		request, cancel := context.WithTimeout(request, callTimeout/2)
 		defer cancel()
 		_, err := c.conn.RequestWithContext(request, nameSubject+token(member), nil)
-		if answered = err == nil; errors.Is(err, natsgo.ErrNoResponders) || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		answered = err == nil
+		if errors.Is(err, natsgo.ErrNoResponders) || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			return nil
 		}
 		return err

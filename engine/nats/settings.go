@@ -39,7 +39,8 @@ func readSettings(urls string) (*settings, error) {
 		} else if u.User != nil {
 			given = u.User
 		}
-		if addresses = append(addresses, u.Scheme+"://"+u.Host); u.Scheme == "tls" { // for all, lest one be reached in clear
+		addresses = append(addresses, u.Scheme+"://"+u.Host)
+		if u.Scheme == "tls" { // for all, lest one be reached in clear
 			s.options = append(s.options, natsgo.Secure())
 		}
 	}
@@ -70,7 +71,8 @@ func (s *settings) chooseCredentials(given *url.Userinfo) {
 func (s *settings) readFiles() error {
 	paths := map[string]string{}
 	for _, variable := range []string{"NATS_CREDS", "NATS_CA", "NATS_CERT", "NATS_KEY"} {
-		if paths[variable] = os.Getenv(variable); paths[variable] == "" {
+		paths[variable] = os.Getenv(variable)
+		if paths[variable] == "" {
 			continue
 		}
 		file, err := os.Open(paths[variable])

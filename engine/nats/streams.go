@@ -41,7 +41,8 @@ func (c *connection) OpenDirectory(ctx context.Context) ([]link.Warning, error) 
 	if err != nil {
 		return nil, err
 	}
-	if c.directory.Store(s); !c.settings.syncsAlways {
+	c.directory.Store(s)
+	if !c.settings.syncsAlways {
 		warnings = append(warnings, link.Warning{
 			Text: "NATS may lose persistent messages in a power cut unless every server has sync_interval: always in its jetstream block. " +
 				"By default it syncs only every two minutes, and it does not tell its clients which it does.",
@@ -64,7 +65,8 @@ func (c *connection) OpenMailbox(ctx context.Context) ([]link.Warning, error) {
 func (c *connection) open(ctx context.Context, config jetstream.StreamConfig) (s *stream, warnings []link.Warning, err error) {
 	s = &stream{reconnects: c.conn.Stats().Reconnects}
 	err = c.call(ctx, func(ctx context.Context) (err error) {
-		if s.Stream, err = c.js.Stream(ctx, config.Name); !errors.Is(err, jetstream.ErrStreamNotFound) {
+		s.Stream, err = c.js.Stream(ctx, config.Name)
+		if !errors.Is(err, jetstream.ErrStreamNotFound) {
 			return err
 		}
 		config.Storage, config.Discard = jetstream.FileStorage, jetstream.DiscardNew
@@ -101,7 +103,8 @@ func (c *connection) replicate(ctx context.Context, s *stream) bool {
 		}
 		return err
 	})
-	if s.replicateAt.Store(nil); err != nil {
+	s.replicateAt.Store(nil)
+	if err != nil {
 		s.replicateAt.Store(new(time.Now().Add(replicatePause)))
 	}
 	return err == nil

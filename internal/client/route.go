@@ -112,7 +112,8 @@ func DescribeRoutes(host dial.Host, qmgrName string, cno *mq.CNO) ([]string, mq.
 	binding := chooseBinding(host, cno)
 	if binding != channelOnly {
 		var qmgr home.QMgr
-		if qmgr, local = locate(host, qmgrName); !local.Failed() {
+		qmgr, local = locate(host, qmgrName)
+		if !local.Failed() {
 			lines = append(lines, fmt.Sprintf("local queue manager %s, at %q", qmgr.Name, qmgr.Socket()))
 		}
 		if binding == localOnly {

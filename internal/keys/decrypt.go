@@ -124,7 +124,8 @@ func setUpPBES2(parameters []byte, password string) (block cipher.Block, iv []by
 	}
 	hash := crypto.SHA1
 	if derivation.HMAC.Algorithm != nil {
-		if hash, known = hashes[derivation.HMAC.Algorithm.String()]; !known {
+		hash, known = hashes[derivation.HMAC.Algorithm.String()]
+		if !known {
 			return nil, nil, errCipher
 		}
 	}

@@ -145,7 +145,7 @@ func TestClientCertificates(t *testing.T) {
 		if state := l.admit(t, from(r.Anonymous)); len(state.PeerCertificates) != 0 {
 			t.Error("an anonymous client sent a certificate")
 		}
-		want(t, l.dial(t, from(r.Stranger)), mq.MQRC_SSL_INITIALIZATION_ERROR, "bad certificate")
+		want(t, l.dial(t, from(r.Untrusted)), mq.MQRC_SSL_INITIALIZATION_ERROR, "bad certificate")
 		if why := (<-l.rejected).Error(); !strings.Contains(why, `add the certificate of "CN=another authority"`) {
 			t.Errorf("the queue manager was told %q", why)
 		}
@@ -171,7 +171,7 @@ func TestTheClientChecksTheQueueManager(t *testing.T) {
 	l.admit(t, Client{Repository: r.Anonymous, CipherSpec: anyTLS, PeerName: "CN=server"})
 	want(t, l.dial(t, Client{Repository: r.Anonymous, CipherSpec: anyTLS, PeerName: "CN=other"}), mq.MQRC_SSL_PEER_NAME_MISMATCH, "CN=server")
 
-	stranger := listener{repository: r.Stranger, cipherSpec: anyTLS}
+	stranger := listener{repository: r.Untrusted, cipherSpec: anyTLS}
 	want(t, stranger.dial(t, trusting), mq.MQRC_SSL_INITIALIZATION_ERROR, `add the certificate of "CN=another authority"`)
 	stranger.admit(t, Client{CipherSpec: anyTLS, CertificateValPolicy: mq.MQ_CERT_VAL_POLICY_NONE})
 

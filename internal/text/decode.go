@@ -78,7 +78,8 @@ type Reader struct {
 // A line of more than limit bytes is cut, but stays longer than the limit.
 func NewReader(source io.Reader, ccsid string, limit int) (*Reader, error) {
 	var unmarked transform.Transformer = runes.If(windowsBytes(), charmap.Windows1252.NewDecoder(), nil)
-	if ccsid = strings.TrimSpace(ccsid); ccsid != "" {
+	ccsid = strings.TrimSpace(ccsid)
+	if ccsid != "" {
 		number, _ := strconv.ParseInt(ccsid, 10, 32) // what is not a number gives no supported CCSID
 		stated, supported := charset.FileDecoder(int32(number))
 		if !supported {

@@ -110,7 +110,8 @@ type findings struct {
 }
 
 func (f *findings) add(format string, args ...any) {
-	if f.count++; f.count <= maxFindings {
+	f.count++
+	if f.count <= maxFindings {
 		text := strings.ReplaceAll(fmt.Sprintf(format, args...), store.ErrDamaged.Error()+": ", "")
 		f.named = append(f.named, backupfile.Printable(text))
 	}

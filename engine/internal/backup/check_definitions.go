@@ -44,7 +44,8 @@ func (d *definitions) addDefinition(table store.Table, key, value []byte) {
 	}
 	id, err := store.KeyID(key)
 	if definition := definitionIn(value, catalog.DefinitionTag); definition != nil && err == nil {
-		if d.objects[id] = (object{definition.Kind(), definition.Name()}); definition.Kind() == attr.QMgr {
+		d.objects[id] = object{definition.Kind(), definition.Name()}
+		if definition.Kind() == attr.QMgr {
 			d.qmgr = definition.Name()
 		}
 	}

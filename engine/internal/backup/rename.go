@@ -21,7 +21,8 @@ func (r *renamer) rewrite(table store.Table, value []byte) []byte {
 	case r.to == "" || r.to == r.from:
 	case table == store.Objects:
 		if old := definitionIn(value, catalog.DefinitionTag); old != nil && old.Kind() == attr.QMgr {
-			if r.from = old.Name(); r.from != r.to {
+			r.from = old.Name()
+			if r.from != r.to {
 				return withDefinition(value, catalog.DefinitionTag, r.renamed(old))
 			}
 		}

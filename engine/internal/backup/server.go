@@ -76,7 +76,8 @@ func (w impatient) Write(p []byte) (written int, err error) {
 			return written, err
 		}
 		n, err := w.conn.Write(piece)
-		if written += n; err != nil {
+		written += n
+		if err != nil {
 			return written, err
 		}
 	}

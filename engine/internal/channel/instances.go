@@ -111,7 +111,8 @@ func (i *Instance) End() {
 	defer n.running.Unlock()
 	running := n.channels[i.definition.Name()]
 	delete(running.all, i)
-	if running.byClient[client]--; running.byClient[client] == 0 {
+	running.byClient[client]--
+	if running.byClient[client] == 0 {
 		delete(running.byClient, client)
 	}
 	if len(running.all) == 0 {

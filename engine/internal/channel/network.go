@@ -19,7 +19,7 @@ type Network struct {
 
 	certificates certificates
 	// Each kind of refusal has a quota of its own, so that a port scan does not hide a client's mistake.
-	strangers, refusals quota
+	unauthenticated, refusals quota
 
 	// listening guards the fields below it. It is not held while a client is served.
 	listening sync.Mutex

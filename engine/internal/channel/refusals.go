@@ -78,7 +78,7 @@ func (n *Network) rejected(peer netip.AddrPort, err error) {
 		n.manager.Events.ChannelTLSFailed("", from, mq.MQRQ_SSL_HANDSHAKE_ERROR)
 	}
 	switch log := n.manager.Log; {
-	case !n.strangers.allows(from, why):
+	case !n.unauthenticated.allows(from, why):
 		log.TooManyRefused()
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		log.PeerSilent(from)

@@ -86,7 +86,8 @@ func (s *sender) load(stored []byte) error {
 	if err := wanted.read(stored); err != nil {
 		return err
 	}
-	if s.next = (heading{fromQMID: s.cluster.qmid, toQMID: b.toQMID, epoch: random(), first: b.end()}); b.count > 0 {
+	s.next = heading{fromQMID: s.cluster.qmid, toQMID: b.toQMID, epoch: random(), first: b.end()}
+	if b.count > 0 {
 		s.inDoubt = b
 	}
 	return nil

@@ -148,7 +148,8 @@ func (c *Cluster) ownCard() *card {
 // encodeOwnCard asks for every publication if the member's interests do not fit. It then picks for itself.
 func (c *Cluster) encodeOwnCard() []byte {
 	k := c.ownCard()
-	if k.interests = c.Broker.Interests(); len(k.interests) <= maxInterests {
+	k.interests = c.Broker.Interests()
+	if len(k.interests) <= maxInterests {
 		if data := k.encode(); len(data) <= c.link.MaxFrame() {
 			return data
 		}

@@ -104,7 +104,8 @@ func (c *Cluster) Load(parts Parts) error {
 	objects := parts.Catalog
 	c.Parts, c.qmid = parts, objects.QMgr().Text(mq.MQCA_Q_MGR_IDENTIFIER)
 	// It is never released, so the queue cannot be deleted.
-	if c.xmitq = objects.Use(attr.ClassQueue, catalog.ClusterTransmitQueue); c.xmitq == nil || c.xmitq.Queue == nil {
+	c.xmitq = objects.Use(attr.ClassQueue, catalog.ClusterTransmitQueue)
+	if c.xmitq == nil || c.xmitq.Queue == nil {
 		return fmt.Errorf("a member of a cluster needs %[1]s; start without the cluster, and run DEFINE QLOCAL(%[1]s) USAGE(XMITQ) MAXDEPTH(999999999)",
 			catalog.ClusterTransmitQueue)
 	}

@@ -118,11 +118,13 @@ func (d *delivery) deliver(in incoming) mq.Result {
 	case fault != nil:
 	case m.Scope == message.OutboundPut:
 		put, to, isPut := unwrap(m)
-		if fault = errors.New("a put has no proper MQXQH"); isPut && checkMessage(put) == nil {
+		fault = errors.New("a put has no proper MQXQH")
+		if isPut && checkMessage(put) == nil {
 			return d.put(put, to, in.user)
 		}
 	case m.Scope >= message.OutboundPublication && m.Scope <= message.OutboundCatchUp:
-		if fault = errors.New("a publication has no proper topic"); pubsub.TopicOf(m) != "" && len(pubsub.TopicOf(m)) <= mq.MaxVarStringLength {
+		fault = errors.New("a publication has no proper topic")
+		if pubsub.TopicOf(m) != "" && len(pubsub.TopicOf(m)) <= mq.MaxVarStringLength {
 			return d.publish(m)
 		}
 	default:

@@ -125,7 +125,8 @@ func decodeBatch(data []byte, count int64) (messages []incoming, err error) {
 	whole := len(data)
 	for last := int64(-1); len(data) > 0; {
 		var description, body []byte
-		if description, data, err = cutPart(data); err == nil {
+		description, data, err = cutPart(data)
+		if err == nil {
 			body, data, err = cutPart(data)
 		}
 		if err != nil {

@@ -163,7 +163,8 @@ func (c *Cluster) learn(item link.Item) error {
 	}
 	known := &knownCard{k, item.Data, c.Env.Now()}
 	old := m.known.Swap(known)
-	if members[m.name] = m; old == nil || !slices.EqualFunc(old.topics, k.topics, sameTopic) {
+	members[m.name] = m
+	if old == nil || !slices.EqualFunc(old.topics, k.topics, sameTopic) {
 		c.setMembers(members)
 	}
 	if old != nil && old.qmid != k.qmid { // it has been created again, so it has no retained publications

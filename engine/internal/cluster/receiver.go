@@ -206,7 +206,8 @@ func (r *receiver) assemble(from string, f *frame) (data []byte, whole bool) {
 		return nil, false
 	}
 	a := attempts[at]
-	if a.parts, a.length = append(a.parts, f.data), a.length+int64(len(f.data)); a.length < f.total {
+	a.parts, a.length = append(a.parts, f.data), a.length+int64(len(f.data))
+	if a.length < f.total {
 		return nil, false
 	}
 	delete(r.partial, from)

@@ -186,7 +186,8 @@ func (s *sender) post(ctx context.Context, b *batch) bool {
 		if !s.postFrame(ctx, f.encode()) {
 			break
 		}
-		if f.offset += int64(len(f.data)); f.offset == f.total {
+		f.offset += int64(len(f.data))
+		if f.offset == f.total {
 			return true
 		}
 	}
@@ -240,7 +241,8 @@ func (s *sender) abandon() mq.Result {
 			return unit.Commit()
 		}
 		unit.Got(e)
-		if bytes += len(e.Body.Data); bytes > window || unit.Messages() >= maxBatchMessages {
+		bytes += len(e.Body.Data)
+		if bytes > window || unit.Messages() >= maxBatchMessages {
 			if result := unit.Commit(); result.Failed() {
 				return result
 			}

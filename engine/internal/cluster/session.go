@@ -51,7 +51,8 @@ func (c *Cluster) live(ctx context.Context, first chan<- error) {
 		if ctx.Err() != nil {
 			return
 		}
-		if c.joined.Store(false); err.Error() != reported {
+		c.joined.Store(false)
+		if err.Error() != reported {
 			reported = err.Error()
 			c.Log.ClusterTrouble(err)
 		}
@@ -273,7 +274,8 @@ func (c *Cluster) listen(ctx context.Context) (err error) {
 		case data := <-c.link.Heard():
 			err = c.hear(ctx, data)
 		case <-ticker.C:
-			if beats++; beats%ownCardBeats == 0 {
+			beats++
+			if beats%ownCardBeats == 0 {
 				err = c.findOwnCard(ctx)
 			}
 			if beats%directoryBeats == 0 && err == nil {

@@ -24,7 +24,8 @@ func reportConnection(r *request) (any, mq.Result) {
 		applicant.Credentials = &mq.CSP{AuthenticationType: mq.MQCSP_AUTH_USER_ID_AND_PWD, UserID: user}
 	}
 	f := report.ConnectionForecast{QueueManager: m.Name()}
-	if f.Admission, result = m.Admission.Rehearse(applicant); !result.Failed() {
+	f.Admission, result = m.Admission.Rehearse(applicant)
+	if !result.Failed() {
 		decision := m.Guard.Decide(m.Guard.Directory.Principal(f.Admission.User), guard.ToConnect)
 		explanation := m.Guard.Explain(&decision)
 		f.Allowed, f.Connect = decision.Allowed, &explanation

@@ -101,7 +101,8 @@ func (t *Faults) Take(call *Call, after, by int64) (hit *fault.Fault) {
 		case a.Skip > 0:
 			a.Skip--
 		case hit == nil:
-			if a.Hits++; a.Count != fault.Always {
+			a.Hits++
+			if a.Count != fault.Always {
 				a.Count--
 			}
 			hit = new(a.Fault)

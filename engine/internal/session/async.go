@@ -70,7 +70,8 @@ func (s *Session) mqStat(status *mq.STS) mq.Result {
 	if result := s.check(0); result.Failed() {
 		return result
 	}
-	if *status, s.async = s.async, (mq.STS{}); status.ObjectType == 0 {
+	*status, s.async = s.async, mq.STS{}
+	if status.ObjectType == 0 {
 		status.ObjectType = mq.MQOT_Q
 	}
 	return mq.OK
@@ -81,7 +82,8 @@ func (s *Session) mqStat(status *mq.STS) mq.Result {
 func (s *Session) commit(compCode int32) mq.Result {
 	if !s.doomed {
 		result := s.unit.Commit()
-		if s.unitEnded(result.Failed()); uow.Refused(result) {
+		s.unitEnded(result.Failed())
+		if uow.Refused(result) {
 			result.CompCode, result.Reason = compCode, mq.MQRC_BACKED_OUT
 		}
 		return result

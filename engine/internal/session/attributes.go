@@ -51,7 +51,8 @@ func (s *Session) mqInquire(call *link.AttributesCall) mq.Result {
 		notForType = notForType || !object.Has(id)
 		if isCharSelector(id) {
 			value := charAttribute(object, id)
-			if charsCut = charsCut || len(call.Chars)+len(value) > int(call.CharRoom); !charsCut {
+			charsCut = charsCut || len(call.Chars)+len(value) > int(call.CharRoom)
+			if !charsCut {
 				call.Chars = append(call.Chars, value...)
 			}
 		} else if intsCut = len(call.Ints) >= int(call.IntRoom); !intsCut {

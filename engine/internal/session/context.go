@@ -79,7 +79,8 @@ func (h *handle) saveContext(e *queue.Entry, removed bool) {
 		return
 	}
 	// The message has been got, so it is the put that would pass them on which must be refused.
-	if h.unsaved = h.session.checkMemoryForHandles(propertiesBytes(properties)); !h.unsaved.Failed() {
+	h.unsaved = h.session.checkMemoryForHandles(propertiesBytes(properties))
+	if !h.unsaved.Failed() {
 		h.savedProperties = message.CloneProperties(properties) // or they might keep the whole body
 		h.count(h.estimate())
 	}

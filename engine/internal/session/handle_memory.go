@@ -30,7 +30,8 @@ func (h *handle) estimate() int64 {
 		bytes += publisherBytes + topicCopies*int64(len(h.publisher.Topic))
 	}
 	for _, member := range h.members {
-		if bytes += int64(unsafe.Sizeof(member)); member != nil {
+		bytes += int64(unsafe.Sizeof(member))
+		if member != nil {
 			bytes += member.estimate()
 		}
 	}

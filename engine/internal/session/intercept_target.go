@@ -70,7 +70,8 @@ func (t *target) addRoute(name string, r *route.Route) {
 		t.topics = append(t.topics, r.Topic)
 		return
 	}
-	if t.queues, t.resolved = append(t.queues, r.QName), r.QName; r.Local != nil {
+	t.queues, t.resolved = append(t.queues, r.QName), r.QName
+	if r.Local != nil {
 		t.queues = append(t.queues, r.Local.Definition().Name())
 	}
 }

@@ -30,7 +30,8 @@ func (s *Session) beginRecord(c *mqiCall, t *target) *activity.Call {
 	if h := t.handle; h != nil {
 		r.ObjectType, r.Object, r.ObjectQMgr = h.objectType, h.objectName, h.named.QMgrName
 	}
-	if r.Queue = t.resolved; len(t.topics) > 0 {
+	r.Queue = t.resolved
+	if len(t.topics) > 0 {
 		r.Topic = t.topics[0]
 	}
 	switch call := c.args.(type) {
@@ -39,7 +40,8 @@ func (s *Session) beginRecord(c *mqiCall, t *target) *activity.Call {
 	case *link.OpenCall:
 		noteOD(r, &call.OD)
 	case *link.CloseCall:
-		if r.Hobj, r.Options = call.Handle, call.Options; t.handle != nil && t.handle.subscription != nil {
+		r.Hobj, r.Options = call.Handle, call.Options
+		if t.handle != nil && t.handle.subscription != nil {
 			r.Hobj, r.Hsub = 0, call.Handle
 		}
 	case *link.PutCall:
@@ -88,7 +90,8 @@ func (s *Session) finishRecord(r *activity.Call, c *mqiCall, result mq.Result) {
 			r.Message, gotTraceMessage = activity.Describe(&call.MD, call.DataLength), activity.IsPCF(&call.MD, call.Data)
 		}
 	case *link.SubscribeCall:
-		if r.SubCorrelID = activity.ID(call.SD.SubCorrelID); !result.Failed() {
+		r.SubCorrelID = activity.ID(call.SD.SubCorrelID)
+		if !result.Failed() {
 			r.Hobj, r.Hsub, r.Queue = call.Destination, call.Subscription, s.queueOf(call.Destination)
 		}
 	case *link.RequestPublicationsCall:

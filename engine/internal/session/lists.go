@@ -26,7 +26,8 @@ func (s *Session) openList(od *mq.OD, options int32, by opener) (*handle, mq.Res
 	results := make([]mq.Result, len(od.Objects))
 	for i, object := range od.Objects {
 		one := mq.OD{ObjectType: mq.MQOT_Q, ObjectName: object.ObjectName, ObjectQMgrName: object.ObjectQMgrName, AlternateUserID: od.AlternateUserID}
-		if list.members[i], results[i] = s.open(&one, options, byList); !results[i].Failed() && list.members[i].publisher != nil {
+		list.members[i], results[i] = s.open(&one, options, byList)
+		if !results[i].Failed() && list.members[i].publisher != nil {
 			s.release(list.members[i])
 			list.members[i], results[i] = nil, mq.Failf(mq.MQRC_ALIAS_BASE_Q_TYPE_ERROR, "%s leads to a topic, so it cannot be in a distribution list", object.ObjectName)
 		}
@@ -69,7 +70,8 @@ func combined(results []mq.Result) (mq.Result, []mq.Response) {
 	responses := make([]mq.Response, len(results))
 	overall := mq.Fail(mq.MQRC_MULTIPLE_REASONS, "the queues of the list had different outcomes; the response records give each one's")
 	for i, result := range results {
-		if responses[i] = (mq.Response{CompCode: result.CompCode, Reason: result.Reason}); !result.Failed() {
+		responses[i] = mq.Response{CompCode: result.CompCode, Reason: result.Reason}
+		if !result.Failed() {
 			overall.CompCode = mq.MQCC_WARNING
 		}
 	}
@@ -102,7 +104,8 @@ func (s *Session) putToList(list *handle, call *link.PutCall) mq.Result {
 			record = &call.Records.Records[i]
 			applyRecord(&one.MD, record, pmo.PutMsgRecFields)
 		}
-		if results[i] = s.noteInhibited(member, s.put(member, &one)); !results[i].Failed() {
+		results[i] = s.noteInhibited(member, s.put(member, &one))
+		if !results[i].Failed() {
 			record.MsgID, record.CorrelID, record.GroupID = one.MD.MsgID, one.MD.CorrelID, one.MD.GroupID
 			context := message.ContextOf(&one.MD)
 			context.Origin.Apply(&call.MD)

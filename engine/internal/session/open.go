@@ -138,7 +138,8 @@ func (s *Session) openForInquiry(h *handle, od *mq.OD) mq.Result {
 	if kind == attr.QMgr && name == "" {
 		name = s.env.Name
 	}
-	if h.object = s.catalog.Use(kind.Class(), name); h.object == nil {
+	h.object = s.catalog.Use(kind.Class(), name)
+	if h.object == nil {
 		return catalog.Unknown(kind.String(), name)
 	}
 	return s.guard.Require(&h.caller, guard.OnObject(grant.Inquire, od.ObjectType, name))

@@ -80,7 +80,8 @@ func completeFlags(md *mq.MD, length int) {
 		md.MsgFlags |= mq.MQMF_SEGMENT
 	}
 	if md.MsgType != mq.MQMT_REPORT {
-		if md.OriginalLength = mq.MQOL_UNDEFINED; segment {
+		md.OriginalLength = mq.MQOL_UNDEFINED
+		if segment {
 			md.OriginalLength = int32(length)
 		}
 	}

@@ -38,7 +38,8 @@ var errTooLongToReturn = mq.Fail(mq.MQRC_DATA_LENGTH_ERROR, "in this form the me
 
 // Receive implements queue.Receiver.
 func (r *receiver) Receive(e *queue.Entry, later []*queue.Entry) int {
-	if r.result = r.checkParts(e, later); r.result.Failed() {
+	r.result = r.checkParts(e, later)
+	if r.result.Failed() {
 		return 0
 	}
 	call := r.call
@@ -73,7 +74,8 @@ func (r *receiver) Receive(e *queue.Entry, later []*queue.Entry) int {
 		}
 	}
 	r.fits = int(call.DataLength) == len(call.Data) || gmo.Options&mq.MQGMO_ACCEPT_TRUNCATED_MSG != 0
-	if r.result = cmp.Or(r.truncation(), r.result); !r.fits {
+	r.result = cmp.Or(r.truncation(), r.result)
+	if !r.fits {
 		return 0
 	}
 	return 1 + joined
@@ -116,7 +118,8 @@ func (r *receiver) present(data []byte, properties []mq.Property) []byte {
 		control = mq.MQPROP_ALL
 	}
 	toHandle = toHandle && control != mq.MQPROP_FORCE_MQRFH2
-	if call.Properties = nil; toHandle {
+	call.Properties = nil
+	if toHandle {
 		call.Properties, properties = properties, nil
 	}
 	onlyForJMS := control == mq.MQPROP_COMPATIBILITY || control == mq.MQPROP_V6COMPAT

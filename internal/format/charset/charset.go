@@ -137,14 +137,16 @@ func (s Set) decode(text []byte) (r rune, size int) {
 	case s.page != nil:
 		return s.page.runes[text[0]], 1
 	case !s.wide:
-		if r, size = utf8.DecodeRune(text); r == utf8.RuneError && size == 1 {
+		r, size = utf8.DecodeRune(text)
+		if r == utf8.RuneError && size == 1 {
 			return r, 0
 		}
 		return r, size
 	case len(text) >= 2 && !utf16.IsSurrogate(s.unit(text)):
 		return s.unit(text), 2
 	case len(text) >= 4:
-		if r = utf16.DecodeRune(s.unit(text), s.unit(text[2:])); r != utf8.RuneError {
+		r = utf16.DecodeRune(s.unit(text), s.unit(text[2:]))
+		if r != utf8.RuneError {
 			return r, 4
 		}
 	}

@@ -111,7 +111,8 @@ func (c *converter) part(d header.Description, data []byte, depth int) (header.D
 
 // sets returns the character sets on both sides.
 func (c *converter) sets(d header.Description) (from, to charset.Set, result mq.Result) {
-	if from, result = charset.Source(d.CCSID, d.Encoding); !result.Failed() {
+	from, result = charset.Source(d.CCSID, d.Encoding)
+	if !result.Failed() {
 		to, result = charset.Target(c.to.CCSID, c.to.Encoding)
 	}
 	return from, to, result

@@ -50,7 +50,8 @@ func ValueAs(p *mq.Property, kind int32) ([]byte, mq.Result) {
 		bits = math.Float64bits(p.Float())
 	case p.Type == mq.MQTYPE_STRING && size > 0:
 		var valid bool
-		if bits, valid = parse(strings.Trim(p.Text(), " "), kind); !valid {
+		bits, valid = parse(strings.Trim(p.Text(), " "), kind)
+		if !valid {
 			return nil, mq.Failf(mq.MQRC_PROP_NUMBER_FORMAT_ERROR, "%.100q is not a value of %s", p.Value, mq.NameOf("MQTYPE", kind))
 		}
 	default:

@@ -26,7 +26,8 @@ func Open(d header.Description, data []byte) (*Message, mq.Result) {
 		h := &chain.Headers[i]
 		if h.Is(mq.MQFMT_RF_HEADER_2) {
 			var damage mq.Result
-			if m.folders[i], damage = Folders(h); damage.Failed() {
+			m.folders[i], damage = Folders(h)
+			if damage.Failed() {
 				m.chain, m.folders = header.Chain{Headers: chain.Headers[:i], Description: h.Description, Rest: data[offset:]}, m.folders[:i]
 				return m, damage
 			}

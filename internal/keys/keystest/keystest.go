@@ -42,8 +42,8 @@ type Repositories struct {
 	Server, Client string
 	// Anonymous has no key.
 	Anonymous string
-	// Stranger has CN=client,O=emcue from another authority, which Server does not trust.
-	Stranger string
+	// Untrusted has CN=client,O=emcue from another authority, which Server does not trust.
+	Untrusted string
 }
 
 // New makes Repositories in a temporary folder.
@@ -59,7 +59,7 @@ func New(t testing.TB) Repositories {
 		Server:    Write(t, filepath.Join(folder, "server"), authority.Issue(t, named("server")), authority.Public()),
 		Client:    Write(t, filepath.Join(folder, "client"), authority.Issue(t, named("client")), authority.Public()),
 		Anonymous: Write(t, filepath.Join(folder, "anonymous"), authority.Public()),
-		Stranger:  Write(t, filepath.Join(folder, "stranger"), other.Issue(t, named("client")), authority.Public()),
+		Untrusted: Write(t, filepath.Join(folder, "untrusted"), other.Issue(t, named("client")), authority.Public()),
 	}
 }
 

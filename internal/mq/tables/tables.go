@@ -87,7 +87,8 @@ func (abi *ABI) addConstant(r *row) {
 		c.Number = r.number("value")
 	case "string", "pointer":
 		var quoted bool
-		if c.Text, quoted = Unquote(r.text("value")); !quoted {
+		c.Text, quoted = Unquote(r.text("value"))
+		if !quoted {
 			r.fail(fmt.Errorf("the value of %s needs double quotes", c.Name))
 		}
 	case "bytes":

@@ -41,7 +41,8 @@ func (f *Flags) Target(command *cobra.Command) (target Target, err error) {
 		target.Password, err = ReadPassword(command.InOrStdin(), command.ErrOrStderr(), prompt)
 	default:
 		var file *os.File
-		if file, err = os.Open(f.passwordFile); err == nil {
+		file, err = os.Open(f.passwordFile)
+		if err == nil {
 			target.Password, err = ReadPassword(file, command.ErrOrStderr(), prompt)
 			err = errors.Join(err, file.Close())
 		}

@@ -73,7 +73,8 @@ func (s *server) addressOf(j *job) (a pubsub.Address, result mq.Result) {
 		return a, mq.Fail(mq.MQRCCF_Q_NAME_ERROR, "name the subscriber's queue in QName or in the MQMD's ReplyToQ")
 	}
 	if byCorrelID {
-		if a.CorrelID = md.CorrelID; a.CorrelID == (mq.ID{}) {
+		a.CorrelID = md.CorrelID
+		if a.CorrelID == (mq.ID{}) {
 			return a, mq.Fail(mq.MQRCCF_CORREL_ID_ERROR, "CorrelAsId needs a CorrelId in the MQMD that is not all zeros")
 		}
 	}

@@ -64,7 +64,8 @@ func (j *job) read() mq.Result {
 		return mq.Fail(mq.MQRC_RFH_DUPLICATE_PARM, "a message can hold only one psc folder")
 	}
 	j.folder = folders[0]
-	if j.command, result = psc.Parse(j.folder); !result.Failed() && j.command.Name == psc.Publish {
+	j.command, result = psc.Parse(j.folder)
+	if !result.Failed() && j.command.Name == psc.Publish {
 		p := &j.publication
 		p.CopyFrom(e.Message)
 		p.Body = &message.Body{Data: opened.Bytes(&p.MD)}
@@ -97,7 +98,8 @@ func (s *server) attempt(unit *uow.Unit, j *job) (finished bool) {
 			j.outcome = outcome
 		}
 	}
-	if finished = s.settle(unit, j, outcome); !finished {
+	finished = s.settle(unit, j, outcome)
+	if !finished {
 		unit.Cancel()
 	}
 	return finished

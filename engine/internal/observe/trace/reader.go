@@ -71,7 +71,8 @@ func (r *reader) take() (taken []activity.Entry, more bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for least := r.bytes - batchBytes; len(r.entries) > 0 && r.bytes > least; r.entries = r.entries[1:] {
-		if taken = append(taken, r.entries[0]); r.entries[0].Call != nil {
+		taken = append(taken, r.entries[0])
+		if r.entries[0].Call != nil {
 			r.bytes -= r.entries[0].Size()
 		}
 		r.entries[0].Call = nil

@@ -77,7 +77,8 @@ func (h *hearing) authenticate() bool {
 	if _, exists := h.policy.findUser(h.PasswordUser); !exists {
 		return h.refuseUnknownUser()
 	}
-	if h.verified = true; c.adopt {
+	h.verified = true
+	if c.adopt {
 		h.User, h.adopted = h.PasswordUser, true
 	}
 	return true

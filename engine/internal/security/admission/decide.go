@@ -52,7 +52,8 @@ type hearing struct {
 func (p *Policy) Admit(a Applicant) (user string, delay time.Duration, result mq.Result) {
 	h := p.newHearing(a)
 	h.Allowed = h.admits()
-	if p.record(h); h.Allowed {
+	p.record(h)
+	if h.Allowed {
 		return h.User, 0, mq.OK
 	}
 	if h.Kind == report.WrongPassword {
@@ -85,7 +86,8 @@ func (p *Policy) newHearing(a Applicant) *hearing {
 	if a.Credentials != nil && a.Credentials.AuthenticationType == mq.MQCSP_AUTH_USER_ID_AND_PWD {
 		h.PasswordUser = cleaned(a.Credentials.UserID, mq.MQ_CLIENT_USER_ID_LENGTH)
 	}
-	if h.From = a.From.Unmap().WithZone(""); h.From.IsValid() {
+	h.From = a.From.Unmap().WithZone("")
+	if h.From.IsValid() {
 		h.Address = h.From.String()
 	}
 	if h.remote() {

@@ -66,14 +66,16 @@ func (r *recent) add(a report.Admission) {
 		a.Count += count
 		return true
 	})
-	if r.refusals = slices.Insert(r.refusals, 0, a); len(r.refusals) <= MaxRecent {
+	r.refusals = slices.Insert(r.refusals, 0, a)
+	if len(r.refusals) <= MaxRecent {
 		return
 	}
 	// The address with the most gives up its oldest, so that one peer's flood hides nobody else's.
 	counts, most, at := map[string]int{}, 0, 0
 	for i := range r.refusals {
 		address := r.refusals[i].Address
-		if counts[address]++; counts[address] >= most {
+		counts[address]++
+		if counts[address] >= most {
 			most, at = counts[address], i
 		}
 	}

@@ -59,7 +59,8 @@ func compile(o *attr.Object) (r *rule, result mq.Result) {
 		key = key.Text(store.Tag(id), o.Text(id))
 	}
 	r.key = string(key)
-	if r.subject, result = parseName(o.Text(mq.MQCACH_SSL_PEER_NAME)); !result.Failed() {
+	r.subject, result = parseName(o.Text(mq.MQCACH_SSL_PEER_NAME))
+	if !result.Failed() {
 		r.issuer, result = parseName(o.Text(mq.MQCA_SSL_CERT_ISSUER_NAME))
 	}
 	return r, result
@@ -158,7 +159,8 @@ func Covers(profile, name string) bool {
 	name, found := strings.CutPrefix(name, first)
 	for found && generic {
 		var piece string
-		if piece, rest, generic = strings.Cut(rest, "*"); !generic {
+		piece, rest, generic = strings.Cut(rest, "*")
+		if !generic {
 			return strings.HasSuffix(name, piece)
 		}
 		_, name, found = strings.Cut(name, piece)

@@ -171,7 +171,8 @@ func editList(old *rule, action int32, given *rule) (*rule, mq.Result) {
 		if given.warns() != old.warns() {
 			return nil, mq.Fail(mq.MQRCCF_CHLAUTH_WARN_ERROR, "one WARN covers the whole list, and this differs from the record's; to change it, use ACTION(REPLACE)")
 		}
-		if items = append(items, given.list()...); given.Text(mq.MQCA_CHLAUTH_DESC) != "" {
+		items = append(items, given.list()...)
+		if given.Text(mq.MQCA_CHLAUTH_DESC) != "" {
 			o = o.With(given.Get(mq.MQCA_CHLAUTH_DESC))
 		}
 	}

@@ -72,7 +72,8 @@ func (v *verifier) verify(source string, hash password.Hash, secret string) (mat
 		return false, false
 	}
 	defer func() { <-v.workers }()
-	if matches = v.matches(hash, secret); matches {
+	matches = v.matches(hash, secret)
+	if matches {
 		v.remember(seen)
 	}
 	return matches, true
@@ -90,7 +91,8 @@ func acquire(places chan struct{}, patience *time.Timer) bool {
 func (v *verifier) join(source string) (l *line, length int) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if l = v.lines[source]; l == nil {
+	l = v.lines[source]
+	if l == nil {
 		l = &line{turn: make(chan struct{}, 1)}
 		v.lines[source] = l
 	}
@@ -101,7 +103,8 @@ func (v *verifier) join(source string) (l *line, length int) {
 func (v *verifier) leave(source string, l *line) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if l.waiting--; l.waiting == 0 {
+	l.waiting--
+	if l.waiting == 0 {
 		delete(v.lines, source)
 	}
 }

@@ -19,7 +19,8 @@ func (p *Policy) SignIn(from netip.Addr, name, password, program string) (stamp 
 	h.AssertedUser, h.User = h.PasswordUser, h.PasswordUser
 	stamp = p.stampOf(h.PasswordUser) // first, so that an old password never earns a new one's stamp
 	h.Allowed = (h.PasswordUser == name || h.refuseUnknownUser()) && h.checkPassword()
-	if p.record(h); !h.Allowed {
+	p.record(h)
+	if !h.Allowed {
 		return "", h.connAuth.failDelay, errSignIn
 	}
 	return stamp, 0, mq.OK

@@ -179,7 +179,8 @@ func (t *Table) Apply(edits ...Edit) {
 		t.holders, t.byProfile = map[holder]*holdings{}, map[target]map[grant.Entity]struct{}{}
 	}
 	for _, e := range edits {
-		if t.remove(e.Key); !e.Remove {
+		t.remove(e.Key)
+		if !e.Remove {
 			t.add(e)
 		}
 	}

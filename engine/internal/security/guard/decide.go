@@ -101,7 +101,8 @@ func (g *Guard) Decide(p *authority.Principal, need Need) Decision {
 	for _, step := range candidates {
 		step = g.examine(p, need.Type, step)
 		d.Steps = append(d.Steps, step)
-		if d.Missing &^= step.Rights; d.Missing == 0 {
+		d.Missing &^= step.Rights
+		if d.Missing == 0 {
 			break
 		}
 	}

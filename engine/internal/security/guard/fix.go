@@ -37,7 +37,8 @@ func (g *Guard) fix(d *Decision) *report.Fix {
 	isNew := false
 	if d.Object == "" {
 		fix.Opens = d.stem()
-		if record.Profile, isNew = d.Steps[0].Object, d.Steps[0].Topic != fix.Opens; isNew {
+		record.Profile, isNew = d.Steps[0].Object, d.Steps[0].Topic != fix.Opens
+		if isNew {
 			record.Profile = g.nameForTopic(fix.Opens, user)
 			define := "DEFINE TOPIC(" + mqsc.Quote(record.Profile) + ") TOPICSTR(" + mqsc.Quote(fix.Opens) + ")"
 			fix.MQSC = append(fix.MQSC, define)

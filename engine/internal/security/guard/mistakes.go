@@ -131,7 +131,8 @@ func (g *Guard) topicsCovered(profile string) (objects []*attr.Object) {
 func resemblesString(profile, text string) bool {
 	normal := func(s string) string { return strings.Trim(strings.ReplaceAll(strings.ToUpper(s), ".", "/"), "/") }
 	start, _, generic := strings.Cut(strings.ReplaceAll(profile, "?", "*"), "*")
-	if start = normal(start); generic {
+	start = normal(start)
+	if generic {
 		return start != "" && strings.HasPrefix(normal(text), start)
 	}
 	return topic.Within(normal(text), start)

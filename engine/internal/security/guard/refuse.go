@@ -85,7 +85,8 @@ func (r *recent) add(e remembered) {
 		}
 		return same
 	})
-	if r.refusals = slices.Insert(r.refusals, 0, e); len(r.refusals) > MaxRecent {
+	r.refusals = slices.Insert(r.refusals, 0, e)
+	if len(r.refusals) > MaxRecent {
 		r.forgetOne()
 	}
 }
@@ -95,7 +96,8 @@ func (r *recent) forgetOne() {
 	counts, most, at := map[string]int{}, 0, 0
 	for i := range r.refusals {
 		user := r.refusals[i].User
-		if counts[user]++; counts[user] >= most {
+		counts[user]++
+		if counts[user] >= most {
 			most, at = counts[user], i
 		}
 	}
@@ -121,7 +123,8 @@ func (g *Guard) Review() []report.Refusal {
 	refusals := []report.Refusal{}
 	for _, old := range g.recent.list() {
 		now := g.Decide(g.Directory.Principal(old.User), old.need)
-		if old.Fix = nil; !now.Allowed {
+		old.Fix = nil
+		if !now.Allowed {
 			old.Fix = g.fix(&now)
 		}
 		refusals = append(refusals, report.Refusal{Explanation: old.Explanation, AllowedNow: now.Allowed})

@@ -30,7 +30,8 @@ func openTable(l *lease, table string, lastStep func() error) (*pgStore, error) 
 		s.pool <- nil
 	}
 	var err error
-	if s.committer.writer, err = l.connect(); err == nil {
+	s.committer.writer, err = l.connect()
+	if err == nil {
 		err = reader{s.committer.writer, table}.chunkCounts(&s.chunks)
 	}
 	if err != nil {

@@ -104,7 +104,8 @@ func (r restorer) toFolder(command *cobra.Command, q home.QMgr, stream io.Reader
 	if err != nil {
 		return "", err
 	}
-	if contents, err = engine.Restore(staging.Store(), q.Name, stream); err == nil {
+	contents, err = engine.Restore(staging.Store(), q.Name, stream)
+	if err == nil {
 		err = staging.Finish()
 	}
 	if err != nil {

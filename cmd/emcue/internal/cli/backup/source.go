@@ -41,7 +41,7 @@ func fromQMgr(q home.QMgr) (io.ReadCloser, error) {
 		return nil, fmt.Errorf("queue manager %s is starting; try again once dspmq shows it running", q.Name)
 	}
 	if _, err := os.Stat(q.StoreDir()); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("queue manager %s keeps nothing in %s; a lasting one comes from emcue serve or crtmqm", q.Name, q.StoreDir())
+		return nil, fmt.Errorf("queue manager %s keeps nothing in %s; one with a store comes from emcue serve or crtmqm", q.Name, q.StoreDir())
 	}
 	return fromStore(disk.At(q.StoreDir())), nil
 }

@@ -35,7 +35,7 @@ func serveCommand() *cobra.Command {
 	var s server
 	command := &cobra.Command{
 		Use:     "serve",
-		Short:   "Run a lasting queue manager in the foreground, creating it if need be",
+		Short:   "Run a queue manager that keeps its data, in the foreground, creating it if need be",
 		Example: "  emcue serve --name QM1 --mqsc config/\n  MQ_APP_PASSWORD=passw0rd emcue serve --dev",
 		Args:    cobra.NoArgs,
 		RunE:    func(command *cobra.Command, _ []string) error { return s.run(command) },
