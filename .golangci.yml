@@ -105,7 +105,8 @@ linters:
           files: ["${base-path}/engine/internal/{session,command,agent/commandserver,agent/queued}/**", "!$test"]
           list-mode: strict
           allow:
-            [$gostd, *mq, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub, *security, *observe, *agent-only, *agent-trigger, *agent-service, *cluster,
+            [$gostd, github.com/prometheus, *mq, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub, *security, *observe, *agent-only, *agent-trigger, *agent-service, *cluster,
+            &command github.com/emcue-mq/emcue/engine/internal/command/exposition,
             &qmgr github.com/emcue-mq/emcue/engine/internal/qmgr,
             &channel github.com/emcue-mq/emcue/engine/internal/channel]
         engine:
@@ -154,8 +155,7 @@ linters:
           allow:
             [$gostd, *mq, *format, *admin, *link, *client,
             &cmd-emcue-internal-web github.com/emcue-mq/emcue/cmd/emcue/internal/web,
-            &cmd-emcue-internal-describe github.com/emcue-mq/emcue/cmd/emcue/internal/describe,
-            &cmd-emcue-internal-exposition github.com/emcue-mq/emcue/cmd/emcue/internal/exposition]
+            &cmd-emcue-internal-describe github.com/emcue-mq/emcue/cmd/emcue/internal/describe]
         tools:
           files: ["**/cmd/**", "!$test"]
           list-mode: lax

@@ -1,16 +1,16 @@
 package engine_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/disk"
-	"github.com/emcue-mq/emcue/internal/admin/metrics"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -18,24 +18,21 @@ import (
 	"github.com/emcue-mq/emcue/mqi"
 )
 
-// figures returns the metrics, with those of one queue.
-func (r *rig) figures(queue string) (s metrics.Snapshot) {
+// figure returns the value of the series whose line matches a pattern.
+func (r *rig) figure(series string) int {
 	r.t.Helper()
-	output := r.mqsc("EMCUE METRICS QUEUES(" + queue + ")")
-	_, response, _ := strings.Cut(output, "\n") // after the echo
-	testkit.Must(r.t, json.NewDecoder(strings.NewReader(response)).Decode(&s))
-	return s
+	match := regexp.MustCompile(`(?m)^ibmmq_` + series + `.* (\d+)$`).FindStringSubmatch(r.mqsc("EMCUE METRICS QUEUES(REPORTS)"))
+	if match == nil {
+		r.t.Fatalf("the metrics have no %s", series)
+	}
+	value, err := strconv.Atoi(match[1])
+	testkit.Must(r.t, err)
+	return value
 }
 
 func (r *rig) discards(kind string) int {
 	r.t.Helper()
-	for _, d := range r.figures("REPORTS").Discards {
-		if d.Kind == kind {
-			return int(d.Count)
-		}
-	}
-	r.t.Fatalf("the metrics have no discards of the kind %s", kind)
-	return 0
+	return r.figure(`qmgr_discarded_message_count\{.*kind="` + kind + `"`)
 }
 
 // tryAsking puts a message that asks for reports on REPORTS.

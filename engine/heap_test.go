@@ -211,7 +211,7 @@ func TestWhatAClientCanMultiplyStaysWithinTheBudget(t *testing.T) {
 			testkit.Must(t, admin.tryPut(topicOD("any"), "", 0, mqi.MQPMO_RETAIN)) // so that there is one to clear
 			admin.mqsc("CLEAR TOPICSTR('*') CLTRTYPE(RETAINED)")
 			const idle = 200 << 10
-			if counted := int(admin.figures("REPORTS").QMgr.MemoryUsed); counted > idle {
+			if counted := admin.figure("qmgr_memory_counted_bytes"); counted > idle {
 				t.Errorf("%d bytes are still counted", counted)
 			}
 		})

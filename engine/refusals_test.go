@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -84,8 +85,8 @@ func TestACommandWhoseReplyIsRefusedDoesNotRunAgain(t *testing.T) {
 	if testkit.Must(t, err); md == nil || md.Persistence != mqi.MQPER_NOT_PERSISTENT || !memory.HasRefused() {
 		t.Fatalf("the first reply is %+v, want the second request's", md)
 	}
-	if counted := r.discards("reply"); counted != 1 {
-		t.Errorf("%d replies were counted as discarded, want 1", counted)
+	if metrics := r.mqsc("EMCUE METRICS QUEUES(REPLIES)"); !regexp.MustCompile(`kind="reply".*} 1\n`).MatchString(metrics) {
+		t.Errorf("the reply was not counted as discarded:\n%s", metrics)
 	}
 }
 

@@ -108,7 +108,7 @@ func TestExpiryReportsThatNobodyReadsLeaveRoomToo(t *testing.T) {
 			return strings.Contains(r.mqsc("DISPLAY QLOCAL(Q) CURDEPTH"), "CURDEPTH(0)")
 		})
 	}
-	arrived, discarded := int(r.figures("REPORTS").Queues[0].Depth), r.discards("report")
+	arrived, discarded := r.figure(`queue_depth\{`), r.discards("report")
 	if depth := r.roomLeft(t); depth < 1000 || discarded == 0 || arrived+discarded != 48 {
 		t.Errorf("%d reports arrived and %d were discarded, and another queue takes %d messages", arrived, discarded, depth)
 	}

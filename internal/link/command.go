@@ -45,6 +45,6 @@ type Attribute struct {
 	// Bytes is the value of a byte string.
 	Bytes []byte
 	// Texts is the value of a string, or the items of a list of them. For other types it is
-	// how MQSC words each item, such as ENABLED, 5000 or hexadecimal digits, so that a client needs no table.
+	// one text that words the value, such as ENABLED, YES, 5000, "1,2" or hexadecimal digits, so that a client needs no table.
 	Texts []string
 }

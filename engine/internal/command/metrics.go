@@ -2,13 +2,13 @@ package command
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/command/exposition"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
@@ -34,12 +34,12 @@ func reportMetrics(r *request) mq.Result {
 	m := measuring{r, r.now(), r.principal().Administrator, r.manager.Connections.List()}
 	snapshot := metrics.Snapshot{Queues: m.queues(), Topics: m.topics(), Subscriptions: m.subscriptionFigures(), Channels: m.channels()}
 	snapshot.Discards = r.manager.Env.Discards()
-	snapshot.QMgr = m.qmgr()             // last, since asking the queues brings its sums up to date
-	figures, _ := json.Marshal(snapshot) // it holds only numbers and labels
-	if len(figures) > maxDumpLength {
+	snapshot.QMgr = m.qmgr() // last, since asking the queues brings its sums up to date
+	text, fits := exposition.Render(&snapshot, maxDumpLength)
+	if !fits {
 		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "the metrics are longer than the limit of %d MiB; ask for fewer queues, as in /metrics?queues=APP.*", maxDumpLength>>20)
 	}
-	r.response = string(figures) + "\n"
+	r.response = text
 	return mq.OK
 }
 
@@ -51,7 +51,7 @@ func (m measuring) qmgr() metrics.QMgr {
 	statuses, _ := displayQMgrStatus(m.request) // it cannot fail
 	status, manager := statuses[0], m.manager
 	figures := metrics.QMgr{
-		Name: manager.Name(), Description: metrics.Label(manager.Catalog.QMgr().Text(mq.MQCA_Q_MGR_DESC)), Host: metrics.Label(status.Text(mq.MQCACF_HOST_NAME)),
+		Name: manager.Name(), Description: manager.Catalog.QMgr().Text(mq.MQCA_Q_MGR_DESC), Host: status.Text(mq.MQCACF_HOST_NAME),
 		Status: int64(status.Int(mq.MQIACF_Q_MGR_STATUS)), CommandServer: int64(status.Int(mq.MQIACF_CMD_SERVER_STATUS)),
 		Uptime: metrics.Since(manager.Started, m.now), Connections: int64(len(m.connections)),
 		Listeners: int64(len(manager.Network.Listeners())), Services: int64(len(manager.Services.Statuses())), Traffic: manager.Env.Queues.Traffic(),
@@ -75,7 +75,7 @@ func (m measuring) queues() []metrics.Queue {
 		}
 		status, timing := o.Queue.Status(), o.Queue.Timing()
 		q := metrics.Queue{
-			Name: d.Name(), Description: metrics.Label(d.Text(mq.MQCA_Q_DESC)), Cluster: metrics.Label(d.Text(mq.MQCA_CLUSTER_NAME)), Traffic: traffic,
+			Name: d.Name(), Description: d.Text(mq.MQCA_Q_DESC), Cluster: d.Text(mq.MQCA_CLUSTER_NAME), Traffic: traffic,
 			Usage: int64(d.Int(mq.MQIA_USAGE)), Depth: int64(status.Depth), MaxDepth: int64(d.Int(mq.MQIA_MAX_Q_DEPTH)),
 			Inputs: int64(status.Inputs), Outputs: int64(o.Outputs()), Uncommitted: int64(status.Uncommitted), Age: int64(timing.OldestAge.Seconds()),
 			SincePut: metrics.Unknown, SinceGet: metrics.Unknown, RecentWait: metrics.Unknown, LongerWait: metrics.Unknown,
@@ -106,7 +106,7 @@ func (m measuring) topics() (topics []metrics.Topic) {
 			continue
 		}
 		subscribers := m.manager.Broker.Matching(text)
-		t := metrics.Topic{String: metrics.Label(text), Publishers: int64(len(publishers[text])), Subscribers: int64(len(subscribers))}
+		t := metrics.Topic{String: text, Publishers: int64(len(publishers[text])), Subscribers: int64(len(subscribers))}
 		var published, received int64
 		for _, h := range publishers[text] {
 			t.Published, published = t.Published+h.Publications, max(published, h.LastPublication)
@@ -125,7 +125,7 @@ func (m measuring) since(unixNano int64) int64 { return metrics.Since(time.Unix(
 func (m measuring) subscriptionFigures() (all []metrics.Subscription) {
 	for _, s := range m.manager.Broker.Subscriptions() {
 		all = append(all, metrics.Subscription{
-			Name: metrics.Label(s.Definition.Name()), ID: fmt.Sprintf("%x", s.ID[:]), Topic: metrics.Label(s.Topic),
+			Name: s.Definition.Name(), ID: fmt.Sprintf("%x", s.ID[:]), Topic: s.Topic,
 			Type: int64(s.Definition.Int(mq.MQIACF_SUB_TYPE)), Received: s.Copies, SinceLast: m.since(s.LastCopy),
 		})
 	}
@@ -145,7 +145,7 @@ func (m measuring) channels() (all []metrics.Channel) {
 			continue
 		}
 		channel := metrics.Channel{
-			Name: d.Name(), Description: metrics.Label(d.Text(mq.MQCACH_DESC)), Type: int64(d.Int(mq.MQIACH_CHANNEL_TYPE)), Status: mq.MQCHS_STOPPED,
+			Name: d.Name(), Description: d.Text(mq.MQCACH_DESC), Type: int64(d.Int(mq.MQIACH_CHANNEL_TYPE)), Status: mq.MQCHS_STOPPED,
 			Instances: int64(len(running[d.Name()])), Started: metrics.Unknown, SinceLast: metrics.Unknown, MaxInstances: metrics.Unknown, MaxPerClient: metrics.Unknown,
 		}
 		if d.Kind() == attr.ServerConn {
@@ -163,8 +163,7 @@ func (m measuring) channels() (all []metrics.Channel) {
 
 func (m measuring) instance(figures metrics.Channel, c *qmgr.Connection) metrics.Channel {
 	status, traffic := instanceStatus(c), &c.Channel.Peer.Traffic
-	label := func(id int32) metrics.Label { return metrics.Label(status.Text(id)) }
-	figures.Connection, figures.Job, figures.Cipher = label(mq.MQCACH_CONNECTION_NAME), label(mq.MQCACH_MCA_JOB_NAME), label(mq.MQCACH_SSL_CIPHER_SPEC)
+	figures.Connection, figures.Job, figures.Cipher = status.Text(mq.MQCACH_CONNECTION_NAME), status.Text(mq.MQCACH_MCA_JOB_NAME), status.Text(mq.MQCACH_SSL_CIPHER_SPEC)
 	figures.Status, figures.Substate = int64(status.Int(mq.MQIACH_CHANNEL_STATUS)), int64(status.Int(mq.MQIACH_CHANNEL_SUBSTATE))
 	figures.Protocol, figures.Started, figures.SinceLast = int64(status.Int(mq.MQIACH_SECURITY_PROTOCOL)), c.Channel.Started.UnixMilli(), m.since(traffic.LastCall.Load())
 	figures.Messages, figures.BytesSent, figures.BytesReceived = traffic.Calls.Load(), traffic.BytesSent.Load(), traffic.BytesReceived.Load()

@@ -1,27 +1,7 @@
-// Package metrics holds the figures that a queue manager counts, which EMCUE METRICS returns as JSON.
+// Package metrics holds the figures that a queue manager counts.
 package metrics
 
-import (
-	"fmt"
-	"time"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/emcue-mq/emcue/internal/text"
-)
-
-// Label is users' text that becomes the value of a label.
-type Label string
-
-// MarshalText spells out the bytes that are not UTF-8, which would fail a whole scrape, and those that would act on a terminal.
-func (l Label) MarshalText() ([]byte, error) {
-	return []byte(text.Replace(string(l), "\n", func(character string) string {
-		if r, size := utf8.DecodeRuneInString(character); size > 1 && !unicode.IsControl(r) {
-			return character
-		}
-		return fmt.Sprintf(`\x%X`, character)
-	})), nil
-}
+import "time"
 
 // Flow counts messages, and the bytes of their bodies.
 type Flow struct{ Messages, Bytes int64 }
@@ -78,8 +58,7 @@ type Snapshot struct {
 
 // QMgr is the queue manager's own figures.
 type QMgr struct {
-	Name                                                            string
-	Description, Host                                               Label
+	Name, Description, Host                                         string
 	Status, CommandServer, Uptime, Connections, Listeners, Services int64
 	Publications, Copies                                            int64
 	// MemoryBudget and MemoryUsed are in bytes.
@@ -95,8 +74,7 @@ type Discards struct {
 
 // Queue is a local queue's.
 type Queue struct {
-	Name                                                      string
-	Description, Cluster                                      Label
+	Name, Description, Cluster                                string
 	Usage, Depth, MaxDepth, Inputs, Outputs, Uncommitted, Age int64
 	SincePut, SinceGet                                        int64
 	// RecentWait and LongerWait are in microseconds.
@@ -106,21 +84,19 @@ type Queue struct {
 
 // Topic is a topic string's. Published and Received are sums over its present publishers and subscribers.
 type Topic struct {
-	String                                                                      Label
+	String                                                                      string
 	Publishers, Subscribers, Published, Received, SincePublished, SinceReceived int64
 }
 
 // Subscription is a subscription's.
 type Subscription struct {
-	ID                        string
-	Name, Topic               Label
+	Name, ID, Topic           string
 	Type, Received, SinceLast int64
 }
 
 // Channel is one instance's, or a stopped channel's.
 type Channel struct {
-	Name                                                             string
-	Description, Connection, Job, Cipher                             Label
+	Name, Description, Connection, Job, Cipher                       string
 	Type, Status, Substate, Protocol, Started, SinceLast             int64
 	Instances, MaxInstances, MaxPerClient                            int64
 	Messages, BytesSent, BytesReceived, BuffersSent, BuffersReceived int64

@@ -48,9 +48,13 @@ func runMQSC(c *call) *web.Problem {
 	}
 	_ = c.Hold(len(response)) // a change that was made must be reported, even without room
 	c.w.Header().Set("Content-Type", "application/json; charset=utf-8")
-	// In pieces, since a whole copy would double the memory. Only the connection can fail, and then nobody is left to tell.
-	_, _ = io.Copy(c.w, io.LimitReader(strings.NewReader(response), int64(len(response))))
+	writeInPieces(c.w, response)
 	return nil
+}
+
+// writeInPieces spares a whole copy, which would double the memory. Only the connection can fail, and then nobody is left to tell.
+func writeInPieces(w io.Writer, response string) {
+	_, _ = io.Copy(w, io.LimitReader(strings.NewReader(response), int64(len(response))))
 }
 
 // respond returns the response of one of emcue's own commands.

@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/exposition"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 )
@@ -20,15 +19,14 @@ func (c *call) figures() (string, *web.Problem) {
 }
 
 func scrape(c *call) *web.Problem {
-	const copies = 5 // about what the response, its decoded form and their labels take together
 	figures, problem := c.figures()
 	if problem == nil {
-		problem = c.Hold(copies * len(figures))
+		problem = c.Hold(len(figures))
 	}
 	if problem != nil {
 		return problem
 	}
-	c.w.Header().Set("Content-Type", exposition.ContentType)
+	c.w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	var out io.Writer = c.w
 	if strings.Contains(c.r.Header.Get("Accept-Encoding"), "gzip") {
 		c.w.Header().Set("Content-Encoding", "gzip")
@@ -36,6 +34,6 @@ func scrape(c *call) *web.Problem {
 		defer func() { _ = packer.Close() }()
 		out = packer
 	}
-	_ = exposition.Write(out, figures) // only the connection can fail, and then nobody is left to tell
+	writeInPieces(out, figures)
 	return nil
 }

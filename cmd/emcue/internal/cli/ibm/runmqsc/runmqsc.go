@@ -9,7 +9,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/emcue-mq/emcue/cmd/emcue/internal/exposition"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/text"
@@ -73,7 +72,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 				say(stdout, "%s", tool.Refusal(result, options.qmgr))
 				return mqsc.Failed, "", errLost
 			}
-			return mqsc.Outcome(call.Outcome), exposition.Show(command, call.Response), nil
+			return mqsc.Outcome(call.Outcome), call.Response, nil
 		}
 	}
 	say(stdout, "Starting MQSC for queue manager %s.\n\n\n", cmp.Or(options.qmgr, "(none)"))

@@ -13,7 +13,7 @@ import (
 // blank is mq_prometheus's value for a label that has none.
 const blank = "-"
 
-func orBlank(label metrics.Label) string { return cmp.Or(string(label), blank) }
+func orBlank(label string) string { return cmp.Or(label, blank) }
 
 const gauge, counter = dto.MetricType_GAUGE, dto.MetricType_COUNTER
 
@@ -98,7 +98,7 @@ const averageWait = "average_queue_time_seconds"
 
 // topics returns the metrics that mq_prometheus takes from one TYPE of DISPLAY TPSTATUS.
 func topics(kind string, list ...metric[metrics.Topic]) class[metrics.Topic] {
-	return class[metrics.Topic]{"topic", func(t *metrics.Topic) []string { return []string{"topic", string(t.String), "type", kind} }, list}
+	return class[metrics.Topic]{"topic", func(t *metrics.Topic) []string { return []string{"topic", t.String, "type", kind} }, list}
 }
 
 var topicClasses = []class[metrics.Topic]{
@@ -116,7 +116,7 @@ var topicClasses = []class[metrics.Topic]{
 var subscriptions = class[metrics.Subscription]{
 	name: "subscription",
 	labels: func(s *metrics.Subscription) []string {
-		return []string{"subid", s.ID, "subscription", string(s.Name), "topic", string(s.Topic), "type", word("MQSUBTYPE", s.Type)}
+		return []string{"subid", s.ID, "subscription", s.Name, "topic", s.Topic, "type", word("MQSUBTYPE", s.Type)}
 	},
 	metrics: []metric[metrics.Subscription]{
 		// The spelling is mq_prometheus's, and dashboards depend on it.
