@@ -145,9 +145,13 @@ func (c *Cluster) ownCard() *card {
 	return k
 }
 
-// encodeOwnCard asks for every publication if the member's interests do not fit. It then picks for itself.
+// encodeOwnCard asks for every publication if the member's interests do not fit. It then picks for itself. It needs c.directory.
 func (c *Cluster) encodeOwnCard() []byte {
+	admitted := c.isAdmitted() // first, so that the card then has all that the scripts defined
 	k := c.ownCard()
+	if !admitted && c.formerTopics != nil {
+		k.topics = c.formerTopics
+	}
 	k.interests = c.Broker.Interests()
 	if len(k.interests) <= maxInterests {
 		if data := k.encode(); len(data) <= c.link.MaxFrame() {

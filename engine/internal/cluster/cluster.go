@@ -62,7 +62,10 @@ type Cluster struct {
 	directory sync.Mutex
 	announced []byte
 	position  atomic.Uint64 // of this member's card
-	warned    map[link.Warning]bool
+	// formerTopics are those on the card that this member found in its name. Its own card repeats them until Admit, since its scripts
+	// may be about to define them. Otherwise the others would withdraw their interest for a moment, and miss its first publications.
+	formerTopics []*attr.Object
+	warned       map[link.Warning]bool
 
 	changed, beatNow signal
 	admitted         chan struct{}
@@ -159,16 +162,26 @@ func (c *Cluster) Join() error {
 	return nil
 }
 
-// Admit lets messages in, once the queues that they are for have been defined. A nil Cluster does nothing.
+// Admit lets messages in, and announces this member's own topics, once its scripts have defined its objects. A nil Cluster does nothing.
 func (c *Cluster) Admit() {
 	if c == nil {
 		return
 	}
 	close(c.admitted)
+	c.Changed()
 	if c.joined.Load() {
 		ctx, cancel := context.WithTimeout(c.lifetime, patience)
 		defer cancel()
 		_ = c.announce(ctx) // it is only made early here: the session does it again, and reports a failure
+	}
+}
+
+func (c *Cluster) isAdmitted() bool {
+	select {
+	case <-c.admitted:
+		return true
+	default:
+		return false
 	}
 }
 

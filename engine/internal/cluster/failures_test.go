@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -238,6 +239,31 @@ func TestMembersThatAreCreatedAgain(t *testing.T) {
 	a.publish("price/new", "from the new A")
 	twin.expect("OUT", "from the new A")
 	twin.expectNoSequenceError()
+}
+
+// Were the topic withdrawn meanwhile, B would withdraw its interest, and miss what A published before that came back.
+func TestAMemberThatIsCreatedAgainKeepsItsTopicsWhileItsScriptsRun(t *testing.T) {
+	a, b := pair(t)
+	a.mqsc("DEFINE TOPIC(OLD) TOPICSTR('old') CLUSTER(SHOP)")
+	b.awaitShown("DISPLAY TCLUSTER(*)", "TOPIC(OLD)", 1)
+	const showA = "DISPLAY CLUSQMGR(A) QMID"
+	qmid := regexp.MustCompile(`QMID\(.*?\)`)
+	oldQMID := qmid.FindString(b.mqsc(showA))
+	a.stop()
+	a.awaitNewQMID()
+	a.store = storetest.NewMemory()
+	options, topics := a.options("PAUSE HERE\n"+sharePrice), 0
+	options.OnSetupError = func(error) {
+		b.awaitShown(showA, oldQMID, 0)
+		topics = b.shows("DISPLAY TCLUSTER(*)", "TOPIC(PRICES)")
+	}
+	a.startWith(options)
+	if topics != 1 {
+		t.Fatalf("B saw the topic %d times while A's script ran, want 1", topics)
+	}
+	a.publish("price", "at once")
+	b.expect("OUT", "at once")
+	b.awaitShown("DISPLAY TCLUSTER(*)", "TOPIC(OLD)", 0)
 }
 
 func TestAMemberWhoseNameIsTakenStandsAside(t *testing.T) {

@@ -85,9 +85,11 @@ func (m *member) options(mqsc string) engine.Options {
 	return options
 }
 
-func (m *member) start(mqsc string) {
+func (m *member) start(mqsc string) { m.t.Helper(); m.startWith(m.options(mqsc)) }
+
+func (m *member) startWith(options engine.Options) {
 	m.t.Helper()
-	qmgr := testkit.Value(engine.Start(m.options(mqsc)))(m.t)
+	qmgr := testkit.Value(engine.Start(options))(m.t)
 	m.t.Cleanup(func() { _ = qmgr.Stop() })
 	m.qmgr, m.conn = qmgr, testkit.Value(mqi.Conn(m.name))(m.t)
 }

@@ -79,6 +79,9 @@ func (c *Cluster) join(ctx context.Context) error {
 	c.directory.Lock()
 	c.announced = own.Data
 	c.position.Store(own.Position)
+	if former, err := decodeCard(own.Data); err == nil {
+		c.formerTopics = former.topics
+	}
 	c.directory.Unlock()
 	return c.announce(ctx)
 }
