@@ -28,7 +28,7 @@ SAMPLES := $(patsubst samples/c/%.c,$(BUILD)/samp/bin/%,$(wildcard samples/c/*.c
 CLIENT_SAMPLES := $(addsuffix c,$(filter $(BUILD)/samp/bin/amqs%,$(SAMPLES)))
 SUPPRESSIONS := $(addprefix $(BUILD)/share/emcue/,valgrind.supp tsan.supp)
 
-.PHONY: all check-go commands headers libraries samples install demo test test-full generate clean FORCE
+.PHONY: all check-go commands headers libraries samples install demo test generate clean FORCE
 .DELETE_ON_ERROR:
 
 ifneq ($(V),1)
@@ -114,9 +114,9 @@ install: all
 demo: all
 	$(BUILD)/bin/emcue run -- sh samples/demo.sh
 
-# test leaves the largest sizes and the exhaustive repeats to test-full, and go vet to .ci/run.
-test test-full: all
-	$(GO_TEST) -vet=off $(TEST_JOBS) $(if $(filter test,$@),-short) $(GOTESTFLAGS) ./...
+# test leaves the largest sizes and the exhaustive repeats to test-long, and go vet to .ci/run.
+test: all
+	$(GO_TEST) -vet=off $(TEST_JOBS) -short $(GOTESTFLAGS) ./...
 
 generate:
 	$(GO) generate ./...

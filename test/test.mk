@@ -12,12 +12,19 @@ CONSOLE_TOOLS := $(CONSOLE)/browser/node_modules/.package-lock.json
 CONSOLE_NODE  := EMCUE="$(abspath $(BUILD))/bin/emcue" node
 NATS_TEST     := cd test/nats && CGO_ENABLED=0 EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(GO) test -count=1
 
-.PHONY: promises test-releases test-clients soak soak-power-cuts soak-processes
+.PHONY: promises test-long test-releases test-clients soak soak-power-cuts soak-processes
 .PHONY: test-cluster test-postgres test-nats bench-nats test-console lint-console bench-console
 
 # Adds what is new to the lists of the names that every later release must keep. It never drops a line.
 promises: all
 	$(GO_TEST) ./test/compat -update
+
+# The tests that call testkit.Long.
+LONG_FILES = $(shell git grep -l 'testkit\.Long' -- '*_test.go')
+LONG_TESTS = $(shell awk '/^func Test/ { name = $$2; sub(/[^A-Za-z0-9_].*/, "", name) } /testkit\.Long/ { print name }' $(LONG_FILES) | paste -sd '|')
+
+test-long: all
+	$(GO_TEST) -vet=off $(GOTESTFLAGS) -run '^($(LONG_TESTS))$$' $(sort $(addprefix ./,$(dir $(LONG_FILES))))
 
 test-releases: all $(BUILD)/obj/conformance $(RELEASES:%=$(BUILD)/releases/%/scenarios)
 	$(GO_TEST) -tags releases $(GOTESTFLAGS) -run Release ./test/compat -releases "$(abspath $(RELEASES:%=$(BUILD)/releases/%))"

@@ -38,11 +38,11 @@ func Value[T any](value T, err error) func(testing.TB) T {
 	}
 }
 
-// Long marks a test of the largest sizes, or an exhaustive repeat. make test leaves it out, and make test-full runs it.
+// Long marks a test of the largest sizes, or an exhaustive repeat. make test leaves it out, and make test-long runs it.
 func Long(t testing.TB) {
 	t.Helper()
 	if testing.Short() {
-		t.Skip("this test is long: make test-full runs it")
+		t.Skip("this test is long: make test-long runs it")
 	}
 }
 
