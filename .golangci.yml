@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [cxx, root, cobol, postgres]
+  build-tags: [cxx, root, cobol, postgres, releases]
 
 linters:
   default: standard
