@@ -17,10 +17,13 @@ static int put_silent_port_first(void) {
   return silent;
 }
 
+/* All are found first, or the socket of a reconnection that has already begun could be cut too. */
 static void cut_tcp_connections(void) {
   struct sockaddr_storage peer;
+  int found[MOST_DESCRIPTORS], count = 0;
   for (int fd = 3; fd < MOST_DESCRIPTORS; fd++)
-    if (getpeername(fd, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}) == 0 && peer.ss_family == AF_INET) shutdown(fd, SHUT_RDWR);
+    if (getpeername(fd, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}) == 0 && peer.ss_family == AF_INET) found[count++] = fd;
+  for (int i = 0; i < count; i++) shutdown(found[i], SHUT_RDWR);
 }
 
 static atomic_int consumed;
