@@ -40,6 +40,7 @@ func (s *Session) removeNow(h *handle, call *link.GetCall, e *queue.Entry, joine
 	}
 	if !result.Failed() {
 		d.work = s.immediate.Detach()
+		d.work.BeforeSync = s.peer.Blocking // the connection may be the one that restores it
 		call.Keep(d)
 	}
 	return result
