@@ -51,9 +51,12 @@ func (s *servers) list() []server {
 // Servers returns the servers' connections.
 func (m *Manager) Servers() (connections []Connection) {
 	for _, s := range m.servers.list() {
-		for _, in := range s.conn.Inputs() {
+		inputs := s.conn.Inputs()
+		for _, in := range inputs {
+			// A connection makes one call at a time, so one that watches several queues is in a get on none.
+			inGet := len(inputs) == 1 && in.Waiting()
 			s.Handles = append(s.Handles, Handle{
-				ObjectType: mq.MQOT_Q, ObjectName: in.Name, Options: mq.MQOO_INPUT_EXCLUSIVE, Waiting: in.Waiting(),
+				ObjectType: mq.MQOT_Q, ObjectName: in.Name, Options: mq.MQOO_INPUT_EXCLUSIVE, Waiting: inGet,
 				Queue: in.Queue.Definition().Name(), Exclusive: true,
 			})
 		}

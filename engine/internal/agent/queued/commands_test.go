@@ -1,6 +1,7 @@
 package queued_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/emcue-mq/emcue/mqi"
@@ -81,5 +82,17 @@ func TestCommandsWaitWhileTheInterfaceIsOff(t *testing.T) {
 		c.expectNone(replies)
 		q.MQSC(on)
 		c.expect(replies, ok)
+	}
+}
+
+func TestOnlyTheCommandServerShowsAsInAGet(t *testing.T) {
+	q, c := start(t, "")
+	c.ask(control, command("RegSub", "a", toInbox), ok)
+	handles := func(queues string) string {
+		return q.MQSC("DISPLAY QSTATUS(" + queues + ") TYPE(HANDLE) HSTATE")
+	}
+	await(t, func() string { return handles("SYSTEM.ADMIN.COMMAND.QUEUE") }, "HSTATE(ACTIVE)")
+	if shown := handles("SYSTEM.BROKER.*"); strings.Count(shown, "HSTATE(INACTIVE)") != 3 {
+		t.Errorf("want 3 inactive handles:\n%s", shown)
 	}
 }
