@@ -7,6 +7,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -204,5 +205,64 @@ func (c *Catalog) withdraw(o *Object, when queue.Deletion, evenIfOpen bool) mq.R
 		}
 	}
 	c.remove(o)
+	return mq.OK
+}
+
+// Listener is told of changes. Its caller may hold any lock of the catalog's or the broker's, but no queue's.
+type Listener interface {
+	// ObjectChanged and RecordChanged follow a durable change. before is nil for a creation, and after for a deletion.
+	ObjectChanged(by *Author, before, after *attr.Object)
+	RecordChanged(by *Author, before, after *grant.Record)
+	// QueueAltered follows a durable change to a local queue, whoever made it.
+	QueueAltered(o *Object, old *attr.Object)
+	// VersionRaised follows each rise of Version. It must not wait, or call the catalog.
+	VersionRaised()
+}
+
+// Author is who asked for a change.
+type Author struct {
+	User string
+	// Origin is an MQEVO_ value. With MQEVO_MSG, Request is the descriptor of the command's message.
+	Origin  int32
+	Request *mq.MD
+}
+
+// announce passes on the result of a change.
+func (c *Catalog) announce(by *Author, before, after *attr.Object, result mq.Result) mq.Result {
+	if by != nil && !result.Failed() {
+		c.listener.ObjectChanged(by, before, after)
+	}
+	return result
+}
+
+// objectBytes is about what an object takes, besides its texts.
+const objectBytes = 1400
+
+func bytesOf(definition *attr.Object) int64 { return objectBytes + int64(definition.TextLength()) }
+
+// Reserve refuses a new object if there are too many. Otherwise it counts the object until Unreserve, which follows its Add or its failure.
+func (c *Catalog) Reserve(o *Object) mq.Result {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	result := c.checkRoom(o)
+	if !result.Failed() {
+		c.coming.Add(1)
+	}
+	return result
+}
+
+// Unreserve undoes a Reserve that succeeded.
+func (c *Catalog) Unreserve() { c.coming.Add(-1) }
+
+// checkRoom needs mu.
+func (c *Catalog) checkRoom(o *Object) mq.Result {
+	count := len(c.objects) + int(c.coming.Load())
+	const advice = "delete some queues, or close temporary ones and managed subscriptions"
+	switch {
+	case count >= c.env.Limits.Objects:
+		return mq.Failf(mq.MQRC_RESOURCE_PROBLEM, "the queue manager has %d objects, which is the limit; %s, or raise EMCUE_MAX_OBJECTS", count, advice)
+	case !c.env.Memory().RoomToFix(bytesOf(o.Definition())):
+		return c.env.Memory().Refusal(mq.MQRC_STORAGE_NOT_AVAILABLE, advice)
+	}
 	return mq.OK
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -249,4 +250,15 @@ func (s *sender) abandon() mq.Result {
 			bytes = 0
 		}
 	}
+}
+
+// SharedIn implements pubsub.Forwarder.
+func (c *Cluster) SharedIn(topic string) string { return c.Catalog.ClusterOf(topic) }
+
+// To implements pubsub.Forwarder.
+func (c *Cluster) To(member string) (pubsub.Forward, string) {
+	key := catalog.MemberKey(member)
+	return func(unit *uow.Unit, m *message.Message, scope message.Scope) mq.Result {
+		return c.Router.Transmit(unit, c.xmitq, pubsub.ForMember(m, scope), member, key)
+	}, catalog.ClusterTransmitQueue
 }

@@ -1,9 +1,53 @@
 package command
 
 import (
+	"cmp"
+	"os"
+
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
+
+func startListener(r *request) mq.Result {
+	result := r.manager.Network.StartListener(r.Name)
+	// IBM accepts the request whatever comes of it. A script goes on here too if its clients have the port that it wanted.
+	if result.Reason == mq.MQRCCF_LISTENER_STARTED {
+		r.note = result.Why
+		return mq.OK
+	}
+	return r.ignoringState(result)
+}
+
+func stopListener(r *request) mq.Result {
+	return r.ignoringState(r.manager.Network.StopListener(r.Name))
+}
+
+func deleteListener(r *request) mq.Result {
+	result := deleteObject(r)
+	if result.Reason == mq.MQRC_OBJECT_IN_USE {
+		result.Why = r.Name + " is running; stop it first"
+	}
+	return result
+}
+
+// defaultBacklog is what IBM shows for BACKLOG(0).
+const defaultBacklog = 100
+
+func displayListenerStatus(r *request) ([]*attr.Object, mq.Result) {
+	var statuses []*attr.Object
+	for _, l := range r.manager.Network.Listeners() {
+		host, d := l.Address.Addr().String(), l.Definition
+		if l.Address.Addr().IsUnspecified() {
+			host = "*"
+		}
+		statuses = append(statuses, attr.New(attr.ListenerStatus, d.Name()).With(append(
+			moment(l.Started, mq.MQCACH_LISTENER_START_DATE, mq.MQCACH_LISTENER_START_TIME, dotted),
+			count(mq.MQIACF_PROCESS_ID, os.Getpid()), d.Get(mq.MQCACH_LISTENER_DESC), d.Get(mq.MQIACH_LISTENER_CONTROL),
+			attr.Text(mq.MQCACH_IP_ADDRESS, host), attr.Int(mq.MQIACH_PORT, int32(l.Address.Port())),
+			attr.Int(mq.MQIACH_BACKLOG, cmp.Or(d.Int(mq.MQIACH_BACKLOG), defaultBacklog)))...))
+	}
+	return r.chosenOr(statuses, mq.Fail(mq.MQRCCF_LSTR_STATUS_NOT_FOUND, "only a running listener has a status; START LISTENER starts one"))
+}
 
 func startService(r *request) mq.Result { return r.onService(r.manager.Services.Start) }
 
