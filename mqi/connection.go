@@ -52,9 +52,6 @@ func (qm *MQQueueManager) Disc() error {
 	return outcome("MQDISC", result)
 }
 
-// MQBO is the options for Begin.
-type MQBO struct{ Options int32 }
-
 // NewMQBO returns the default options for Begin.
 func NewMQBO() *MQBO { return &MQBO{} }
 

@@ -48,7 +48,7 @@ func (o *MQObject) get(ctx context.Context, md *MQMD, gmo *MQGMO, buffer []byte,
 		*larger, dataLength = buffer, int32(len(buffer))
 	}
 	md.decode(&descriptor)
-	gmo.decode(&options)
+	gmo.copyFrom(&options)
 	length = int(dataLength)
 	if hooks.GetTraceAfter != nil && (result.CompCode == MQCC_OK || result.Reason == MQRC_TRUNCATED_MSG_ACCEPTED) {
 		data := buffer[:min(length, len(buffer))]

@@ -1,8 +1,6 @@
 package mqi
 
 import (
-	"time"
-
 	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -29,22 +27,6 @@ func chain(md *MQMD, headerFormat string) (encoding, ccsid int32, format string)
 	}
 	md.Format, md.CodedCharSetId = headerFormat, MQCCSI_Q_MGR
 	return encoding, ccsid, format
-}
-
-// MQDLH is the dead-letter header.
-type MQDLH struct {
-	Reason         int32
-	DestQName      string
-	DestQMgrName   string
-	Encoding       int32
-	CodedCharSetId int32
-	Format         string
-	PutApplType    int32
-	PutApplName    string
-	PutDate        string
-	PutTime        string
-	// PutDateTime is PutDate and PutTime as one value. Unless it is zero, it overrides them.
-	PutDateTime time.Time
 }
 
 // NewMQDLH returns a dead-letter header. If md is not nil, the header takes over its description of
@@ -92,16 +74,6 @@ func readDLH(buf []byte) (any, int, error) {
 	}
 	dlh.PutDateTime = joinTimestamp(dlh.PutDate, dlh.PutTime)
 	return dlh, mq.MQDLH_LENGTH_1, nil
-}
-
-// MQRFH2 is the fixed part of a rules and formatting header.
-type MQRFH2 struct {
-	StrucLength    int32
-	Encoding       int32
-	CodedCharSetId int32
-	Format         string
-	Flags          int32
-	NameValueCCSID int32
 }
 
 // NewMQRFH2 returns a header with no folders. If md is not nil, the header takes over its description of

@@ -29,13 +29,6 @@ type MQCSP struct {
 // NewMQCSP returns empty security parameters.
 func NewMQCSP() *MQCSP { return &MQCSP{AuthenticationType: MQCSP_AUTH_NONE} }
 
-// MQBNO is the balancing options of a connection.
-type MQBNO struct {
-	ApplType int32
-	Timeout  int32
-	Options  int32
-}
-
 // NewMQBNO returns the default balancing options.
 func NewMQBNO() *MQBNO {
 	return &MQBNO{ApplType: MQBNO_BALTYPE_SIMPLE, Timeout: MQBNO_TIMEOUT_AS_DEFAULT}

@@ -35,7 +35,7 @@ func (qm *MQQueueManager) Open(od *MQOD, options int32) (MQObject, error) {
 	object.Name = od.ObjectName
 	descriptor := od.encode()
 	result := client.Open(client.AnyThread, qm.handle(), &descriptor, options|MQOO_FAIL_IF_QUIESCING, &object.hobj)
-	od.decode(&descriptor)
+	od.copyFrom(&descriptor)
 	if err := outcome("MQOPEN", result); err != nil {
 		return object, err
 	}

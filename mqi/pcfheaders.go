@@ -2,19 +2,6 @@ package mqi
 
 import "github.com/emcue-mq/emcue/internal/mq"
 
-// MQCFH is the header of a PCF message.
-type MQCFH struct {
-	Type           int32
-	StrucLength    int32
-	Version        int32
-	Command        int32
-	MsgSeqNumber   int32
-	Control        int32
-	CompCode       int32
-	Reason         int32
-	ParameterCount int32
-}
-
 // NewMQCFH returns the header of a command with no parameters.
 func NewMQCFH() *MQCFH {
 	return &MQCFH{Type: MQCFT_COMMAND, StrucLength: MQCFH_STRUC_LENGTH, Version: MQCFH_VERSION_1, MsgSeqNumber: 1, Control: MQCFC_LAST}

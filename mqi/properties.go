@@ -11,31 +11,11 @@ type MQMessageHandle struct {
 	qm   *MQQueueManager
 }
 
-// MQCMHO is the options for creating a message handle.
-type MQCMHO struct{ Options int32 }
-
-// MQDMHO is the options for deleting a message handle.
-type MQDMHO struct{ Options int32 }
-
-// MQSMPO is the options for setting a property.
-type MQSMPO struct{ Options int32 }
-
-// MQDMPO is the options for deleting a property.
-type MQDMPO struct{ Options int32 }
-
 // MQIMPO is the options for reading a property.
 type MQIMPO struct {
 	Options      int32
 	ReturnedName string
 	TypeString   string
-}
-
-// MQPD is the property descriptor.
-type MQPD struct {
-	Options     int32
-	Support     int32
-	Context     int32
-	CopyOptions int32
 }
 
 // NewMQCMHO returns the default options for CrtMH.

@@ -22,7 +22,7 @@ func (qm *MQQueueManager) Put1(od *MQOD, md *MQMD, pmo *MQPMO, buffer []byte) er
 	}
 	return outcome("MQPUT1", qm.put(md, pmo, buffer, func(md *mq.MD, pmo *mq.PMO) mq.Result {
 		object := od.encode()
-		defer od.decode(&object)
+		defer od.copyFrom(&object)
 		return client.Put1(client.AnyThread, qm.handle(), &object, md, pmo, client.ArrayOf(buffer))
 	}))
 }
@@ -42,7 +42,7 @@ func (qm *MQQueueManager) put(md *MQMD, pmo *MQPMO, buffer []byte, call func(*mq
 	descriptor, options := md.encode(), pmo.encode()
 	result := call(&descriptor, &options)
 	md.decode(&descriptor)
-	pmo.decode(&options)
+	pmo.copyFrom(&options)
 	if hooks.PutTraceAfter != nil {
 		hooks.PutTraceAfter(forHooks, qm, pmo)
 	}

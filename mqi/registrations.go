@@ -70,7 +70,7 @@ func callBack(hobj mq.Hobj, call *client.Callback) {
 	md, gmo, data := NewMQMD(), NewMQGMO(), append([]byte{}, call.Buffer...)
 	if call.MD != nil {
 		md.decode(call.MD)
-		gmo.decode(call.GMO)
+		gmo.copyFrom(call.GMO)
 		if call.GMO.MsgHandle != mq.MQHM_NONE {
 			gmo.MsgHandle = MQMessageHandle{hmsg: call.GMO.MsgHandle, qm: r.object.qm}
 		}

@@ -21,17 +21,11 @@ func (qm *MQQueueManager) Sub(sd *MQSD, queue *MQObject) (MQObject, error) {
 	}
 	descriptor := sd.encode()
 	err := outcome("MQSUB", client.Subscribe(client.AnyThread, qm.handle(), &descriptor, &queue.hobj, &subscription.hobj))
-	sd.decode(&descriptor)
+	sd.copyFrom(&descriptor)
 	if err == nil {
 		queue.qm = qm
 	}
 	return subscription, err
-}
-
-// MQSRO is the options of a subscription request. Subrq adds MQSRO_FAIL_IF_QUIESCING to Options.
-type MQSRO struct {
-	Options int32
-	NumPubs int32
 }
 
 // NewMQSRO returns the default subscription request options.

@@ -37,8 +37,6 @@ func refresh(s *string, field []byte) {
 	}
 }
 
-func varString(s string) mq.VarString { return mq.VarString{Text: s} }
-
 const timestampLayout = "20060102150405.00"
 
 // splitTimestamp returns a PutDate and a PutTime. Like mq-golang, it keeps t's zone.

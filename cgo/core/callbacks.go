@@ -13,24 +13,6 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-//export emcueMQCB
-func emcueMQCB(call *C.emcue_call, hconn C.MQHCONN, operation C.MQLONG, cbd C.PMQVOID, hobj C.MQHOBJ, md, gmo C.PMQVOID) {
-	orderWithCallbacks(hconn)
-	defer orderWithCallbacks(hconn)
-	serve(call, func(thread client.Thread) mq.Result {
-		return client.ManageCallback(thread, mq.Hconn(hconn), int32(operation), readCBD((*C.MQCBD)(cbd)), mq.Hobj(hobj), (*mq.MD)(md), (*mq.GMO)(gmo))
-	})
-}
-
-//export emcueMQCTL
-func emcueMQCTL(call *C.emcue_call, hconn C.MQHCONN, operation C.MQLONG, options C.PMQVOID) {
-	orderWithCallbacks(hconn)
-	defer orderWithCallbacks(hconn)
-	serve(call, func(thread client.Thread) mq.Result {
-		return client.ControlCallbacks(thread, mq.Hconn(hconn), int32(operation), readCTLO((*C.MQCTLO)(options)))
-	})
-}
-
 // addressIn reads a pointer as a number. A program may keep a small integer there, which Go would take for a bad pointer.
 func addressIn(field *C.MQPTR) uintptr { return *as[uintptr](field) }
 

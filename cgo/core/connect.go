@@ -16,41 +16,28 @@ const (
 	maxURLLength        = 8192
 )
 
-//export emcueMQCONN
-func emcueMQCONN(call *C.emcue_call, qmgrName C.PMQCHAR, hconn C.PMQHCONN) {
-	serve(call, func(thread client.Thread) mq.Result {
-		return connect(thread, qmgrName, &mq.CNO{Version: mq.MQCNO_VERSION_1, ClientOnly: bool(call.client_only)}, hconn)
-	})
+func connectWithOptions(thread client.Thread, clientOnly bool, qmgrName *byte, options *C.MQCNO, hconn *mq.Hconn) mq.Result {
+	cno, result := readCNO(options)
+	if result.Failed() {
+		return refuseConnection(hconn, result)
+	}
+	cno.ClientOnly = clientOnly
+	result = connect(thread, qmgrName, &cno, hconn)
+	if !result.Failed() && result.Reason != mq.MQRC_ALREADY_CONNECTED {
+		writeCNO(options, &cno)
+	}
+	return result
 }
 
-//export emcueMQCONNX
-func emcueMQCONNX(call *C.emcue_call, qmgrName C.PMQCHAR, options C.PMQCNO, hconn C.PMQHCONN) {
-	serve(call, func(thread client.Thread) mq.Result {
-		cno, result := readCNO(options)
-		if result.Failed() {
-			return refuseConnection(hconn, result)
-		}
-		cno.ClientOnly = bool(call.client_only)
-		result = connect(thread, qmgrName, &cno, hconn)
-		if !result.Failed() && result.Reason != mq.MQRC_ALREADY_CONNECTED {
-			writeCNO(options, &cno)
-		}
-		return result
-	})
+func disconnect(thread client.Thread, hconn *mq.Hconn) mq.Result {
+	if hconn != nil {
+		orderWithCallbacks(C.MQHCONN(*hconn))
+		defer orderWithCallbacks(C.MQHCONN(*hconn))
+	}
+	return client.Disconnect(thread, hconn)
 }
 
-//export emcueMQDISC
-func emcueMQDISC(call *C.emcue_call, hconn C.PMQHCONN) {
-	serve(call, func(thread client.Thread) mq.Result {
-		if hconn != nil {
-			orderWithCallbacks(*hconn)
-			defer orderWithCallbacks(*hconn)
-		}
-		return client.Disconnect(thread, (*mq.Hconn)(unsafe.Pointer(hconn)))
-	})
-}
-
-func connect(thread client.Thread, qmgrName C.PMQCHAR, cno *mq.CNO, hconn C.PMQHCONN) mq.Result {
+func connect(thread client.Thread, qmgrName *byte, cno *mq.CNO, hconn *mq.Hconn) mq.Result {
 	if qmgrName == nil {
 		return refuseConnection(hconn, mq.Fail(mq.MQRC_Q_MGR_NAME_ERROR, "the QMgrName pointer is null"))
 	}
@@ -60,10 +47,10 @@ func connect(thread client.Thread, qmgrName C.PMQCHAR, cno *mq.CNO, hconn C.PMQH
 			return refuseConnection(hconn, result)
 		}
 	}
-	return client.Connect(cHost{}, thread, name, cno, (*mq.Hconn)(unsafe.Pointer(hconn)))
+	return client.Connect(cHost{}, thread, name, cno, hconn)
 }
 
-func refuseConnection(hconn C.PMQHCONN, why mq.Result) mq.Result {
+func refuseConnection(hconn *mq.Hconn, why mq.Result) mq.Result {
 	if hconn != nil {
 		*hconn = mq.MQHC_UNUSABLE_HCONN
 	}

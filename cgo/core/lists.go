@@ -65,7 +65,7 @@ func fieldsOf(r *mq.PutRecord, flags int32) (fields [][]byte, size int) {
 }
 
 // putWithRecords is MQPUT, or MQPUT1 if od is not nil, where responses are those of its MQOD.
-func putWithRecords(thread client.Thread, hconn C.MQHCONN, hobj C.MQHOBJ, od *mq.OD, responses []mq.Response,
+func putWithRecords(thread client.Thread, hconn mq.Hconn, hobj mq.Hobj, od *mq.OD, responses []mq.Response,
 	md *mq.MD, pmo *mq.PMO, buffer client.Array[byte],
 ) mq.Result {
 	var records mq.PutRecords
@@ -97,7 +97,7 @@ func putWithRecords(thread client.Thread, hconn C.MQHCONN, hobj C.MQHOBJ, od *mq
 		}
 	}
 	eachField(func(field, callers []byte) int { return copy(field, callers) })
-	result := client.PutWithRecords(thread, mq.Hconn(hconn), mq.Hobj(hobj), od, md, pmo, buffer, &records)
+	result := client.PutWithRecords(thread, hconn, hobj, od, md, pmo, buffer, &records)
 	eachField(func(field, callers []byte) int { return copy(callers, field) })
 	copy(responses, records.Responses)
 	return result

@@ -2,7 +2,7 @@
 // internal/client, and holds no MQI rule that a Go caller could also meet.
 //
 // The Makefile links it with cgo/runtime into libemcue_core.so, which cgo/loader loads at a program's first call.
-// The loader looks up each function by name, so exporting emcueMQCB is all that it takes to build MQCB.
+// The loader looks up each function by name. cgo/loader/gen writes those exports, and its table names the call that each makes.
 package main
 
 /*

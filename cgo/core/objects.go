@@ -10,56 +10,18 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-//export emcueMQOPEN
-func emcueMQOPEN(call *C.emcue_call, hconn C.MQHCONN, objDesc C.PMQVOID, options C.MQLONG, hobj C.PMQHOBJ) {
-	serve(call, func(thread client.Thread) mq.Result {
-		od := readOD((*C.MQOD)(objDesc))
-		responses, result := responsesOf((*C.MQOD)(objDesc), &od)
-		if result.Failed() {
-			return result
-		}
-		result = client.Open(thread, mq.Hconn(hconn), &od, int32(options), (*mq.Hobj)(unsafe.Pointer(hobj)))
-		copy(responses, od.Responses)
-		if !result.Failed() {
-			writeOD((*C.MQOD)(objDesc), &od)
-		}
+func open(thread client.Thread, hconn mq.Hconn, c *C.MQOD, options int32, hobj *mq.Hobj) mq.Result {
+	od := readOD(c)
+	responses, result := responsesOf(c, &od)
+	if result.Failed() {
 		return result
-	})
-}
-
-//export emcueMQCLOSE
-func emcueMQCLOSE(call *C.emcue_call, hconn C.MQHCONN, hobj C.PMQHOBJ, options C.MQLONG) {
-	orderWithCallbacks(hconn)
-	defer orderWithCallbacks(hconn)
-	serve(call, func(thread client.Thread) mq.Result {
-		return client.Close(thread, mq.Hconn(hconn), (*mq.Hobj)(unsafe.Pointer(hobj)), int32(options))
-	})
-}
-
-//export emcueMQINQ
-func emcueMQINQ(call *C.emcue_call, hconn C.MQHCONN, hobj C.MQHOBJ,
-	selectorCount C.MQLONG, selectors C.PMQLONG, intCount C.MQLONG, ints C.PMQLONG, charLength C.MQLONG, chars C.PMQCHAR,
-) {
-	serve(call, func(thread client.Thread) mq.Result {
-		return client.Inquire(thread, mq.Hconn(hconn), mq.Hobj(hobj), attributes(selectorCount, selectors, intCount, ints, charLength, chars))
-	})
-}
-
-//export emcueMQSET
-func emcueMQSET(call *C.emcue_call, hconn C.MQHCONN, hobj C.MQHOBJ,
-	selectorCount C.MQLONG, selectors C.PMQLONG, intCount C.MQLONG, ints C.PMQLONG, charLength C.MQLONG, chars C.PMQCHAR,
-) {
-	serve(call, func(thread client.Thread) mq.Result {
-		return client.Set(thread, mq.Hconn(hconn), mq.Hobj(hobj), attributes(selectorCount, selectors, intCount, ints, charLength, chars))
-	})
-}
-
-func attributes(selectorCount C.MQLONG, selectors C.PMQLONG, intCount C.MQLONG, ints C.PMQLONG, charLength C.MQLONG, chars C.PMQCHAR) client.Attributes {
-	return client.Attributes{
-		Selectors: arrayOf[int32](unsafe.Pointer(selectors), selectorCount),
-		Ints:      arrayOf[int32](unsafe.Pointer(ints), intCount),
-		Chars:     arrayOf[byte](unsafe.Pointer(chars), charLength),
 	}
+	result = client.Open(thread, hconn, &od, options, hobj)
+	copy(responses, od.Responses)
+	if !result.Failed() {
+		writeOD(c, &od)
+	}
+	return result
 }
 
 func readOD(c *C.MQOD) (od mq.OD) {

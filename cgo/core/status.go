@@ -10,34 +10,26 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-//export emcueMQBEGIN
-func emcueMQBEGIN(call *C.emcue_call, hconn C.MQHCONN, options C.PMQVOID) {
-	serve(call, func(thread client.Thread) mq.Result {
-		var bo *mq.BO
-		if c := (*C.MQBO)(options); c != nil {
-			bo = &mq.BO{Version: checkedVersion(c.StrucId[:], mq.MQBO_STRUC_ID, &c.Version, mq.MQBO_CURRENT_VERSION)}
-			if bo.Version != 0 {
-				bo.Options = int32(c.Options)
-			}
-		}
-		return client.Begin(thread, mq.Hconn(hconn), bo)
-	})
+func readBO(c *C.MQBO) *mq.BO {
+	if c == nil {
+		return nil
+	}
+	if checkedVersion(c.StrucId[:], mq.MQBO_STRUC_ID, &c.Version, mq.MQBO_CURRENT_VERSION) == 0 {
+		return &mq.BO{}
+	}
+	return &mq.BO{Version: int32(c.Version), Options: int32(c.Options)}
 }
 
-//export emcueMQSTAT
-func emcueMQSTAT(call *C.emcue_call, hconn C.MQHCONN, kind C.MQLONG, status C.PMQVOID) {
-	serve(call, func(thread client.Thread) mq.Result {
-		var sts mq.STS
-		c := (*C.MQSTS)(status)
-		if c != nil {
-			sts.Version = checkedVersion(c.StrucId[:], mq.MQSTS_STRUC_ID, &c.Version, mq.MQSTS_CURRENT_VERSION)
-		}
-		result := client.Stat(thread, mq.Hconn(hconn), int32(kind), &sts)
-		if !result.Failed() {
-			writeSTS(c, &sts)
-		}
-		return result
-	})
+func stat(thread client.Thread, hconn mq.Hconn, kind int32, c *C.MQSTS) mq.Result {
+	var sts mq.STS
+	if c != nil {
+		sts.Version = checkedVersion(c.StrucId[:], mq.MQSTS_STRUC_ID, &c.Version, mq.MQSTS_CURRENT_VERSION)
+	}
+	result := client.Stat(thread, hconn, kind, &sts)
+	if !result.Failed() {
+		writeSTS(c, &sts)
+	}
+	return result
 }
 
 func writeSTS(c *C.MQSTS, sts *mq.STS) {

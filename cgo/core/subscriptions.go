@@ -10,24 +10,14 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-//export emcueMQSUB
-func emcueMQSUB(call *C.emcue_call, hconn C.MQHCONN, subDesc C.PMQVOID, hobj, hsub C.PMQHOBJ) {
-	serve(call, func(thread client.Thread) mq.Result {
-		asked := readSD((*C.MQSD)(subDesc))
-		sd := asked
-		result := client.Subscribe(thread, mq.Hconn(hconn), &sd, (*mq.Hobj)(unsafe.Pointer(hobj)), (*mq.Hobj)(unsafe.Pointer(hsub)))
-		if !result.Failed() {
-			writeSD((*C.MQSD)(subDesc), &asked, &sd)
-		}
-		return result
-	})
-}
-
-//export emcueMQSUBRQ
-func emcueMQSUBRQ(call *C.emcue_call, hconn C.MQHCONN, hsub C.MQHOBJ, action C.MQLONG, sro C.PMQVOID) {
-	serve(call, func(thread client.Thread) mq.Result {
-		return client.RequestPublications(thread, mq.Hconn(hconn), mq.Hobj(hsub), int32(action), (*mq.SRO)(sro))
-	})
+func subscribe(thread client.Thread, hconn mq.Hconn, c *C.MQSD, hobj, hsub *mq.Hobj) mq.Result {
+	asked := readSD(c)
+	sd := asked
+	result := client.Subscribe(thread, hconn, &sd, hobj, hsub)
+	if !result.Failed() {
+		writeSD(c, &asked, &sd)
+	}
+	return result
 }
 
 // onlyResumes reports whether SubUserData and SelectionString can be nothing but outputs.

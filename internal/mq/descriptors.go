@@ -13,6 +13,9 @@ type (
 	Hmsg int64
 )
 
+// ID is a message, correlation, group, connection or subscription identifier.
+type ID [24]byte
+
 // VarString is the content of an MQCHARV.
 type VarString struct {
 	Text string

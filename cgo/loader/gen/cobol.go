@@ -22,20 +22,20 @@ var omitted = map[string]string{
 func (f function) cobolEntryPoint() string {
 	var declarations []string
 	var reads string
-	for _, p := range f.parameters {
-		value, byValue := omitted[p.cType]
+	for _, p := range f.Parameters {
+		value, byValue := omitted[p.Type]
 		if !byValue {
-			declarations = append(declarations, p.cType+" "+p.name)
+			declarations = append(declarations, p.Type+" "+p.Name)
 			continue
 		}
 		// COBOL does not align its items, so they are copied.
-		declarations = append(declarations, "const void *p"+p.name)
-		reads += fmt.Sprintf("  %[1]s %[2]s = %[3]s;\n  if (p%[2]s) memcpy(&%[2]s, p%[2]s, sizeof %[2]s);\n", p.cType, p.name, value)
+		declarations = append(declarations, "const void *p"+p.Name)
+		reads += fmt.Sprintf("  %[1]s %[2]s = %[3]s;\n  if (p%[2]s) memcpy(&%[2]s, p%[2]s, sizeof %[2]s);\n", p.Type, p.Name, value)
 	}
 	return fmt.Sprintf(`
 int cobol%[1]s(%[2]s, PMQLONG pCompCode, PMQLONG pReason) __asm__("%[1]s");
 int cobol%[1]s(%[2]s, PMQLONG pCompCode, PMQLONG pReason) {
 %[3]s%[4]s  return 0;
 }
-`, f.name, strings.Join(declarations, ", "), reads, f.visit())
+`, f.Name, strings.Join(declarations, ", "), reads, f.visit())
 }

@@ -1,4 +1,4 @@
-// Command gen writes the loader's entry points for C and for COBOL, and the prototypes of their Go halves, from the table of MQI functions.
+// Command gen writes the loader's entry points for C and for COBOL, and their Go halves with prototypes, from the table of MQI functions.
 package main
 
 //go:generate go run .
@@ -8,11 +8,13 @@ import (
 	"log"
 	"os"
 	"strings"
+
+	"github.com/emcue-mq/emcue/internal/mq/tables"
 )
 
 // Paths are relative to this folder, where go generate and go test both run.
 const (
-	tablePath      = "../../../internal/mq/tables/functions.tsv"
+	exportsPath    = "../../core/exports_gen.go"
 	entriesPath    = "../entries_gen.c"
 	cobolPath      = "../cobol_entries_gen.c"
 	prototypesPath = "../../runtime/functions_gen.h"
@@ -29,13 +31,8 @@ var unusable = map[string]string{
 	"PMQHBAG":  "MQHB_UNUSABLE_HBAG",
 }
 
-type parameter struct{ name, cType, direction string }
-
 // function leaves out CompCode and Reason, which every function ends with and the loader fills in.
-type function struct {
-	header, name string
-	parameters   []parameter
-}
+type function tables.Function
 
 func main() {
 	files, err := generate()
@@ -50,28 +47,35 @@ func main() {
 }
 
 func generate() (map[string]string, error) {
-	functions, err := readFunctions()
+	abi, err := tables.Load()
 	if err != nil {
 		return nil, err
 	}
-	var entries, cobol, prototypes strings.Builder
+	var entries, cobol, prototypes, exports strings.Builder
+	exports.WriteString(exportsPreamble)
 	entries.WriteString(banner + includes)
 	cobol.WriteString(banner + cobolPreamble + includes)
-	prototypes.WriteString(banner + `/* To build a function, export it from cgo/core as declared here. The loader refuses those that are missing. */
+	prototypes.WriteString(banner + `/* cgo/core exports these. The loader refuses any that is missing. */
 #include "call.h"
 
 #include <cmqbc.h>
 #include <cmqxc.h>
 
 `)
-	for _, f := range functions {
+	for _, row := range abi.Functions {
+		if !exported(row.Header, row.Name) {
+			continue
+		}
+		f := function(row)
+		f.Parameters = f.Parameters[:len(f.Parameters)-2]
+		exports.WriteString(f.export())
 		entries.WriteString(f.entryPoint())
-		if f.header == "cmqc.h" {
+		if f.Header == "cmqc.h" {
 			cobol.WriteString(f.cobolEntryPoint())
 		}
-		fmt.Fprintf(&prototypes, "void emcue%s(emcue_call *call, %s);\n", f.name, f.declarations())
+		fmt.Fprintf(&prototypes, "void emcue%s(emcue_call *call, %s);\n", f.Name, f.declarations())
 	}
-	return map[string]string{entriesPath: entries.String(), cobolPath: cobol.String(), prototypesPath: prototypes.String()}, nil
+	return map[string]string{entriesPath: entries.String(), cobolPath: cobol.String(), prototypesPath: prototypes.String(), exportsPath: exports.String()}, nil
 }
 
 // exported leaves out the callback's type and the functions that only exits use.
@@ -79,52 +83,28 @@ func exported(header, name string) bool {
 	return name == "MQXCNVC" || header == "cmqbc.h" || header == "cmqc.h" && name != "MQCB_FUNCTION"
 }
 
-func readFunctions() ([]function, error) {
-	table, err := os.ReadFile(tablePath)
-	if err != nil {
-		return nil, err
-	}
-	var functions []function
-	for line := range strings.Lines(string(table)) {
-		columns := strings.Split(line, "\t")
-		if len(columns) != 7 {
-			return nil, fmt.Errorf("%s: %q does not have 7 columns", tablePath, line)
-		}
-		header, name, p := columns[0], columns[1], parameter{columns[3], columns[4], columns[5]}
-		if !exported(header, name) || p.name == "pCompCode" || p.name == "pReason" {
-			continue
-		}
-		if len(functions) == 0 || functions[len(functions)-1].name != name {
-			functions = append(functions, function{header: header, name: name})
-		}
-		last := &functions[len(functions)-1]
-		last.parameters = append(last.parameters, p)
-	}
-	return functions, nil
-}
-
 func (f function) declarations() string {
 	var each []string
-	for _, p := range f.parameters {
-		each = append(each, p.cType+" "+p.name)
+	for _, p := range f.Parameters {
+		each = append(each, p.Type+" "+p.Name)
 	}
 	return strings.Join(each, ", ")
 }
 
 func (f function) entryPoint() string {
-	return fmt.Sprintf("\nvoid MQENTRY %s(%s, PMQLONG pCompCode, PMQLONG pReason) {\n%s}\n", f.name, f.declarations(), f.visit())
+	return fmt.Sprintf("\nvoid MQENTRY %s(%s, PMQLONG pCompCode, PMQLONG pReason) {\n%s}\n", f.Name, f.declarations(), f.visit())
 }
 
 // visit is the statements that pass a call to the core.
 func (f function) visit() string {
 	hconn, arguments, onRefusal := "MQHC_UNASSOCIATED_HCONN", "", ""
-	for _, p := range f.parameters {
-		arguments += ", " + p.name
-		if p.cType == "MQHCONN" {
-			hconn = p.name
+	for _, p := range f.Parameters {
+		arguments += ", " + p.Name
+		if p.Type == "MQHCONN" {
+			hconn = p.Name
 		}
-		if value := unusable[p.cType]; value != "" && p.direction == "out" {
-			onRefusal += fmt.Sprintf("  if (!serve && %[1]s) *%[1]s = %[2]s;\n", p.name, value)
+		if value := unusable[p.Type]; value != "" && p.Direction == "out" {
+			onRefusal += fmt.Sprintf("  if (!serve && %[1]s) *%[1]s = %[2]s;\n", p.Name, value)
 		}
 	}
 	return fmt.Sprintf(`  static struct entry entry = {"%[1]s", "emcue%[1]s", NULL};
@@ -132,5 +112,5 @@ func (f function) visit() string {
   __typeof__(emcue%[1]s) *serve = begin_visit(&visit, &entry, %[2]s);
   if (serve) serve(&visit.call%[3]s);
 %[4]s  end_visit(&visit, pCompCode, pReason);
-`, f.name, hconn, arguments, onRefusal)
+`, f.Name, hconn, arguments, onRefusal)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/emcue-mq/emcue/internal/mq/tables"
@@ -38,11 +37,7 @@ func conversionLayouts(abi *tables.ABI) []byte {
 
 // flatFields puts the fields of an inner structure in its place.
 func flatFields(abi *tables.ABI, name string, offset int) (fields []tables.Field) {
-	i := slices.IndexFunc(abi.Structs, func(s tables.Struct) bool { return s.Name == name })
-	if i < 0 {
-		return nil
-	}
-	for _, f := range abi.Structs[i].Fields {
+	for _, f := range abi.Struct(name).Fields {
 		f.Offset += offset
 		if inner := flatFields(abi, f.Type, f.Offset); inner != nil {
 			fields = append(fields, inner...)

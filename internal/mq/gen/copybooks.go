@@ -164,7 +164,7 @@ func (b *copybook) numbers(level int, name string, f tables.Field) {
 
 // nested returns the structure of a field, with the field's own defaults if it lists any.
 func (b *copybook) nested(f tables.Field) tables.Struct {
-	s := b.abi.Structs[slices.IndexFunc(b.abi.Structs, func(s tables.Struct) bool { return s.Name == f.Type })]
+	s := b.abi.Struct(f.Type)
 	if values := strings.Split(f.Default, ","); len(values) > 1 {
 		s.Fields = slices.Clone(s.Fields)
 		for i, value := range values {

@@ -1,4 +1,4 @@
-// Command gen writes the C headers, the COBOL copybooks and the Go constants from the tables in internal/mq/tables.
+// Command gen writes the C headers, the COBOL copybooks and the Go constants and structures from the tables in internal/mq/tables.
 // Run it with "go generate ./internal/mq".
 package main
 
@@ -55,9 +55,11 @@ func generate() (map[string][]byte, error) {
 		files[copybookFolder+name+".cpy"] = book
 	}
 	for name, source := range map[string][]byte{
-		"internal/mq/constants_gen.go": vocabularyConstants(abi),
-		"internal/mq/names_gen.go":     vocabularyNames(abi),
-		"mqi/constants_gen.go":         publicConstants(abi),
+		"internal/mq/constants_gen.go":  vocabularyConstants(abi),
+		"internal/mq/names_gen.go":      vocabularyNames(abi),
+		"mqi/constants_gen.go":          publicConstants(abi),
+		"internal/mq/structures_gen.go": vocabularyStructs(abi),
+		"mqi/structures_gen.go":         publicStructures(abi),
 
 		"internal/format/convert/layouts_gen.go":     conversionLayouts(abi),
 		"cmd/emcue/internal/describe/layouts_gen.go": describedLayouts(abi),

@@ -69,6 +69,16 @@ func Load() (*ABI, error) {
 	)
 }
 
+// Struct returns the structure of that name. It has no fields if there is none.
+func (abi *ABI) Struct(name string) Struct {
+	for _, s := range abi.Structs {
+		if s.Name == name {
+			return s
+		}
+	}
+	return Struct{}
+}
+
 // Unquote returns the text of a quoted value, and whether the value was quoted.
 func Unquote(value string) (string, bool) {
 	if len(value) < 2 || value[0] != '"' || value[len(value)-1] != '"' {
