@@ -77,8 +77,7 @@ func (o MQObject) Set(values map[int32]any) error {
 		case width > 0 && !isText:
 			return outcome("MQSET", wrongValue(MQRC_CHAR_ATTRS_ERROR, selector, "a string", values[selector]))
 		default:
-			chars = append(chars, make([]byte, width)...)
-			copy(chars[len(chars)-width:], text)
+			chars = appendText(chars, text, int32(width))
 		}
 	}
 	return outcome("MQSET", client.Set(client.AnyThread, o.qm.hconn, o.hobj, attributes(selectors, ints, chars)))

@@ -52,9 +52,6 @@ func (qm *MQQueueManager) Disc() error {
 	return outcome("MQDISC", result)
 }
 
-// NewMQBO returns the default options for Begin.
-func NewMQBO() *MQBO { return &MQBO{} }
-
 // Begin fails with MQRC_HCONN_ERROR, as MQBEGIN does on any shared connection, which all of this package's are.
 // A unit of work starts with its first put or get under syncpoint.
 func (qm *MQQueueManager) Begin(bo *MQBO) error {

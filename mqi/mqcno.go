@@ -29,11 +29,6 @@ type MQCSP struct {
 // NewMQCSP returns empty security parameters.
 func NewMQCSP() *MQCSP { return &MQCSP{AuthenticationType: MQCSP_AUTH_NONE} }
 
-// NewMQBNO returns the default balancing options.
-func NewMQBNO() *MQBNO {
-	return &MQBNO{ApplType: MQBNO_BALTYPE_SIMPLE, Timeout: MQBNO_TIMEOUT_AS_DEFAULT}
-}
-
 func (cno *MQCNO) encode() mq.CNO {
 	return mq.CNO{
 		Version:     cno.versionNeeded(),

@@ -64,3 +64,21 @@ func (o *MQObject) Close(options int32) error {
 	}
 	return err
 }
+
+func (od *MQOD) check() mq.Result {
+	switch {
+	case od == nil:
+		return nilStructure(MQRC_OD_ERROR, "MQOD")
+	case len(od.AlternateSecurityId) < mq.MQ_SECURITY_ID_LENGTH:
+		return wrongLength(MQRC_OD_ERROR, "AlternateSecurityId", len(od.AlternateSecurityId), mq.MQ_SECURITY_ID_LENGTH)
+	}
+	return mq.OK
+}
+
+func (od *MQOD) encode() (out mq.OD) {
+	od.copyTo(&out)
+	if od.ObjectString != "" || od.SelectionString != "" {
+		out.Version = max(od.Version, MQOD_VERSION_4)
+	}
+	return out
+}

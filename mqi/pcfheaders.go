@@ -2,11 +2,6 @@ package mqi
 
 import "github.com/emcue-mq/emcue/internal/mq"
 
-// NewMQCFH returns the header of a command with no parameters.
-func NewMQCFH() *MQCFH {
-	return &MQCFH{Type: MQCFT_COMMAND, StrucLength: MQCFH_STRUC_LENGTH, Version: MQCFH_VERSION_1, MsgSeqNumber: 1, Control: MQCFC_LAST}
-}
-
 // Bytes returns the header, to go in front of the parameters.
 func (cfh *MQCFH) Bytes() []byte {
 	return appendInts(nil, cfh.Type, cfh.StrucLength, cfh.Version, cfh.Command, cfh.MsgSeqNumber,

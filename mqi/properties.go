@@ -18,25 +18,8 @@ type MQIMPO struct {
 	TypeString   string
 }
 
-// NewMQCMHO returns the default options for CrtMH.
-func NewMQCMHO() *MQCMHO { return &MQCMHO{Options: MQCMHO_DEFAULT_VALIDATION} }
-
-// NewMQDMHO returns the default options for DltMH.
-func NewMQDMHO() *MQDMHO { return &MQDMHO{Options: MQDMHO_NONE} }
-
-// NewMQSMPO returns the default options for SetMP.
-func NewMQSMPO() *MQSMPO { return &MQSMPO{Options: MQSMPO_SET_FIRST} }
-
-// NewMQDMPO returns the default options for DltMP.
-func NewMQDMPO() *MQDMPO { return &MQDMPO{Options: MQDMPO_DEL_FIRST} }
-
 // NewMQIMPO returns the default options for InqMP.
 func NewMQIMPO() *MQIMPO { return &MQIMPO{Options: MQIMPO_NONE} }
-
-// NewMQPD returns the default property descriptor.
-func NewMQPD() *MQPD {
-	return &MQPD{Support: MQPD_SUPPORT_OPTIONAL, Context: MQPD_NO_CONTEXT, CopyOptions: MQCOPY_DEFAULT}
-}
 
 // IsUsableHandle reports whether h was created and has not been deleted.
 func IsUsableHandle(h MQMessageHandle) bool {

@@ -48,3 +48,14 @@ func (qm *MQQueueManager) put(md *MQMD, pmo *MQPMO, buffer []byte, call func(*mq
 	}
 	return result
 }
+
+var defaultPMO = mq.DefaultPMO()
+
+func (pmo *MQPMO) encode() (out mq.PMO) {
+	pmo.copyTo(&out)
+	out.StrucID, out.Options = defaultPMO.StrucID, pmo.Options|MQPMO_FAIL_IF_QUIESCING
+	if out.OriginalMsgHandle != mq.MQHM_NONE || out.NewMsgHandle != mq.MQHM_NONE {
+		out.Version = max(pmo.Version, MQPMO_VERSION_3)
+	}
+	return out
+}

@@ -5,9 +5,6 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// NewMQSTS returns an empty status.
-func NewMQSTS() *MQSTS { return &MQSTS{ObjectType: MQOT_Q} }
-
 // Stat fills in status. With MQSTAT_TYPE_ASYNC_ERROR, that is the outcome of the asynchronous puts since it was last called.
 func (qm *MQQueueManager) Stat(kind int32, status *MQSTS) error {
 	var sts mq.STS

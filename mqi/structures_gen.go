@@ -177,6 +177,15 @@ type MQPMO struct {
 	OtelOpts          OtelOpts
 }
 
+// NewMQPMO returns an MQPMO with the values of MQPMO_DEFAULT.
+func NewMQPMO() *MQPMO {
+	return &MQPMO{
+		Version:  1,
+		Timeout:  -1,
+		PubLevel: 9,
+	}
+}
+
 // copyTo fills in a twin whose text is still empty.
 func (s *MQPMO) copyTo(twin *mq.PMO) {
 	twin.Version = s.Version
@@ -224,6 +233,16 @@ type MQOD struct {
 	SelectionString     string
 	ResObjectString     string
 	ResolvedType        int32
+}
+
+// NewMQOD returns an MQOD with the values of MQOD_DEFAULT.
+func NewMQOD() *MQOD {
+	return &MQOD{
+		Version:             1,
+		ObjectType:          1,
+		DynamicQName:        "AMQ.*",
+		AlternateSecurityId: make([]byte, 40),
+	}
 }
 
 // copyTo fills in a twin whose text is still empty.
@@ -276,6 +295,19 @@ type MQSD struct {
 	SelectionString     string
 	SubLevel            int32
 	ResObjectString     string
+}
+
+// NewMQSD returns an MQSD with the values of MQSD_DEFAULT.
+func NewMQSD() *MQSD {
+	return &MQSD{
+		Version:             1,
+		AlternateSecurityId: make([]byte, 40),
+		SubExpiry:           -1,
+		SubCorrelId:         make([]byte, 24),
+		PubPriority:         -3,
+		PubAccountingToken:  make([]byte, 32),
+		SubLevel:            1,
+	}
 }
 
 // copyTo fills in a twin whose text is still empty.
@@ -353,6 +385,17 @@ type MQCFH struct {
 	ParameterCount int32
 }
 
+// NewMQCFH returns an MQCFH with the values of MQCFH_DEFAULT.
+func NewMQCFH() *MQCFH {
+	return &MQCFH{
+		Type:         1,
+		StrucLength:  36,
+		Version:      1,
+		MsgSeqNumber: 1,
+		Control:      1,
+	}
+}
+
 // MQSTS is the status of asynchronous puts or of a reconnection.
 type MQSTS struct {
 	CompCode           int32
@@ -371,10 +414,22 @@ type MQSTS struct {
 	SubOptions         int32
 }
 
+// NewMQSTS returns an MQSTS with the values of MQSTS_DEFAULT.
+func NewMQSTS() *MQSTS {
+	return &MQSTS{
+		ObjectType: 1,
+	}
+}
+
 // MQSRO is the options of a subscription request. Subrq adds MQSRO_FAIL_IF_QUIESCING to Options.
 type MQSRO struct {
 	Options int32
 	NumPubs int32
+}
+
+// NewMQSRO returns an MQSRO with the values of MQSRO_DEFAULT.
+func NewMQSRO() *MQSRO {
+	return &MQSRO{}
 }
 
 // MQBNO is the balancing options of a connection.
@@ -382,6 +437,13 @@ type MQBNO struct {
 	ApplType int32
 	Timeout  int32
 	Options  int32
+}
+
+// NewMQBNO returns an MQBNO with the values of MQBNO_DEFAULT.
+func NewMQBNO() *MQBNO {
+	return &MQBNO{
+		Timeout: -1,
+	}
 }
 
 // MQPD is the property descriptor.
@@ -392,9 +454,22 @@ type MQPD struct {
 	CopyOptions int32
 }
 
+// NewMQPD returns an MQPD with the values of MQPD_DEFAULT.
+func NewMQPD() *MQPD {
+	return &MQPD{
+		Support:     1,
+		CopyOptions: 22,
+	}
+}
+
 // MQBO is the options for Begin.
 type MQBO struct {
 	Options int32
+}
+
+// NewMQBO returns an MQBO with the values of MQBO_DEFAULT.
+func NewMQBO() *MQBO {
+	return &MQBO{}
 }
 
 // MQCMHO is the options for creating a message handle.
@@ -402,9 +477,19 @@ type MQCMHO struct {
 	Options int32
 }
 
+// NewMQCMHO returns an MQCMHO with the values of MQCMHO_DEFAULT.
+func NewMQCMHO() *MQCMHO {
+	return &MQCMHO{}
+}
+
 // MQDMHO is the options for deleting a message handle.
 type MQDMHO struct {
 	Options int32
+}
+
+// NewMQDMHO returns an MQDMHO with the values of MQDMHO_DEFAULT.
+func NewMQDMHO() *MQDMHO {
+	return &MQDMHO{}
 }
 
 // MQDMPO is the options for deleting a property.
@@ -412,7 +497,17 @@ type MQDMPO struct {
 	Options int32
 }
 
+// NewMQDMPO returns an MQDMPO with the values of MQDMPO_DEFAULT.
+func NewMQDMPO() *MQDMPO {
+	return &MQDMPO{}
+}
+
 // MQSMPO is the options for setting a property.
 type MQSMPO struct {
 	Options int32
+}
+
+// NewMQSMPO returns an MQSMPO with the values of MQSMPO_DEFAULT.
+func NewMQSMPO() *MQSMPO {
+	return &MQSMPO{}
 }

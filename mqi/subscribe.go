@@ -28,9 +28,6 @@ func (qm *MQQueueManager) Sub(sd *MQSD, queue *MQObject) (MQObject, error) {
 	return subscription, err
 }
 
-// NewMQSRO returns the default subscription request options.
-func NewMQSRO() *MQSRO { return &MQSRO{} }
-
 // Subrq asks for the retained publications that match the subscription. sro may be nil.
 func (o *MQObject) Subrq(sro *MQSRO, action int32) error {
 	if !o.usable() {
@@ -44,4 +41,22 @@ func (o *MQObject) Subrq(sro *MQSRO, action int32) error {
 	result := client.RequestPublications(client.AnyThread, o.qm.hconn, o.hobj, action, &options)
 	sro.Options, sro.NumPubs = options.Options, options.NumPubs
 	return outcome("MQSUBRQ", result)
+}
+
+func (sd *MQSD) check() mq.Result {
+	switch {
+	case len(sd.AlternateSecurityId) != mq.MQ_SECURITY_ID_LENGTH:
+		return wrongLength(MQRC_SD_ERROR, "AlternateSecurityId", len(sd.AlternateSecurityId), mq.MQ_SECURITY_ID_LENGTH)
+	case len(sd.PubAccountingToken) != mq.MQ_ACCOUNTING_TOKEN_LENGTH:
+		return wrongLength(MQRC_SD_ERROR, "PubAccountingToken", len(sd.PubAccountingToken), mq.MQ_ACCOUNTING_TOKEN_LENGTH)
+	case len(sd.SubCorrelId) < mq.MQ_CORREL_ID_LENGTH: // mq-golang takes the start of a longer one
+		return wrongLength(MQRC_SD_ERROR, "SubCorrelId", len(sd.SubCorrelId), mq.MQ_CORREL_ID_LENGTH)
+	}
+	return mq.OK
+}
+
+func (sd *MQSD) encode() (out mq.SD) {
+	sd.copyTo(&out)
+	out.Options |= MQSO_FAIL_IF_QUIESCING
+	return out
 }

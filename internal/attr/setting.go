@@ -1,6 +1,7 @@
 package attr
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -106,11 +107,7 @@ func (d *Definition) Check(s Setting) mq.Result {
 	if d.Type == Integer || d.Type == IntegerList {
 		values := s.Ints()
 		if bad := slices.IndexFunc(values, d.refuses); bad >= 0 {
-			reason := d.badValue
-			if reason == 0 {
-				reason = mq.MQRCCF_ATTR_VALUE_ERROR
-			}
-			return mq.Failf(reason, "%s takes %s, not %d", d.Keyword, d.Range(), values[bad])
+			return mq.Failf(cmp.Or(d.badValue, mq.MQRCCF_ATTR_VALUE_ERROR), "%s takes %s, not %d", d.Keyword, d.Range(), values[bad])
 		}
 		items = len(values)
 		if items == 0 {

@@ -223,12 +223,9 @@ func (d *dispatcher) useLink(thread Thread, call func(context.Context) mq.Result
 // checkWithQMgr asks whether the connection works, and whether the gets are valid. options may have a FAIL_IF_QUIESCING bit.
 func (d *dispatcher) checkWithQMgr(thread Thread, options int32, gets []link.AwaitedGet) (result mq.Result) {
 	d.unlocked(func() {
-		var c *connection
-		c, result = enter(thread, d.handle)
-		if c != nil {
-			defer c.leave(&result)
-			result = c.use().Await(context.Background(), &link.AwaitCall{Gets: gets, Options: options & mq.MQGMO_FAIL_IF_QUIESCING, CheckOnly: true})
-		}
+		result = onConnection(thread, d.handle, func(c *connection) mq.Result {
+			return c.use().Await(context.Background(), &link.AwaitCall{Gets: gets, Options: options & mq.MQGMO_FAIL_IF_QUIESCING, CheckOnly: true})
+		})
 	})
 	return result
 }

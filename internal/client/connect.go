@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"sync"
@@ -46,20 +47,14 @@ func Connect(host dial.Host, thread Thread, qmgrName string, cno *mq.CNO, handle
 	if result := checkCNO(cno); result.Failed() {
 		return result
 	}
-	c := &connection{host: host, owner: thread, sharing: cno.Options & sharingOptions}
-	if c.sharing == 0 {
-		c.sharing = mq.MQCNO_HANDLE_SHARE_NONE
-	}
+	c := &connection{host: host, owner: thread, sharing: cmp.Or(cno.Options&sharingOptions, mq.MQCNO_HANDLE_SHARE_NONE)}
 	if held := connections.heldBy(thread); held != nil && c.sharing == mq.MQCNO_HANDLE_SHARE_NONE && !held.broken.Load() {
 		return reuse(held, qmgrName, handle)
 	}
 
 	c.about = link.ConnectCall{QMgrName: qmgrName, Options: cno.Options, ApplName: cno.ApplName, Credentials: cno.Credentials, Tool: isTool.Load()}
 	if c.about.ApplName == "" {
-		c.about.ApplName = host.Getenv("MQAPPLNAME")
-	}
-	if c.about.ApplName == "" {
-		c.about.ApplName = programName()
+		c.about.ApplName = cmp.Or(host.Getenv("MQAPPLNAME"), programName())
 	}
 	conn, route, result := findLink(host, cno, &c.about)
 	if result.Failed() {
@@ -113,18 +108,15 @@ var programName = sync.OnceValue(func() string {
 	return filepath.Base(path)
 })
 
-func disconnect(thread Thread, handle *mq.Hconn) (result mq.Result) {
+func disconnect(thread Thread, handle *mq.Hconn) mq.Result {
 	if handle == nil {
 		return mq.Fail(mq.MQRC_HCONN_ERROR, "the Hconn pointer is null")
 	}
-	c, result := enter(thread, *handle)
-	if c == nil {
-		return result
-	}
-	defer c.leave(&result)
-	c.end()
-	*handle = mq.MQHC_UNUSABLE_HCONN
-	return c.use().Disconnect()
+	return onConnection(thread, *handle, func(c *connection) mq.Result {
+		c.end()
+		*handle = mq.MQHC_UNUSABLE_HCONN
+		return c.use().Disconnect()
+	})
 }
 
 // ConnectForWeb connects the web server to a queue manager in this process, on a user's behalf. Any goroutine may use the handle.

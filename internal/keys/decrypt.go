@@ -34,6 +34,8 @@ const (
 	oidPBETripleDES = "1.2.840.113549.1.12.1.3"
 )
 
+var schemes = map[string]func(parameters []byte, password string) (cipher.Block, []byte, error){oidPBES2: setUpPBES2, oidPBETripleDES: setUpTripleDES}
+
 // hashes has each hash under its own identifier and under that of its HMAC.
 var hashes = map[string]crypto.Hash{
 	"1.3.14.3.2.26": crypto.SHA1, "1.2.840.113549.2.7": crypto.SHA1,
@@ -77,13 +79,8 @@ func (c *contents) addEncryptedKey(label string, der []byte, password string) er
 
 // decrypt returns the one DER value that data hides.
 func decrypt(algorithm pkix.AlgorithmIdentifier, data []byte, password string) ([]byte, error) {
-	var setUp func(parameters []byte, password string) (block cipher.Block, iv []byte, err error)
-	switch algorithm.Algorithm.String() {
-	case oidPBES2:
-		setUp = setUpPBES2
-	case oidPBETripleDES:
-		setUp = setUpTripleDES
-	default:
+	setUp, known := schemes[algorithm.Algorithm.String()]
+	if !known {
 		return nil, errCipher
 	}
 	block, iv, err := setUp(algorithm.Parameters.FullBytes, password)

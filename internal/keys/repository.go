@@ -4,6 +4,7 @@ package keys
 
 import (
 	"bytes"
+	"cmp"
 	"crypto"
 	"crypto/tls"
 	"crypto/x509"
@@ -85,10 +86,7 @@ func (c *contents) assemble(path string) (*Repository, error) {
 		if !found {
 			return nil, errors.New("it has a key without that key's certificate; add the certificate, or remove the key")
 		}
-		label := key.label
-		if label == "" {
-			label = own.label
-		}
+		label := cmp.Or(key.label, own.label)
 		again := func(i identity) bool { return i.label == label && i.certificate.Leaf.Equal(own.value) }
 		if !slices.ContainsFunc(r.identities, again) {
 			r.identities = append(r.identities, identity{label, tls.Certificate{Certificate: c.chainOf(own.value), PrivateKey: key.value, Leaf: own.value}})

@@ -1,5 +1,7 @@
 package mq
 
+import "fmt"
+
 // In the structures of this file, names have lost their padding. A C structure with the wrong
 // StrucId arrives with Version 0, so that one check refuses both faults.
 
@@ -126,3 +128,9 @@ const (
 
 // InstallationName is what MQINQ and the control commands call the installation.
 const InstallationName = "emcue"
+
+// ConnTag returns the tag of a connection, padded with NULs.
+func ConnTag(connection ID, qmgrName, applName string) (tag [128]byte) {
+	copy(tag[:], fmt.Sprintf("MQCT%X%s%s", connection[16:], qmgrName, applName))
+	return tag
+}

@@ -1,6 +1,7 @@
 package mq
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"strings"
@@ -45,13 +46,18 @@ func (r *OptionRules) Check(options int32) Result {
 }
 
 func (r *OptionRules) names(options int32, separator string) string {
-	var names []string
+	return strings.Join(OptionNames(r.Prefix, options), separator)
+}
+
+// OptionNames names each bit of some options of a family, such as "MQOO". A bit with no name is in hexadecimal.
+func OptionNames(family string, options int32) (names []string) {
 	for rest := options; rest != 0; rest &= rest - 1 {
-		name := NameOf(r.Prefix, rest&-rest)
-		if name == "" {
-			name = fmt.Sprintf("0x%08X", uint32(rest&-rest))
-		}
-		names = append(names, name)
+		names = append(names, cmp.Or(NameOf(family, rest&-rest), fmt.Sprintf("0x%08X", uint32(rest&-rest))))
 	}
-	return strings.Join(names, separator)
+	return names
+}
+
+// GetsUnderSyncpoint reports whether a get with these MQGMO options adds the message that it takes to the unit of work.
+func GetsUnderSyncpoint(options int32, persistent bool) bool {
+	return options&MQGMO_SYNCPOINT != 0 || options&MQGMO_SYNCPOINT_IF_PERSISTENT != 0 && persistent
 }

@@ -8,18 +8,19 @@ import binding "github.com/emcue-mq/emcue/mqi"
 const Binding = "mqi"
 
 type (
-	mqCBD        = binding.MQCBD
-	mqCBC        = binding.MQCBC
-	mqGMO        = binding.MQGMO
-	queueManager = binding.MQQueueManager
-	object       = binding.MQObject
-	mqReturn     = binding.MQReturn
-	mqMD         = binding.MQMD
-	mqOD         = binding.MQOD
-	mqCNO        = binding.MQCNO
-	mqCD         = binding.MQCD
-	mqSCO        = binding.MQSCO
-	mqCSP        = binding.MQCSP
+	mqCBD         = binding.MQCBD
+	mqCBC         = binding.MQCBC
+	mqGMO         = binding.MQGMO
+	queueManager  = binding.MQQueueManager
+	object        = binding.MQObject
+	mqReturn      = binding.MQReturn
+	mqMD          = binding.MQMD
+	mqOD          = binding.MQOD
+	mqCNO         = binding.MQCNO
+	mqCD          = binding.MQCD
+	mqSCO         = binding.MQSCO
+	mqCSP         = binding.MQCSP
+	messageHandle = binding.MQMessageHandle
 )
 
 var (
@@ -38,11 +39,6 @@ var (
 	newSRO  = binding.NewMQSRO
 	newSTS  = binding.NewMQSTS
 	newBO   = binding.NewMQBO
-)
-
-type messageHandle = binding.MQMessageHandle
-
-var (
 	newCMHO = binding.NewMQCMHO
 	newDMHO = binding.NewMQDMHO
 	newSMPO = binding.NewMQSMPO

@@ -41,8 +41,8 @@ func outcome(err error) (string, error) {
 }
 
 func hasReason(err error, name string) bool {
-	var returned *mqReturn
-	return errors.As(err, &returned) && returned.MQRC == constant(name)
+	returned, is := errors.AsType[*mqReturn](err)
+	return is && returned.MQRC == constant(name)
 }
 
 func delivered(outcome string) bool { return outcome == "OK" || strings.HasPrefix(outcome, "WARNING:") }

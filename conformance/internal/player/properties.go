@@ -2,7 +2,6 @@ package player
 
 import (
 	"cmp"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"maps"
@@ -115,30 +114,5 @@ func listProperties(c *call) (parts, func() error) {
 			listed, impo.Options = append(listed, name+"="+string(describeProperty(name, value).Data)), constant("MQIMPO_INQ_NEXT")
 		}
 		return fmt.Errorf("props stops after %d properties", maxGetAll)
-	}
-}
-
-// buildRFH2 makes no call. It lays out a header as a program would by hand.
-func buildRFH2(*call) (parts, func() error) {
-	const fixedLength, utf8 = 36, 1208
-	h := &struct {
-		Folders, Format          string
-		Encoding, CodedCharSetID int32
-		Data                     body
-	}{Format: "MQSTR", Encoding: constant("MQENC_NATIVE"), CodedCharSetID: utf8}
-	return parts{{"rfh2", h}}, func() error {
-		var order binary.AppendByteOrder = binary.LittleEndian
-		if h.Encoding&constant("MQENC_INTEGER_MASK") == constant("MQENC_INTEGER_NORMAL") {
-			order = binary.BigEndian
-		}
-		long := func(n int) string { return string(order.AppendUint32(nil, uint32(n))) }
-		var folders strings.Builder
-		for folder := range strings.SplitSeq(h.Folders, "|") {
-			folder += "   "[:-len(folder)&3]
-			folders.WriteString(long(len(folder)) + folder)
-		}
-		h.Data = body("RFH " + long(2) + long(fixedLength+folders.Len()) + long(int(h.Encoding)) + long(int(h.CodedCharSetID)) +
-			fmt.Sprintf("%-8s", h.Format) + long(0) + long(utf8) + folders.String())
-		return nil
 	}
 }

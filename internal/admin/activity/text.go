@@ -81,7 +81,7 @@ func (l *line) get(g *Get, options int32) {
 	}
 	l.id("match.msgid", g.MsgID)
 	l.id("match.correlid", g.CorrelID)
-	l.text("match", strings.Join(bitNames("MQMO", g.MatchOptions&^(mq.MQMO_MATCH_MSG_ID|mq.MQMO_MATCH_CORREL_ID)), "|"))
+	l.text("match", strings.Join(mq.OptionNames("MQMO", g.MatchOptions&^(mq.MQMO_MATCH_MSG_ID|mq.MQMO_MATCH_CORREL_ID)), "|"))
 }
 
 func (l *line) message(m *Message) {

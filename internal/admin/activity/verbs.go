@@ -1,10 +1,6 @@
 package activity
 
-import (
-	"fmt"
-
-	"github.com/emcue-mq/emcue/internal/mq"
-)
+import "github.com/emcue-mq/emcue/internal/mq"
 
 // verb is what the forms need to know of a verb.
 type verb struct {
@@ -35,24 +31,13 @@ var verbs = map[string]verb{
 // Spell returns a copy of the record with names for its numbers. It is the reader who pays for that, not the traced program.
 func (c *Call) Spell() *Call {
 	spelled := *c
-	spelled.OptionNames = bitNames(verbs[c.Verb].optionFamily, c.Options)
+	spelled.OptionNames = mq.OptionNames(verbs[c.Verb].optionFamily, c.Options)
 	if c.Reason != mq.MQRC_NONE {
 		spelled.ReasonName = mq.NameOf("MQRC", c.Reason)
 	}
 	if c.Get != nil {
 		spelled.Get = new(*c.Get)
-		spelled.Get.MatchNames = bitNames("MQMO", c.Get.MatchOptions)
+		spelled.Get.MatchNames = mq.OptionNames("MQMO", c.Get.MatchOptions)
 	}
 	return &spelled
-}
-
-func bitNames(family string, options int32) (names []string) {
-	for rest := options; rest != 0; rest &= rest - 1 {
-		name := mq.NameOf(family, rest&-rest)
-		if name == "" {
-			name = fmt.Sprintf("0x%08X", uint32(rest&-rest))
-		}
-		names = append(names, name)
-	}
-	return names
 }

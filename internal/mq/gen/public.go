@@ -15,6 +15,8 @@ type publicStruct struct {
 	after   map[string]string
 	// A structure with a twin in package mq is copied there and back, apart from its inputs.
 	twin, inputs string
+	// ownNew is set if package mqi has a constructor that gives more than C's defaults.
+	ownNew bool
 }
 
 const putDateTime = "// PutDateTime is PutDate and PutTime as one value. Unless it is zero, it overrides them.\nPutDateTime time.Time"
@@ -22,11 +24,11 @@ const putDateTime = "// PutDateTime is PutDate and PutTime as one value. Unless 
 var publicStructs = []publicStruct{
 	{
 		name: "MQMD", doc: "the message descriptor. Its byte slices must keep their lengths, and verbs write into them.",
-		twin: "MD", after: map[string]string{"PutTime": putDateTime},
+		twin: "MD", ownNew: true, after: map[string]string{"PutTime": putDateTime},
 	},
 	{
 		name: "MQGMO", doc: "the get options. A get adds MQGMO_FAIL_IF_QUIESCING to Options, and a message handle raises Version to 4.",
-		twin: "GMO", inputs: "Signal1 Signal2 Reserved2",
+		twin: "GMO", ownNew: true, inputs: "Signal1 Signal2 Reserved2",
 		after: map[string]string{"ResolvedQName": "// MatchOptions counts only when Version is at least 2.", "MsgHandle": "OtelOpts OtelOpts"},
 	},
 	{
@@ -45,8 +47,8 @@ var publicStructs = []publicStruct{
 		after: map[string]string{"SubUserData": "// SubCorrelId is the CorrelId of each publication that the subscription receives. It is generated unless\n" +
 			"// Options has MQSO_SET_CORREL_ID. With that option and all zeros, publications keep the publisher's CorrelId."},
 	},
-	{name: "MQDLH", doc: "the dead-letter header.", without: "Version", after: map[string]string{"PutTime": putDateTime}},
-	{name: "MQRFH2", doc: "the fixed part of a rules and formatting header.", without: "Version"},
+	{name: "MQDLH", doc: "the dead-letter header.", without: "Version", ownNew: true, after: map[string]string{"PutTime": putDateTime}},
+	{name: "MQRFH2", doc: "the fixed part of a rules and formatting header.", without: "Version", ownNew: true},
 	{name: "MQCFH", doc: "the header of a PCF message."},
 	{name: "MQSTS", doc: "the status of asynchronous puts or of a reconnection.", without: "Version"},
 	{name: "MQSRO", doc: "the options of a subscription request. Subrq adds MQSRO_FAIL_IF_QUIESCING to Options.", without: "Version"},
@@ -94,7 +96,7 @@ func publicStructures(abi *tables.ABI) []byte {
 	o := goFile("mqi")
 	o.line("import (\n\"time\"\n\n\"github.com/emcue-mq/emcue/internal/mq\"\n)")
 	for _, s := range publicStructs {
-		var there, back output
+		var there, back, defaults output
 		o.line("\n// %[1]s is %[2]s\ntype %[1]s struct {", s.name, s.doc)
 		for _, f := range abi.Struct(s.name).Fields {
 			if slices.Contains(strings.Fields("StrucId "+s.without), f.Name) {
@@ -105,6 +107,12 @@ func publicStructures(abi *tables.ABI) []byte {
 			if text := s.after[f.Name]; text != "" {
 				o.line("%s", text)
 			}
+			switch {
+			case field.goType == "[]byte":
+				defaults.line("%s: make([]byte, %d),", f.Name, f.Size)
+			case f.Type != "MQCHARV" && f.Default != "0" && f.Default != `""`:
+				defaults.line("%s: %s,", f.Name, f.Default)
+			}
 			if field.there != "" {
 				there.line(field.there, "s."+f.Name, "twin."+vocabularyName(f), f.Size)
 			}
@@ -113,6 +121,9 @@ func publicStructures(abi *tables.ABI) []byte {
 			}
 		}
 		o.line("}")
+		if !s.ownNew {
+			o.line("\n// New%[1]s returns an %[1]s with the values of %[1]s_DEFAULT.\nfunc New%[1]s() *%[1]s {\nreturn &%[1]s{\n%[2]s}\n}", s.name, defaults)
+		}
 		if s.twin != "" {
 			o.line("\n// copyTo fills in a twin whose text is still empty.\nfunc (s *%s) copyTo(twin *mq.%s) {\n%s}", s.name, s.twin, there)
 			o.line("\nfunc (s *%s) copyFrom(twin *mq.%s) {\n%s}", s.name, s.twin, back)
