@@ -1,6 +1,8 @@
 package client
 
 import (
+	"cmp"
+
 	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -26,23 +28,17 @@ func ConvertCharacters(hconn mq.Hconn, options int32, source, target Characters,
 	if options&^conversionOptions != 0 {
 		return mq.Fail(mq.MQRC_OPTIONS_ERROR, "Options holds a bit that no MQDCC_ constant has")
 	}
-	text, result := source.Text.check("SourceBuffer", mq.MQRC_SOURCE_LENGTH_ERROR, mq.MQRC_SOURCE_BUFFER_ERROR)
-	if result.Failed() {
-		return result
-	}
-	room, result := target.Text.check("TargetBuffer", mq.MQRC_TARGET_LENGTH_ERROR, mq.MQRC_TARGET_BUFFER_ERROR)
-	if result.Failed() {
+	text, ofSource := source.Text.check("SourceBuffer", mq.MQRC_SOURCE_LENGTH_ERROR, mq.MQRC_SOURCE_BUFFER_ERROR)
+	room, ofTarget := target.Text.check("TargetBuffer", mq.MQRC_TARGET_LENGTH_ERROR, mq.MQRC_TARGET_BUFFER_ERROR)
+	if result := cmp.Or(ofSource, ofTarget); result.Failed() {
 		return result
 	}
 	if dataLength == nil {
 		return errNullDataLength
 	}
-	from, result := source.set(charset.Source, qmgrCCSID, options&mq.MQDCC_SOURCE_ENC_MASK/mq.MQDCC_SOURCE_ENC_FACTOR, mq.MQRC_SOURCE_INTEGER_ENC_ERROR)
-	if result.Failed() {
-		return result
-	}
-	to, result := target.set(charset.Target, qmgrCCSID, options&mq.MQDCC_TARGET_ENC_MASK/mq.MQDCC_TARGET_ENC_FACTOR, mq.MQRC_TARGET_INTEGER_ENC_ERROR)
-	if result.Failed() {
+	from, ofSource := source.set(charset.Source, qmgrCCSID, options&mq.MQDCC_SOURCE_ENC_MASK/mq.MQDCC_SOURCE_ENC_FACTOR, mq.MQRC_SOURCE_INTEGER_ENC_ERROR)
+	to, ofTarget := target.set(charset.Target, qmgrCCSID, options&mq.MQDCC_TARGET_ENC_MASK/mq.MQDCC_TARGET_ENC_FACTOR, mq.MQRC_TARGET_INTEGER_ENC_ERROR)
+	if result := cmp.Or(ofSource, ofTarget); result.Failed() {
 		return result
 	}
 	return convertInto(room, text, from, to, options&mq.MQDCC_FILL_TARGET_BUFFER != 0, dataLength)

@@ -1,6 +1,8 @@
 package client
 
 import (
+	"cmp"
+
 	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -49,21 +51,14 @@ type Attributes struct {
 	Chars     Array[byte]
 }
 
-func (a Attributes) check(hobj mq.Hobj) (call link.AttributesCall, result mq.Result) {
-	call.Handle = hobj
+func (a Attributes) check(hobj mq.Hobj) (link.AttributesCall, mq.Result) {
 	if a.Selectors.Count > mq.MaxSelectors {
-		return call, mq.Failf(mq.MQRC_SELECTOR_LIMIT_EXCEEDED, "one call takes at most %d selectors", mq.MaxSelectors)
+		return link.AttributesCall{}, mq.Failf(mq.MQRC_SELECTOR_LIMIT_EXCEEDED, "one call takes at most %d selectors", mq.MaxSelectors)
 	}
-	call.Selectors, result = a.Selectors.check("Selectors", mq.MQRC_SELECTOR_COUNT_ERROR, mq.MQRC_SELECTOR_ERROR)
-	if result.Failed() {
-		return call, result
-	}
-	call.Ints, result = a.Ints.check("IntAttrs", mq.MQRC_INT_ATTR_COUNT_ERROR, mq.MQRC_INT_ATTRS_ARRAY_ERROR)
-	if result.Failed() {
-		return call, result
-	}
-	call.Chars, result = a.Chars.check("CharAttrs", mq.MQRC_CHAR_ATTR_LENGTH_ERROR, mq.MQRC_CHAR_ATTRS_ERROR)
-	return call, result
+	selectors, ofSelectors := a.Selectors.check("Selectors", mq.MQRC_SELECTOR_COUNT_ERROR, mq.MQRC_SELECTOR_ERROR)
+	ints, ofInts := a.Ints.check("IntAttrs", mq.MQRC_INT_ATTR_COUNT_ERROR, mq.MQRC_INT_ATTRS_ARRAY_ERROR)
+	chars, ofChars := a.Chars.check("CharAttrs", mq.MQRC_CHAR_ATTR_LENGTH_ERROR, mq.MQRC_CHAR_ATTRS_ERROR)
+	return link.AttributesCall{Handle: hobj, Selectors: selectors, Ints: ints, Chars: chars}, cmp.Or(ofSelectors, ofInts, ofChars)
 }
 
 // Inquire is MQINQ.

@@ -27,9 +27,7 @@ const (
 func chooseBinding(host dial.Host, cno *mq.CNO) binding {
 	connectType := strings.ToUpper(host.Getenv("MQ_CONNECT_TYPE"))
 	switch {
-	case AsksForChannel(host, cno):
-		return channelOnly
-	case cno.ClientOnly && host.Getenv("EMCUE_EMBEDDED") != "1":
+	case AsksForChannel(host, cno), cno.ClientOnly && host.Getenv("EMCUE_EMBEDDED") != "1":
 		return channelOnly
 	case cno.Options&mq.MQCNO_LOCAL_BINDING != 0, connectType == "LOCAL", connectType == "STANDARD":
 		return localOnly

@@ -43,8 +43,7 @@ func Subscribe(thread Thread, hconn mq.Hconn, sd *mq.SD, hobj, hsub *mq.Hobj) mq
 func RequestPublications(thread Thread, hconn mq.Hconn, hsub mq.Hobj, action int32, sro *mq.SRO) mq.Result {
 	return onConnection(thread, hconn, func(c *connection) (result mq.Result) {
 		if sro == nil {
-			defaults := mq.DefaultSRO()
-			sro = &defaults
+			sro = new(mq.DefaultSRO())
 		}
 		if sro.Bytes() == nil {
 			return badStructure(mq.MQRC_SRO_ERROR, "MQSRO")

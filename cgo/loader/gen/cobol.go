@@ -12,12 +12,7 @@ const cobolPreamble = `/* COBOL passes every argument by reference, and takes a 
 `
 
 // omitted stands in for an argument that C passes by value and a COBOL program leaves out, so that the call is refused.
-var omitted = map[string]string{
-	"MQHCONN": "MQHC_UNUSABLE_HCONN",
-	"MQHOBJ":  "MQHO_UNUSABLE_HOBJ",
-	"MQHMSG":  "MQHM_UNUSABLE_HMSG",
-	"MQLONG":  "-1",
-}
+var omitted = map[string]string{"MQHCONN": unusable["PMQHCONN"], "MQHOBJ": unusable["PMQHOBJ"], "MQHMSG": unusable["PMQHMSG"], "MQLONG": "-1"}
 
 func (f function) cobolEntryPoint() string {
 	var declarations []string

@@ -1,6 +1,7 @@
 package mqsc
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -82,10 +83,7 @@ func jsonParameter(form *admin.Form, keyword string, value any) (string, error) 
 			return "", errNotAValue
 		}
 	}
-	values, row := strings.Join(items, ","), form.Option(keyword)
-	if row == nil {
-		row = form.Attribute(keyword)
-	}
+	values, row := strings.Join(items, ","), cmp.Or(form.Option(keyword), form.Attribute(keyword))
 	switch {
 	case row == nil || !row.Bare:
 		return keyword + "(" + values + ")", nil
