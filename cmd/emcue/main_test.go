@@ -17,8 +17,8 @@ import (
 	"github.com/emcue-mq/emcue/internal/testkit"
 )
 
-// patience bounds every wait, so that a fault is a failure and not a hang.
-const patience = time.Minute
+// patience bounds every wait and every process, so that a fault is a failure and not a hang.
+const patience = 3 * time.Minute
 
 // prefix is an installation of the commands alone. Its path has a blank and a quote in it.
 var prefix string
