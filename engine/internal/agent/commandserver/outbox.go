@@ -76,8 +76,11 @@ func (o *outbox) abandonOldest(unit *uow.Unit) {
 
 // flush puts every reply that has room, as part of a unit of work.
 func (o *outbox) flush(unit *uow.Unit) {
-	now := o.env.Now()
 	o.count(0) // or replies that wait could keep themselves off their queues
+	if o.empty() {
+		return
+	}
+	now := o.env.Now()
 	for _, b := range o.backlogs {
 		o.deliver(unit, b, now)
 	}
