@@ -37,7 +37,7 @@ func TestRequestAndReplyAcrossTheCluster(t *testing.T) {
 	}
 	a.put("B", "PRICES", "by an alias of a topic")
 	b.expect("OUT", "by an alias of a topic")
-	if err := put1(&a.conn, queueAt("NOBODY", "Q"), "", nil); reasonOf(err) != mqi.MQRC_UNKNOWN_REMOTE_Q_MGR {
+	if err := put1(&a.conn, queueAt("NOBODY", "Q"), "", nil); enginetest.ReasonOf(err) != mqi.MQRC_UNKNOWN_REMOTE_Q_MGR {
 		t.Errorf("a put to no member gave %v", err)
 	}
 }
@@ -139,7 +139,7 @@ func TestAnArrivingPutNeedsItsUsersAuthority(t *testing.T) {
 	testkit.Must(t, a.Cluster.Join())
 	b.await("QM1 joining", func() bool { return a.Cluster.Knows("B") })
 	alice := a.Connect("alice")
-	if err := put1(alice, queueAt("B", "Q"), "", nil); reasonOf(err) != mqi.MQRC_NOT_AUTHORIZED {
+	if err := put1(alice, queueAt("B", "Q"), "", nil); enginetest.ReasonOf(err) != mqi.MQRC_NOT_AUTHORIZED {
 		t.Fatalf("without authority on the transmission queue, got %v", err)
 	}
 	a.MQSC("SET AUTHREC PROFILE(" + xmitq + ") OBJTYPE(QUEUE) PRINCIPAL('alice') AUTHADD(PUT)")

@@ -2,7 +2,6 @@ package cluster_test
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -10,13 +9,12 @@ import (
 	"testing"
 	"time"
 
-	"go.uber.org/goleak"
-
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link/linktest"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
 	"github.com/emcue-mq/emcue/internal/testkit"
 	"github.com/emcue-mq/emcue/mqi"
+	"go.uber.org/goleak"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -244,13 +242,6 @@ func (m *member) subscribe(topic string, options int32) (subscription, queue mqi
 	sd.ObjectString, sd.Options = topic, mqi.MQSO_CREATE|mqi.MQSO_MANAGED|options
 	subscription = testkit.Value(m.conn.Sub(sd, &queue))(m.t)
 	return subscription, queue
-}
-
-func reasonOf(err error) int32 {
-	if failure := new(mqi.MQReturn); errors.As(err, &failure) {
-		return failure.MQRC
-	}
-	return 0
 }
 
 // awaitNewQMID waits for the next second, since a QMID is a name and a time.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link/linktest"
+	"github.com/emcue-mq/emcue/engine/internal/enginetest"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
 	"github.com/emcue-mq/emcue/internal/format/rfh2"
@@ -53,7 +54,7 @@ func TestPublicationsGoOnlyWhereThereIsInterest(t *testing.T) {
 	network := linktest.New(frameBytes)
 	a, b := join(t, network, "A", sharePrice), join(t, network, "B", subscriber("OTHER", "other/#", ""))
 	unmatched := func(topic string) bool {
-		return reasonOf(a.tryPublish(topic, "x", with(mqi.MQPMO_WARN_IF_NO_SUBS_MATCHED))) == mqi.MQRC_NO_SUBS_MATCHED
+		return enginetest.ReasonOf(a.tryPublish(topic, "x", with(mqi.MQPMO_WARN_IF_NO_SUBS_MATCHED))) == mqi.MQRC_NO_SUBS_MATCHED
 	}
 	first, _ := b.subscribe("price/tea", 0)
 	second, _ := b.subscribe("price/tea", 0)
@@ -217,7 +218,7 @@ func TestClusterTopicsGovernEveryMember(t *testing.T) {
 	a, b := pair(t)
 	a.mqsc("DEFINE TOPIC(NEWS) TOPICSTR('news') CLUSTER(PRESS) DEFPSIST(NO) DEFPRTY(0) PUB(DISABLED) WILDCARD(BLOCK) DESCR('all of it')")
 	b.awaitShown("DISPLAY TCLUSTER(*)", "CLUSQMGR(A)", 2)
-	if err := b.tryPublish("news/x", ""); reasonOf(err) != mqi.MQRC_PUT_INHIBITED {
+	if err := b.tryPublish("news/x", ""); enginetest.ReasonOf(err) != mqi.MQRC_PUT_INHIBITED {
 		t.Errorf("PUB(DISABLED) gave %v", err)
 	}
 	b.mqsc("DEFINE QLOCAL(Q)\nDEFINE SUB(BYOBJECT) TOPICOBJ(NEWS) DEST(Q)\nDEFINE TOPIC(OVERRIDE) TOPICSTR('news') PUB(ENABLED)")

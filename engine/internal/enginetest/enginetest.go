@@ -2,6 +2,7 @@
 package enginetest
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -159,4 +160,12 @@ func (a accounts) Groups(name string) []string {
 	a.q.mu.Lock()
 	defer a.q.mu.Unlock()
 	return slices.Clone(a.q.groups[name])
+}
+
+// ReasonOf returns the reason code of a refused call, and MQRC_NONE for anything else.
+func ReasonOf(err error) int32 {
+	if refusal, ok := errors.AsType[*mqi.MQReturn](err); ok {
+		return refusal.MQRC
+	}
+	return mqi.MQRC_NONE
 }

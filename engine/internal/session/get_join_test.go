@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"testing"
 
+	"github.com/emcue-mq/emcue/engine/internal/enginetest"
 	"github.com/emcue-mq/emcue/mqi"
 )
 
@@ -49,7 +50,7 @@ func TestJoiningReadsOnlyTheSegmentsThatAreUsed(t *testing.T) {
 				md, gmo, buffer := mqi.NewMQMD(), mqi.NewMQGMO(), make([]byte, room)
 				md.Version, gmo.Version, gmo.Options = mqi.MQMD_VERSION_2, mqi.MQGMO_VERSION_2, options|mqi.MQGMO_COMPLETE_MSG
 				length, err := queue.Get(md, gmo, buffer)
-				return buffer, length, reasonOf(err)
+				return buffer, length, enginetest.ReasonOf(err)
 			}
 			data, length, reason := get(u.queue, c.options, c.room)
 			if bodies := int(p.reads.bodies.Load()); reason != c.reason || length != all || !bytes.Equal(data, whole[:c.room]) || bodies != c.bodies {
@@ -92,7 +93,7 @@ func TestARefusedGetKeepsItsPlaceInTheMessage(t *testing.T) {
 		md, gmo := mqi.NewMQMD(), mqi.NewMQGMO()
 		md.Version, gmo.Version, gmo.Options = mqi.MQMD_VERSION_2, mqi.MQGMO_VERSION_2, mqi.MQGMO_LOGICAL_ORDER
 		_, err := u.queue.Get(md, gmo, make([]byte, segmentLength))
-		return md.Offset, reasonOf(err)
+		return md.Offset, enginetest.ReasonOf(err)
 	}
 	p.reads.full.Store(true)
 	if _, reason := get(); reason != mqi.MQRC_RESOURCE_PROBLEM {

@@ -132,7 +132,7 @@ func (x *exchange) awaitGet(waiting bool) {
 
 func (x *exchange) want(reason int32, stored int) {
 	x.Helper()
-	if got := reasonOf(<-x.got); got != reason {
+	if got := enginetest.ReasonOf(<-x.got); got != reason {
 		x.Errorf("the get gave %d, want %d", got, reason)
 	}
 	x.wantStored(stored)
@@ -202,7 +202,7 @@ func TestACommitFailsIfTheReplyThatItsGetterLeftCannotBeStored(t *testing.T) {
 	x.waitForReply(t.Context(), 0, 5)
 	x.store.during.Store(new(x.stop))
 	x.store.failsBodies.Store(true)
-	if err := x.responder.Cmit(); reasonOf(err) != mqi.MQRC_CONNECTION_BROKEN {
+	if err := x.responder.Cmit(); enginetest.ReasonOf(err) != mqi.MQRC_CONNECTION_BROKEN {
 		t.Errorf("the commit gave %v, want 2009", err)
 	}
 	x.want(mqi.MQRC_CONNECTION_BROKEN, 0)

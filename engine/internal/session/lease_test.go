@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/engine"
+	"github.com/emcue-mq/emcue/engine/internal/enginetest"
 	"github.com/emcue-mq/emcue/engine/internal/store"
 	"github.com/emcue-mq/emcue/engine/internal/store/storetest"
 	"github.com/emcue-mq/emcue/mqi"
@@ -83,7 +84,7 @@ func TestNoCallIsAnsweredOnceTheLeaseHasLapsed(t *testing.T) {
 			s, open := startLapsing(t)
 			queue := open(mqi.MQOO_OUTPUT | mqi.MQOO_BROWSE | mqi.MQOO_INQUIRE)
 			s.checksLeft.Store(0)
-			if err := c.call(queue); reasonOf(err) != c.want {
+			if err := c.call(queue); enginetest.ReasonOf(err) != c.want {
 				t.Errorf("got %v, want %d", err, c.want)
 			}
 		})
@@ -111,7 +112,7 @@ func TestAPutToAWaitingGetFailsIfTheLeaseLapsesDuringIt(t *testing.T) {
 	md, pmo := mqi.NewMQMD(), mqi.NewMQPMO()
 	md.Persistence, pmo.Options = mqi.MQPER_PERSISTENT, mqi.MQPMO_NO_SYNCPOINT
 	putErr := out.Put(md, pmo, []byte("late"))
-	if getErr := <-got; reasonOf(putErr) != mqi.MQRC_CONNECTION_BROKEN || reasonOf(getErr) != mqi.MQRC_CONNECTION_BROKEN {
+	if getErr := <-got; enginetest.ReasonOf(putErr) != mqi.MQRC_CONNECTION_BROKEN || enginetest.ReasonOf(getErr) != mqi.MQRC_CONNECTION_BROKEN {
 		t.Errorf("got %v", errors.Join(putErr, getErr))
 	}
 }

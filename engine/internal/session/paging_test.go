@@ -39,13 +39,6 @@ func queueNamed(name, selector string) *mqi.MQOD {
 	return od
 }
 
-func reasonOf(err error) int32 {
-	if refusal, ok := errors.AsType[*mqi.MQReturn](err); ok {
-		return refusal.MQRC
-	}
-	return 0
-}
-
 // randomWork returns what a program sees of seeded puts, publications, gets, browses and backouts.
 func randomWork(t *testing.T, seed uint64, roomy int64) (seen []string) {
 	q := startOnStore(t, `DEFINE QLOCAL(Q)
@@ -71,18 +64,18 @@ func randomWork(t *testing.T, seed uint64, roomy int64) (seen []string) {
 			if to == 0 {
 				md.MsgFlags = pick(0, 0, mqi.MQMF_LAST_MSG_IN_GROUP)
 			}
-			seen = append(seen, fmt.Sprint("put ", reasonOf(outputs[to].Put(md, pmo, fmt.Append(nil, step, strings.Repeat("x", step%40))))))
+			seen = append(seen, fmt.Sprint("put ", enginetest.ReasonOf(outputs[to].Put(md, pmo, fmt.Append(nil, step, strings.Repeat("x", step%40))))))
 		case n < 18:
 			gmo, buffer := mqi.NewMQGMO(), make([]byte, pick(20, 500, 500))
 			gmo.Version = mqi.MQGMO_VERSION_2
 			gmo.Options = pick(0, mqi.MQGMO_SYNCPOINT, mqi.MQGMO_BROWSE_NEXT, mqi.MQGMO_BROWSE_FIRST, mqi.MQGMO_ALL_MSGS_AVAILABLE) | mqi.MQGMO_PROPERTIES_FORCE_MQRFH2
 			length, err := inputs[random.IntN(2)].Get(md, gmo, buffer)
-			seen = append(seen, fmt.Sprintf("get %d %d %q %x %d %d %d %d", reasonOf(err), length, buffer[:min(length, len(buffer))],
+			seen = append(seen, fmt.Sprintf("get %d %d %q %x %d %d %d %d", enginetest.ReasonOf(err), length, buffer[:min(length, len(buffer))],
 				md.CorrelId[0], md.Priority, md.Persistence, md.BackoutCount, md.MsgFlags))
 		case n == 18:
-			seen = append(seen, fmt.Sprint("commit ", reasonOf(conn.Cmit())))
+			seen = append(seen, fmt.Sprint("commit ", enginetest.ReasonOf(conn.Cmit())))
 		default:
-			seen = append(seen, fmt.Sprint("backout ", reasonOf(conn.Back())))
+			seen = append(seen, fmt.Sprint("backout ", enginetest.ReasonOf(conn.Back())))
 		}
 	}
 	if err := conn.Disc(); err != nil || memory.Used() == 0 {

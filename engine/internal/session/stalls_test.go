@@ -91,7 +91,7 @@ func (u user) get(options int32) string {
 	gmo.Options, gmo.WaitInterval = options, 30_000
 	length, err := u.queue.Get(mqi.NewMQMD(), gmo, buffer)
 	if err != nil {
-		return fmt.Sprint(reasonOf(err))
+		return fmt.Sprint(enginetest.ReasonOf(err))
 	}
 	return string(buffer[:length])
 }
@@ -258,7 +258,7 @@ func TestAWaitEndsOnTimeThoughItsSelectorNeverCatchesUp(t *testing.T) {
 	arrive()
 	gmo := mqi.NewMQGMO()
 	gmo.Options, gmo.WaitInterval = mqi.MQGMO_WAIT, 1
-	if _, err := selective.queue.Get(mqi.NewMQMD(), gmo, nil); reasonOf(err) != mqi.MQRC_NO_MSG_AVAILABLE || arrivals == mostArrivals {
+	if _, err := selective.queue.Get(mqi.NewMQMD(), gmo, nil); enginetest.ReasonOf(err) != mqi.MQRC_NO_MSG_AVAILABLE || arrivals == mostArrivals {
 		t.Errorf("the get gave %v after %d arrivals, want 2033 while they went on", err, arrivals)
 	}
 }
