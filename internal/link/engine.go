@@ -55,6 +55,10 @@ const (
 	CapabilityAcknowledgedGets Capabilities = 1 << iota
 	// CapabilityTypedReplies adds a reason code to a command's reply, and rows if they are asked for.
 	CapabilityTypedReplies
+	// CapabilityConversion lets a get ask the queue manager to carry out MQGMO_CONVERT.
+	CapabilityConversion
+	// CapabilityDeliveryDelay lets a put have a delay.
+	CapabilityDeliveryDelay
 
 	// AllCapabilities is what this release has.
 	AllCapabilities Capabilities = 1<<iota - 1

@@ -70,6 +70,8 @@ type PutCall struct {
 	Body       []byte
 	// Records may be set for a distribution list.
 	Records *mq.PutRecords
+	// Delay is how many milliseconds must pass before the message is delivered, from 0 to MaxDelay.
+	Delay int64
 
 	// OneWay is set by the server's end of a transport, for a put whose result nobody waits for.
 	OneWay bool
@@ -103,6 +105,8 @@ type GetCall struct {
 	GMO    mq.GMO
 	// Room is the length of the caller's buffer.
 	Room int32
+	// Convert asks the queue manager to carry out MQGMO_CONVERT, which it otherwise leaves to the client.
+	Convert bool
 
 	// Data receives at most Room bytes of the message. It is read-only, and valid until the link's next call.
 	Data []byte

@@ -26,7 +26,7 @@ var update = flag.Bool("update", false, "rewrite the specification's tables, or 
 var channelOnly = []string{"Channel", "OneWay", "Credit", "SharedMemory", "Tool", "Acknowledge"}
 
 // negotiated names the fields that came with capabilities. negotiatedSamples has them.
-var negotiated = []string{"ConnectCall.Capabilities", "CommandCall.WantRows", "CommandCall.Reason", "CommandCall.Rows"}
+var negotiated = []string{"ConnectCall.Capabilities", "CommandCall.WantRows", "CommandCall.Reason", "CommandCall.Rows", "PutCall.Delay", "GetCall.Convert"}
 
 // serverOnly names the fields that never cross.
 var serverOnly = []string{"Budget", "Refusal", "FrameLength", "Keep"}
@@ -177,10 +177,14 @@ func negotiatedSamples() []verbSample {
 	remote := local
 	remote.Channel = &link.ChannelCall{Name: "c"}
 	command.WantRows, command.Reason, command.Rows = true, mq.MQRC_UNKNOWN_OBJECT_NAME, sample[[]link.Row]()
+	put, get := sample[link.PutCall](), sample[link.GetCall]()
+	put.Delay, get.Convert = link.MaxDelay, true
 	return []verbSample{
 		sampleWith("connect-with-capabilities", Connect.Code, connectFields, local),
 		sampleWith("connect-on-channel-with-capabilities", Connect.Code, connectFields, remote),
 		sampleWith("command-with-rows", Command.Code, commandFields, command),
+		sampleWith("put-with-delay", Put.Code, putFields, put),
+		sampleWith("get-converted", Get.Code, getFields, get),
 	}
 }
 

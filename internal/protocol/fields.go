@@ -111,6 +111,11 @@ func putFields(c *codec, call *link.PutCall) {
 		c.int32(&call.Credit.Puts)
 		c.fixed(call.Credit.FirstID[:])
 	}
+	if !c.reply {
+		if c.trailing(call.Delay != 0) {
+			c.int64(&call.Delay)
+		}
+	}
 }
 
 func getFields(c *codec, call *link.GetCall) {
@@ -120,12 +125,18 @@ func getFields(c *codec, call *link.GetCall) {
 		c.int32(&call.DataLength)
 		list(c, &call.Properties, link.MaxProperties, propertyFields)
 		c.bytes(&call.Data)
-	} else {
-		c.int32((*int32)(&call.Handle))
-		c.size(&call.Room)
+		if c.trailing(call.Acknowledge) {
+			c.bool(&call.Acknowledge)
+		}
+		return
 	}
-	if c.trailing(call.Acknowledge) {
+	c.int32((*int32)(&call.Handle))
+	c.size(&call.Room)
+	if c.trailing(call.Acknowledge || call.Convert) {
 		c.bool(&call.Acknowledge)
+	}
+	if c.trailing(call.Convert) {
+		c.bool(&call.Convert)
 	}
 }
 
