@@ -34,6 +34,10 @@ type ConnectCall struct {
 	Tool bool
 	// Capabilities is set by the transport: to what the client has, and then to what both ends have.
 	Capabilities Capabilities
+	// Family is a random id that the connections of one JMS connection share. It is zero for any other.
+	Family mq.ID
+	// ClientID is the JMS client id, which one family at a time may hold.
+	ClientID string
 
 	// Outputs.
 	ResolvedQMgrName string
@@ -59,6 +63,8 @@ const (
 	CapabilityConversion
 	// CapabilityDeliveryDelay lets a put have a delay.
 	CapabilityDeliveryDelay
+	// CapabilityJMS adds families, client ids, and the subscriptions of JMS.
+	CapabilityJMS
 
 	// AllCapabilities is what this release has.
 	AllCapabilities Capabilities = 1<<iota - 1

@@ -13,6 +13,8 @@ const (
 	MaxRows = 1 << 22
 	// MaxRowItems bounds the attributes of a row, and the items of each attribute.
 	MaxRowItems = 1024
+	// MaxClientIDLength is the longest client id, in bytes.
+	MaxClientIDLength = 1024
 	// MaxDelay is the longest delivery delay, in milliseconds: 36,500 days.
 	MaxDelay = 36500 * 24 * 60 * 60 * 1000
 )

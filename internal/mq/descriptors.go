@@ -113,6 +113,17 @@ type SD struct {
 	SelectionString     VarString
 	SubLevel            int32
 	ResObjectString     VarString
+
+	// The rest are for JMS, and have no counterpart in the MQSD.
+
+	// Shared lets the subscription have several consumers.
+	Shared bool
+	// NoLocal keeps from the subscription what its own JMS connection publishes.
+	NoLocal bool
+	// JMSName is the name that a JMS program gave. The queue manager makes the SubName from it, and applies the rules of JMS.
+	JMSName string
+	// Unsubscribe removes the durable subscription with that JMSName, and opens nothing.
+	Unsubscribe bool
 }
 
 // Limits that the MQI itself sets.

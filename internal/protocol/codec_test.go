@@ -26,7 +26,10 @@ var update = flag.Bool("update", false, "rewrite the specification's tables, or 
 var channelOnly = []string{"Channel", "OneWay", "Credit", "SharedMemory", "Tool", "Acknowledge"}
 
 // negotiated names the fields that came with capabilities. negotiatedSamples has them.
-var negotiated = []string{"ConnectCall.Capabilities", "CommandCall.WantRows", "CommandCall.Reason", "CommandCall.Rows", "PutCall.Delay", "GetCall.Convert"}
+var negotiated = []string{
+	"ConnectCall.Capabilities", "CommandCall.WantRows", "CommandCall.Reason", "CommandCall.Rows", "PutCall.Delay", "GetCall.Convert",
+	"ConnectCall.Family", "ConnectCall.ClientID", "SD.Shared", "SD.NoLocal", "SD.JMSName", "SD.Unsubscribe",
+}
 
 // serverOnly names the fields that never cross.
 var serverOnly = []string{"Budget", "Refusal", "FrameLength", "Keep"}
@@ -179,12 +182,17 @@ func negotiatedSamples() []verbSample {
 	command.WantRows, command.Reason, command.Rows = true, mq.MQRC_UNKNOWN_OBJECT_NAME, sample[[]link.Row]()
 	put, get := sample[link.PutCall](), sample[link.GetCall]()
 	put.Delay, get.Convert = link.MaxDelay, true
+	jms, subscribe := local, sample[link.SubscribeCall]()
+	jms.Capabilities, jms.Family, jms.ClientID = link.CapabilityJMS, sample[mq.ID](), "id"
+	subscribe.SD.Shared, subscribe.SD.NoLocal, subscribe.SD.JMSName, subscribe.SD.Unsubscribe = true, true, "name", true
 	return []verbSample{
 		sampleWith("connect-with-capabilities", Connect.Code, connectFields, local),
 		sampleWith("connect-on-channel-with-capabilities", Connect.Code, connectFields, remote),
 		sampleWith("command-with-rows", Command.Code, commandFields, command),
 		sampleWith("put-with-delay", Put.Code, putFields, put),
 		sampleWith("get-converted", Get.Code, getFields, get),
+		sampleWith("connect-for-jms", Connect.Code, connectFields, jms),
+		sampleWith("subscribe-for-jms", Subscribe.Code, subscribeFields, subscribe),
 	}
 }
 

@@ -33,16 +33,23 @@ func connectFields(c *codec, call *link.ConnectCall) {
 		} else if c.trailing(call.SharedMemory || call.Capabilities != 0) {
 			c.bool(&call.SharedMemory)
 		}
-	} else {
-		c.text(&call.QMgrName, &call.ApplName)
-		c.int32(&call.Options)
-		optional(c, &call.Credentials, cspFields)
-		c.bool(&call.Control)
-		optional(c, &call.Channel, channelFields)
-		c.bool(&call.Tool)
+		if c.trailing(call.Capabilities != 0) {
+			c.uint32((*uint32)(&call.Capabilities))
+		}
+		return
 	}
-	if c.trailing(call.Capabilities != 0) {
+	c.text(&call.QMgrName, &call.ApplName)
+	c.int32(&call.Options)
+	optional(c, &call.Credentials, cspFields)
+	c.bool(&call.Control)
+	optional(c, &call.Channel, channelFields)
+	c.bool(&call.Tool)
+	if c.trailing(call.Capabilities != 0 || call.Family != mq.ID{} || call.ClientID != "") {
 		c.uint32((*uint32)(&call.Capabilities))
+	}
+	if c.trailing(call.Family != mq.ID{} || call.ClientID != "") {
+		c.fixed(call.Family[:])
+		c.text(&call.ClientID)
 	}
 }
 
@@ -249,6 +256,12 @@ func sdFields(c *codec, sd *mq.SD) {
 	varStringFields(c, &sd.ObjectString, &sd.SubName, &sd.SubUserData, &sd.SelectionString, &sd.ResObjectString)
 	c.fixed(sd.SubCorrelID[:])
 	c.fixed(sd.PubAccountingToken[:])
+	if c.trailing(sd.Shared || sd.NoLocal || sd.JMSName != "" || sd.Unsubscribe) {
+		c.bool(&sd.Shared)
+		c.bool(&sd.NoLocal)
+		c.text(&sd.JMSName)
+		c.bool(&sd.Unsubscribe)
+	}
 }
 
 func mdFields(c *codec, md *mq.MD) {

@@ -34,7 +34,7 @@ func TestTheSpecificationIsCurrent(t *testing.T) {
 	tables["structures"] = s.structureTables()
 	for name, pattern := range map[string]string{
 		"kinds": `\.Kind `, "notices": `\.Notice `, "fates": `\.Fate `, "outcomes": `\.Outcome `, "capabilities": `\.Capabilities `,
-		"limits": " (Max(.*Payload|Properties|Row.*|AwaitedGets|MessageLength|VarStringLength|Selectors|ListLength|Delay)|DescriptorRoom)$",
+		"limits": " (Max(.*Payload|Properties|Row.*|AwaitedGets|MessageLength|VarStringLength|Selectors|ListLength|ClientIDLength|Delay)|DescriptorRoom)$",
 	} {
 		tables[name] = s.constantTable(regexp.MustCompile(pattern))
 	}
