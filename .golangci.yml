@@ -53,6 +53,10 @@ linters:
           allow:
             [$gostd, *mq,
             &link github.com/emcue-mq/emcue/internal/link]
+        conversion:
+          files: ["${base-path}/internal/conversion/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, *mq, *unsettled, *format, *link]
         transport:
           files: ["${base-path}/internal/transport/**", "!$test"]
           list-mode: strict
@@ -66,6 +70,7 @@ linters:
           list-mode: strict
           allow:
             [$gostd, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *link, *host,
+            &conversion github.com/emcue-mq/emcue/internal/conversion,
             &transport-dial github.com/emcue-mq/emcue/internal/transport/dial,
             &client github.com/emcue-mq/emcue/internal/client]
         # engine/internal/, from the bottom up.
@@ -106,7 +111,7 @@ linters:
           files: ["${base-path}/engine/internal/{session,command,agent/commandserver,agent/queued}/**", "!$test"]
           list-mode: strict
           allow:
-            [$gostd, github.com/prometheus, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub, *security, *observe, *agent-only, *agent-trigger, *agent-service, *cluster,
+            [$gostd, github.com/prometheus, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub, *security, *observe, *agent-only, *agent-trigger, *agent-service, *cluster, *conversion,
             &command github.com/emcue-mq/emcue/engine/internal/command/exposition,
             &qmgr github.com/emcue-mq/emcue/engine/internal/qmgr,
             &channel github.com/emcue-mq/emcue/engine/internal/channel]

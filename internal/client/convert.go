@@ -1,11 +1,9 @@
 package client
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 
-	"github.com/emcue-mq/emcue/internal/format/charset"
+	"github.com/emcue-mq/emcue/internal/conversion"
 	"github.com/emcue-mq/emcue/internal/format/convert"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/link"
@@ -13,43 +11,26 @@ import (
 	"github.com/emcue-mq/emcue/internal/unsettled"
 )
 
-// getConverted is the link's Get, with MQGMO_CONVERT carried out.
+// getConverted is the link's Get, with MQGMO_CONVERT carried out at one end or the other.
 func (c *connection) getConverted(ctx context.Context, call *link.GetCall) mq.Result {
-	if call.GMO.Options&mq.MQGMO_CONVERT == 0 || call.Room == 0 {
+	if !conversion.Asked(call) {
 		return c.use().Get(ctx, call)
 	}
-	wanted, room := c.target(call.MD.CodedCharSetID, call.MD.Encoding), call.Room
-	mayCut := call.GMO.Options&mq.MQGMO_ACCEPT_TRUNCATED_MSG != 0
-	if mayCut {
-		// convert.Truncated needs the whole of a structure that the buffer would split.
-		call.Room = max(room, mq.MaxMessageLength)
+	wanted := conversion.Wanted(&call.MD, c.about.CCSID)
+	if !c.leavesConversion(call) {
+		by := conversion.Caller{QMgr: c.about.ResolvedQMgrName, Program: c.about.ApplName}
+		return conversion.Get(call, wanted, by, func() mq.Result { return c.use().Get(ctx, call) })
 	}
-	got := c.use().Get(ctx, call)
-	call.Room = room
-	if got.Failed() || got.Reason == mq.MQRC_TRUNCATED_MSG_FAILED {
-		return got
-	}
-	out, result := convert.Truncated(header.Of(&call.MD), call.Data, int(room), wanted)
-	switch fits := len(out.Data) <= int(room); {
-	case !fits && !mayCut:
-		return mq.Warn(mq.MQRC_CONVERTED_MSG_TOO_BIG, "the message would outgrow the buffer, so it is not converted; text can grow to four times its length")
-	case fits && call.DataLength <= room:
-		call.Data, call.DataLength = out.Data, int32(len(out.Data))
-		call.GMO.ReturnedLength = call.DataLength
-	default:
-		// DataLength stays that of the unconverted message, and nulls follow the last whole character.
-		call.Data = out.Cut(int(room))
-		call.GMO.ReturnedLength = int32(len(call.Data))
-		if spare := int(room) - len(call.Data); spare > 0 {
-			call.Data = append(call.Data[:len(call.Data):len(call.Data)], make([]byte, spare)...)
-		}
-		result = mq.Warn(mq.MQRC_TRUNCATED_MSG_ACCEPTED, "the buffer is too small, and holds only the start of the message")
-	}
-	if charset.CrossesLanguages(call.MD.CodedCharSetID, out.CCSID) {
-		unsettled.ConversionAcrossLanguages.Report(c.about.ResolvedQMgrName, c.about.ApplName, fmt.Sprintf("%d to %d", call.MD.CodedCharSetID, out.CCSID))
-	}
-	out.Apply(&call.MD)
-	return cmp.Or(result, got)
+	call.MD.CodedCharSetID, call.Convert = wanted.CCSID, true
+	return c.use().Get(ctx, call)
+}
+
+// leavesConversion reports whether the queue manager can convert for a get, with nothing lost.
+func (c *connection) leavesConversion(call *link.GetCall) bool {
+	return c.about.Capabilities&link.CapabilityConversion != 0 &&
+		c.reconnector == nil && // the next queue manager may be older, and a replayed reply may answer a get that wants another CCSID
+		call.Room <= mq.MaxMessageLength && // a longer buffer can hold more than a reply
+		!unsettled.Wanted() // a queue manager in another process may not be part of this strict run
 }
 
 // putLabelled is the link's Put. For a client, MQCCSI_Q_MGR means its own CCSID, and its MQMD keeps that constant.
@@ -64,10 +45,6 @@ func (c *connection) putLabelled(call *link.PutCall) mq.Result {
 	return result
 }
 
-func (c *connection) target(ccsid, encoding int32) convert.Target {
-	return convert.Target{CCSID: cmp.Or(ccsid, c.about.CCSID), Encoding: encoding}
-}
-
 // ConvertOutgrown finishes a get that gave MQRC_CONVERTED_MSG_TOO_BIG, for a caller that chose the buffer on a program's behalf.
 // ccsid and encoding are what the get asked for, and md and data are what it gave. The result is at worst a warning.
 func ConvertOutgrown(hconn mq.Hconn, ccsid, encoding int32, md *mq.MD, data []byte) ([]byte, mq.Result) {
@@ -75,7 +52,7 @@ func ConvertOutgrown(hconn mq.Hconn, ccsid, encoding int32, md *mq.MD, data []by
 	if c == nil {
 		return data, mq.Warn(mq.MQRC_NOT_CONVERTED, "the connection ended before the message was converted")
 	}
-	out, result := convert.Message(header.Of(md), data, c.target(ccsid, encoding))
+	out, result := convert.Message(header.Of(md), data, conversion.Wanted(&mq.MD{CodedCharSetID: ccsid, Encoding: encoding}, c.about.CCSID))
 	out.Apply(md)
 	return out.Data, result
 }

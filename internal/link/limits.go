@@ -21,9 +21,13 @@ const (
 
 // FitsReply reports whether a frame can carry the outputs. A message that was taken and then did not fit would be lost.
 func (call *GetCall) FitsReply() bool {
+	return len(call.Properties) <= MaxProperties && len(call.Data) <= call.RoomInReply()
+}
+
+// RoomInReply returns the most data that a frame can carry beside the get's properties.
+func (call *GetCall) RoomInReply() int {
 	const descriptors, perProperty = 512 << 10, 20 // beyond what PropertiesLength counts
-	return len(call.Properties) <= MaxProperties &&
-		len(call.Data)+mq.PropertiesLength(call.Properties)+perProperty*len(call.Properties) <= MaxPayload-descriptors
+	return MaxPayload - descriptors - mq.PropertiesLength(call.Properties) - perProperty*len(call.Properties)
 }
 
 // CheckChannelLength applies a channel's MAXMSGL to a message.

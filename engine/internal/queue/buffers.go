@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"github.com/emcue-mq/emcue/internal/format/convert"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -55,9 +56,9 @@ func (b *Buffers) Idle(bytes int) (spare bool) {
 	return bytes == 0 || b.memory.fits(0, wholeBudget/2)
 }
 
-// send makes room to read a message from the store and copy it into a reply, in place of any room that the get made earlier.
+// send makes room to read a message from the store, convert it and copy it into a reply, in place of any room that the get made earlier.
 // One connection at a time always may, so that consumers can free memory however short it is. b may be nil.
-func (b *Buffers) send(first *Entry, later []*Entry, joined bool) mq.Result {
+func (b *Buffers) send(first *Entry, later []*Entry, joined, converted bool) mq.Result {
 	if b == nil {
 		return mq.OK
 	}
@@ -69,9 +70,14 @@ func (b *Buffers) send(first *Entry, later []*Entry, joined bool) mq.Result {
 	if length <= uncountedBytes {
 		return mq.OK
 	}
-	if first.form == paged || len(first.Properties) > 0 || joined { // the data is copied once more
-		length *= 2
+	copies := int64(1)
+	if converted { // as converted, and again in the reply
+		copies = 2 * convert.MaxGrowth
 	}
+	if first.form == paged || len(first.Properties) > 0 || joined { // the data is copied once more
+		copies++
+	}
+	length *= copies
 	m := b.memory
 	b.set(b.held + length)
 	b.outgoing, b.sending = length, true

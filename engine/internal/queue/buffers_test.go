@@ -20,7 +20,7 @@ func TestOneLongReplyAtATimeAlwaysHasRoom(t *testing.T) {
 	first, second := memory.NewBuffers(), memory.NewBuffers()
 	want := func(b *Buffers, reason int32) {
 		t.Helper()
-		if result := b.send(e, nil, false); result.Reason != reason {
+		if result := b.send(e, nil, false, false); result.Reason != reason {
 			t.Fatalf("got %+v, want reason %d", result, reason)
 		}
 	}

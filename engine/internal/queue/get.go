@@ -8,6 +8,8 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/selector"
+	"github.com/emcue-mq/emcue/internal/format/convert"
+	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -56,6 +58,8 @@ type Request struct {
 	Receiver Receiver
 	// Buffers is set if the message will be copied to another process.
 	Buffers *Buffers
+	// ConvertTo is set if the message will be converted first, for which Buffers needs room too.
+	ConvertTo convert.Target
 	// Waker, if not nil, makes the request wait when it finds nothing.
 	Waker Waker
 	// Deadline, if not zero, is when its caller stops waiting. A search that lasts until then ends without a wait.
@@ -250,7 +254,8 @@ func (q *Queue) offer(request *Request, e *Entry) mq.Result {
 			loans = s.lend(loans, segment)
 		}
 	}
-	result, freed := request.Buffers.send(e, needed, later != nil), false
+	converted := request.ConvertTo != convert.Target{} && s.concluded() && convert.Changes(header.Of(&e.MD), e.Body.Data, request.ConvertTo)
+	result, freed := request.Buffers.send(e, needed, later != nil, converted), false
 	if !result.Failed() && s.concluded() {
 		request.Found = e
 		freed = q.accept(request, e, later, request.Receiver.Receive(e, later))

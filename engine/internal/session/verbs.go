@@ -32,7 +32,7 @@ func (s *Session) Put(call *link.PutCall) mq.Result {
 func (s *Session) Get(ctx context.Context, call *link.GetCall) mq.Result {
 	s.getting.ctx = ctx
 	defer func() { s.getting = getInProgress{} }()
-	return intercept(s, "MQGET", call.GMO.Options, call, (*Session).mqGet)
+	return intercept(s, "MQGET", call.GMO.Options, call, (*Session).getAndConvert)
 }
 
 // Subscribe implements link.Link.

@@ -51,7 +51,7 @@ func Truncated(d header.Description, data []byte, length int, to Target) (Output
 	if settled(d, data, to) {
 		return unchanged, mq.OK
 	}
-	if isText(d) && d.CCSID == to.CCSID && !charset.IsUTF16(d.CCSID) {
+	if needsOnlyALabel(d, to) {
 		unchanged.Encoding = to.Encoding
 		return unchanged, mq.OK
 	}
@@ -66,6 +66,19 @@ func Truncated(d header.Description, data []byte, length int, to Target) (Output
 		return unchanged, result
 	}
 	return c.Output, result
+}
+
+// MaxGrowth is how many times longer conversion can make a message.
+const MaxGrowth = 4
+
+// Changes reports whether converting data would make a copy of it. It reads only the headers.
+func Changes(d header.Description, data []byte, to Target) bool {
+	return !needsOnlyALabel(d, to) && !settled(d, data, to)
+}
+
+// needsOnlyALabel is true of text that is in the wanted character set, and has no byte order.
+func needsOnlyALabel(d header.Description, to Target) bool {
+	return isText(d) && d.CCSID == to.CCSID && !charset.IsUTF16(d.CCSID)
 }
 
 // settled reports whether every part that could be converted already is as wanted, the first part included.
