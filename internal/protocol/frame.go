@@ -12,7 +12,7 @@
 // and then the outputs. codec.go gives the encoding of a field, and fields.go each payload's fields.
 package protocol
 
-//go:generate go test -run TestTheSpecificationIsCurrent . -update
+//go:generate go test -run "TestTheSpecificationIsCurrent|TestTheJavaClassesAreCurrent" . -update
 
 import (
 	"encoding/binary"

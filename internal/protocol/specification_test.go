@@ -28,15 +28,18 @@ const specification = "../../docs/internals/protocol.md"
 
 var generatedBlock = regexp.MustCompile(`(?s)<!-- generated: (.*?) -->\n.*?<!-- end -->`)
 
+// constantTables has, for each table of constants, a pattern for their type and name with a blank between them.
+var constantTables = []struct{ name, pattern string }{
+	{"kinds", `\.Kind `}, {"notices", `\.Notice `}, {"fates", `\.Fate `}, {"outcomes", `\.Outcome `}, {"capabilities", `\.Capabilities `},
+	{"limits", " (Max(.*Payload|Properties|Row.*|AwaitedGets|MessageLength|VarStringLength|Selectors|ListLength|ClientIDLength|Delay)|DescriptorRoom)$"},
+}
+
 func TestTheSpecificationIsCurrent(t *testing.T) {
 	s := readSource(t)
 	tables := s.verbTables()
 	tables["structures"] = s.structureTables()
-	for name, pattern := range map[string]string{
-		"kinds": `\.Kind `, "notices": `\.Notice `, "fates": `\.Fate `, "outcomes": `\.Outcome `, "capabilities": `\.Capabilities `,
-		"limits": " (Max(.*Payload|Properties|Row.*|AwaitedGets|MessageLength|VarStringLength|Selectors|ListLength|ClientIDLength|Delay)|DescriptorRoom)$",
-	} {
-		tables[name] = s.constantTable(regexp.MustCompile(pattern))
+	for _, table := range constantTables {
+		tables[table.name] = s.constantTable(table.pattern)
 	}
 	page := string(testkit.Value(os.ReadFile(specification))(t))
 	current := generatedBlock.ReplaceAllStringFunc(page, func(block string) string {
@@ -119,31 +122,51 @@ func (s *source) function(name ast.Expr) *ast.FuncDecl {
 	return s.functions["protocol."+types.ExprString(name)]
 }
 
-// constantTable lists the constants whose type and name, with a blank between them, are wanted.
-func (s *source) constantTable(wanted *regexp.Regexp) string {
-	table := "| Name | Value | Meaning |\n|---|---|---|\n"
+type constantRow struct{ name, value, meaning string }
+
+func (s *source) constantsLike(pattern string) (rows []constantRow) {
+	wanted := regexp.MustCompile(pattern)
 	for _, pkg := range append(s.pkg.Imports(), s.pkg) {
 		for _, value := range s.values {
 			name := value.Names[0].Name
 			constant, ok := pkg.Scope().Lookup(name).(*types.Const)
 			if ok && value.pkg == pkg.Name() && wanted.MatchString(constant.Type().String()+" "+name) {
-				table += fmt.Sprintf("| `%s` | %v | It %s |\n", name, constant.Val(), strings.Join(strings.Fields(value.Doc.Text())[1:], " "))
+				rows = append(rows, constantRow{name, constant.Val().String(), "It " + strings.Join(strings.Fields(value.Doc.Text())[1:], " ")})
 			}
 		}
+	}
+	return rows
+}
+
+func (s *source) constantTable(pattern string) string {
+	table := "| Name | Value | Meaning |\n|---|---|---|\n"
+	for _, row := range s.constantsLike(pattern) {
+		table += fmt.Sprintf("| `%s` | %s | %s |\n", row.name, row.value, row.meaning)
 	}
 	return table
 }
 
-func (s *source) verbTables() map[string]string {
-	tables := map[string]string{}
+type verbDeclaration struct {
+	name, code string
+	function   *ast.FuncDecl
+}
+
+func (s *source) verbs() (verbs []verbDeclaration) {
 	for _, value := range s.values {
 		if value.pkg != "protocol" || len(value.Values) == 0 {
 			continue
 		}
 		if call, ok := value.Values[0].(*ast.CallExpr); ok && types.ExprString(call.Fun) == "verb" {
-			name := value.Names[0].Name
-			tables[name] = fmt.Sprintf("### %s, verb %s\n\n%s", name, types.ExprString(call.Args[0]), s.table(s.function(call.Args[1]), true))
+			verbs = append(verbs, verbDeclaration{value.Names[0].Name, types.ExprString(call.Args[0]), s.function(call.Args[1])})
 		}
+	}
+	return verbs
+}
+
+func (s *source) verbTables() map[string]string {
+	tables := map[string]string{}
+	for _, v := range s.verbs() {
+		tables[v.name] = fmt.Sprintf("### %s, verb %s\n\n%s", v.name, v.code, s.table(v.function, true))
 	}
 	return tables
 }

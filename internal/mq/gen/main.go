@@ -1,4 +1,4 @@
-// Command gen writes the C headers, the COBOL copybooks and the Go constants and structures from the tables in internal/mq/tables.
+// Command gen writes the C headers, the COBOL copybooks, the Java constants and the Go constants and structures from the tables in internal/mq/tables.
 // Run it with "go generate ./internal/mq".
 package main
 
@@ -47,7 +47,7 @@ func generate() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{}
+	files := javaConstants(abi)
 	for _, h := range headers {
 		files["include/"+h.name] = h.render(abi)
 	}

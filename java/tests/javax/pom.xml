@@ -1,0 +1,48 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.github.emcue-mq</groupId>
+    <artifactId>emcue-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>emcue-tests-javax</artifactId>
+  <description>The tests of plain JMS, with the packages renamed, on emcue-javax.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.emcue-mq</groupId>
+      <artifactId>emcue-javax</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.emcue-mq</groupId>
+      <artifactId>emcue-junit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <properties>
+    <jakarta.source>${project.basedir}/../jms/src</jakarta.source>
+    <jakarta.folders>test/java/**</jakarta.folders>
+  </properties>
+
+  <build>
+    <testSourceDirectory>${project.build.directory}/javax</testSourceDirectory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
