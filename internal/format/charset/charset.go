@@ -8,7 +8,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-//go:generate go test -run TestTheDocumentListsEveryCCSID -update
+//go:generate go test -run "TestTheDocumentListsEveryCCSID|TestTheJavaClientHasEveryPage" -update
 
 // UTF8 is the CCSID of the text that emcue itself holds.
 const UTF8 = 1208
