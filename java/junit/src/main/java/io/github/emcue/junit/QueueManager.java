@@ -1,0 +1,286 @@
+package io.github.emcue.junit;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonObject;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Hashtable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * A throwaway queue manager, with the developer objects such as DEV.QUEUE.1. Any thread may use it.
+ *
+ * <pre>{@code
+ * @RegisterExtension
+ * static final QueueManager QM = QueueManager.builder().mqsc("DEFINE QLOCAL(ORDERS)").build();
+ * }</pre>
+ *
+ * <p>In a static field it serves the whole class, and in an instance field each test has its own.
+ * Outside JUnit, close it. It never outlives the JVM. What emcue refuses is an {@link
+ * IllegalStateException} with emcue's explanation.
+ */
+public final class QueueManager
+    implements AutoCloseable,
+        BeforeAllCallback,
+        BeforeEachCallback,
+        AfterEachCallback,
+        AfterAllCallback {
+  private static final String HOST = "127.0.0.1";
+
+  /** The user is not an administrator, because CONNAUTH would ask one for a password. */
+  private static final String CHANNEL_DEFINITION =
+      """
+      DEFINE CHANNEL(%1$s) CHLTYPE(SVRCONN) MAXMSGL(104857600) DESCR('For a JUnit test')
+      SET CHLAUTH(%1$s) TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(MAP) MCAUSER('test')
+      SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('test') AUTHADD(ALL)
+      SET AUTHREC PROFILE('**') OBJTYPE(QUEUE) PRINCIPAL('test') AUTHADD(ALL,CRT)
+      SET AUTHREC PROFILE('**') OBJTYPE(TOPIC) PRINCIPAL('test') AUTHADD(ALL,CRT)
+      SET AUTHREC PROFILE('**') OBJTYPE(CHANNEL) PRINCIPAL('test') AUTHADD(ALL,CRT)
+      SET AUTHREC PROFILE('**') OBJTYPE(NAMELIST) PRINCIPAL('test') AUTHADD(ALL,CRT)
+      SET AUTHREC PROFILE('**') OBJTYPE(PROCESS) PRINCIPAL('test') AUTHADD(ALL,CRT)
+      """;
+
+  private final String name;
+  private final String channel;
+  private final Lifetime lifetime;
+  private volatile boolean mayHaveFaults;
+
+  private QueueManager(Builder builder) {
+    name = builder.name;
+    // The channel needs no password, so its name is what keeps this machine's other users out.
+    String random = UUID.randomUUID().toString().replace("-", "").substring(17);
+    channel = "TEST." + random.toUpperCase(Locale.ROOT);
+    List<Script> scripts = new ArrayList<>(builder.scripts);
+    scripts.add(0, Script.text(CHANNEL_DEFINITION.formatted(channel)));
+    List<String> flags =
+        List.of("--name=" + name, "--listen=" + HOST + ":0", "--strict=" + builder.strict);
+    lifetime = new Lifetime(() -> Run.start(flags, scripts));
+  }
+
+  /** Begins to describe a queue manager. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Starts a queue manager named QM1, and returns it once these MQSC scripts have run. */
+  public static QueueManager start(String... mqsc) {
+    Builder builder = builder();
+    for (String script : mqsc) {
+      builder.mqsc(script);
+    }
+    return builder.start();
+  }
+
+  /** Returns the name to connect to. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the loopback address that it listens on. */
+  public String host() {
+    return HOST;
+  }
+
+  /** Returns the port that it listens on, which was a free one. */
+  public int port() {
+    return lifetime.run().port();
+  }
+
+  /** Returns a channel that needs no password. Its user, test, may use every queue and topic. */
+  public String channel() {
+    return channel;
+  }
+
+  /** Returns the host and port as MQ writes them, such as {@code 127.0.0.1(40123)}. */
+  public String connectionName() {
+    return host() + "(" + port() + ")";
+  }
+
+  /**
+   * Returns a new factory that connects as a client, through {@link #channel}.
+   *
+   * @param type {@code ConnectionFactory.class} or {@code MQConnectionFactory.class} of either
+   *     namespace, or their queue or topic forms
+   */
+  public <T> T connectionFactory(Class<T> type) {
+    return Factories.create(type, this);
+  }
+
+  /** Returns a new table for {@code new MQQueueManager(qm.name(), qm.properties())}. */
+  @SuppressWarnings({"JdkObsolete", "NonApiType"}) // MQQueueManager takes a Hashtable.
+  public Hashtable<String, Object> properties() {
+    return new Hashtable<>(
+        Map.of(
+            "transport",
+            "MQSeries Client",
+            "hostname",
+            host(),
+            "port",
+            port(),
+            "channel",
+            channel));
+  }
+
+  /**
+   * Gives Spring the {@code ibm.mq.*} properties of IBM's starter. In a {@code
+   * DynamicPropertySource} method, call {@code qm.springProperties(registry::add)}.
+   */
+  public void springProperties(BiConsumer<String, Supplier<Object>> registry) {
+    registry.accept("ibm.mq.queue-manager", this::name);
+    registry.accept("ibm.mq.conn-name", this::connectionName);
+    registry.accept("ibm.mq.channel", this::channel);
+    // These hide the service's own credentials, which this queue manager does not know.
+    registry.accept("ibm.mq.user", () -> "");
+    registry.accept("ibm.mq.password", () -> "");
+  }
+
+  /** Returns the variables that lead a child process here, as a local program or as a client. */
+  public Map<String, String> environment() {
+    return Map.of(
+        "EMCUE_DATA",
+        lifetime.run().dataFolder(),
+        "MQSERVER",
+        channel + "/TCP/" + connectionName());
+  }
+
+  /** Runs an MQSC script, and returns what {@code runmqsc} prints. It throws if a command fails. */
+  public String mqsc(String script) {
+    return lifetime.run().command(Script.encode(script), List.of("runmqsc"));
+  }
+
+  /** Returns how many messages a local queue holds, as CURDEPTH counts them. */
+  public int depth(String queue) {
+    if (!queue.contains("*")) {
+      JsonObject answer = json("queues", "--json", "--", queue);
+      if (answer.has("depth")) {
+        return answer.get("depth").getAsInt();
+      }
+    }
+    throw new IllegalArgumentException(queue + " has no depth; name one local queue");
+  }
+
+  /** Adds a fault, which lasts until it has hit its calls, is cleared, or the test ends. */
+  public void inject(Fault fault) {
+    mayHaveFaults = true;
+    lifetime.run().command(new byte[0], fault.arguments());
+  }
+
+  /** Returns how many faults have calls left to hit. Zero shows that the code met them all. */
+  public int pendingFaults() {
+    return json("fault", "list", "--json").getAsJsonArray("faults").size();
+  }
+
+  /** Removes every fault. A call that is being delayed goes on waiting. */
+  public void clearFaults() {
+    mayHaveFaults = false;
+    lifetime.run().command("fault", "clear");
+  }
+
+  /**
+   * Moves the queue manager's clock on. By the time it returns, what has expired is gone. The JVM's
+   * clock does not move, and a receive's timeout still takes real time.
+   */
+  public void advanceClock(Duration by) {
+    mqsc("EMCUE CLOCK ADVANCE(" + Fault.goDuration(by) + ")");
+  }
+
+  /** Ends the queue manager for good, breaks its connections, and removes its files. */
+  @Override
+  public void close() {
+    lifetime.close();
+  }
+
+  /** JUnit calls this. */
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    lifetime.enter(context);
+  }
+
+  /** JUnit calls this. */
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    lifetime.enter(context);
+  }
+
+  /** JUnit calls this. */
+  @Override
+  public void afterEach(ExtensionContext context) {
+    lifetime.leave(context);
+    if (mayHaveFaults && lifetime.isRunning()) {
+      clearFaults();
+    }
+  }
+
+  /** JUnit calls this. */
+  @Override
+  public void afterAll(ExtensionContext context) {
+    lifetime.leave(context);
+  }
+
+  private JsonObject json(String... arguments) {
+    return new Gson().fromJson(lifetime.run().command(arguments), JsonObject.class);
+  }
+
+  /** Describes a queue manager. Its scripts run in the order given, before any connection. */
+  public static final class Builder {
+    private final List<Script> scripts = new ArrayList<>();
+    private String name = "QM1";
+    private boolean strict;
+
+    private Builder() {}
+
+    /** Names the queue manager. The default is QM1. Several may run under one name. */
+    public Builder name(String name) {
+      this.name = Objects.requireNonNull(name, "name");
+      return this;
+    }
+
+    /** Adds the text of an MQSC script. */
+    public Builder mqsc(String script) {
+      scripts.add(Script.text(script));
+      return this;
+    }
+
+    /** Adds an MQSC file, or a folder's {@code *.mqsc} in name order. */
+    public Builder mqscFile(Path file) {
+      scripts.add(Script.path(file));
+      return this;
+    }
+
+    /** Adds an MQSC script by its name from the root of the class path. */
+    public Builder mqscResource(String name) {
+      scripts.add(Script.resource(name));
+      return this;
+    }
+
+    /** Makes the queue manager's end throw, if it accepted something that IBM MQ may refuse. */
+    public Builder strict() {
+      strict = true;
+      return this;
+    }
+
+    /** Returns a queue manager that starts when JUnit or the test first needs it. */
+    public QueueManager build() {
+      return new QueueManager(this);
+    }
+
+    /** Returns a queue manager that is running. */
+    public QueueManager start() {
+      QueueManager qm = build();
+      qm.lifetime.run();
+      return qm;
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package io.github.emcue.junit;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One {@code emcue run}, from its start to its end.
+ *
+ * <p>Its command is a shell that reports where the queue manager is, and then waits for the end of
+ * its standard input. Only this JVM holds the other end of that pipe, so the kernel closes it
+ * however the JVM dies, and {@code emcue run} then ends the queue manager and removes its folder.
+ */
+final class Run {
+  /** It uses only what is built into the shell, so it needs no PATH. */
+  private static final String REPORT_AND_WAIT =
+      "printf '%s\\0' \"${MQSERVER##*\\(}\" \"$EMCUE_DATA\"; read -r line; exit 0";
+
+  /** These would send a command to some other queue manager. */
+  private static final List<String> DIVERTING_VARIABLES =
+      List.of("EMCUE_EMBEDDED", "EMCUE_STORE", "MQ_CONNECT_TYPE", "MQSERVER");
+
+  private final Path binary;
+  private final Child child;
+  private final int port;
+  private final String dataFolder;
+
+  /** Returns once the scripts have run and the queue manager is listening. */
+  static Run start(List<String> flags, List<Script> scripts) {
+    Path binary = Binary.find();
+    try {
+      Path folder = Files.createTempDirectory("emcue-junit-");
+      try {
+        List<String> command = new ArrayList<>(List.of(binary.toString(), "run"));
+        command.addAll(flags);
+        for (int i = 0; i < scripts.size(); i++) {
+          Path own = Files.createDirectory(folder.resolve(Integer.toString(i)));
+          command.add("--mqsc=" + scripts.get(i).file(own));
+        }
+        command.addAll(List.of("--", "/bin/sh", "-c", REPORT_AND_WAIT));
+        return new Run(binary, new Child(new ProcessBuilder(command)));
+      } finally {
+        remove(folder);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot write the set-up scripts in java.io.tmpdir", e);
+    }
+  }
+
+  private Run(Path binary, Child child) {
+    this.binary = binary;
+    this.child = child;
+    String portAndBracket = child.readUntilNul();
+    if (!portAndBracket.matches("\\d{1,5}\\)")) {
+      child.finish(new byte[0]);
+      throw new IllegalStateException(
+          binary + " started no queue manager; set EMCUE_BINARY to the emcue program");
+    }
+    port = Integer.parseInt(portAndBracket.replace(")", ""));
+    dataFolder = child.readUntilNul();
+  }
+
+  private static void remove(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+
+  int port() {
+    return port;
+  }
+
+  String dataFolder() {
+    return dataFolder;
+  }
+
+  /** Runs one of emcue's commands as an administrator, and returns what it printed. */
+  String command(byte[] input, List<String> arguments) {
+    var command = new ProcessBuilder(binary.toString());
+    command.command().addAll(arguments);
+    command.environment().keySet().removeAll(DIVERTING_VARIABLES);
+    command.environment().put("EMCUE_DATA", dataFolder);
+    return new Child(command).finish(input);
+  }
+
+  String command(String... arguments) {
+    return command(new byte[0], List.of(arguments));
+  }
+
+  /** Returns once the process and its files are gone. */
+  void stop() {
+    child.finish(new byte[0]);
+  }
+}
