@@ -42,6 +42,10 @@ var fixtures = []fixture{
 		dir: "testdata/format1-identities", holds: "87 objects, 1 subscription, 0 messages and 0 retained publications",
 		fill: fillIdentitiesFixture, check: checkIdentitiesFixture,
 	},
+	{
+		dir: "testdata/format1-jms", holds: "88 objects, 2 subscriptions, 3 messages and 1 retained publication",
+		fill: fillJMSFixture, check: checkJMSFixture,
+	},
 }
 
 // backupFixtures says which store the backup of each version was made from.

@@ -126,8 +126,8 @@ func (r *renamer) rewrite(table store.Table, value []byte) []byte {
 			}
 		}
 	case table == store.Subscriptions:
-		if old := definitionIn(value, pubsub.DefinitionTag); old != nil && old.Kind() == attr.Sub && old.Text(mq.MQCACF_DESTINATION_Q_MGR) == r.from {
-			return withDefinition(value, pubsub.DefinitionTag, old.With(attr.Text(mq.MQCACF_DESTINATION_Q_MGR, r.to)))
+		if old := definitionIn(value, pubsub.DefinitionTag); old != nil && old.Kind() == attr.Sub {
+			return withDefinition(value, pubsub.DefinitionTag, pubsub.Renamed(old, r.from, r.to))
 		}
 	}
 	return value

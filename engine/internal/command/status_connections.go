@@ -86,7 +86,7 @@ func connectionStatus(c *qmgr.Connection) *attr.Object {
 		moment(time.Unix(0, c.UnitBegan), mq.MQCACF_UOW_START_DATE, mq.MQCACF_UOW_START_TIME, dotted),
 		[]attr.Setting{
 			attr.Bytes(mq.MQBACF_CONNECTION_ID, c.ID[:]), attr.Ints(mq.MQIACF_CONNECT_OPTIONS, options...),
-			yesIf(mq.MQIACF_UOW_STATE, c.UnitBegan != 0), attr.Bytes(mq.MQBACF_CONN_TAG, tag[:]),
+			yesIf(mq.MQIACF_UOW_STATE, c.UnitBegan != 0), attr.Bytes(mq.MQBACF_CONN_TAG, tag[:]), attr.Text(mq.MQCACH_CLIENT_ID, c.ClientID),
 		})...)
 }
 

@@ -47,7 +47,7 @@ func (r *request) doubtSubscription(s *attr.Object) {
 	}
 	doubt(unsettled.InterceptorOnRequest, s.Int(mq.MQIACF_SUB_LEVEL) > 1 && s.Int(mq.MQIACF_REQUEST_ONLY) == mq.MQRU_PUBLISH_ON_REQUEST)
 	compiled, _ := selector.Compile(s.Text(mq.MQCACF_SUB_SELECTOR)) // one that cannot be read gets a note
-	doubt(unsettled.DefinedSelectorFalse, compiled.CheckUseful().Failed())
+	doubt(unsettled.DefinedSelectorFalse, compiled.CheckUse(false).Failed())
 }
 
 func unreadableSelector(_ *qmgr.Manager, s *attr.Object) *attr.Caveat {

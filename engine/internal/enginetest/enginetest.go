@@ -134,6 +134,11 @@ func (q *QMgr) Connect(user string) *mqi.MQQueueManager {
 	return &conn
 }
 
+// Link connects as a user with a call of the test's own, for what the MQI cannot say.
+func (q *QMgr) Link(user string, call *link.ConnectCall) (link.Link, mq.Result) {
+	return door{q.service, q.uid(user)}.Connect(call, link.Peer{Parker: link.NewParker()})
+}
+
 // door admits everyone as one user.
 type door struct {
 	service *session.Service

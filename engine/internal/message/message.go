@@ -14,6 +14,14 @@ import (
 type Identity struct {
 	User string
 	UID  int
+	// Family is set only in the sender of a publication from JMS.
+	Family Family
+}
+
+// Family is a JMS connection, which has an MQ connection for each of its sessions.
+type Family struct {
+	ID       mq.ID
+	ClientID string
 }
 
 const (

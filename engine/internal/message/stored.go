@@ -22,6 +22,8 @@ const (
 	tagQueueID
 	tagRank
 	tagScope
+	tagSenderFamily
+	tagSenderClientID
 )
 
 // The fields of a stored property.
@@ -50,6 +52,10 @@ func (m *Message) Encode(place Place, body *StoredBody) []byte {
 		Text(tagSenderUser, m.Sender.User).Int(tagSenderUID, int64(m.Sender.UID)).
 		Int(tagOrigin, int64(m.Origin)).
 		Int(tagQueueID, int64(place.QueueID)).Int(tagRank, int64(place.Rank)).Int(tagScope, int64(m.Scope))
+	// Only a retained publication has yet to meet the subscriptions with noLocal.
+	if family := &m.Sender.Family; place == (Place{}) && family.ID != (mq.ID{}) {
+		b = b.Bytes(tagSenderFamily, family.ID[:]).Text(tagSenderClientID, family.ClientID)
+	}
 	for i := range m.Properties {
 		b = b.Bytes(tagProperty, EncodeProperty(&m.Properties[i]))
 	}
@@ -83,6 +89,7 @@ type BodyReference struct {
 func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err error) {
 	var user []byte
 	var uid int
+	var family Family
 	err = store.ReadFields(stored, func(tag store.Tag, f store.Field) error {
 		switch tag {
 		case tagMD:
@@ -97,6 +104,10 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 			user = f
 		case tagSenderUID:
 			uid = int(f.Int())
+		case tagSenderFamily:
+			copy(family.ID[:], f)
+		case tagSenderClientID:
+			family.ClientID = string(f)
 		case tagOrigin:
 			m.Origin = Origin(f.Int())
 		case tagProperty:
@@ -110,8 +121,8 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 		}
 		return nil
 	})
-	if m.Sender == nil || m.Sender.User != string(user) || m.Sender.UID != uid {
-		m.Sender = &Identity{User: string(user), UID: uid}
+	if m.Sender == nil || m.Sender.User != string(user) || m.Sender.UID != uid || m.Sender.Family != family {
+		m.Sender = &Identity{User: string(user), UID: uid, Family: family}
 	}
 	if err == nil && (m.MD.Bytes() == nil || body.ID == 0) {
 		err = fmt.Errorf("%w: a message has lost its descriptor or body", store.ErrDamaged)

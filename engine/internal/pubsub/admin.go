@@ -62,6 +62,9 @@ func (b *Broker) Update(request *Definition) mq.Result {
 func (b *Broker) alter(s *Subscription, definition *attr.Object, correlIDGiven bool) mq.Result {
 	old := s.definition
 	kept := []attr.Setting{old.Get(mq.MQBACF_SUB_ID), attr.Int(mq.MQIACF_SUB_TYPE, mq.MQSUBTYPE_ADMIN), old.Get(mq.MQIACF_DURABLE_SUBSCRIPTION)}
+	if s.shared { // a dump would define an administrator's subscription again, and DEFINE SUB cannot make a shared one
+		kept = append(kept, old.Get(mq.MQIACF_SUB_TYPE))
+	}
 	if !correlIDGiven {
 		kept = append(kept, old.Get(mq.MQBACF_DESTINATION_CORREL_ID))
 	}
@@ -87,7 +90,7 @@ func (b *Broker) alter(s *Subscription, definition *attr.Object, correlIDGiven b
 		t.expires = message.Deadline(b.env.Now(), expiry)
 	}
 	if t.queueName() != s.queueName() {
-		if s.holder != (mq.ID{}) {
+		if s.inUse() {
 			return errInUse
 		}
 		// IBM MQ does not look for the queue until there is a publication for it.
@@ -133,7 +136,7 @@ func (b *Broker) Delete(name string, id mq.ID) mq.Result {
 		return mq.Fail(mq.MQRC_NO_SUBSCRIPTION, "there is no such subscription; DISPLAY SUB(*) lists them")
 	case s.proxy != nil:
 		return errProxy
-	case s.holder != (mq.ID{}):
+	case s.inUse():
 		return errInUse
 	}
 	return b.remove(s)

@@ -107,7 +107,7 @@ type Subscription struct {
 
 	// These change with the subscription locked and under Broker.mu, so either will do for reading them.
 	terms
-	holder  mq.ID // the connection that has the subscription open, if any
+	holders []mq.ID // the connection of each handle that has the subscription open, oldest first
 	removed bool
 
 	destination atomic.Pointer[route.Route]
@@ -130,6 +130,9 @@ type terms struct {
 	program string
 	expires int64
 	resumed int64 // Unix nanoseconds
+	// shared is set if the subscription may have several holders, and excluded is whom noLocal keeps out. Neither ever changes.
+	shared   bool
+	excluded message.Family
 
 	// Worked out from the definition by derive.
 	correlID           mq.ID
@@ -164,6 +167,8 @@ func (t *terms) derive() {
 func (t *terms) durable() bool {
 	return t.definition.Int(mq.MQIACF_DURABLE_SUBSCRIPTION) == mq.MQSUB_DURABLE_YES
 }
+
+func (s *Subscription) inUse() bool { return len(s.holders) > 0 }
 
 // sees applies WILDCARD(BLOCK) to a topic that the pattern matches.
 func (s *Subscription) sees(text string) bool {

@@ -35,10 +35,13 @@ var subscribeOptions = mq.OptionRules{
 
 // CheckSD checks the options and fields of an MQSUB call.
 func CheckSD(sd *mq.SD) mq.Result {
+	if result := checkJMSFields(sd); result.Failed() || sd.Unsubscribe {
+		return result
+	}
 	if result := subscribeOptions.Check(sd.Options); result.Failed() {
 		return result
 	}
-	if sd.SubName.Text == "" && sd.Options&(mq.MQSO_DURABLE|mq.MQSO_RESUME|mq.MQSO_ALTER) != 0 {
+	if sd.SubName.Text == "" && sd.JMSName == "" && sd.Options&(mq.MQSO_DURABLE|mq.MQSO_RESUME|mq.MQSO_ALTER) != 0 {
 		return mq.Fail(mq.MQRC_SUB_NAME_ERROR, "MQSO_DURABLE, MQSO_RESUME and MQSO_ALTER need a SubName")
 	}
 	switch {
@@ -135,6 +138,11 @@ func (t *terms) subscribeOptions() int32 {
 		}
 	}
 	return options
+}
+
+// report fills in the outputs that every MQSUB has.
+func (s *Subscription) report(sd *mq.SD) {
+	sd.SubCorrelID, sd.PubAccountingToken, sd.ResObjectString.Text = s.correlID, s.identity.AccountingToken, s.Topic
 }
 
 // describe writes the subscription into the MQSD of a resume.

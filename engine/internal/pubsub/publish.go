@@ -233,7 +233,8 @@ func (p *Publisher) choose(matched []*Subscription, m *message.Message, pmo *mq.
 	level, chosen = -1, matched[:0]
 	grouped, view := false, &selector.View{Message: m}
 	for _, s := range matched {
-		own := pmo.Options&mq.MQPMO_NOT_OWN_SUBS != 0 && s.holder == p.connection || p.Except != nil && s.registeredAt(p.Except)
+		own := pmo.Options&mq.MQPMO_NOT_OWN_SUBS != 0 && slices.Contains(s.holders, p.connection) ||
+			p.Except != nil && s.registeredAt(p.Except) || s.isLocal(m)
 		at := s.subLevel
 		if own || at > pmo.PubLevel || at < level || s.requestOnly || !s.sees(p.Topic) || message.Passed(s.expires, p.broker.env.Now) {
 			continue

@@ -118,7 +118,7 @@ func (r *Registration) checkAvailable(s *Subscription, wrongUser int32) mq.Resul
 	if !r.owns(s) && s.definition.Int(mq.MQIACF_VARIABLE_USER_ID) == mq.MQVU_FIXED_USER {
 		return mq.Fail(wrongUser, "the subscription belongs to another user, who did not register it with VariableUserId")
 	}
-	if s.holder != (mq.ID{}) {
+	if s.inUse() {
 		return mq.Fail(mq.MQRCCF_SUBSCRIPTION_IN_USE, errInUse.Why)
 	}
 	return mq.OK

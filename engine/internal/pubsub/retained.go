@@ -29,7 +29,7 @@ func (b *Broker) retainedFor(s *Subscription) []string {
 	}
 	return slices.DeleteFunc(b.retained.topics.Matching(s.pattern), func(text string) bool {
 		m := b.Retained(text)
-		return m == nil || !s.sees(text) || s.selector != nil && !s.selector.Selects(&selector.View{Message: asRetained(m)})
+		return m == nil || !s.sees(text) || s.isLocal(m) || s.selector != nil && !s.selector.Selects(&selector.View{Message: asRetained(m)})
 	})
 }
 

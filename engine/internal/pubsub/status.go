@@ -114,7 +114,7 @@ type Status struct {
 	// Options holds the MQSO_ options that no attribute stands for.
 	Options int32
 	Program string
-	// Holder is the connection that has the subscription open, or zero.
+	// Holder is the connection that has had the subscription open the longest, or zero.
 	Holder mq.ID
 	Copies int64
 	// Extended says that the selector cannot be read.
@@ -124,8 +124,12 @@ type Status struct {
 }
 
 func (s *Subscription) status() Status {
+	var holder mq.ID
+	if s.inUse() {
+		holder = s.holders[0]
+	}
 	return Status{
-		s.ID, s.definition, s.Topic, s.pattern.Stem(), s.options, s.program, s.holder, s.traffic.copies.Load(),
+		s.ID, s.definition, s.Topic, s.pattern.Stem(), s.options, s.program, holder, s.traffic.copies.Load(),
 		s.selectorFault.Failed(), s.resumed, s.traffic.last.Load(),
 	}
 }

@@ -2,6 +2,7 @@ package pubsub
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/store"
@@ -23,10 +24,23 @@ const (
 	tagAddedName
 	tagIdentity // repeated
 	tagExclusive
+	tagShared
+	tagExcludedClientID
 )
 
 // DefinitionTag is the field of a stored subscription that holds its attributes.
 const DefinitionTag = tagDefinition
+
+// Renamed returns a stored subscription's attributes for a queue manager that is restored under another name.
+func Renamed(definition *attr.Object, from, to string) *attr.Object {
+	if definition.Text(mq.MQCACF_DESTINATION_Q_MGR) == from {
+		definition = definition.With(attr.Text(mq.MQCACF_DESTINATION_Q_MGR, to))
+	}
+	if rest, forJMS := strings.CutPrefix(definition.Name(), jmsPrefix(from, true)); forJMS {
+		definition = definition.With(attr.Text(mq.MQCACF_SUB_NAME, jmsPrefix(to, true)+rest))
+	}
+	return definition
+}
 
 // write adds a subscription with these terms to a batch, if it is durable.
 func (b *Broker) write(batch *store.Batch, s *Subscription, t *terms) {
@@ -47,6 +61,12 @@ func (b *Broker) write(batch *store.Batch, s *Subscription, t *terms) {
 	}
 	if t.joined.exclusive {
 		value = value.Int(tagExclusive, 1)
+	}
+	if t.shared {
+		value = value.Int(tagShared, 1)
+	}
+	if t.noLocal() {
+		value = value.Text(tagExcludedClientID, t.excluded.ClientID)
 	}
 	batch.Set(store.Subscriptions, s.ID[:], value)
 }
@@ -107,6 +127,10 @@ func (b *Broker) decode(value []byte) (*Subscription, error) {
 			s.joined.members = append(s.joined.members, string(f))
 		case tagExclusive:
 			s.joined.exclusive = f.Int() != 0
+		case tagShared:
+			s.shared = f.Int() != 0
+		case tagExcludedClientID:
+			s.excluded.ClientID = string(f)
 		case tagResumed:
 			s.resumed = f.Int()
 		}

@@ -2,6 +2,7 @@ package pubsub
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
@@ -14,6 +15,8 @@ type Subscriber struct {
 	Connection mq.ID
 	Identity   *message.Identity
 	Program    string
+	// Family is zero unless the program uses JMS.
+	Family message.Family
 	// Provided is the queue whose handle the program gave, or nil.
 	Provided *Destination
 	// Temporary says that Provided is a temporary dynamic queue.
@@ -48,6 +51,15 @@ func (who *Subscriber) authorize(action int32, s *Subscription) mq.Result {
 	return who.Authorize(&use)
 }
 
+// checkOwner refuses a subscription that is another user's alone.
+func (who *Subscriber) checkOwner(s *Subscription) mq.Result {
+	d := s.definition
+	if owner := d.Text(mq.MQCACF_SUB_USER_ID); d.Int(mq.MQIACF_VARIABLE_USER_ID) == mq.MQVU_FIXED_USER && owner != who.Identity.User {
+		return mq.Failf(mq.MQRC_IDENTITY_MISMATCH, "subscription %q belongs to %q, and was not made with MQSO_ANY_USERID", d.Name(), owner)
+	}
+	return mq.OK
+}
+
 // Destination names a subscriber's queue.
 type Destination struct{ QName, QMgrName string }
 
@@ -59,6 +71,12 @@ func (t *terms) queueName() Destination {
 func (b *Broker) Subscribe(who *Subscriber, sd *mq.SD) (*Subscription, mq.Result) {
 	if result := b.CheckEnabled(); result.Failed() {
 		return nil, result
+	}
+	if sd.NoLocal && who.Family.ID == (mq.ID{}) {
+		return nil, mq.Fail(mq.MQRC_OPTIONS_ERROR, "NoLocal needs a connection that has a Family")
+	}
+	if sd.JMSName != "" {
+		return b.subscribeByJMSName(who, sd)
 	}
 	name, newID := sd.SubName.Text, b.env.IDs.Next()
 	defer b.subscriptionLocks.lock(nil, lockKey(name, newID))()
@@ -76,10 +94,16 @@ func (b *Broker) Subscribe(who *Subscriber, sd *mq.SD) (*Subscription, mq.Result
 		return nil, mq.Failf(mq.MQRC_SUB_ALREADY_EXISTS, "subscription %q exists; add MQSO_RESUME to use it", name)
 	case s != nil && s.proxy != nil:
 		return nil, errProxy
+	case s != nil && s.shared:
+		return nil, mq.Failf(mq.MQRC_INVALID_SUBSCRIPTION, "%q is a shared subscription, which only JMS programs can use", name)
 	case s != nil:
-		result = b.resume(s, who, sd)
+		if result = who.authorize(cmp.Or(sd.Options&mq.MQSO_ALTER, mq.MQSO_RESUME), s); !result.Failed() {
+			result = b.resume(s, who, sd)
+		}
 	case sd.Options&mq.MQSO_CREATE != 0:
-		s, result = b.create(newID, who, sd)
+		if s, result = b.prepare(newID, who, sd); !result.Failed() {
+			result = b.begin(s, who)
+		}
 	case hadExpired:
 		return nil, mq.Failf(mq.MQRC_INVALID_SUBSCRIPTION, "subscription %q has expired; create it again", name)
 	default:
@@ -89,7 +113,7 @@ func (b *Broker) Subscribe(who *Subscriber, sd *mq.SD) (*Subscription, mq.Result
 		return nil, result
 	}
 	b.reportDoubts(who, sd, s, &before)
-	sd.SubCorrelID, sd.PubAccountingToken, sd.ResObjectString.Text = s.correlID, s.identity.AccountingToken, s.Topic
+	s.report(sd)
 	if s.selectorFault.Failed() {
 		return s, mq.Warn(mq.MQRC_SELECTION_NOT_AVAILABLE, s.cannotSelect().Why)
 	}
@@ -107,49 +131,50 @@ func (who *Subscriber) checkProvided(sd *mq.SD) mq.Result {
 	return mq.OK
 }
 
-func (b *Broker) create(id mq.ID, who *Subscriber, sd *mq.SD) (*Subscription, mq.Result) {
-	managed := sd.Options&mq.MQSO_MANAGED != 0
-	if !managed && who.Provided == nil {
+// prepare drafts the subscription that an MQSD describes, if the program may make it.
+func (b *Broker) prepare(id mq.ID, who *Subscriber, sd *mq.SD) (*Subscription, mq.Result) {
+	if sd.Options&mq.MQSO_MANAGED == 0 && who.Provided == nil {
 		return nil, errNoDestination
 	}
 	if result := who.checkProvided(sd); result.Failed() {
 		return nil, result
 	}
 	definition := attr.New(attr.Sub, sd.SubName.Text).With(fixedSettings(sd)...).With(alterableSettings(who, sd)...)
-	s, result := b.draft(id, terms{definition: definition, options: sd.Options & keptOptions, program: who.Program}, sd.Options&mq.MQSO_SET_CORREL_ID == 0)
+	t := terms{definition: definition, options: sd.Options & keptOptions, program: who.Program, shared: sd.Shared, excluded: excludedBy(who, sd)}
+	s, result := b.draft(id, t, sd.Options&mq.MQSO_SET_CORREL_ID == 0)
 	if result.Failed() {
 		return nil, result
 	}
 	if s.selectorFault.Failed() {
 		return nil, s.cannotSelect()
 	}
-	if result = s.selector.CheckUseful(); result.Failed() {
+	if result = s.selector.CheckUse(who.Family.ID != mq.ID{}); result.Failed() {
 		return nil, result
 	}
-	if result = who.authorize(mq.MQSO_CREATE, s); result.Failed() {
-		return nil, result
-	}
-	s.holder = who.Connection
-	result = b.establish(s)
-	if result.Failed() || !managed {
-		return s, result
+	return s, who.authorize(mq.MQSO_CREATE, s)
+}
+
+// begin makes a prepared subscription, and opens it.
+func (b *Broker) begin(s *Subscription, who *Subscriber) mq.Result {
+	s.holders = []mq.ID{who.Connection}
+	result := b.establish(s)
+	if result.Failed() || s.managed == nil {
+		return result
 	}
 	if result = who.OpenQueue(s.queueName(), true); result.Failed() {
 		b.remove(s)
 	}
-	return s, result
+	return result
 }
 
+// resume opens a subscription for a program whose authority has been checked.
 func (b *Broker) resume(s *Subscription, who *Subscriber, sd *mq.SD) mq.Result {
-	if result := who.authorize(cmp.Or(sd.Options&mq.MQSO_ALTER, mq.MQSO_RESUME), s); result.Failed() {
+	if result := who.checkOwner(s); result.Failed() {
 		return result
 	}
 	d := s.definition
-	if owner := d.Text(mq.MQCACF_SUB_USER_ID); d.Int(mq.MQIACF_VARIABLE_USER_ID) == mq.MQVU_FIXED_USER && owner != who.Identity.User {
-		return mq.Failf(mq.MQRC_IDENTITY_MISMATCH, "subscription %q belongs to %q, and was not made with MQSO_ANY_USERID", d.Name(), owner)
-	}
-	if s.holder != (mq.ID{}) {
-		return mq.Failf(mq.MQRC_SUBSCRIPTION_IN_USE, "subscription %q is open on connection %X; close that handle first", d.Name(), s.holder)
+	if s.inUse() && !s.shared {
+		return mq.Failf(mq.MQRC_SUBSCRIPTION_IN_USE, "subscription %q is open on connection %X; close that handle first", d.Name(), s.holders[0])
 	}
 	if result := b.checkAllowed(b.catalog.ResolveTopic(s.pattern.Stem()), false); result.Failed() {
 		return result
@@ -185,7 +210,7 @@ func (b *Broker) resume(s *Subscription, who *Subscriber, sd *mq.SD) mq.Result {
 	if result := change(s, t); result.Failed() {
 		return result
 	}
-	b.setHolder(s, who.Connection)
+	b.addHolder(s, who.Connection)
 	if !altering {
 		s.describe(sd)
 	}
@@ -241,21 +266,31 @@ func (b *Broker) checkAlterable(s *Subscription, who *Subscriber, sd *mq.SD) mq.
 	return who.checkProvided(sd)
 }
 
-func (b *Broker) setHolder(s *Subscription, connection mq.ID) {
+func (b *Broker) addHolder(s *Subscription, connection mq.ID) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	s.holder = connection
+	s.holders = append(s.holders, connection)
 }
 
-// Close closes a subscription's handle, with the MQCO_KEEP_SUB or MQCO_REMOVE_SUB in options, if any.
-func (b *Broker) Close(s *Subscription, options int32) mq.Result {
+func (b *Broker) removeHolder(s *Subscription, connection mq.ID) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	at := slices.Index(s.holders, connection)
+	s.holders = slices.Delete(s.holders, at, at+1)
+}
+
+// Close closes a connection's handle of a subscription, with the MQCO_KEEP_SUB or MQCO_REMOVE_SUB in options, if any.
+func (b *Broker) Close(s *Subscription, connection mq.ID, options int32) mq.Result {
 	defer b.lock(s)()
+	last, removing := len(s.holders) == 1, options&mq.MQCO_REMOVE_SUB != 0
 	switch {
 	case options&mq.MQCO_KEEP_SUB != 0 && !s.durable():
 		return mq.Fail(mq.MQRC_OPTION_NOT_VALID_FOR_TYPE, "MQCO_KEEP_SUB needs a subscription made with MQSO_DURABLE")
-	case options&mq.MQCO_REMOVE_SUB != 0 || !s.durable():
+	case removing && !last:
+		return mq.Failf(mq.MQRC_SUBSCRIPTION_IN_USE, "subscription %q has other consumers; close them first", s.definition.Name())
+	case removing || last && !s.durable():
 		return b.remove(s)
 	}
-	b.setHolder(s, mq.ID{})
+	b.removeHolder(s, connection)
 	return mq.OK
 }

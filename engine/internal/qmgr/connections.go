@@ -73,6 +73,8 @@ type Connection struct {
 	Program string
 	PID     int
 	Options int32
+	// ClientID is that of a JMS connection.
+	ClientID string
 	// Description is set for the queue manager's own connections.
 	Description string
 	UnitBegan   int64

@@ -97,6 +97,9 @@ func (r *Reader) Get(request *Request) mq.Result {
 	defer r.endSearch(s)
 	for {
 		s.beginPass()
+		if result := q.survey(request); result.Failed() {
+			return result
+		}
 		result := r.look(request)
 		switch {
 		case result.Failed() || s.concluded():
@@ -202,7 +205,7 @@ func (q *Queue) findIn(in *set, request *Request, start position) *Entry {
 		start = max(start, token-1)
 	}
 	var whole wholeness
-	candidates, o := in.candidates(&request.Match.Match)
+	candidates, o := in.candidates(q.lookup(in, request))
 	var known *rejected
 	if in == &q.available && o == byPosition {
 		known = request.reader.rejectedFor(request)

@@ -51,6 +51,7 @@ type Queue struct {
 	inFlight  int             // reserved, taken and withdrawn entries
 	deleted   bool
 	readers   readers
+	surveyor  *Reader // made by the first survey, and never closed
 	activity  activity
 	backlog   backlog
 	endings   map[ending]int

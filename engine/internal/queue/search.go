@@ -60,9 +60,13 @@ type search struct {
 	// horizon, if not 0, is the last id that the get considers. Fast producers could otherwise keep it from ending.
 	horizon uint64
 	paging  bool
+	// correlated is set if a survey has found, for this pass, that each JMSCorrelationID is in its message's CorrelId.
+	correlated bool
 }
 
-func (s *search) beginPass() { s.unjudged, s.unread, s.tests = s.unjudged[:0], s.unread[:0], 0 }
+func (s *search) beginPass() {
+	s.unjudged, s.unread, s.tests, s.correlated = s.unjudged[:0], s.unread[:0], 0, false
+}
 
 func (s *search) concluded() bool { return len(s.unjudged)+len(s.unread) == 0 }
 

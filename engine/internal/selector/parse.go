@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ const MaxDepth = 100
 // About what each part keeps in memory once it is compiled.
 const (
 	tokenBytes = 80
+	idSetBytes = 400
 	// A LIKE pattern is a regular expression, with an instruction or two for each character.
 	patternBytes, patternCharacterBytes = 1500, 200
 )
@@ -23,6 +25,10 @@ const (
 type expression struct {
 	evaluator
 	kind kind
+	// name is set if it is only a property's name, literal if it is only a literal, and key if it is only a comparison of an identifier.
+	name    string
+	literal value
+	key     Key
 }
 
 // parser stops reading at its first error, and then returns harmless expressions.
@@ -33,6 +39,7 @@ type parser struct {
 	bytes  int
 	// variable is set once a property has been named.
 	variable bool
+	mistyped bool
 }
 
 func parse(text string) (*Selector, error) {
@@ -41,11 +48,12 @@ func parse(text string) (*Selector, error) {
 		return nil, err
 	}
 	p := &parser{tokens: tokens, bytes: 2*len(text) + tokenBytes*len(tokens)}
-	whole := p.need(p.disjunction(), boolean)
+	whole := p.disjunction()
+	p.need(whole, boolean)
 	if len(p.tokens) > 0 {
 		p.expected("AND, OR or the end")
 	}
-	return &Selector{whole, int64(p.bytes), !p.variable}, p.err
+	return &Selector{evaluate: whole.evaluator, bytes: int64(p.bytes), key: whole.key, constant: !p.variable, mistyped: p.mistyped}, p.err
 }
 
 func (p *parser) fail(err error) { p.err, p.tokens = cmp.Or(p.err, err), nil }
@@ -103,14 +111,16 @@ func (p *parser) series(word string, term func() expression) expression {
 	for more := true; more; more = p.take(word) != "" {
 		terms = append(terms, p.need(term(), boolean))
 	}
-	return expression{junction(word == "OR", terms), boolean}
+	return conditional(junction(word == "OR", terms))
 }
+
+func conditional(e evaluator) expression { return expression{evaluator: e, kind: boolean} }
 
 func negated(e evaluator) evaluator { return func(v *View) value { return not(e(v)) } }
 
 func (p *parser) negation() expression {
 	if p.take("NOT") != "" {
-		return expression{negated(p.need(p.nested(p.negation), boolean)), boolean}
+		return conditional(negated(p.need(p.nested(p.negation), boolean)))
 	}
 	return p.condition()
 }
@@ -124,9 +134,9 @@ func (p *parser) condition() expression {
 	if operator := p.take("=", "<>", "<", "<=", ">", ">="); operator != "" {
 		right := p.sum()
 		if operator != "=" && operator != "<>" {
-			return expression{comparison(operator, p.need(left, exact), p.need(right, exact)), boolean}
+			return conditional(comparison(operator, p.need(left, exact), p.need(right, exact)))
 		}
-		return expression{comparison(operator, left.evaluator, right.evaluator), boolean}
+		return p.equality(operator, left, right)
 	}
 	isTest := p.take("IS") != ""
 	inverted := p.take("NOT") != ""
@@ -138,9 +148,13 @@ func (p *parser) condition() expression {
 	case p.take("BETWEEN") != "":
 		subject, low := p.need(left, exact), p.need(p.sum(), exact)
 		p.require("AND")
-		test = junction(false, []evaluator{comparison(">=", subject, low), comparison("<=", subject, p.need(p.sum(), exact))})
+		high := p.need(p.sum(), exact)
+		if inverted { // not the negation, since a string is neither between two numbers nor outside them
+			return conditional(junction(true, []evaluator{comparison("<", subject, low), comparison(">", subject, high)}))
+		}
+		test = junction(false, []evaluator{comparison(">=", subject, low), comparison("<=", subject, high)})
 	case p.take("IN") != "":
-		test = onText(p.need(left, characters), p.members())
+		test = p.membership(left)
 	case p.take("LIKE") != "":
 		test = onText(p.need(left, characters), p.pattern())
 	case inverted:
@@ -152,7 +166,26 @@ func (p *parser) condition() expression {
 	if inverted {
 		test = negated(test)
 	}
-	return expression{test, boolean}
+	return conditional(test)
+}
+
+// equality is = or <>.
+func (p *parser) equality(operator string, left, right expression) expression {
+	if left.kind != unknown && right.kind != unknown && (left.kind == boolean) != (right.kind == boolean) {
+		p.mistyped = true
+	}
+	if right.name != "" {
+		left, right = right, left
+	}
+	if idFields[left.name] == nil || right.literal.kind != characters {
+		return conditional(comparison(operator, left.evaluator, right.evaluator))
+	}
+	p.bytes += idSetBytes
+	equal := orInDescriptor(comparison("=", left.evaluator, right.evaluator), left.name, right.literal.text)
+	if operator == "<>" {
+		return conditional(negated(equal))
+	}
+	return expression{evaluator: equal, kind: boolean, key: keyOf(left.name, right.literal.text)}
 }
 
 func onText(subject evaluator, test func(string) bool) evaluator {
@@ -174,14 +207,15 @@ func (p *parser) stringLiteral() (s string) {
 	return s
 }
 
-func (p *parser) members() func(string) bool {
+func (p *parser) membership(subject expression) evaluator {
 	members := map[string]bool{}
 	p.require("(")
 	for more := true; more; more = p.take(",") != "" {
 		members[p.stringLiteral()] = true
 	}
 	p.require(")")
-	return func(s string) bool { return members[s] }
+	test := onText(p.need(subject, characters), func(s string) bool { return members[s] })
+	return orInDescriptor(test, subject.name, slices.Collect(maps.Keys(members))...)
 }
 
 // pattern compiles to a regular expression, which matches in time proportional to the text.
@@ -231,10 +265,12 @@ func (p *parser) chain(operand func() expression, operators ...string) expressio
 }
 
 func operation(operator string, left, right evaluator) expression {
-	return expression{func(v *View) value { return calculate(operator, left(v), right(v)) }, exact}
+	return expression{evaluator: func(v *View) value { return calculate(operator, left(v), right(v)) }, kind: exact}
 }
 
-func constant(c value) expression { return expression{func(*View) value { return c }, c.kind} }
+func constant(c value) expression {
+	return expression{evaluator: func(*View) value { return c }, kind: c.kind, literal: c}
+}
 
 func (p *parser) signed() expression {
 	if sign := p.take("+", "-"); sign != "" {
@@ -252,7 +288,7 @@ func (p *parser) signed() expression {
 	p.tokens = p.tokens[1:]
 	if t.name != "" {
 		p.variable = true
-		return expression{identifier(t.name), unknown}
+		return expression{evaluator: identifier(t.name), name: t.name}
 	}
 	return constant(t.literal)
 }

@@ -18,19 +18,26 @@ type token struct {
 	source string
 }
 
+// The characters of Java's identifiers.
+const (
+	nameStart = `\pL\p{Nl}\p{Sc}\p{Pc}`
+	namePart  = nameStart + `\pN\pM`
+)
+
 var (
 	keywords = []string{"NULL", "NOT", "AND", "OR", "BETWEEN", "LIKE", "IN", "IS", "ESCAPE"}
 
 	nextToken = regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`'(?:[^']|'')*'`,
 		`0[xX]"[^"]*"`,
-		`0[xX][0-9A-Fa-f]+[lL]?`,
-		`(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?[\pL_0-9]*`,
-		`[\pL\p{Sc}_][\pL\pN\pM\p{Sc}_.]*`,
+		`0[xX][0-9A-Fa-f_.]+[pP][-+]?[0-9_]+[fFdD]?`,
+		`0[xX][0-9A-Fa-f_]+[lL]?`,
+		`(?:[0-9][0-9_]*\.?[0-9_]*|\.[0-9][0-9_]*)(?:[eE][-+]?[0-9]+)?[\pL_0-9]*`,
+		`[` + nameStart + `][` + namePart + `.]*`,
 		`"(?:[^"]|"")+"`,
 		`<>|<=|>=|[-+*/=<>(),]`,
 	}, "|") + `)`)
-	identifierForm = regexp.MustCompile(`^[\pL\p{Sc}_][\pL\pN\pM\p{Sc}_]*(\.[\pL\pN\pM\p{Sc}_]+)*$`)
+	identifierForm = regexp.MustCompile(`^[` + nameStart + `][` + namePart + `]*(\.[` + namePart + `]+)*$`)
 )
 
 func scan(text string) (tokens []token, err error) {
@@ -64,16 +71,24 @@ func (t *token) read() (err error) {
 		t.literal, err = hexadecimal(upper)
 	case first == '.' || first >= '0' && first <= '9':
 		t.literal, err = number(upper)
+	case len(upper) != len(source): // a dotless i and a long s have capitals in ASCII
+		return t.readName()
 	case upper == "TRUE" || upper == "FALSE":
 		t.literal = truth(upper == "TRUE")
 	case slices.Contains(keywords, upper) || strings.ContainsAny(source, "-+*/=<>(),"):
 		t.word = upper
-	case !identifierForm.MatchString(source):
-		return errors.New("is not a property's name")
 	default:
-		t.name = source
+		return t.readName()
 	}
 	return err
+}
+
+func (t *token) readName() error {
+	if !identifierForm.MatchString(t.source) {
+		return errors.New("is not a property's name")
+	}
+	t.name = t.source
+	return nil
 }
 
 func bytesOf(digits string) (value, error) {
@@ -97,25 +112,29 @@ func hexadecimal(upper string) (value, error) {
 
 var errNumber = errors.New("is not a number, or is out of range")
 
+// number reads one of Java's literals. Go's are the same, but for the suffixes and the prefix 0o.
 func number(upper string) (value, error) {
-	digits, isHex := strings.CutPrefix(upper, "0X")
-	if !isHex && strings.ContainsAny(upper, ".EFD") {
-		real, err := strconv.ParseFloat(strings.TrimRight(upper, "FD"), 64)
-		if err != nil || strings.Contains(upper, "_") {
-			return value{}, errNumber
-		}
-		return value{kind: approximate, real: real}, nil
+	isHex := strings.HasPrefix(upper, "0X")
+	if !isHex && strings.ContainsAny(upper, ".EFD") || isHex && strings.Contains(upper, "P") {
+		return floatingPoint(upper)
 	}
-	digits, base := strings.TrimSuffix(digits, "L"), 10
-	if isHex {
-		base = 16
-	} else if len(digits) > 1 && digits[0] == '0' {
-		base = 8
-	}
+	n, err := strconv.ParseUint(strings.TrimSuffix(upper, "L"), 0, 64)
 	// One more than the greatest is allowed, as a minus sign makes it the least.
-	n, err := strconv.ParseUint(digits, base, 64)
-	if err != nil || base == 10 && n > 1<<63 {
+	if decimal := upper[0] != '0'; err != nil || decimal && n > 1<<63 || strings.HasPrefix(upper, "0O") {
 		return value{}, errNumber
 	}
 	return integer(int64(n)), nil
+}
+
+func floatingPoint(upper string) (value, error) {
+	digits, single := strings.CutSuffix(upper, "F")
+	bits := 32
+	if !single {
+		digits, bits = strings.TrimSuffix(upper, "D"), 64
+	}
+	real, err := strconv.ParseFloat(digits, bits)
+	if err != nil {
+		return value{}, errNumber
+	}
+	return value{kind: approximate, real: real, single: single}, nil
 }

@@ -2,9 +2,7 @@
 package selector
 
 import (
-	"encoding/hex"
 	"strings"
-	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/internal/format/header"
@@ -17,8 +15,9 @@ import (
 type Selector struct {
 	evaluate evaluator
 	bytes    int64
-	// constant is set if it names no property.
-	constant bool
+	key      Key
+	// constant is set if it names no property, and mistyped if it compares a condition with a number or a string.
+	constant, mistyped bool
 }
 
 // Blank reports whether a selection string stands for no selector.
@@ -41,9 +40,14 @@ func Compile(text string) (*Selector, mq.Result) {
 	return compiled, mq.OK
 }
 
-// CheckUseful refuses a selector that names no property and is false. It is apart from Compile, so that a stored one still loads.
-func (s *Selector) CheckUseful() mq.Result {
-	if s != nil && s.constant && s.evaluate(nil) == truth(false) {
+// CheckUse makes the checks in which the MQI and JMS differ. It is apart from Compile, so that a stored selector still loads.
+func (s *Selector) CheckUse(forJMS bool) mq.Result {
+	switch {
+	case s == nil:
+	case forJMS && s.mistyped:
+		return mq.Fail(mq.MQRC_SELECTOR_SYNTAX_ERROR,
+			"the selector is not valid: it compares a condition with a number or a string; TRUE and FALSE cannot name properties")
+	case !forJMS && s.constant && s.evaluate(nil) == truth(false):
 		return mq.Fail(mq.MQRC_SELECTOR_ALWAYS_FALSE, "the selector names no property and is false, so it could never select a message")
 	}
 	return mq.OK
@@ -68,24 +72,45 @@ type View struct {
 	Message *message.Message
 
 	properties []mq.Property
+	described  header.Description
 	read       bool
 }
 
-func (v *View) find(fullNames []string) (mq.Property, bool) {
-	m := v.Message
-	if !v.read && !strings.HasPrefix(fullNames[0], property.DescriptorFolder) {
-		v.properties, v.read = m.Properties, true
-		if NeedsBody(&m.MD) {
-			opened, _ := rfh2.Open(header.Of(&m.MD), m.Body.Data) // what cannot be read is absent
-			inHeaders, _ := opened.Properties()
-			v.properties = mq.MergeProperties(inHeaders, m.Properties...)
-		}
+func (v *View) readHeaders() {
+	if v.read {
+		return
 	}
-	return property.Find(&m.MD, v.properties, fullNames)
+	m := v.Message
+	v.properties, v.described, v.read = m.Properties, header.Of(&m.MD), true
+	if NeedsBody(&m.MD) {
+		opened, _ := rfh2.Open(v.described, m.Body.Data) // what cannot be read is absent
+		inHeaders, _ := opened.Properties()
+		v.properties = mq.MergeProperties(inHeaders, m.Properties...)
+		v.described, _ = opened.Content()
+	}
+}
+
+// content describes the data that follows the headers.
+func (v *View) content() *header.Description {
+	v.readHeaders()
+	return &v.described
+}
+
+func (v *View) find(fullNames []string) (mq.Property, bool) {
+	if !strings.HasPrefix(fullNames[0], property.DescriptorFolder) {
+		v.readHeaders()
+	}
+	return property.Find(&v.Message.MD, v.properties, fullNames)
 }
 
 // identifier returns the evaluator of a property's name.
 func identifier(name string) evaluator {
+	if derived := ibmProperties[name]; derived != nil {
+		return derived
+	}
+	if field, inDescriptor := strings.CutPrefix(name, descriptorPrefix); inDescriptor {
+		name = property.DescriptorFolder + field
+	}
 	fullNames, asJMS := property.FullNames(name), jmsForms[name]
 	return func(v *View) value {
 		p, found := v.find(fullNames)
@@ -109,7 +134,7 @@ func valueOf(p *mq.Property, padded bool) value {
 	case mq.MQTYPE_BYTE_STRING:
 		return value{kind: byteString, text: string(p.Value)}
 	case mq.MQTYPE_FLOAT32, mq.MQTYPE_FLOAT64:
-		return value{kind: approximate, real: p.Float()}
+		return value{kind: approximate, real: p.Float(), single: p.Type == mq.MQTYPE_FLOAT32}
 	case mq.MQTYPE_STRING:
 		if padded {
 			return text(mq.Trim(p.Value))
@@ -117,32 +142,4 @@ func valueOf(p *mq.Property, padded bool) value {
 		return text(string(p.Value))
 	}
 	return integer(p.Int())
-}
-
-// jmsForms gives JMS's form of the header fields that it takes from the descriptor.
-var jmsForms = map[string]func(*message.Message, *mq.Property) value{
-	"JMSMessageID": jmsID, "JMSCorrelationID": jmsID, "JMSXGroupID": jmsID,
-	"JMSRedelivered":    func(m *message.Message, _ *mq.Property) value { return truth(m.MD.BackoutCount > 0) },
-	"JMSXDeliveryCount": func(m *message.Message, _ *mq.Property) value { return integer(int64(m.MD.BackoutCount) + 1) },
-	"JMSExpiration":     func(m *message.Message, _ *mq.Property) value { return integer(m.Expires / 1e6) },
-	"JMSDeliveryMode": func(m *message.Message, _ *mq.Property) value {
-		if m.Persistent() {
-			return text("PERSISTENT")
-		}
-		return text("NON_PERSISTENT")
-	},
-	"JMSTimestamp": func(m *message.Message, _ *mq.Property) value {
-		at, err := time.Parse("20060102150405.00", string(m.MD.PutDate[:])+string(m.MD.PutTime[:6])+"."+string(m.MD.PutTime[6:]))
-		if err != nil {
-			return value{}
-		}
-		return integer(at.UnixMilli())
-	},
-}
-
-func jmsID(_ *message.Message, p *mq.Property) value {
-	if mq.ID(p.Value) == (mq.ID{}) {
-		return value{}
-	}
-	return text("ID:" + hex.EncodeToString(p.Value))
 }

@@ -71,13 +71,13 @@ func TestSyntaxErrors(t *testing.T) { // SEL-003, SEL-004, SEL-007 to SEL-009
 	}
 }
 
-// What a store holds is compiled without CheckUseful, so Compile must accept these.
+// What a store holds is compiled without CheckUse, so Compile must accept these.
 func TestOnlyAFalseSelectorWithNoPropertyIsUseless(t *testing.T) {
 	for text, want := range map[string]int32{
 		"FALSE": mq.MQRC_SELECTOR_ALWAYS_FALSE, "'a' IN ('b') OR 1 > 2": mq.MQRC_SELECTOR_ALWAYS_FALSE, "": 0, "1 = 1": 0, "1 / 0 = 1": 0, "n = 1 AND FALSE": 0,
 	} {
-		if s, result := Compile(text); result.Failed() || s.CheckUseful().Reason != want {
-			t.Errorf("%s: %+v, and then %+v", text, result, s.CheckUseful())
+		if s, result := Compile(text); result.Failed() || s.CheckUse(false).Reason != want {
+			t.Errorf("%s: %+v, and then %+v", text, result, s.CheckUse(false))
 		}
 	}
 }

@@ -20,7 +20,9 @@ const (
 func (k kind) numeric() bool { return k == exact || k == approximate }
 
 type value struct {
-	kind   kind
+	kind kind
+	// single is set for an approximate number that is a float, and not a double.
+	single bool
 	number int64 // 1 for true
 	real   float64
 	// text also holds the bytes of an exact number that was written as pairs of hexadecimal digits.
@@ -39,11 +41,20 @@ func truth(b bool) value {
 func integer(n int64) value { return value{kind: exact, number: n} }
 func text(s string) value   { return value{kind: characters, text: s} }
 
-func (v value) float() float64 {
-	if v.kind == exact {
-		return float64(v.number)
+// promote is Java's numeric promotion, for two numbers that are not both exact: to floats, unless one is a double.
+func promote(a, b value) (x, y float64, single bool) {
+	single = (a.single || a.kind == exact) && (b.single || b.kind == exact)
+	return a.float(single), b.float(single), single
+}
+
+func (v value) float(single bool) float64 {
+	switch {
+	case v.kind != exact:
+		return v.real
+	case single:
+		return float64(float32(v.number))
 	}
-	return v.real
+	return float64(v.number)
 }
 
 func (v value) spellsBytes() bool { return v.kind == byteString || v.kind == exact && v.text != "" }
@@ -80,10 +91,11 @@ func compare(operator string, a, b value) value {
 	case a.kind == exact && b.kind == exact:
 		order = cmp.Compare(a.number, b.number)
 	case a.kind.numeric() && b.kind.numeric():
-		if math.IsNaN(a.float()) || math.IsNaN(b.float()) {
+		x, y, _ := promote(a, b)
+		if math.IsNaN(x) || math.IsNaN(y) {
 			return truth(operator == "<>")
 		}
-		order = cmp.Compare(a.float(), b.float())
+		order = cmp.Compare(x, y)
 	case a.kind != b.kind && (!a.spellsBytes() || !b.spellsBytes()), operator != "=" && operator != "<>":
 		return truth(false)
 	case a.text != b.text, a.kind == boolean && a != b:
@@ -112,10 +124,14 @@ func calculate(operator string, a, b value) value {
 	case a.kind == exact && b.kind == exact:
 		return integer(arithmetic(operator, a.number, b.number))
 	}
-	return value{kind: approximate, real: arithmetic(operator, a.float(), b.float())}
+	x, y, single := promote(a, b)
+	if single {
+		return value{kind: approximate, single: true, real: float64(arithmetic(operator, float32(x), float32(y)))}
+	}
+	return value{kind: approximate, real: arithmetic(operator, x, y)}
 }
 
-func arithmetic[N int64 | float64](operator string, a, b N) N {
+func arithmetic[N int64 | float32 | float64](operator string, a, b N) N {
 	switch operator {
 	case "+":
 		return a + b

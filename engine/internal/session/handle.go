@@ -121,7 +121,7 @@ func (s *Session) close(number mq.Hobj, h *handle, options int32) (result mq.Res
 	switch {
 	case h.subscription != nil && options&deleteOptions == 0:
 		if result = s.authorizeRemoval(h, options); !result.Failed() {
-			result = s.broker.Close(h.subscription, options)
+			result = s.broker.Close(h.subscription, s.id, options)
 		}
 	case options&subscriptionOptions != 0:
 		result = mq.Fail(mq.MQRC_OPTION_NOT_VALID_FOR_TYPE, "MQCO_KEEP_SUB and MQCO_REMOVE_SUB need the Hsub of a subscription")

@@ -99,7 +99,7 @@ func (s *Session) open(od *mq.OD, options int32, by opener) (*handle, mq.Result)
 // prepareOpen compiles the selector and checks that there is memory for the handle, before a dynamic queue is made.
 func (s *Session) prepareOpen(h *handle, od *mq.OD) (result mq.Result) {
 	if h.selector, result = selector.Compile(od.SelectionString.Text); !result.Failed() {
-		result = h.selector.CheckUseful()
+		result = h.selector.CheckUse(s.forJMS())
 	}
 	if result.Failed() || h.openedBy != byOpen {
 		return result

@@ -206,6 +206,7 @@ func (s *Session) enqueue(h *handle, unit *uow.Unit, call *link.PutCall, now tim
 func (s *Session) publish(h *handle, unit *uow.Unit, call *link.PutCall, now time.Time) mq.Result {
 	m := &message.Message{Body: &message.Body{Data: call.KeepBody()}}
 	s.compose(m, h, call, now)
+	m.Sender = s.publishesAs
 	h.completeHeaders(m)
 	if h.route != nil {
 		m.CapExpiry(h.route.First().Definition().CapExpiry(), s.env.Now)

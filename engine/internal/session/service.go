@@ -23,19 +23,20 @@ type Service struct {
 
 	quiescing, reconnect atomic.Bool
 
-	mu       sync.Mutex
-	sessions map[mq.ID]*Session
-	closed   bool
-	programs int           // connections that keep a quiescing queue manager running
-	drained  chan struct{} // closed once quiescing has left no programs
-	running  sync.WaitGroup
+	mu        sync.Mutex
+	sessions  map[mq.ID]*Session
+	clientIDs clientIDs
+	closed    bool
+	programs  int           // connections that keep a quiescing queue manager running
+	drained   chan struct{} // closed once quiescing has left no programs
+	running   sync.WaitGroup
 
 	sockets, spares int // connections, for their limits
 }
 
 // NewService returns a service that accepts connections at once.
 func NewService(manager *qmgr.Manager, commands qmgr.Commands) *Service {
-	v := &Service{manager: manager, commands: commands, sessions: map[mq.ID]*Session{}, drained: make(chan struct{})}
+	v := &Service{manager: manager, commands: commands, sessions: map[mq.ID]*Session{}, clientIDs: clientIDs{}, drained: make(chan struct{})}
 	v.Network = channel.New(manager, v)
 	manager.Connections, manager.Network = v, v.Network
 	return v
@@ -62,6 +63,9 @@ func (v *Service) Connect(call *link.ConnectCall, peer link.Peer) (link.Link, mq
 	}
 	s := v.newSession(identity, call.ApplName, peer)
 	s.control, s.tool, s.options = call.Control, call.Tool, call.Options
+	if result := s.joinFamily(call); result.Failed() {
+		return nil, result
+	}
 	if peer.Buffered {
 		s.buffers = m.Env.Memory().NewBuffers()
 		s.request.Buffers, call.Budget = s.buffers, s.buffers
@@ -72,7 +76,7 @@ func (v *Service) Connect(call *link.ConnectCall, peer link.Peer) (link.Link, mq
 	if result := s.authorizeConnect(); result.Failed() {
 		return nil, result
 	}
-	if result := v.admit(s); result.Failed() {
+	if result := v.admitWithClientID(s); result.Failed() {
 		return nil, result
 	}
 	if definition != nil {
@@ -105,31 +109,37 @@ func (v *Service) newSession(identity *message.Identity, program string, peer li
 	return s
 }
 
-func (v *Service) admit(s *Session) mq.Result {
+// admit lists a connection, unless it is refused or rivals hold its client id.
+func (v *Service) admit(s *Session) (rivals []*Session, _ mq.Result) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	switch {
 	case v.closed:
-		return mq.Failf(mq.MQRC_Q_MGR_NOT_AVAILABLE, "queue manager %s has ended", v.manager.Name())
+		return nil, mq.Failf(mq.MQRC_Q_MGR_NOT_AVAILABLE, "queue manager %s has ended", v.manager.Name())
 	case !s.control && v.quiescing.Load():
-		return errQuiescing
+		return nil, errQuiescing
+	}
+	if rivals = v.clientIDs.rivals(s); rivals != nil {
+		return rivals, mq.OK
 	}
 	if result := v.checkRoom(s); result.Failed() {
-		return result
+		return nil, result
 	}
 	v.count(s, 1)
 	if !s.control {
 		v.programs++
 	}
 	v.sessions[s.id] = s
+	v.clientIDs.add(s)
 	v.running.Add(1)
-	return mq.OK
+	return nil, mq.OK
 }
 
 func (v *Service) forget(s *Session) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	delete(v.sessions, s.id)
+	v.clientIDs.remove(s)
 	v.count(s, -1)
 	if !s.control {
 		v.programs--

@@ -32,6 +32,8 @@ type Session struct {
 	identity *message.Identity
 	program  string
 	context  message.Context // the default context, less the time
+	// publishesAs is identity with the connection's family, if it has one.
+	publishesAs *message.Identity
 	// control marks the connection of a control command.
 	control bool
 	// spare marks a command's connection that was let in past a limit.

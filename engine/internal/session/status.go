@@ -33,6 +33,7 @@ func (v *Service) List() []qmgr.Connection {
 func (s *Session) status() qmgr.Connection {
 	c := qmgr.Connection{ID: s.id, User: s.identity.User, Program: s.program, PID: s.peer.PID, Options: s.options}
 	c.Channel, c.AskedToEnd, c.UnitBegan = s.channel, s.askedToEnd.Load(), s.unitBegan.Load()
+	c.ClientID = s.family().ClientID
 	s.handlesMu.Lock()
 	defer s.handlesMu.Unlock()
 	for _, number := range slices.Sorted(maps.Keys(s.handles)) {

@@ -26,7 +26,7 @@ func (s *Session) mqSubscribe(call *link.SubscribeCall) mq.Result {
 	}
 	var opened *handle
 	created := false
-	who := pubsub.Subscriber{Connection: s.id, Identity: s.identity, Program: s.program}
+	who := pubsub.Subscriber{Connection: s.id, Identity: s.identity, Program: s.program, Family: s.family()}
 	if caller.Alternate && caller.AlternateUser != "" {
 		who.Identity = &message.Identity{User: caller.AlternateUser, UID: s.identity.UID}
 	}
@@ -40,6 +40,10 @@ func (s *Session) mqSubscribe(call *link.SubscribeCall) mq.Result {
 	who.OpenQueue = func(d pubsub.Destination, managed bool) (result mq.Result) {
 		opened, result = s.openDestination(d, managed)
 		return result
+	}
+	if call.SD.Unsubscribe {
+		call.Destination = mq.MQHO_NONE
+		return s.broker.Unsubscribe(&who, &call.SD)
 	}
 	newHandles := 2
 	// A managed subscription's Hobj is only an output, and programs often leave it unset.

@@ -80,7 +80,7 @@ func (u *Unit) chargeBatch() mq.Result {
 func messageCost(m *message.Message, withBody bool) int64 {
 	bytes := recordBytes + m.PropertiesBytes()
 	if m.Sender != nil {
-		bytes += int64(len(m.Sender.User))
+		bytes += int64(len(m.Sender.User) + len(m.Sender.Family.ClientID))
 	}
 	if withBody {
 		bytes += int64(len(m.Body.Data))
