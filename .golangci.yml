@@ -97,13 +97,14 @@ linters:
             &route github.com/emcue-mq/emcue/engine/internal/route,
             &pubsub github.com/emcue-mq/emcue/engine/internal/pubsub]
         engine-services:
-          files: ["${base-path}/engine/internal/{security,observe,cluster,qmgr,agent/trigger,agent/service}/**", "${base-path}/engine/internal/agent/*.go", "!$test"]
+          files: ["${base-path}/engine/internal/{security,observe,cluster,qmgr,agent/trigger,agent/service,agent/delay}/**", "${base-path}/engine/internal/agent/*.go", "!$test"]
           list-mode: strict
           allow:
             [$gostd, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub,
             &security github.com/emcue-mq/emcue/engine/internal/security,
             &observe github.com/emcue-mq/emcue/engine/internal/observe,
             &agent-only github.com/emcue-mq/emcue/engine/internal/agent$,
+            &agent-delay github.com/emcue-mq/emcue/engine/internal/agent/delay,
             &agent-trigger github.com/emcue-mq/emcue/engine/internal/agent/trigger,
             &agent-service github.com/emcue-mq/emcue/engine/internal/agent/service,
             &cluster github.com/emcue-mq/emcue/engine/internal/cluster]

@@ -2,12 +2,13 @@ package engine_test
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -15,6 +16,8 @@ import (
 	"github.com/emcue-mq/emcue/internal/conversion"
 	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/testkit"
+	"github.com/emcue-mq/emcue/internal/transport/dial"
 )
 
 const bigEndian = 273
@@ -111,8 +114,51 @@ func TestAChannelsLimitAppliesBeforeConversion(t *testing.T) {
 	handle := openOn(t, conn, "DEV.QUEUE.1")
 	putAs(t, conn, handle, mq.MQFMT_STRING, 819, bytes.Repeat([]byte{0xe9}, limit))
 	call := convertingGet(handle, 1208, mq.MaxMessageLength, 0)
-	gives(t, conn.Get(context.Background(), call), mq.MQRC_NONE, "")
+	gives(t, conn.Get(t.Context(), call), mq.MQRC_NONE, "")
 	if string(call.Data) != strings.Repeat("é", limit) {
 		t.Errorf("got %d bytes, which begin %.10q", len(call.Data), call.Data)
+	}
+}
+
+// BenchmarkConversion reports the time of a get over TCP that the queue manager converts, over that of one which the client does.
+func BenchmarkConversion(b *testing.B) {
+	qmgr := testkit.Value(engine.Start(engine.Options{
+		DeveloperObjects: true, Listen: []string{"127.0.0.1:0"}, Setup: []engine.Script{{Name: "setup", Text: []byte(openChannel)}},
+	}))(b)
+	defer func() { testkit.Must(b, qmgr.Stop()) }()
+	must := func(result mq.Result) {
+		if result != mq.OK {
+			b.Fatal(result)
+		}
+	}
+	conn, result := dial.TCP(b.Context(), dial.GoHost{}, dial.Endpoint{Address: qmgr.Addresses()[0]}, onChannel("C"))
+	must(result)
+	defer conn.Abandon()
+	open := &link.OpenCall{OD: mq.OD{ObjectType: mq.MQOT_Q, ObjectName: "DEV.QUEUE.1"}, Options: mq.MQOO_INPUT_SHARED | mq.MQOO_OUTPUT}
+	must(conn.Open(open))
+	for _, length := range []int{2 << 10, 1 << 20} {
+		for _, ccsid := range []int32{1208, 500} {
+			b.Run(fmt.Sprintf("%d bytes in CCSID %d", length, ccsid), func(b *testing.B) {
+				put := link.PutCall{Handle: open.Handle, MD: mq.DefaultMD(), PMO: mq.DefaultPMO(), Body: bytes.Repeat([]byte{0x61}, length)}
+				put.MD.CodedCharSetID = ccsid
+				mq.Pad(put.MD.Format[:], mq.MQFMT_STRING)
+				spent := map[bool][]time.Duration{}
+				for b.Loop() {
+					for _, there := range []bool{true, false} {
+						must(conn.Put(new(put)))
+						call, began := convertingGet(open.Handle, 1208, int32(length), 0), time.Now()
+						get := func() mq.Result { return conn.Get(b.Context(), call) }
+						if call.Convert = there; there {
+							must(get())
+						} else {
+							must(conversion.Get(call, conversion.Wanted(&call.MD, 1208), conversion.Caller{}, get))
+						}
+						spent[there] = append(spent[there], time.Since(began))
+					}
+				}
+				median := func(times []time.Duration) float64 { return float64(slices.Sorted(slices.Values(times))[len(times)/2]) }
+				b.ReportMetric(median(spent[true])/median(spent[false]), "ratio")
+			})
+		}
 	}
 }

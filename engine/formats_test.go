@@ -46,6 +46,10 @@ var fixtures = []fixture{
 		dir: "testdata/format1-jms", holds: "88 objects, 2 subscriptions, 3 messages and 1 retained publication",
 		fill: fillJMSFixture, check: checkJMSFixture,
 	},
+	{
+		dir: "testdata/format1-delays", holds: "88 objects, 1 subscription, 3 messages and 0 retained publications",
+		fill: fillDelaysFixture, check: checkDelaysFixture,
+	},
 }
 
 // backupFixtures says which store the backup of each version was made from.

@@ -1,5 +1,5 @@
 // Package agent is the internal connection: the one way in which the queue manager's own work reads a queue.
-// The command server, queued publish/subscribe, the cluster's senders and the channels' saved state all use it.
+// The command server, queued publish/subscribe, delivery delay, the cluster's senders and the channels' saved state all use it.
 //
 // It differs from a program's connection in that it handles the messages themselves, not copies, and meets no authority check,
 // limit, fault or trace. Its puts and gets commit together, in a unit of work that the agent holds.
@@ -170,10 +170,29 @@ func (in *Input) Take(match queue.Match) (*queue.Entry, mq.Result) {
 	}
 }
 
+// TakeTicket takes a message that the queue's schedule has named, and reads it. It returns nil if the message has gone.
+func (in *Input) TakeTicket(t queue.Ticket) (*queue.Entry, *message.Message, mq.Result) {
+	e := in.Queue.Queue.TakeTicket(t)
+	if e == nil {
+		return nil, nil, mq.OK
+	}
+	m, result := e.Read()
+	if result.Failed() {
+		in.GiveBack(e)
+		return nil, nil, result
+	}
+	return e, m, mq.OK
+}
+
 // Consume adds to a unit the removal of a message that has reached its destination, with what a program's get would cause.
 func (in *Input) Consume(unit *uow.Unit, e *queue.Entry) {
-	unit.Got(e)
+	in.Remove(unit, e)
 	in.conn.Router.Report(route.Delivery, unit, e.Message)
+}
+
+// Remove adds to a unit the removal of a message that is only passing through.
+func (in *Input) Remove(unit *uow.Unit, e *queue.Entry) {
+	unit.Got(e)
 	in.conn.listener.DepthChanged(in.Queue, mq.MQRC_Q_DEPTH_LOW)
 }
 

@@ -67,7 +67,7 @@ func parseDuration(text string) (time.Duration, error) {
 	return duration, nil
 }
 
-// advanceClock returns once whatever has expired is gone and has been reported.
+// advanceClock returns once whatever has expired is gone and has been reported, and whatever is due has been delivered.
 func advanceClock(r *request) mq.Result {
 	if r.manager.Clock == nil {
 		return mq.Fail(mq.MQRC_FUNCTION_NOT_SUPPORTED, "only the clock of a throwaway queue manager can be advanced; use emcue run or mqitest")

@@ -66,6 +66,7 @@ func StartWith(t testing.TB, mqsc string, config qmgr.Config) *QMgr {
 	q.service = session.NewService(q.Manager, q.Commands)
 	commandserver.Start(q.Manager, q.Commands.PCF)
 	queued.Start(q.Manager)
+	q.StartDelayProcessor()
 	t.Cleanup(func() {
 		q.service.Close()
 		if err := q.Close(qmgr.EndImmediate); err != nil {

@@ -71,6 +71,8 @@ type Message struct {
 	// Prepaid is set on a message that takes the place of one which kept as much memory. However short that is,
 	// a queue takes the message if it holds fewer bytes than this. The put clears it.
 	Prepaid int64
+	// Delay is set on a message that waits on the staging queue. CopyFrom leaves it out.
+	Delay *Delay
 
 	own    Body // saves an allocation when the body is not shared
 	Origin Origin

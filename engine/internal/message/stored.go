@@ -24,6 +24,7 @@ const (
 	tagScope
 	tagSenderFamily
 	tagSenderClientID
+	tagDelay
 )
 
 // The fields of a stored property.
@@ -55,6 +56,9 @@ func (m *Message) Encode(place Place, body *StoredBody) []byte {
 	// Only a retained publication has yet to meet the subscriptions with noLocal.
 	if family := &m.Sender.Family; place == (Place{}) && family.ID != (mq.ID{}) {
 		b = b.Bytes(tagSenderFamily, family.ID[:]).Text(tagSenderClientID, family.ClientID)
+	}
+	if m.Delay != nil {
+		b = b.Bytes(tagDelay, m.Delay.encode())
 	}
 	for i := range m.Properties {
 		b = b.Bytes(tagProperty, EncodeProperty(&m.Properties[i]))
@@ -112,6 +116,9 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 			m.Origin = Origin(f.Int())
 		case tagProperty:
 			return m.DecodeProperty(f)
+		case tagDelay:
+			m.Delay = new(Delay)
+			return m.Delay.decode(f)
 		case tagQueueID:
 			place.QueueID = uint64(f.Int())
 		case tagScope:

@@ -65,19 +65,10 @@ func discardable(m *message.Message) bool { return m.MD.Report&mq.MQRO_DISCARD_M
 func (b *Broker) deliver(unit *uow.Unit, s *Subscription, copies *copier, governing *attr.Object, now int64) mq.Result {
 	r, result := b.routeOf(s)
 	e := copies.copyFor(b, s, r)
-	if r != nil && r.Topic != "" {
-		result = mq.Failf(mq.MQRC_ALIAS_TARGTYPE_CHANGED, "the alias %s now names a topic, so it cannot take a subscription's publications", s.queueName().QName)
-	} else if r != nil {
-		r = r.Choose(e.Message)
-		if r.Clustered { // the far end checks the user who chose the queue
-			e.Own()
-			e.Sender = &message.Identity{User: s.definition.Text(mq.MQCACF_SUB_USER_ID), UID: message.NoUID}
-		}
-		result = r.DeliverAndReport(unit, e)
+	if r != nil {
+		result = b.putCopy(unit, s, r, e, now)
 	}
 	if !result.Failed() {
-		s.traffic.count(now)
-		b.copies.Add(1)
 		if copies.publication.Persistent() && s.managed == nil && s.registration == 0 && r.Local != nil && !r.Local.Queue.Durable() {
 			unsettled.PersistentCopyOnTemporaryQueue.Report(b.env.Name, s.program, s.Topic)
 		}
@@ -89,6 +80,24 @@ func (b *Broker) deliver(unit *uow.Unit, s *Subscription, copies *copier, govern
 	if governing.Int(mq.MQIA_USE_DEAD_LETTER_Q) == mq.MQUSEDLQ_YES && !discardable(copies.publication) &&
 		!b.router.DeadLetter(unit, e.Message, result.Reason, name.QMgrName, name.QName).Failed() {
 		return mq.OK
+	}
+	return result
+}
+
+// putCopy puts a subscriber's copy on its queue.
+func (b *Broker) putCopy(unit *uow.Unit, s *Subscription, r *route.Route, e *queue.Entry, now int64) mq.Result {
+	if r.Topic != "" {
+		return mq.Failf(mq.MQRC_ALIAS_TARGTYPE_CHANGED, "the alias %s now names a topic, so it cannot take a subscription's publications", s.queueName().QName)
+	}
+	r = r.Choose(e.Message)
+	if r.Clustered { // the far end checks the user who chose the queue
+		e.Own()
+		e.Sender = &message.Identity{User: s.definition.Text(mq.MQCACF_SUB_USER_ID), UID: message.NoUID}
+	}
+	result := r.DeliverAndReport(unit, e)
+	if !result.Failed() {
+		s.traffic.count(now)
+		b.copies.Add(1)
 	}
 	return result
 }

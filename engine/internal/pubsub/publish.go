@@ -94,6 +94,9 @@ func (p *Publisher) Publish(unit *uow.Unit, m *message.Message, pmo *mq.PMO) mq.
 	m.CapExpiry(governing.Int(mq.MQIA_CAP_EXPIRY), b.env.Now)
 
 	retain, immediate := pmo.Options&mq.MQPMO_RETAIN != 0, unit.Owner() == nil && !p.Batched
+	if retain && m.Delay != nil {
+		return errDelayedRetained
+	}
 	if retain {
 		if immediate {
 			defer b.topicLocks.lock(unit.BeforeSync, p.Topic)()
@@ -140,11 +143,15 @@ func (p *Publisher) fanOut(unit *uow.Unit, m *message.Message, pmo *mq.PMO) (lev
 	origin := p.broker.router.QMgrOrigin() // only now, since selectors see the publisher's own
 	origin.ApplType = mq.MQAT_QMGR_PUBLISH
 	origin.Apply(&m.MD)
+	delay := m.Delay
 	if level > 1 {
 		published := m // which must not change, as its memory may have been counted
 		m = new(message.Message)
 		m.CopyFrom(published)
 		m.Properties = mq.MergeProperties(m.Properties, interceptorProperties(pmo.Options, level)...)
+	}
+	if delay != nil {
+		return level, nil, p.stageAll(unit, chosen, m, delay.Due)
 	}
 	missed, result = p.deliverAll(unit, chosen, m, pmo.Options)
 	return level, missed, result

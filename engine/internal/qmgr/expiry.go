@@ -14,6 +14,7 @@ import (
 const SweepInterval = 300 * time.Second
 
 // Sweep removes the expired messages, publications and subscriptions that nobody has come across, and stores queues' event switches.
+// It also delivers the delayed messages that a jump of the clock has made due.
 func (m *Manager) Sweep() {
 	for _, o := range m.Catalog.Unsorted(attr.ClassQueue) {
 		if o.Queue != nil {
@@ -23,6 +24,7 @@ func (m *Manager) Sweep() {
 	m.Broker.RemoveExpired()
 	m.Broker.DiscardExpiredRetained()
 	m.Catalog.SaveSwitches()
+	m.delays.CatchUp(m.servers.ctx)
 }
 
 // batchProperties ends a commit of expiry reports early, since a batch is measured by its bodies alone.

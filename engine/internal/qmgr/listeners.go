@@ -33,6 +33,7 @@ func (m *Manager) QueueAltered(o *catalog.Object, old *attr.Object) { m.Triggers
 // VersionRaised implements catalog.Listener.
 func (m *Manager) VersionRaised() {
 	m.Cluster.Changed()
+	m.delayConn.Unpark()
 	for _, s := range m.servers.list() {
 		s.conn.Unpark()
 	}

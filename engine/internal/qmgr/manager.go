@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/agent"
+	"github.com/emcue-mq/emcue/engine/internal/agent/delay"
 	"github.com/emcue-mq/emcue/engine/internal/agent/service"
 	"github.com/emcue-mq/emcue/engine/internal/agent/trigger"
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
@@ -84,6 +86,10 @@ type Manager struct {
 
 	// channelTable is nil unless the queue manager has a folder.
 	channelTable *channelTable
+
+	// delays is woken through delayConn.
+	delays    *delay.Processor
+	delayConn *agent.Conn
 
 	servers     servers
 	endRequests chan EndMode
@@ -164,6 +170,8 @@ func (m *Manager) build(directory *authority.Directory, backend *clusterlink.Bac
 	m.Events = event.New(m.Env, m.Catalog, m.Router, m.Broker, m.Owner)
 	m.Triggers = trigger.New(m.Env, m.Catalog, m.Router, m.Owner)
 	m.Trace = trace.New(m.Env, m.Catalog, m.Router, m.Broker, m.Observers, m.Owner)
+	m.delayConn = m.Connect()
+	m.delays, m.Env.Queues.Scheduled = delay.New(m.delayConn, m.Catalog, m.Broker), m.delayConn
 }
 
 func (m *Manager) load(config *Config) error {

@@ -35,6 +35,11 @@ func (m *Manager) StartServer(conn *agent.Conn, program, description string, run
 	m.servers.running.Go(panics.GuardEngine(func() { run(m.servers.ctx) }))
 }
 
+// StartDelayProcessor delivers delayed messages until StopServers. DISPLAY CONN does not show it, since it keeps no queue open.
+func (m *Manager) StartDelayProcessor() {
+	m.servers.running.Go(panics.GuardEngine(func() { m.delays.Run(m.servers.ctx) }))
+}
+
 // StopServers asks the servers to end, and returns a function that waits until they have.
 func (m *Manager) StopServers() (wait func()) {
 	m.servers.cancel()

@@ -27,7 +27,7 @@ type Entry struct {
 
 	// What a search needs, whatever the form.
 	msgID, correlID mq.ID
-	expires         int64
+	expires, due    int64
 	links           [orderings]links
 
 	ranksBefore rankSet // those on the queue when it was put
@@ -76,8 +76,10 @@ func newPosition(rank uint8, id uint64) position {
 
 func (p position) rank() uint8 { return MaxRank - uint8(p>>idBits) }
 
+func (p position) id() uint64 { return uint64(p) & (1<<idBits - 1) }
+
 // ID is unique in the queue manager, and rises in order of arrival.
-func (e *Entry) ID() uint64 { return uint64(e.position) & (1<<idBits - 1) }
+func (e *Entry) ID() uint64 { return e.position.id() }
 
 // Queue returns the queue that the entry was put to.
 func (e *Entry) Queue() *Queue { return e.queue }

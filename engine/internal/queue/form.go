@@ -39,7 +39,7 @@ func (e *Entry) Own() {
 func (e *Entry) copyOfMessage() *message.Message {
 	m := new(message.Message)
 	m.CopyFrom(e.Message)
-	m.MD.MsgID, m.MD.CorrelID = e.msgID, e.correlID
+	m.MD.MsgID, m.MD.CorrelID, m.Delay = e.msgID, e.correlID, e.Delay
 	return m
 }
 
@@ -83,6 +83,9 @@ func (e *Entry) Expired() bool { return message.Passed(e.expires, e.queue.env.No
 // noteFields copies out what a search needs, from an entry that is not paged.
 func (e *Entry) noteFields() {
 	e.expires = e.Expires
+	if e.Delay != nil {
+		e.due = e.Delay.Due
+	}
 	if e.form == own {
 		e.msgID, e.correlID = e.MD.MsgID, e.MD.CorrelID
 	}

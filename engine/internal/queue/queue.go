@@ -29,6 +29,8 @@ type Env struct {
 	// Read fetches paged messages. It is called with no queue locked, and its failure ends the queue manager.
 	Read   func(Reading) mq.Result
 	Memory Memory
+	// Scheduled is woken when a delayed message comes first in its queue's schedule.
+	Scheduled Waker
 
 	traffic trafficSum
 }
@@ -56,6 +58,7 @@ type Queue struct {
 	backlog   backlog
 	endings   map[ending]int
 	traffic   traffic
+	schedule  schedule
 	unchecked int // unlocks since the invariants were checked
 
 	// Work for unlock.
@@ -68,6 +71,9 @@ type Queue struct {
 func New(env *Env, id uint64, durable bool, monitored func() bool) *Queue {
 	return &Queue{env: env, id: id, durable: durable, activity: activity{monitored: monitored, since: env.Now()}}
 }
+
+// ID returns the id that New was given.
+func (q *Queue) ID() uint64 { return q.id }
 
 // Durable reports whether the queue survives a restart.
 func (q *Queue) Durable() bool { return q.durable }
@@ -127,6 +133,9 @@ func (q *Queue) Restore(m *message.Message, record *message.StoredBody, sole boo
 	q.available.add(e)
 	q.count(e, 1)
 	q.activity.highDepth = q.depth
+	if e.due != 0 {
+		q.addToSchedule(e)
+	}
 }
 
 // Status is a queue's counts at one moment.

@@ -112,4 +112,7 @@ func (q *Queue) show(e *Entry) {
 	q.available.add(e)
 	q.count(e, 1)
 	q.reconsider(e)
+	if e.due != 0 && q.addToSchedule(e) {
+		q.woken = append(q.woken, q.env.Scheduled)
+	}
 }

@@ -75,15 +75,10 @@ func (r *Route) put(unit *uow.Unit, e *queue.Entry) mq.Result {
 	if r.Remote {
 		e = r.forTransmission(e)
 	}
-	if result := r.router.CheckLength(r, header.Of(&e.MD), e.Body.Data, 0); result.Failed() {
+	if result := r.checkSuits(e); result.Failed() {
 		return result
 	}
 	definition := r.Local.Definition()
-	// A subscriber does not choose its publications' persistence, so they are let in.
-	if e.Persistent() && !r.Local.Queue.Durable() && e.Origin != message.Published {
-		return mq.Failf(mq.MQRC_PERSISTENT_NOT_ALLOWED,
-			"%s is a temporary dynamic queue; put a non-persistent message, or use a model with DEFTYPE(PERMDYN)", definition.Name())
-	}
 	priority := e.MD.Priority
 	if definition.Int(mq.MQIA_MSG_DELIVERY_SEQUENCE) == mq.MQMDS_FIFO {
 		priority = definition.Int(mq.MQIA_DEF_PRIORITY)
@@ -100,6 +95,19 @@ func (r *Route) put(unit *uow.Unit, e *queue.Entry) mq.Result {
 		r.router.listener.DepthChanged(r.Local, mq.MQRC_Q_FULL)
 	}
 	return result
+}
+
+// checkSuits refuses a message that the route's queue would not take even if it were empty.
+func (r *Route) checkSuits(e *queue.Entry) mq.Result {
+	if result := r.router.CheckLength(r, header.Of(&e.MD), e.Body.Data, 0); result.Failed() {
+		return result
+	}
+	// A subscriber does not choose its publications' persistence, so they are let in.
+	if e.Persistent() && !r.Local.Queue.Durable() && e.Origin != message.Published {
+		return mq.Failf(mq.MQRC_PERSISTENT_NOT_ALLOWED,
+			"%s is a temporary dynamic queue; put a non-persistent message, or use a model with DEFTYPE(PERMDYN)", r.Local.Definition().Name())
+	}
+	return mq.OK
 }
 
 // withNewBody returns a copy of a message for the caller to give a header.

@@ -103,6 +103,9 @@ func (s *Session) put(h *handle, call *link.PutCall) mq.Result {
 	if warning.Failed() {
 		return warning
 	}
+	if result := checkDelay(call); result.Failed() {
+		return result
+	}
 	if result := s.place(h, call); result.Failed() {
 		return result
 	} else if result != mq.OK {
@@ -246,6 +249,7 @@ func persistenceOf(md *mq.MD, byDefault int32) int32 {
 func (s *Session) compose(m *message.Message, h *handle, call *link.PutCall, now time.Time) {
 	defaults, persistence := h.putDefaults()
 	m.MD, m.Sender, m.Expires = call.MD, s.identity, message.Deadline(now, call.MD.Expiry)
+	m.Delay = h.delayOf(call, now)
 	md := &m.MD
 	md.Version, md.BackoutCount = mq.MQMD_VERSION_2, 0
 	if md.Priority == mq.MQPRI_PRIORITY_AS_Q_DEF {

@@ -131,7 +131,7 @@ func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, 
 	if size == 0 {
 		whole.SetData(call.KeepBody())
 		h.completeHeaders(whole.Message)
-		return h.route.DeliverAndReport(unit, whole)
+		return h.route.DeliverOrStage(unit, whole)
 	}
 	besideUnit := unit == s.immediate && s.unit.Active()
 	if besideUnit && whole.Persistent() {
@@ -141,6 +141,7 @@ func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, 
 	for at := 0; at < len(data); at, size = at+size, later {
 		e := queue.NewEntry()
 		e.CopyFrom(whole.Message)
+		e.Delay = whole.Delay
 		e.SetData(bytes.Clone(data[at:min(at+size, len(data))]))
 		md := &e.MD
 		md.MsgFlags, md.Offset, md.OriginalLength = md.MsgFlags&^mq.MQMF_LAST_SEGMENT|mq.MQMF_SEGMENT, md.Offset+int32(at), int32(len(e.Body.Data))
@@ -153,7 +154,7 @@ func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, 
 			h.completeHeaders(e.Message)
 		}
 		before := unit.Savepoint()
-		if result := h.route.DeliverAndReport(unit, e); result.Failed() {
+		if result := h.route.DeliverOrStage(unit, e); result.Failed() {
 			unit.UndoPuts(start)
 			return result
 		}

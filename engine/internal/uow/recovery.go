@@ -66,6 +66,7 @@ func (r *Recovery) Attach(m *message.Message, reference message.BodyReference) e
 func (r *Recovery) copyOut(decoded *message.Message, reference message.BodyReference) (*message.Message, error) {
 	m := new(message.Message)
 	m.CopyFrom(decoded)
+	m.Delay = decoded.Delay
 	if r.loaded[reference.ID] != nil {
 		m.Body = r.loaded[reference.ID]
 		return m, nil

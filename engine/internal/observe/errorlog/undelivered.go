@@ -61,6 +61,16 @@ func (l *Log) DeliveryInDoubt(qName string, msgID mq.ID, program string) {
 	}, false)
 }
 
+// DelayedMessageHeld records a delayed message that is due, and that no queue will take.
+func (l *Log) DelayedMessageHeld(qName string, refusal mq.Result) {
+	l.add(entry{
+		id: "AMQ8999W", text: fmt.Sprintf("A delayed message for queue %s is due but cannot be delivered, with reason %d.", quoted(qName), refusal.Reason),
+		explanation: fmt.Sprintf("The queue refused it: %s. It stays on SYSTEM.DDELAY.LOCAL.QUEUE, and is tried again every second.", refusal.Why),
+		action:      []string{"Remove the cause, or give the queue manager a dead-letter queue that has room."},
+		inserts:     []string{qName},
+	}, true)
+}
+
 // NotStoredAgain records a persistent message that went back to its queue, but could not be written.
 func (l *Log) NotStoredAgain(qName string, msgID mq.ID, failure mq.Result) {
 	l.add(entry{
