@@ -55,7 +55,7 @@ test-cluster: test-postgres test-nats
 
 # Needs PostgreSQL's server programs.
 test-postgres: all
-	$(GO_TEST) -tags postgres $(GOTESTFLAGS) -run Postgres ./engine/postgres/... ./test/soak ./conformance
+	$(GO_TEST) -tags postgres $(GOTESTFLAGS) -run Postgres ./engine/postgres/... ./cmd/emcue ./test/soak ./conformance
 
 test-nats: commands
 	$(NATS_TEST) $(GOTESTFLAGS) .

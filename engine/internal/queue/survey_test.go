@@ -9,8 +9,11 @@ import (
 )
 
 func (f *fixture) reserveCorrelated(rank uint8, correlID byte, header string) *Entry {
-	e := f.reserve(rank, correlID, nil)
-	e.Properties = []mq.Property{{Name: "jms.Cid", Type: mq.MQTYPE_STRING, Value: []byte(header)}}
+	e := NewEntry()
+	e.MD.CorrelID[0], e.Properties = correlID, []mq.Property{{Name: "jms.Cid", Type: mq.MQTYPE_STRING, Value: []byte(header)}}
+	if result := f.Reserve(e, rank, 1<<30, nil); result.Failed() {
+		f.t.Fatal(result)
+	}
 	return e
 }
 
