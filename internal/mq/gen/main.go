@@ -48,6 +48,10 @@ func generate() (map[string][]byte, error) {
 		return nil, err
 	}
 	files := javaConstants(abi)
+	addJMSExceptions(files)
+	if err := addJMSConstants(files, abi); err != nil {
+		return nil, err
+	}
 	for _, h := range headers {
 		files["include/"+h.name] = h.render(abi)
 	}
