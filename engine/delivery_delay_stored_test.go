@@ -33,7 +33,9 @@ func fillDelaysFixture(t *testing.T, dir string) {
 	d := start(t, disk.At(dir), pauseDelays+"DEFINE QLOCAL(FIX.LATER)").delayer()
 	d.subscribe("fix", "fix", mqi.MQSO_CREATE|mqi.MQSO_DURABLE)
 	d.send("FIX.LATER", "distant", link.MaxDelay*time.Millisecond)
-	d.send("FIX.LATER", "queued", time.Millisecond)
+	queued := delayed("FIX.LATER", "queued", time.Millisecond)
+	queued.OD.ObjectQMgrName = d.qmgr.Name()
+	d.must(d.link.Put(queued))
 	d.send("fix", "published", time.Millisecond)
 	d.link.Abandon()
 	testkit.Must(t, d.qmgr.Stop())
@@ -50,10 +52,12 @@ func checkDelaysFixture(r *rig) {
 	d.depthIs(stagingQueue, 1)
 }
 
-func TestABackupCarriesDelayedMessages(t *testing.T) {
+func TestABackupCarriesDelayedMessagesToAnotherName(t *testing.T) {
 	dir := t.TempDir()
 	fillDelaysFixture(t, dir)
-	checkDelaysFixture(start(t, restoredInMemory(t, "", backupOf(t, disk.At(dir))), ""))
+	qmgr := testkit.Value(engine.Start(engine.Options{Name: "OTHER", Store: restoredInMemory(t, "OTHER", backupOf(t, disk.At(dir)))}))(t)
+	defer func() { testkit.Must(t, qmgr.Stop()) }()
+	checkDelaysFixture((&rig{t: t, qmgr: qmgr}).another())
 }
 
 type bodyCounter struct {

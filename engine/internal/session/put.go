@@ -249,7 +249,7 @@ func persistenceOf(md *mq.MD, byDefault int32) int32 {
 func (s *Session) compose(m *message.Message, h *handle, call *link.PutCall, now time.Time) {
 	defaults, persistence := h.putDefaults()
 	m.MD, m.Sender, m.Expires = call.MD, s.identity, message.Deadline(now, call.MD.Expiry)
-	m.Delay = h.delayOf(call, now)
+	m.Delay = s.delayOf(h, call, now)
 	md := &m.MD
 	md.Version, md.BackoutCount = mq.MQMD_VERSION_2, 0
 	if md.Priority == mq.MQPRI_PRIORITY_AS_Q_DEF {

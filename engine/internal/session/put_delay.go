@@ -22,7 +22,7 @@ func checkDelay(call *link.PutCall) mq.Result {
 }
 
 // delayOf returns nil for a put with no delay. That of a publication has no target, since each copy has its own.
-func (h *handle) delayOf(call *link.PutCall, now time.Time) *message.Delay {
+func (s *Session) delayOf(h *handle, call *link.PutCall, now time.Time) *message.Delay {
 	if call.Delay == 0 {
 		return nil
 	}
@@ -32,7 +32,10 @@ func (h *handle) delayOf(call *link.PutCall, now time.Time) *message.Delay {
 	}
 	d.To = message.Target{QMgrName: h.named.QMgrName, QName: h.named.QName}
 	if h.created { // from the model that was named
-		d.To = message.Target{QName: h.route.QName}
+		d.To.QName = h.route.QName
+	}
+	if d.To.QMgrName == s.env.Name { // a backup may be restored under another name
+		d.To.QMgrName = ""
 	}
 	if q := h.route.Local.Queue; !q.Durable() {
 		d.To.TemporaryID = q.ID()

@@ -29,6 +29,8 @@ import (
 const (
 	// retry is how often the processor tries what it could not do.
 	retry = time.Second
+	// restRatio keeps very many lines from taking more than a small share of a processor.
+	restRatio = 10
 	// A commit moves messages until it has either of these.
 	batchLength = 256
 	batchBytes  = 1 << 20
@@ -109,15 +111,8 @@ func (p *Processor) moveAll(ctx context.Context, retrying bool) bool {
 	if in.Check().Failed() {
 		return false
 	}
-	if retrying || p.lines.empty() {
-		p.retryAt = time.Now().Add(retry)
-	}
-	if retrying {
-		for key := range p.lines.byKey {
-			if !p.moveLine(ctx, key) {
-				return false
-			}
-		}
+	if retrying && !p.moveLines(ctx) {
+		return false
 	}
 	// What falls due meanwhile is for the next pass, so that a steady flow cannot keep the lines from their turn.
 	for now := p.conn.Env.Now().UnixNano(); ctx.Err() == nil; {
@@ -130,6 +125,17 @@ func (p *Processor) moveAll(ctx context.Context, retrying bool) bool {
 		}
 	}
 	return p.commit()
+}
+
+func (p *Processor) moveLines(ctx context.Context) bool {
+	began := time.Now()
+	for key := range p.lines.byKey {
+		if !p.moveLine(ctx, key) {
+			return false
+		}
+	}
+	p.retryAt = time.Now().Add(max(retry, restRatio*time.Since(began)))
+	return true
 }
 
 // moveLine moves a line's messages, up to the first that must stay and hold up the rest.
@@ -173,6 +179,9 @@ func (p *Processor) moveNew(ticket queue.Ticket) bool {
 }
 
 func (p *Processor) hold(to message.Target, ticket queue.Ticket, refusal pubsub.Refusal) {
+	if p.lines.empty() {
+		p.retryAt = time.Now().Add(retry)
+	}
 	p.conn.Env.Log.DelayedMessageHeld(refusal.By.QName, refusal.Result)
 	p.lines.add(keyFor(to, ticket, refusal.Reason), ticket)
 }
