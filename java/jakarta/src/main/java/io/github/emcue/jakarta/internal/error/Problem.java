@@ -37,6 +37,10 @@ public enum Problem {
   BODY_NOT_READABLE("JMSCC0038", Kind.NOT_READABLE, "Call reset first."),
   END_OF_MESSAGE("JMSEMC0004", Kind.END, "Read no more than the sender wrote."),
   BAD_CONVERSION("JMSCC0041", Kind.FORMAT, "Use the type that the value has."),
+  BAD_VALUE_TYPE("JMSCC0083", Kind.FORMAT, "Give a primitive or a String."),
+  UNMAPPABLE(
+      "JMSCMQ1049", Kind.FORMAT, "Correct the CCSID, or set JMS_IBM_Unmappable_Action to REPLACE."),
+  UNKNOWN_CHARACTER_SET("JMSCMQ1046", Kind.FORMAT, "Use a CCSID that emcue or the JVM has."),
   BAD_PROPERTY_NAME("JMSCC0049", Kind.FORMAT, "Use a Java identifier as the name."),
   RESERVED_PROPERTY_NAME("JMSCC0050", Kind.FORMAT, "Use a name that JMS does not reserve."),
   BAD_PROPERTY_TYPE("JMSCC0051", Kind.FORMAT, "Set the property with the type that it needs."),
