@@ -142,3 +142,4 @@ clean:
 -include conformance/conformance.mk
 -include bench/bench.mk
 -include test/test.mk
+-include java/java.mk

@@ -9,14 +9,20 @@
   <packaging>pom</packaging>
   <description>emcue's Java client, and its tests.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>mqi</module>
+    <module>binary</module>
     <module>junit</module>
     <module>jakarta</module>
     <module>javax</module>
-    <module>tests/jms</module>
-    <module>tests/javax</module>
-    <module>tests/system</module>
+    <module>lib</module>
   </modules>
 
   <properties>
@@ -37,6 +43,19 @@
   </dependencyManagement>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}/..</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
+
     <pluginManagement>
       <plugins>
         <plugin>
@@ -57,6 +76,10 @@
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
         <plugin>
@@ -141,6 +164,28 @@
   </build>
 
   <profiles>
+    <!-- Apart, so that a build with -Dmaven.test.skip downloads nothing that only the tests need. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <modules>
+        <module>tests/jms</module>
+        <module>tests/javax</module>
+        <module>tests/system</module>
+        <module>tests/frameworks</module>
+      </modules>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- Not part of a plain build, which a newer JDK's new warnings must not stop. -->
     <profile>
       <id>lint</id>

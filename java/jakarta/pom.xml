@@ -22,10 +22,5 @@
       <artifactId>jakarta.jms-api</artifactId>
       <version>3.1.0</version>
     </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

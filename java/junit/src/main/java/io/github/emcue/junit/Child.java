@@ -75,10 +75,15 @@ final class Child {
     if (status != 0) {
       throw new IllegalStateException(
           "%s ended with status %d:%n%s%s"
-              .formatted(name, status, await(output), await(errors))
+              .formatted(name, status, await(output), errors())
               .strip());
     }
     return await(output);
+  }
+
+  /** Returns standard error, once the command has ended. */
+  String errors() {
+    return await(errors);
   }
 
   private <T> Future<T> inBackground(Callable<T> work) {

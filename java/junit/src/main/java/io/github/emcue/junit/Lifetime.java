@@ -20,13 +20,15 @@ final class Lifetime {
       "org.springframework.test.context.junit.jupiter.SpringExtension";
 
   private final Supplier<Run> starter;
+  private final boolean strict;
   private final Set<String> entered = new HashSet<>();
   private Run run;
   private boolean keptForSpring;
   private boolean closed;
 
-  Lifetime(Supplier<Run> starter) {
+  Lifetime(Supplier<Run> starter, boolean strict) {
     this.starter = starter;
+    this.strict = strict;
   }
 
   /** Returns the run, which it starts if there is none. */
@@ -45,10 +47,16 @@ final class Lifetime {
   }
 
   synchronized void enter(ExtensionContext context) {
+    if (context.getTestMethod().isEmpty() && usesSpring(context.getRequiredTestClass())) {
+      if (strict) {
+        throw new IllegalStateException(
+            "strict() reports as the queue manager ends, which under Spring is after the tests;"
+                + " leave it out, and use emcue run --strict -- mvn test");
+      }
+      keptForSpring = true;
+    }
     run();
     entered.add(context.getUniqueId());
-    keptForSpring |=
-        context.getTestMethod().isEmpty() && usesSpring(context.getRequiredTestClass());
   }
 
   synchronized void leave(ExtensionContext context) {

@@ -5,6 +5,7 @@ import com.google.gson.JsonObject;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Hashtable;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +67,20 @@ public final class QueueManager
     scripts.add(0, Script.text(CHANNEL_DEFINITION.formatted(channel)));
     List<String> flags =
         List.of("--name=" + name, "--listen=" + HOST + ":0", "--strict=" + builder.strict);
-    lifetime = new Lifetime(() -> Run.start(flags, scripts));
+    Map<String, String> passwords = Map.copyOf(builder.passwords);
+    lifetime = new Lifetime(() -> withUsers(Run.start(flags, scripts), passwords), builder.strict);
+  }
+
+  private static Run withUsers(Run run, Map<String, String> passwords) {
+    try {
+      passwords.forEach(
+          (user, password) ->
+              run.command(Script.encode(password + "\n"), List.of("user", "add", "--", user)));
+      return run;
+    } catch (IllegalStateException e) {
+      run.stop();
+      throw e;
+    }
   }
 
   /** Begins to describe a queue manager. */
@@ -236,6 +250,7 @@ public final class QueueManager
   /** Describes a queue manager. Its scripts run in the order given, before any connection. */
   public static final class Builder {
     private final List<Script> scripts = new ArrayList<>();
+    private final Map<String, String> passwords = new HashMap<>();
     private String name = "QM1";
     private boolean strict;
 
@@ -262,6 +277,15 @@ public final class QueueManager
     /** Adds an MQSC script by its name from the root of the class path. */
     public Builder mqscResource(String name) {
       scripts.add(Script.resource(name));
+      return this;
+    }
+
+    /** Adds a user, for code that connects with a password. Any other password is refused. */
+    public Builder user(String name, String password) {
+      if (password.contains("\n") || password.contains("\r")) {
+        throw new IllegalArgumentException("a password is one line; remove the line break");
+      }
+      passwords.put(Objects.requireNonNull(name, "name"), password);
       return this;
     }
 

@@ -2,11 +2,13 @@ package io.github.emcue.junit;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -44,6 +46,10 @@ final class Run {
         }
         command.addAll(List.of("--", "/bin/sh", "-c", REPORT_AND_WAIT));
         return new Run(binary, new Child(new ProcessBuilder(command)));
+      } catch (IllegalStateException e) {
+        // The folder is about to go, so a failed script is best known by its name alone.
+        String ownFolder = Pattern.quote(folder.toString()) + "/\\d+/";
+        throw new IllegalStateException(e.getMessage().replaceAll(ownFolder, ""), e.getCause());
       } finally {
         remove(folder);
       }
@@ -94,8 +100,11 @@ final class Run {
     return command(new byte[0], List.of(arguments));
   }
 
-  /** Returns once the process and its files are gone. */
+  /** Returns once the process and its files are gone, and logs the notes that it printed. */
   void stop() {
     child.finish(new byte[0]);
+    if (!child.errors().isBlank()) {
+      System.getLogger(QueueManager.class.getName()).log(Level.WARNING, child.errors().strip());
+    }
   }
 }
