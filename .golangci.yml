@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [cxx, root, cobol, postgres, releases]
+  build-tags: [cxx, root, cobol, postgres, releases, java]
 
 linters:
   default: standard

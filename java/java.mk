@@ -61,8 +61,9 @@ install-m2: java-binaries
 	$(MAVEN_UNTESTED) install
 	@echo "Installed in Maven's local repository"
 
+# It cleans first, because the linters see only what is compiled.
 test-java: all java-binaries
-	PATH="$(abspath $(BUILD))/bin:$$PATH" EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(MAVEN) -Plint verify
+	PATH="$(abspath $(BUILD))/bin:$$PATH" EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(MAVEN) -Plint clean verify
 	MVN="$(MVN) $(MVNFLAGS)" bash java/tests/ban/run.sh
 	$(MAKE) --assume-old=java-binaries java-jars
 	$(JAVA_PROMISES)

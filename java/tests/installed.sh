@@ -19,10 +19,9 @@ logged() {
 # The samples look for emcue in the home folder. Maven gets a local repository of its own, so that the user's is not changed.
 home=$work/home
 local_repository=$build/obj/java/m2
-as_user() {
-  logged env -u EMCUE_BINARY -u EMCUE_DATA XDG_CACHE_HOME="$home/.cache" \
-    "${maven[@]}" -Duser.home="$home" -Dmaven.repo.local="$local_repository" "$@"
-}
+user_options=(-Duser.home="$home" -Dmaven.repo.local="$local_repository")
+unset EMCUE_BINARY
+export XDG_CACHE_HOME=$home/.cache
 
 check_the_jars() {
   local lib namespace prefix="/it's \"\$\$odd\" #1"
@@ -42,7 +41,7 @@ check_the_jars() {
 check_the_sample() {
   local project=$work/$1
   cp -R "samples/java/$1" "$project" && rm -rf "$project/target"
-  as_user --file "$project" test
+  logged "${maven[@]}" "${user_options[@]}" --file "$project" test
   grep -E 'Tests run: [1-9].*Skipped: 0, .* in example' "$work/log" || fail "the sample $1 ran no test"
   # Surefire's reports hold the tests' class path.
   grep -q /io/github/emcue-mq/ "$project"/target/surefire-reports/*.xml || fail "the reports of $1 do not show its class path"
@@ -55,7 +54,8 @@ logged make --assume-old=java-jars install-java DESTDIR= PREFIX="$home/mqm"
 rm -rf "$local_repository/io/github/emcue-mq"
 check_the_sample putget
 check_the_sample orders
-compgen -G "$home/.cache/emcue-junit/emcue-*" >/dev/null || fail "the samples did not take emcue from emcue-binary"
+logged "$build/bin/emcue" run -- "${maven[@]}" "${user_options[@]}" --file "$work/putget" test -Dtest=PutGetIT
+compgen -G "$XDG_CACHE_HOME/emcue-junit/emcue-*" >/dev/null || fail "the samples did not take emcue from emcue-binary"
 
 rm -rf "$home/mqm" "$work/putget" "$local_repository/io/github/emcue-mq"
 logged make --assume-old=java-binaries install-m2 MVNFLAGS="-Dmaven.repo.local='$local_repository'"

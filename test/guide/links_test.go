@@ -63,7 +63,7 @@ func sourceFiles(t *testing.T) []string {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && (path == ".git" || path == "build" || entry.Name() == "node_modules"):
+		case entry.IsDir() && (path == ".git" || path == "build" || entry.Name() == "node_modules" || entry.Name() == "target"):
 			return filepath.SkipDir
 		case entry.Type().IsRegular():
 			files = append(files, path)

@@ -2,7 +2,10 @@ package guide
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -20,7 +23,7 @@ type step struct {
 	output string
 }
 
-var markPattern = regexp.MustCompile(`^<!-- (file|exit status|not run): (.+) -->\n$`)
+var markPattern = regexp.MustCompile(`^<!-- (file|from|exit status|not run): (.+) -->\n$`)
 
 // steps turns the page's code blocks into steps, by the rules in the package's comment.
 func (p page) steps() ([]step, error) {
@@ -38,6 +41,11 @@ func (p page) steps() ([]step, error) {
 		}
 		switch mark, value := p.markBefore(node); {
 		case mark == "not run":
+		case mark == "from":
+			whole, err := os.ReadFile(filepath.Join("../..", value))
+			if err != nil || !strings.Contains(withoutSpacing(string(whole)), withoutSpacing(content)) {
+				return nil, errors.Join(fmt.Errorf("line %d: this block is not a part of %s", line, value), err)
+			}
 		case mark == "file":
 			steps = append(steps, step{line: line, commands: "cat > " + value + " <<'END_OF_FILE'\n" + content + "END_OF_FILE\n"})
 		case language == "sh" && mark == "exit status":
@@ -101,6 +109,7 @@ func TestABlockThatWouldNotBeTestedIsRefused(t *testing.T) {
 		"    indented\n",
 		"- In a list:\n  ```console\n  $ true\n  ```\n",
 		"```text\noutput of nothing\n```\n",
+		"<!-- from: go.mod -->\n```\nmodule other\n```\n",
 		"<!-- not run -->\n```c\nint noReason;\n```\n",
 		"<!-- not run: a reason -->\n```sh\ntrue\n```\n```text\nunchecked\n```\n",
 	} {
