@@ -303,6 +303,17 @@ func TestOnlyWhatTheQueueManagerStagedIsDelivered(t *testing.T) {
 	d.expect(staging, "forged")
 }
 
+func TestAStagedMessageThatIsGotAndBackedOutIsStillDelivered(t *testing.T) {
+	d := startDelayer(t, "")
+	d.send("Q", "body", time.Hour)
+	_, _, err := get(d.open(stagingQueue), mqi.MQGMO_SYNCPOINT, 0)
+	testkit.Must(t, err)
+	d.advance(time.Hour)
+	d.depthIs("Q", 0)
+	testkit.Must(t, d.conn.Back())
+	d.next(d.open("Q"))
+}
+
 func TestTheStagingQueueCanBeClearedDeletedAndPaused(t *testing.T) {
 	d := startDelayer(t, "")
 	for _, script := range []string{"CLEAR QLOCAL(%s)", "DELETE QLOCAL(%s) PURGE\nDEFINE QLOCAL(%[1]s)"} {

@@ -27,7 +27,7 @@ type Entry struct {
 
 	// What a search needs, whatever the form.
 	msgID, correlID mq.ID
-	expires, due    int64
+	expires         int64
 	links           [orderings]links
 
 	ranksBefore rankSet // those on the queue when it was put

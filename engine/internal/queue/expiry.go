@@ -28,6 +28,7 @@ func (q *Queue) discard(e *Entry) {
 	e.countMarks(-1)
 	e.state, e.browsing = gone, nil
 	e.hold(-1)
+	q.forgetDue(e)
 	q.discarded = append(q.discarded, e)
 }
 

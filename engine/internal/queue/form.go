@@ -83,9 +83,6 @@ func (e *Entry) Expired() bool { return message.Passed(e.expires, e.queue.env.No
 // noteFields copies out what a search needs, from an entry that is not paged.
 func (e *Entry) noteFields() {
 	e.expires = e.Expires
-	if e.Delay != nil {
-		e.due = e.Delay.Due
-	}
 	if e.form == own {
 		e.msgID, e.correlID = e.MD.MsgID, e.MD.CorrelID
 	}

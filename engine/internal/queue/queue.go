@@ -59,6 +59,8 @@ type Queue struct {
 	endings   map[ending]int
 	traffic   traffic
 	schedule  schedule
+	// dues has the due time of each delayed message. An entry has no room for it, and may be paged.
+	dues      map[position]int64
 	unchecked int // unlocks since the invariants were checked
 
 	// Work for unlock.
@@ -133,9 +135,7 @@ func (q *Queue) Restore(m *message.Message, record *message.StoredBody, sole boo
 	q.available.add(e)
 	q.count(e, 1)
 	q.activity.highDepth = q.depth
-	if e.due != 0 {
-		q.addToSchedule(e)
-	}
+	q.addToSchedule(e, m.Delay)
 }
 
 // Status is a queue's counts at one moment.

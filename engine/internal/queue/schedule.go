@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"container/heap"
 	"slices"
+
+	"github.com/emcue-mq/emcue/engine/internal/message"
 )
 
 // This file is the schedule, which keeps a queue's delayed messages in order of due time, and then of put.
@@ -11,8 +13,8 @@ import (
 // Invariants:
 //
 //   - A delayed message is added whenever it becomes available: at its commit, at a backout, and at a restart.
-//   - A slot names a position and not an entry. So a message can leave the queue in any way without the schedule being told,
-//     and a slot keeps no message in memory. Such slots, and repeated ones, are dropped when they come first or grow many.
+//   - A slot names a position and not an entry. So a slot keeps no message in memory, and need not be found when its message is got.
+//     Such slots, and repeated ones, are dropped when they come first or grow many.
 
 // Ticket names a delayed message for as long as it is on its queue.
 type Ticket struct {
@@ -48,16 +50,34 @@ func (s *schedule) Pop() any {
 // spareSlots keeps a short schedule from being tidied often.
 const spareSlots = 64
 
-// addToSchedule follows a delayed entry's becoming available, and reports whether it is now the first.
-func (q *Queue) addToSchedule(e *Entry) (first bool) {
+// addToSchedule follows any entry's becoming available, and reports whether it is now the first that is due.
+// delay is its message's, and is needed only the first time.
+func (q *Queue) addToSchedule(e *Entry, delay *message.Delay) (first bool) {
+	if delay != nil {
+		if q.dues == nil {
+			q.dues = map[position]int64{}
+		}
+		q.dues[e.position] = delay.Due
+	}
+	due, delayed := q.dues[e.position]
+	if !delayed {
+		return false
+	}
 	if len(q.schedule) > 2*q.depth+spareSlots {
 		q.schedule = slices.DeleteFunc(q.schedule, func(s slot) bool { return q.available.all.at(s.position) == nil })
 		slices.SortFunc(q.schedule, compareSlots) // which makes a heap too
 		q.schedule = slices.Compact(q.schedule)
 	}
-	added := slot{e.due, e.position}
+	added := slot{due, e.position}
 	heap.Push(&q.schedule, added)
 	return q.schedule[0] == added
+}
+
+// forgetDue follows any entry's leaving the queue for good.
+func (q *Queue) forgetDue(e *Entry) {
+	if delete(q.dues, e.position); len(q.dues) == 0 {
+		q.dues = nil // a map never shrinks
+	}
 }
 
 // NextDue returns the earliest due time in the schedule, in Unix nanoseconds, or 0 if there is none.

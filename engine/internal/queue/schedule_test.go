@@ -28,8 +28,8 @@ func TestTheScheduleForgetsMessagesThatLeaveEarly(t *testing.T) {
 		e := q.TakeTicket(Ticket{q.id, put(int64(10 + i)).position})
 		Settle(nil, []*Entry{e}, true)
 	}
-	if len(q.schedule) > 2*spareSlots || woken != 1 {
-		t.Errorf("one message has %d slots, and woke the processor %d times", len(q.schedule), woken)
+	if len(q.schedule) > 2*spareSlots || len(q.dues) != 1 || woken != 1 {
+		t.Errorf("one message has %d slots and %d due times, and woke the processor %d times", len(q.schedule), len(q.dues), woken)
 	}
 	if _, early := q.PopDue(4); early {
 		t.Error("a message was due early")

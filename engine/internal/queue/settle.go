@@ -47,6 +47,7 @@ func (h Handoff) Settle(puts, gets []*Entry, commit bool) {
 		e.state = gone
 		if commit {
 			e.hold(-1)
+			e.queue.forgetDue(e)
 		} else {
 			e.queue.show(e)
 		}
@@ -112,7 +113,7 @@ func (q *Queue) show(e *Entry) {
 	q.available.add(e)
 	q.count(e, 1)
 	q.reconsider(e)
-	if e.due != 0 && q.addToSchedule(e) {
+	if q.addToSchedule(e, e.Delay) {
 		q.woken = append(q.woken, q.env.Scheduled)
 	}
 }
