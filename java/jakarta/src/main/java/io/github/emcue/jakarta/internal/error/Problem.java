@@ -31,6 +31,7 @@ public enum Problem {
   CLIENT_ID_TOO_LATE("JMSCC3031", Kind.STATE, "Set the client id first, or on the factory."),
   CLIENT_ID_FIXED("JMSCC3032", Kind.STATE, "Set the client id only once."),
   BAD_SELECTOR("JMSEMC0003", Kind.SELECTOR, "Correct the selector."),
+  INTERRUPTED("JMSEMC0006", Kind.GENERAL, "To end a receive with null, close its consumer."),
 
   BODY_NOT_WRITEABLE("JMSCC0039", Kind.NOT_WRITEABLE, "Call clearBody first."),
   PROPERTIES_NOT_WRITEABLE("JMSCC0040", Kind.NOT_WRITEABLE, "Call clearProperties first."),
