@@ -6,14 +6,18 @@ import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_QUEUE_MA
 
 import com.ibm.msg.client.jakarta.jms.JmsQueue;
 import io.github.emcue.jakarta.internal.destination.DestinationUri;
+import io.github.emcue.jakarta.internal.jndi.References;
 import io.github.emcue.jakarta.internal.property.DestinationProperties;
 import io.github.emcue.jakarta.internal.property.PropertyTable;
 import jakarta.jms.JMSException;
 import java.util.Map;
 import java.util.Objects;
+import javax.naming.NamingException;
+import javax.naming.Reference;
+import javax.naming.Referenceable;
 
 /** A queue, named as {@code ORDERS} or as {@code queue://QM1/ORDERS?targetClient=1}. */
-public class MQQueue extends MQDestination implements JmsQueue {
+public class MQQueue extends MQDestination implements JmsQueue, Referenceable {
   private static final long serialVersionUID = 1L;
 
   /** Makes a queue whose name is still to be set. */
@@ -53,6 +57,11 @@ public class MQQueue extends MQDestination implements JmsQueue {
   public String toURI() {
     return DestinationUri.format(
         QUEUE_PREFIX + getBaseQueueManagerName() + "/" + getBaseQueueName(), changed());
+  }
+
+  @Override
+  public Reference getReference() throws NamingException {
+    return References.write(this, table(), MQQueueFactory.class);
   }
 
   public String getBaseQueueName() {

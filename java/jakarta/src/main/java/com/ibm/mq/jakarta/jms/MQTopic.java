@@ -12,14 +12,18 @@ import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_WILDCARD
 
 import com.ibm.msg.client.jakarta.jms.JmsTopic;
 import io.github.emcue.jakarta.internal.destination.DestinationUri;
+import io.github.emcue.jakarta.internal.jndi.References;
 import io.github.emcue.jakarta.internal.property.DestinationProperties;
 import io.github.emcue.jakarta.internal.property.PropertyTable;
 import jakarta.jms.JMSException;
 import java.util.Map;
 import java.util.Objects;
+import javax.naming.NamingException;
+import javax.naming.Reference;
+import javax.naming.Referenceable;
 
 /** A topic string, named as {@code prices/#} or as {@code topic://prices/#?persistence=1}. */
-public class MQTopic extends MQDestination implements JmsTopic {
+public class MQTopic extends MQDestination implements JmsTopic, Referenceable {
   private static final long serialVersionUID = 1L;
 
   /** Makes a topic whose string is still to be set. */
@@ -45,6 +49,11 @@ public class MQTopic extends MQDestination implements JmsTopic {
   @Override
   public String toURI() {
     return DestinationUri.format(TOPIC_PREFIX + getBaseTopicName(), changed());
+  }
+
+  @Override
+  public Reference getReference() throws NamingException {
+    return References.write(this, table(), MQTopicFactory.class);
   }
 
   public String getBaseTopicName() {

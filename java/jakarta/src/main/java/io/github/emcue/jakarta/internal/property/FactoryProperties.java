@@ -9,6 +9,10 @@ import static com.ibm.mq.constants.CMQC.MQ_CERT_VAL_POLICY_ANY;
 import static com.ibm.mq.constants.CMQC.MQ_CERT_VAL_POLICY_NONE;
 import static com.ibm.mq.constants.CMQC.MQ_CERT_VAL_POLICY_RFC5280;
 import static com.ibm.mq.constants.CMQC.MQ_CHANNEL_NAME_LENGTH;
+import static com.ibm.mq.constants.CMQC.MQ_HTTPSCERTVAL_ANY;
+import static com.ibm.mq.constants.CMQC.MQ_HTTPSCERTVAL_DEFAULT;
+import static com.ibm.mq.constants.CMQC.MQ_HTTPSCERTVAL_HOSTNAMECN;
+import static com.ibm.mq.constants.CMQC.MQ_HTTPSCERTVAL_NONE;
 import static com.ibm.mq.constants.CMQC.MQ_Q_MGR_NAME_LENGTH;
 import static com.ibm.mq.constants.CMQC.MQ_Q_NAME_LENGTH;
 import static com.ibm.msg.client.jakarta.jms.JmsConstants.ASYNC_EXCEPTIONS;
@@ -214,6 +218,10 @@ public final class FactoryProperties {
             .maxLength(MQ_CHANNEL_NAME_LENGTH),
         of(WMQ_CCDTURL, URL.class).admin("CCDT", "CCDTURL"),
         of(WMQ_CCDT_SSL_SOCKET_FACTORY, SSLSocketFactory.class),
+        httpsPolicy(WMQ_CCDT_HTTPS_CERT_VALIDATION_POLICY)
+            .refusedIf(
+                Set.of(MQ_HTTPSCERTVAL_NONE)::contains,
+                "emcue always checks the certificate of a channel table's server. Trust it, in the JVM or in WMQ_CCDT_SSL_SOCKET_FACTORY."),
         of(WMQ_LOCAL_ADDRESS, "").admin("LA", "LOCALADDRESS"),
         text(WMQ_APPLICATIONNAME).admin("APPNAME", "APPLICATIONNAME"),
         of(WMQ_CLIENT_RECONNECT_OPTIONS, WMQ_CLIENT_RECONNECT_AS_DEF)
@@ -287,6 +295,14 @@ public final class FactoryProperties {
                 "emcue has no cloned subscribers. Use a shared subscription."));
   }
 
+  private static Definition httpsPolicy(String key) {
+    return of(key, MQ_HTTPSCERTVAL_DEFAULT)
+        .word("DEFAULT", MQ_HTTPSCERTVAL_DEFAULT)
+        .word("ANY", MQ_HTTPSCERTVAL_ANY)
+        .word("NONE", MQ_HTTPSCERTVAL_NONE)
+        .word("HOSTNAMECN", MQ_HTTPSCERTVAL_HOSTNAMECN);
+  }
+
   static Definition failIfQuiesce() {
     return of(WMQ_FAIL_IF_QUIESCE, WMQ_FIQ_YES)
         .admin("FIQ", "FAILIFQUIESCE")
@@ -313,15 +329,15 @@ public final class FactoryProperties {
                 .word("NO", WMQ_SHARE_CONV_ALLOWED_NO)
                 .word("YES", WMQ_SHARE_CONV_ALLOWED_YES),
             of(WMQ_BALANCING_APPLICATION_TYPE, WMQ_BALANCING_APPLICATION_TYPE_SIMPLE)
-                .admin("BALAPPTYPE")
+                .admin("BALTYPE")
                 .word("SIMPLE", WMQ_BALANCING_APPLICATION_TYPE_SIMPLE)
                 .word("REQUEST_REPLY", WMQ_BALANCING_APPLICATION_TYPE_REQUEST_REPLY),
             of(WMQ_BALANCING_OPTIONS, WMQ_BALANCING_OPTIONS_NONE)
-                .admin("BALOPTIONS")
-                .word("NONE", WMQ_BALANCING_OPTIONS_NONE)
-                .word("IGNORE_TRANS", WMQ_BALANCING_OPTIONS_IGNORE_TRANSACTIONS),
+                .admin("BALOPTIONS", "OPTIONS")
+                .word("IGNNONE", WMQ_BALANCING_OPTIONS_NONE)
+                .word("IGNTRANS", WMQ_BALANCING_OPTIONS_IGNORE_TRANSACTIONS),
             of(WMQ_BALANCING_TIMEOUT, WMQ_BALANCING_TIMEOUT_AS_DEFAULT)
-                .admin("BALTIMEOUT")
+                .admin("BALTIMEOUT", "TIMEOUT")
                 .word("NEVER", WMQ_BALANCING_TIMEOUT_NEVER)
                 .word("DEFAULT", WMQ_BALANCING_TIMEOUT_AS_DEFAULT)
                 .atLeast(0),
@@ -329,7 +345,6 @@ public final class FactoryProperties {
             of(WMQ_MSG_COMP, Object.class).admin("MC", "COMPMSG"),
             of(WMQ_CONNECTION_TAG, Object.class).admin("CT", "CNTAG", "CONNTAG"),
             of(WMQ_SSL_KEY_RESETCOUNT, 0).admin("SRC", "SSLRESETCOUNT").range(0, 999_999_999),
-            of(WMQ_CCDT_HTTPS_CERT_VALIDATION_POLICY, Object.class),
             of(WMQ_MSG_BATCH_SIZE, WMQ_MSG_BATCH_SIZE_DEFAULT)
                 .admin("MBS", "MSGBATCHSZ")
                 .atLeast(0),
@@ -350,7 +365,7 @@ public final class FactoryProperties {
             text(TOKEN_CLIENT_ID),
             text(TOKEN_CLIENT_SECRET).secret(),
             of(TOKEN_SSL_SOCKET_FACTORY, SSLSocketFactory.class),
-            of(TOKEN_HTTPS_CERT_VALIDATION_POLICY, Object.class),
+            httpsPolicy(TOKEN_HTTPS_CERT_VALIDATION_POLICY),
             of(RTT_MULTICAST, RTT_MULTICAST_DISABLED).admin("MCAST", "MULTICAST"),
             of(RTT_DIRECT_AUTH, RTT_DIRECT_AUTH_BASIC).admin("DAUTH", "DIRECTAUTH"),
             text(RTT_PROXY_HOSTNAME).admin("PHOST", "PROXYHOSTNAME"),

@@ -1,5 +1,7 @@
 package io.github.emcue.jakarta.internal.property;
 
+import static com.ibm.msg.client.jakarta.jms.JmsConstants.CAPABILITY_USERNAME_PASSWORD;
+
 import com.google.gson.JsonObject;
 import com.ibm.msg.client.jakarta.jms.JmsPropertyContext;
 import io.github.emcue.jakarta.internal.error.Problem;
@@ -10,6 +12,7 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -40,6 +43,19 @@ public abstract class PropertyContext extends AbstractMap<String, Object>
     return Collections.unmodifiableMap(values);
   }
 
+  /** Compares bytes by content, and URLs as text, since URL's equals looks hosts up. */
+  protected final boolean sameProperties(PropertyContext other) {
+    return values.keySet().equals(other.values.keySet())
+        && values.entrySet().stream()
+            .allMatch(entry -> same(entry.getValue(), other.values.get(entry.getKey())));
+  }
+
+  private static boolean same(Object one, Object other) {
+    return one instanceof URL
+        ? one.toString().equals(String.valueOf(other))
+        : Objects.deepEquals(one, other);
+  }
+
   /** Returns a copy of the properties without passwords and the like. */
   public static Map<String, Object> withoutSecrets(Map<String, Object> properties) {
     Map<String, Object> copy = new HashMap<>(properties);
@@ -49,7 +65,10 @@ public abstract class PropertyContext extends AbstractMap<String, Object>
 
   private static boolean isSecret(String key) {
     Definition definition = FactoryProperties.TABLE.find(key);
-    return definition == null ? SECRET_KEY.matcher(key).find() : definition.isSecret();
+    if (definition != null) {
+      return definition.isSecret();
+    }
+    return SECRET_KEY.matcher(key).find() && !key.equals(CAPABILITY_USERNAME_PASSWORD);
   }
 
   @Override

@@ -1,0 +1,2 @@
+/** The constants that WMQConstants inherits. */
+package com.ibm.msg.client.jakarta.wmq.common;
