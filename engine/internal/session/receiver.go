@@ -132,6 +132,10 @@ func (r *receiver) present(data []byte, properties []mq.Property) []byte {
 	case mq.MQGMO_PROPERTIES_IN_HANDLE:
 		control = mq.MQPROP_ALL
 	}
+	// The Java client sends a list in place of the MQRFH2 that V6COMPAT would leave in the data.
+	if control == mq.MQPROP_V6COMPAT && rfh2.FromJMS(properties) {
+		control = mq.MQPROP_FORCE_MQRFH2
+	}
 	toHandle = toHandle && control != mq.MQPROP_FORCE_MQRFH2
 	call.Properties = nil
 	if toHandle {

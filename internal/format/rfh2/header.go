@@ -50,8 +50,8 @@ func Folders(h *header.Header) ([]Folder, mq.Result) {
 }
 
 // newHeader returns an MQRFH2 with no folders. Join fills in its description of what follows.
-func newHeader() header.Header {
-	h := header.Header{Description: header.Description{Encoding: mq.MQENC_NATIVE, CCSID: charset.UTF8}, Bytes: make([]byte, fixedLength)}
+func newHeader(encoding int32) header.Header {
+	h := header.Header{Description: header.Description{Encoding: encoding, CCSID: charset.UTF8}, Bytes: make([]byte, fixedLength)}
 	mq.Pad(h.Format[:], mq.MQFMT_RF_HEADER_2)
 	copy(h.Bytes, mq.MQRFH_STRUC_ID)
 	h.Order().PutUint32(h.Bytes[4:], mq.MQRFH_VERSION_2)
@@ -84,7 +84,7 @@ func encodeFolder(h *header.Header, text []byte) []byte {
 
 // Build returns an MQRFH2 with these folders, for a Chain to Join.
 func Build(folders ...[]byte) header.Header {
-	h := newHeader()
+	h := newHeader(mq.MQENC_NATIVE)
 	list := make([]Folder, len(folders))
 	for i, text := range folders {
 		list[i].Text = text

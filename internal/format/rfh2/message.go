@@ -57,6 +57,11 @@ func ForJMS(properties []mq.Property) bool {
 	return false
 }
 
+// FromJMS reports whether a list stands for the MQRFH2 of a JMS message, which always names the kind of its body.
+func FromJMS(properties []mq.Property) bool {
+	return slices.ContainsFunc(properties, func(p mq.Property) bool { return p.Name == "mcd.Msd" })
+}
+
 // Properties returns the properties in the headers. If a folder cannot be read, the result names it, and the others are returned.
 func (m *Message) Properties() (properties []mq.Property, result mq.Result) {
 	var reader folderReader
@@ -103,6 +108,8 @@ func (m *Message) Take(chosen func(folder string) bool) (properties []mq.Propert
 // TakeAll is Take for every folder of properties.
 func (m *Message) TakeAll() []mq.Property { return m.Take(func(string) bool { return true }) }
 
+const javaEncoding = mq.MQENC_INTEGER_NORMAL | mq.MQENC_DECIMAL_NORMAL | mq.MQENC_FLOAT_IEEE_NORMAL
+
 // leadingFormats are the headers that stay in front of a new MQRFH2.
 var leadingFormats = []string{mq.MQFMT_XMIT_Q_HEADER, mq.MQFMT_MD_EXTENSION, mq.MQFMT_DIST_HEADER, mq.MQFMT_DEAD_LETTER_HEADER, mq.MQFMT_RF_HEADER_1}
 
@@ -119,6 +126,10 @@ func (m *Message) Add(properties []mq.Property) {
 	at := 0
 	for at < len(m.chain.Headers) && slices.ContainsFunc(leadingFormats, m.chain.Headers[at].Is) {
 		at++
+	}
+	// JMS writes its header in the byte order of its numbers, and programs that read it without conversion rely on that.
+	if FromJMS(properties) && !m.isRFH2(at) && m.chain.Encoding&mq.MQENC_INTEGER_MASK == mq.MQENC_INTEGER_NORMAL {
+		m.insert(at, newHeader(javaEncoding))
 	}
 	m.edit(at, func(folders []Folder) []Folder { return append(folders, writeFolders(properties)...) })
 }
@@ -138,10 +149,14 @@ func (m *Message) isRFH2(at int) bool {
 	return at < len(m.chain.Headers) && m.chain.Headers[at].Is(mq.MQFMT_RF_HEADER_2)
 }
 
+func (m *Message) insert(at int, h header.Header) {
+	m.chain.Headers, m.folders = slices.Insert(m.chain.Headers, at, h), slices.Insert(m.folders, at, nil)
+}
+
 // edit changes the folders of the MQRFH2 at a place in the chain, or of a new one there.
 func (m *Message) edit(at int, change func([]Folder) []Folder) {
 	if !m.isRFH2(at) {
-		m.chain.Headers, m.folders = slices.Insert(m.chain.Headers, at, newHeader()), slices.Insert(m.folders, at, nil)
+		m.insert(at, newHeader(mq.MQENC_NATIVE))
 	}
 	m.folders[at], m.changed = change(m.folders[at]), true
 	setFolders(&m.chain.Headers[at], m.folders[at])

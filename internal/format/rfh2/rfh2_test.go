@@ -138,3 +138,19 @@ func TestFoldersBeyondTheLimitsStayInTheData(t *testing.T) {
 		}
 	}
 }
+
+func TestAJMSMessagesHeaderIsBigEndianIfItsDataIs(t *testing.T) {
+	for _, c := range []struct {
+		name           string
+		encoding, want int32
+	}{{"mcd.Msd", javaEncoding, javaEncoding}, {"mcd.Msd", mq.MQENC_NATIVE, mq.MQENC_NATIVE}, {"usr.Msd", javaEncoding, mq.MQENC_NATIVE}} {
+		md, data := message()
+		md.Encoding = c.encoding
+		m := open(t, &md, data)
+		m.Add([]mq.Property{text(c.name, "jms_text")})
+		data = m.Bytes(&md)
+		if content, _ := open(t, &md, data).Content(); md.Encoding != c.want || content.Encoding != c.encoding {
+			t.Errorf("%+v: the header has Encoding %d, and the data %d", c, md.Encoding, content.Encoding)
+		}
+	}
+}
