@@ -1,6 +1,8 @@
 // Package property knows the names of message properties: their folders, their synonyms, and those that stand for MQMD fields.
 package property
 
+//go:generate go run ./gen
+
 import (
 	"encoding/binary"
 	"slices"

@@ -1,6 +1,7 @@
 package property
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -127,4 +128,9 @@ func SetField(md *mq.MD, p *mq.Property) mq.Result {
 		return mq.Failf(mq.MQRC_PROPERTY_TYPE_ERROR, "the type of %s is %s", p.Name, mq.NameOf("MQTYPE", own.Type))
 	}
 	return mq.OK
+}
+
+// Vocabulary returns the names that have a meaning of their own, each list in order, for a client in another language.
+func Vocabulary() (synonymNames, settableJMSNames, selectorKeywords []string) {
+	return slices.Sorted(maps.Keys(synonyms)), slices.Sorted(maps.Keys(settableJMS)), slices.Clone(keywords)
 }

@@ -12,7 +12,7 @@ import (
 const repositoryRoot = "../../.."
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	files := testkit.Value(generate())(t)
+	files := testkit.Value(generate(repositoryRoot))(t)
 	for name, want := range files {
 		got, err := os.ReadFile(filepath.Join(repositoryRoot, name))
 		if err != nil || !bytes.Equal(got, want) {

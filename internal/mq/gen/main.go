@@ -1,10 +1,11 @@
-// Command gen writes the C headers, the COBOL copybooks, the Java constants and the Go constants and structures from the tables in internal/mq/tables.
+// Command gen writes the C headers, the COBOL copybooks, the Java constants and headers, and the Go constants and structures from the tables in internal/mq/tables.
 // Run it with "go generate ./internal/mq".
 package main
 
 import (
 	"fmt"
 	"go/format"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -25,7 +26,7 @@ func writeAll(root string) error {
 	if _, err := os.Stat(filepath.Join(root, "internal/mq/tables")); err != nil {
 		return fmt.Errorf("run this with \"go generate ./internal/mq\": %w", err)
 	}
-	files, err := generate()
+	files, err := generate(root)
 	if err != nil {
 		return err
 	}
@@ -42,12 +43,17 @@ func writeAll(root string) error {
 }
 
 // generate returns each generated file under its path from the repository's root.
-func generate() (map[string][]byte, error) {
+func generate(root string) (map[string][]byte, error) {
 	abi, err := tables.Load()
 	if err != nil {
 		return nil, err
 	}
-	files := javaConstants(abi)
+	files, err := olderPCF(root)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(files, javaConstants(abi))
+	maps.Copy(files, javaHeaders(abi))
 	addJMSExceptions(files)
 	if err := addJMSConstants(files, abi); err != nil {
 		return nil, err

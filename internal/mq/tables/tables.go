@@ -17,7 +17,11 @@ type ABI struct {
 	Types     []Type
 	Structs   []Struct
 	Functions []Function
+	Java      []JavaConstant
 }
+
+// JavaConstant is a constant that only Java has, or that has another value there. Value is Java source.
+type JavaConstant struct{ Interface, Name, Type, Value string }
 
 // Constant is a named value: Number for the kinds int, int64 and char, and Text for the others.
 type Constant struct {
@@ -66,6 +70,7 @@ func Load() (*ABI, error) {
 		eachRow("types.tsv", abi.addType),
 		eachRow("structs.tsv", abi.addField),
 		eachRow("functions.tsv", abi.addParameter),
+		eachRow("java.tsv", abi.addJavaConstant),
 	)
 }
 
@@ -137,4 +142,8 @@ func (abi *ABI) addParameter(r *row) {
 	}
 	f := &abi.Functions[len(abi.Functions)-1]
 	f.Parameters = append(f.Parameters, Parameter{r.text("parameter"), r.text("type"), r.text("direction"), r.text("points_to")})
+}
+
+func (abi *ABI) addJavaConstant(r *row) {
+	abi.Java = append(abi.Java, JavaConstant{r.text("interface"), r.text("name"), r.text("type"), r.text("value")})
 }

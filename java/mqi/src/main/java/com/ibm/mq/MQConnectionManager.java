@@ -1,0 +1,4 @@
+package com.ibm.mq;
+
+/** A source of connections for {@link MQQueueManager}. */
+public sealed interface MQConnectionManager permits MQSimpleConnectionManager {}
