@@ -28,7 +28,7 @@ public class MQConnectionMetaData extends MQRoot implements JmsConnectionMetaDat
   /** One source gives both clients, and only the name of the API's package tells them apart. */
   private static final boolean JAKARTA = !Connection.class.getName().startsWith("javax.");
 
-  MQConnectionMetaData() throws JMSException {
+  public MQConnectionMetaData() throws JMSException {
     put(JMS_VERSION, getJMSVersion());
     put(JMS_MAJOR_VERSION, getJMSMajorVersion());
     put(JMS_MINOR_VERSION, getJMSMinorVersion());

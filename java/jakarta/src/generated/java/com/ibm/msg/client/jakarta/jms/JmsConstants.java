@@ -4,14 +4,15 @@ package com.ibm.msg.client.jakarta.jms;
 /** The property names and values that do not depend on the provider. */
 public interface JmsConstants {
   String ACKNOWLEDGE_MODE = "XMSC_ACKNOWLEDGE_MODE";
-  int ADMIN_CF = 16;
-  int ADMIN_DESTINATION = 32;
+  short ADMIN_CONNECTION_FACTORY = 16;
+  short ADMIN_CROSS_DOMAIN = 4;
+  short ADMIN_DESTINATION = 32;
   String ADMIN_OBJECT_TYPE = "XMSC_ADMIN_OBJECT_TYPE";
-  int ADMIN_OBJECT_TYPE_DEFAULT = 0;
-  int ADMIN_QUEUE_DOMAIN = 1;
-  int ADMIN_TOPIC_DOMAIN = 2;
-  int ADMIN_UNIFIED_DOMAIN = 4;
-  int ADMIN_XA = 64;
+  short ADMIN_QUEUE_DOMAIN = 1;
+  short ADMIN_RRS = 256;
+  short ADMIN_TEMPORARY = 128;
+  short ADMIN_TOPIC_DOMAIN = 2;
+  short ADMIN_XA = 64;
   String ASYNC_EXCEPTIONS = "XMSC_ASYNC_EXCEPTIONS";
   int ASYNC_EXCEPTIONS_ALL = -1;
   int ASYNC_EXCEPTIONS_CONNECTIONBROKEN = 1;
@@ -35,7 +36,6 @@ public interface JmsConstants {
   String CLIENT_ID = "XMSC_CLIENT_ID";
   String CONNECTION_TYPE = "XMSC_CONNECTION_TYPE";
   String CONNECTION_TYPE_NAME = "XMSC_CONNECTION_TYPE_NAME";
-  int CT_WMQ = 1;
   int DELIVERY_AS_APP = -2;
   int DELIVERY_AS_DEST = -1;
   String DELIVERY_DELAY = "deliveryDelay";
@@ -47,13 +47,6 @@ public interface JmsConstants {
   String DISABLE_MSG_ID = "XMSC_DISABLE_MSG_ID";
   String DISABLE_MSG_TS = "XMSC_DISABLE_MSG_TS";
   int DUPS_OK_ACKNOWLEDGE = 3;
-  int ENC_DECIMAL_NORMAL = 16;
-  int ENC_DECIMAL_REVERSED = 32;
-  int ENC_FLOAT_IEEE_NORMAL = 256;
-  int ENC_FLOAT_IEEE_REVERSED = 512;
-  int ENC_FLOAT_S390 = 768;
-  int ENC_INTEGER_NORMAL = 1;
-  int ENC_INTEGER_REVERSED = 2;
   String INSERT_ALIAS_DESTINATION_NAME = "XMSC_INSERT_ALIAS_DESTINATION_NAME";
   String INSERT_BATCH_SIZE = "XMSC_INSERT_BATCH_SIZE";
   String INSERT_DATESTAMP = "XMSC_INSERT_DATESTAMP";
@@ -198,7 +191,6 @@ public interface JmsConstants {
   String PRIORITY = "priority";
   int PRIORITY_AS_APP = -2;
   int PRIORITY_AS_DEST = -1;
-  int PRIORITY_DEFAULT = 4;
   String PROVIDER_NAME = "XMSC_PROVIDER_NAME";
   int RETAIN_PUBLICATION = 1;
   String SELECTOR_STRING = "XMSC_SELECTOR_STRING";

@@ -1,6 +1,7 @@
 package com.ibm.msg.client.jakarta.jms;
 
 import com.ibm.mq.jakarta.jms.MQConnectionFactory;
+import com.ibm.mq.jakarta.jms.MQConnectionMetaData;
 import com.ibm.mq.jakarta.jms.MQQueue;
 import com.ibm.mq.jakarta.jms.MQQueueConnectionFactory;
 import com.ibm.mq.jakarta.jms.MQTopic;
@@ -60,6 +61,10 @@ public class JmsFactoryFactory {
 
   public JmsTopic createTopic(String stringOrUri) throws JMSException {
     return new MQTopic(stringOrUri);
+  }
+
+  public JmsConnectionMetaData getMetaData() throws JMSException {
+    return new MQConnectionMetaData();
   }
 
   public JmsCapabilityContext getCapabilities() throws JMSException {

@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
  */
 public final class DestinationUri {
   /** The last question mark starts the properties only if a key and an equals sign follow it. */
-  private static final Pattern PROPERTIES = Pattern.compile("\\?([\\w.%-]++=[^?]*+)\\z");
+  private static final Pattern PROPERTIES = Pattern.compile("\\?([^?=]++=[^?]*+)\\z");
 
   private static final Pattern ESCAPE = Pattern.compile("(?i)%(25|26|3D|3F)");
   private static final Pattern SPECIAL = Pattern.compile("[%&=?]");
@@ -109,9 +109,7 @@ public final class DestinationUri {
       int equals = pair.indexOf('=');
       if (equals > 0) {
         table.store(
-            values,
-            unescape(pair.substring(0, equals).strip()),
-            unescape(pair.substring(equals + 1)));
+            values, unescape(pair.substring(0, equals)), unescape(pair.substring(equals + 1)));
       } else if (!pair.isBlank()) {
         throw Problem.BAD_DESTINATION_NAME.exception(
             "In the URI of '" + text + "', '" + pair + "' is not of the form key=value.");

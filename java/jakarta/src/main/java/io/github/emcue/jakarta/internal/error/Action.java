@@ -3,14 +3,11 @@ package io.github.emcue.jakarta.internal.error;
 import static com.ibm.mq.constants.CMQC.MQRC_BACKED_OUT;
 import static com.ibm.mq.constants.CMQC.MQRC_CONN_TAG_IN_USE;
 import static com.ibm.mq.constants.CMQC.MQRC_HANDLE_NOT_AVAILABLE;
-import static com.ibm.mq.constants.CMQC.MQRC_HOST_NOT_AVAILABLE;
 import static com.ibm.mq.constants.CMQC.MQRC_MAX_CONNS_LIMIT_REACHED;
 import static com.ibm.mq.constants.CMQC.MQRC_NOT_AUTHORIZED;
 import static com.ibm.mq.constants.CMQC.MQRC_NO_SUBSCRIPTION;
 import static com.ibm.mq.constants.CMQC.MQRC_OBJECT_NAME_ERROR;
 import static com.ibm.mq.constants.CMQC.MQRC_Q_DELETED;
-import static com.ibm.mq.constants.CMQC.MQRC_Q_FULL;
-import static com.ibm.mq.constants.CMQC.MQRC_Q_MGR_NOT_AVAILABLE;
 import static com.ibm.mq.constants.CMQC.MQRC_Q_SPACE_NOT_AVAILABLE;
 import static com.ibm.mq.constants.CMQC.MQRC_Q_TYPE_ERROR;
 import static com.ibm.mq.constants.CMQC.MQRC_SECURITY_ERROR;
@@ -80,7 +77,7 @@ public enum Action {
     }
     JMSException exception =
         kind.make(
-            errorCode + ": " + summary.replace("%s", subject) + " " + explanation,
+            errorCode + ": " + summary.replace("%s", subject) + " Cause: " + explanation,
             errorCode,
             explanation,
             "See what `mqrc " + reason + "` says, and the queue manager's error log.",
@@ -94,12 +91,10 @@ public enum Action {
     return exception;
   }
 
-  private Kind kind(int reason) {
+  private static Kind kind(int reason) {
     return switch (reason) {
       case MQRC_NOT_AUTHORIZED, MQRC_SECURITY_ERROR -> Kind.SECURITY;
       case MQRC_CONN_TAG_IN_USE -> Kind.CLIENT;
-      case MQRC_Q_MGR_NOT_AVAILABLE, MQRC_HOST_NOT_AVAILABLE ->
-          this == CONNECT ? Kind.STATE : Kind.GENERAL;
       case MQRC_UNKNOWN_OBJECT_NAME,
           MQRC_UNKNOWN_ALIAS_BASE_Q,
           MQRC_UNKNOWN_OBJECT_Q_MGR,
@@ -111,8 +106,7 @@ public enum Action {
           MQRC_NO_SUBSCRIPTION ->
           Kind.DESTINATION;
       case MQRC_SELECTOR_SYNTAX_ERROR, MQRC_SELECTION_STRING_ERROR -> Kind.SELECTOR;
-      case MQRC_Q_FULL,
-          MQRC_Q_SPACE_NOT_AVAILABLE,
+      case MQRC_Q_SPACE_NOT_AVAILABLE,
           MQRC_STORAGE_NOT_AVAILABLE,
           MQRC_HANDLE_NOT_AVAILABLE,
           MQRC_MAX_CONNS_LIMIT_REACHED ->

@@ -33,8 +33,8 @@ record ReplyTo(String queueManagerName, boolean targetClientMatching) {
    * By default the MQMD counts only if it leads elsewhere, so a reply queue equals the sender's.
    */
   private boolean overrules(MQQueue queue, String name, String manager, int style) {
-    if (style != WMQConstants.WMQ_REPLYTO_STYLE_DEFAULT) {
-      return style == WMQConstants.WMQ_REPLYTO_STYLE_MQMD;
+    if (style != WMQConstants.WMQ_REPLY_TO_STYLE_DEFAULT) {
+      return style == WMQConstants.WMQ_REPLY_TO_STYLE_MQMD;
     }
     String given = queue.getBaseQueueManagerName();
     return !name.equals(queue.getBaseQueueName())

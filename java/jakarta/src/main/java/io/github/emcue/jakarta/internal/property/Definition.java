@@ -15,7 +15,7 @@ public final class Definition {
   /** What emcue does with a property. */
   public enum Support {
     DONE,
-    /** It tunes something that only IBM's client has. */
+    /** It tunes something that emcue's client does not have. */
     NO_EFFECT,
     /** Connecting fails if the value asks for a feature that emcue lacks. */
     REFUSED

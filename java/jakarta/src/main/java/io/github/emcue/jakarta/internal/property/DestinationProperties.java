@@ -66,9 +66,9 @@ import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_RECEIVE_
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_RECEIVE_CONVERSION_CLIENT_MSG;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_RECEIVE_CONVERSION_QMGR;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_REPLYTO_STYLE;
-import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_REPLYTO_STYLE_DEFAULT;
-import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_REPLYTO_STYLE_MQMD;
-import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_REPLYTO_STYLE_RFH2;
+import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_REPLY_TO_STYLE_DEFAULT;
+import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_REPLY_TO_STYLE_MQMD;
+import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_REPLY_TO_STYLE_RFH2;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_TARGET_CLIENT;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_WILDCARD_CHAR_ONLY;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_WILDCARD_FORMAT;
@@ -166,11 +166,11 @@ public final class DestinationProperties {
             .word("DEFAULT", WMQ_MDCTX_DEFAULT)
             .word("SET_IDENTITY_CONTEXT", WMQ_MDCTX_SET_IDENTITY_CONTEXT)
             .word("SET_ALL_CONTEXT", WMQ_MDCTX_SET_ALL_CONTEXT),
-        of(WMQ_REPLYTO_STYLE, WMQ_REPLYTO_STYLE_DEFAULT)
+        of(WMQ_REPLYTO_STYLE, WMQ_REPLY_TO_STYLE_DEFAULT)
             .admin("RTOST", "REPLYTOSTYLE")
-            .word("DEFAULT", WMQ_REPLYTO_STYLE_DEFAULT)
-            .word("MQMD", WMQ_REPLYTO_STYLE_MQMD)
-            .word("RFH2", WMQ_REPLYTO_STYLE_RFH2),
+            .word("DEFAULT", WMQ_REPLY_TO_STYLE_DEFAULT)
+            .word("MQMD", WMQ_REPLY_TO_STYLE_MQMD)
+            .word("RFH2", WMQ_REPLY_TO_STYLE_RFH2),
         of(WMQ_RECEIVE_CONVERSION, WMQ_RECEIVE_CONVERSION_CLIENT_MSG)
             .admin("RCNV", "RECEIVECONVERSION")
             .word("CLIENT_MSG", WMQ_RECEIVE_CONVERSION_CLIENT_MSG)

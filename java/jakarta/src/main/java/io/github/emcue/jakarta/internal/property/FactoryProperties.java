@@ -275,7 +275,6 @@ public final class FactoryProperties {
             .admin("MNS", "MNST", "MAPNAMESTYLE")
             .word("STANDARD", WMQ_MAP_NAME_STYLE_STANDARD)
             .word("COMPATIBLE", WMQ_MAP_NAME_STYLE_COMPATIBLE),
-        failIfQuiesce(),
         of(WMQ_WILDCARD_FORMAT, WMQ_WILDCARD_TOPIC_ONLY)
             .admin("WCFMT", "WILDCARDFORMAT")
             .word("TOPIC_ONLY", WMQ_WILDCARD_TOPIC_ONLY)
@@ -289,10 +288,7 @@ public final class FactoryProperties {
         of(WMQ_CLONE_SUPPORT, WMQ_CLONE_DISABLED)
             .admin("CLS", "CLONESUPP")
             .word("DISABLED", WMQ_CLONE_DISABLED)
-            .word("ENABLED", WMQ_CLONE_ENABLED)
-            .refusedIf(
-                Set.of(WMQ_CLONE_ENABLED)::contains,
-                "emcue has no cloned subscribers. Use a shared subscription."));
+            .word("ENABLED", WMQ_CLONE_ENABLED));
   }
 
   private static Definition httpsPolicy(String key) {
@@ -322,6 +318,7 @@ public final class FactoryProperties {
 
   private static List<Definition> tuning() {
     return Stream.of(
+            failIfQuiesce(),
             of(WMQ_QMGR_CCSID, 819).admin("CCS", "CCSID").range(0, 65535),
             of(WMQ_PROVIDER_VERSION, WMQ_PROVIDER_VERSION_DEFAULT).admin("PVER", "PROVIDERVERSION"),
             of(WMQ_SHARE_CONV_ALLOWED, WMQ_SHARE_CONV_ALLOWED_YES)

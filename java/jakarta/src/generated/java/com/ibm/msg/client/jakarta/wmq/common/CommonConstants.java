@@ -241,9 +241,6 @@ public interface CommonConstants extends com.ibm.msg.client.jakarta.jms.JmsConst
   String WMQ_RECONNECT_LISTENER = "reconnectListener";
   String WMQ_REMOTE_QMGR_QSGNAME = "XMSC_WMQ_REMOTE_QMGR_QSGNAME";
   String WMQ_REPLYTO_STYLE = "XMSC_WMQ_REPLYTO_STYLE";
-  int WMQ_REPLYTO_STYLE_DEFAULT = 0;
-  int WMQ_REPLYTO_STYLE_MQMD = 1;
-  int WMQ_REPLYTO_STYLE_RFH2 = 2;
   int WMQ_REPLY_TO_STYLE_DEFAULT = 0;
   int WMQ_REPLY_TO_STYLE_MQMD = 1;
   int WMQ_REPLY_TO_STYLE_RFH2 = 2;
