@@ -2,6 +2,8 @@
 // and distinguished-name patterns, for both ends of a channel. docs/reference/tls.md has the rules.
 package keys
 
+//go:generate go test -run TestTheJavaTablesAreCurrent . -update
+
 import (
 	"bytes"
 	"cmp"

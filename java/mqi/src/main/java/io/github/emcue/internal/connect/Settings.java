@@ -97,4 +97,25 @@ public final class Settings implements Cloneable {
       throw new AssertionError(e);
     }
   }
+
+  /** Returns a copy whose texts are neither null nor padded. Every byte of a client id counts. */
+  Settings tidied() {
+    Settings tidy = copy();
+    tidy.queueManager = tidy(queueManager);
+    tidy.host = tidy(host);
+    tidy.connectionNameList = tidy(connectionNameList);
+    tidy.channel = tidy(channel);
+    tidy.localAddress = tidy(localAddress);
+    tidy.user = tidy(user);
+    tidy.applicationName = tidy(applicationName);
+    tidy.cipherSuite = tidy(cipherSuite);
+    tidy.cipherSpec = tidy(cipherSpec);
+    tidy.peerName = tidy(peerName);
+    tidy.clientID = clientID == null ? "" : clientID;
+    return tidy;
+  }
+
+  private static String tidy(String text) {
+    return text == null ? "" : text.strip();
+  }
 }

@@ -13,6 +13,14 @@ public final class ConnectException extends Exception {
     this.result = result;
   }
 
+  public ConnectException(int reason, String why) {
+    this(reason, why, null);
+  }
+
+  public ConnectException(int reason, String why, Throwable cause) {
+    this(Result.fail(reason, why), cause);
+  }
+
   public Result result() {
     return result;
   }
