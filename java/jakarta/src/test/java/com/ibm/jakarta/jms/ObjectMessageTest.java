@@ -64,6 +64,14 @@ class ObjectMessageTest {
   }
 
   @Test
+  void anAbstractSuperclassNeedsNoEntry() throws JMSException {
+    System.setProperty(LIST, "java.lang.Integer");
+    message.setObject(7);
+    assertEquals(7, message.getObject());
+    assertThrows(MessageFormatException.class, () -> message.setObject(7L));
+  }
+
+  @Test
   void discoveryWritesAFileThatCanBeEnforced(@TempDir Path folder) throws Exception {
     Path file = Files.writeString(folder.resolve("allowed"), "\uFEFFjava.util.ArrayList\r\n# mine");
     System.setProperty(LIST, "file:" + file);
@@ -110,7 +118,7 @@ class ObjectMessageTest {
     ByteBuffer.wrap(huge).putInt(huge.length - Integer.BYTES, Integer.MAX_VALUE - 8);
     assertThrows(MessageFormatException.class, () -> Serialization.read(huge));
     Object[] nested = {};
-    for (int i = 0; i < 501; i++) {
+    for (int i = 0; i < 1001; i++) {
       nested = new Object[] {nested};
     }
     message.setObject(nested);

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 
 import java.io.IOException;
 import java.io.InvalidClassException;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -80,6 +81,10 @@ final class AllowList {
         return;
       }
       if (!discovering) {
+        // One such as Number is only ever part of a subclass, which must be listed.
+        if (Modifier.isAbstract(type.getModifiers()) && !type.isInterface() && !type.isEnum()) {
+          return;
+        }
         throw new InvalidClassException(
             type.getName(), "the class is not in the allow-list " + PROPERTY + "=" + setting);
       }

@@ -6,7 +6,6 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
-import java.io.ObjectInputFilter.Status;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
@@ -16,12 +15,6 @@ import java.lang.reflect.Proxy;
 
 /** Writes and reads the body of an ObjectMessage, under the allow-list and the JVM's filter. */
 public final class Serialization {
-  /** How deeply objects may nest. A thread's stack would overflow not much later. */
-  private static final int MAX_DEPTH = 500;
-
-  /** Collections ask the filter about tables that are some times longer than their contents. */
-  private static final int ELEMENTS_PER_BYTE = 8;
-
   private Serialization() {}
 
   /** Returns an object's bytes. */
@@ -38,17 +31,34 @@ public final class Serialization {
   /** Returns the object that bytes hold. */
   public static Serializable read(byte[] data) throws JMSException {
     try (var in = new Input(data, AllowList.current())) {
-      ObjectInputFilter limits =
-          info ->
-              info.depth() > MAX_DEPTH
-                      || info.arrayLength() > (long) ELEMENTS_PER_BYTE * data.length
-                  ? Status.REJECTED
-                  : Status.UNDECIDED;
       // Setting a filter replaces the JVM's, so that must be merged in.
-      in.setObjectInputFilter(ObjectInputFilter.merge(limits, in.getObjectInputFilter()));
+      in.setObjectInputFilter(ObjectInputFilter.merge(new Limits(data.length), in.getObjectInputFilter()));
       return (Serializable) in.readObject();
     } catch (IOException | ClassNotFoundException | RuntimeException e) {
       throw Problem.NOT_DESERIALIZED.exception("The object cannot be deserialized: " + e, e);
+    } catch (StackOverflowError e) {
+      throw Problem.NOT_DESERIALIZED.exception("The object nests too deeply for this thread's stack.");
+    }
+  }
+
+  /** Stops a short body from claiming much memory. */
+  private static final class Limits implements ObjectInputFilter {
+    private static final int MAX_DEPTH = 1000;
+    private static final int SPARE_ELEMENTS = 1 << 20;
+
+    /** Collections ask for tables that are some times longer than their contents. */
+    private static final long ELEMENTS_PER_BYTE = 8;
+
+    private long elementsLeft;
+
+    Limits(int length) {
+      elementsLeft = SPARE_ELEMENTS + ELEMENTS_PER_BYTE * length;
+    }
+
+    @Override
+    public Status checkInput(FilterInfo info) {
+      elementsLeft -= Math.max(0, info.arrayLength());
+      return info.depth() > MAX_DEPTH || elementsLeft < 0 ? Status.REJECTED : Status.UNDECIDED;
     }
   }
 
