@@ -32,12 +32,14 @@ public final class Serialization {
   public static Serializable read(byte[] data) throws JMSException {
     try (var in = new Input(data, AllowList.current())) {
       // Setting a filter replaces the JVM's, so that must be merged in.
-      in.setObjectInputFilter(ObjectInputFilter.merge(new Limits(data.length), in.getObjectInputFilter()));
+      in.setObjectInputFilter(
+          ObjectInputFilter.merge(new Limits(data.length), in.getObjectInputFilter()));
       return (Serializable) in.readObject();
     } catch (IOException | ClassNotFoundException | RuntimeException e) {
       throw Problem.NOT_DESERIALIZED.exception("The object cannot be deserialized: " + e, e);
     } catch (StackOverflowError e) {
-      throw Problem.NOT_DESERIALIZED.exception("The object nests too deeply for this thread's stack.");
+      throw Problem.NOT_DESERIALIZED.exception(
+          "The object nests too deeply for this thread's stack.");
     }
   }
 

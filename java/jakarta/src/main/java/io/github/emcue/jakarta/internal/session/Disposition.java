@@ -7,6 +7,8 @@ import static com.ibm.mq.constants.CMQC.MQDLH_VERSION_1;
 import static com.ibm.mq.constants.CMQC.MQEI_UNLIMITED;
 import static com.ibm.mq.constants.CMQC.MQFMT_DEAD_LETTER_HEADER;
 import static com.ibm.mq.constants.CMQC.MQFMT_NONE;
+import static com.ibm.mq.constants.CMQC.MQMD_VERSION_1;
+import static com.ibm.mq.constants.CMQC.MQMF_NONE;
 import static com.ibm.mq.constants.CMQC.MQMT_REPORT;
 import static com.ibm.mq.constants.CMQC.MQRO_DISCARD_MSG;
 import static com.ibm.mq.constants.CMQC.MQRO_EXCEPTION_WITH_DATA;
@@ -48,6 +50,10 @@ final class Disposition {
   static PutCall unchanged(GetCall get) {
     PutCall put = new PutCall();
     put.md = Copies.of(get.md);
+    // Version 2 has its headers checked, which would keep a damaged message off its backout queue.
+    if (put.md.msgFlags == MQMF_NONE) {
+      put.md.version = MQMD_VERSION_1;
+    }
     put.properties = get.properties;
     put.body = get.data;
     return put;

@@ -27,13 +27,24 @@ class CharacterSetsTest extends Fixture {
     }
     for (String row : rows.subList(1, rows.size())) {
       int ccsid = Integer.parseInt(row.split("[ \t]", 2)[0]);
-      assertAgreement(ccsid, new String(all, Ccsid.charset(ccsid, 273)) + "\u0085\u20ac\ud83d\ude00");
+      assertAgreement(
+          ccsid, new String(all, Ccsid.charset(ccsid, 273)) + "\u0085\u20ac\ud83d\ude00");
       assertEquals(readByQueueManager(ccsid, all), new String(all, Ccsid.charset(ccsid, 273)), row);
     }
   }
 
   @ParameterizedTest
-  @CsvSource({"1200,a\ud83d\ude00", "943,\u65e5\u672c\uff71", "954,\u65e5\u672c\uff71", "1383,\u4e2d\u6587", "1386,\u4e2d\u570b", "1392,\u4e2d\ud83d\ude00", "950,\u4e2d\u570b", "970,\ud55c\uad6d", "1363,\ud55c\ub620"})
+  @CsvSource({
+    "1200,a\ud83d\ude00",
+    "943,\u65e5\u672c\uff71",
+    "954,\u65e5\u672c\uff71",
+    "1383,\u4e2d\u6587",
+    "1386,\u4e2d\u570b",
+    "1392,\u4e2d\ud83d\ude00",
+    "950,\u4e2d\u570b",
+    "970,\ud55c\uad6d",
+    "1363,\ud55c\ub620"
+  })
   void commonTextAgreesInWiderSets(int ccsid, String text) throws Exception {
     assertAgreement(ccsid, text);
     assertEquals(text, readByQueueManager(ccsid, text.getBytes(Ccsid.charset(ccsid, 273))));
@@ -42,7 +53,10 @@ class CharacterSetsTest extends Fixture {
   private void assertAgreement(int ccsid, String text) throws Exception {
     Charset charset = Ccsid.charset(ccsid, 273);
     send("queue:///Q?targetClient=1", session.createTextMessage(text));
-    BytesMessage converted = receive("queue:///Q?messageBody=1&receiveConversion=2&receiveCCSID=" + ccsid, BytesMessage.class);
+    BytesMessage converted =
+        receive(
+            "queue:///Q?messageBody=1&receiveConversion=2&receiveCCSID=" + ccsid,
+            BytesMessage.class);
     assertArrayEquals(converted.getBody(byte[].class), text.getBytes(charset), charset.name());
   }
 
