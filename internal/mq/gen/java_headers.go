@@ -12,14 +12,14 @@ import (
 const javaHeadersPackage = "com.ibm.mq.headers"
 
 // javaHeader is a class of com.ibm.mq.headers. One that has more than fixed fields is written by hand, over a generated
-// base. Its format and reason are Java source.
+// base. One that is versioned reads its older versions too. Its format and reason are Java source.
 type javaHeader struct {
 	name, format, reason, about string
-	byHand                      bool
+	byHand, versioned           bool
 }
 
 var javaHeaderClasses = []javaHeader{
-	{name: "MQCIH", format: "CMQC.MQFMT_CICS", reason: "MQRC_HEADER_ERROR", about: "The header for the CICS bridge"},
+	{name: "MQCIH", format: "CMQC.MQFMT_CICS", reason: "MQRC_HEADER_ERROR", about: "The header for the CICS bridge", versioned: true},
 	{name: "MQDH", format: "CMQC.MQFMT_DIST_HEADER", reason: "MQRC_DH_ERROR", about: "The header of a message for a distribution list"},
 	{name: "MQDLH", format: "CMQC.MQFMT_DEAD_LETTER_HEADER", reason: "MQRC_DLH_ERROR", about: "The dead-letter header"},
 	{name: "MQIIH", format: "CMQC.MQFMT_IMS", reason: "MQRC_IIH_ERROR", about: "The header for the IMS bridge"},
@@ -28,7 +28,7 @@ var javaHeaderClasses = []javaHeader{
 	{name: "MQTM", format: "CMQC.MQFMT_TRIGGER", reason: "MQRC_TM_ERROR", about: "A trigger message"},
 	{name: "MQWIH", format: "CMQC.MQFMT_WORK_INFO_HEADER", reason: "MQRC_WIH_ERROR", about: "The header for the z/OS workload manager"},
 	{name: "MQEPH", format: "CMQC.MQFMT_EMBEDDED_PCF", reason: "MQRC_EPH_ERROR", byHand: true},
-	{name: "MQMD", format: "CMQC.MQFMT_NONE", reason: "MQRC_MD_ERROR", byHand: true},
+	{name: "MQMD", format: "CMQC.MQFMT_NONE", reason: "MQRC_MD_ERROR", byHand: true, versioned: true},
 	{name: "MQRFH", format: "CMQC.MQFMT_RF_HEADER_1", reason: "MQRC_RFH_ERROR", byHand: true},
 	{name: "MQRFH2", format: "CMQC.MQFMT_RF_HEADER_2", reason: "MQRC_RFH_ERROR", byHand: true},
 	{name: "MQRMH", format: "CMQC.MQFMT_REF_MSG_HEADER", reason: "MQRC_RMH_ERROR", byHand: true},
@@ -93,7 +93,11 @@ func (h javaHeader) render(pkg, class string, fields []tables.Field) []byte {
 		if kind == "" {
 			continue
 		}
-		slots = append(slots, fmt.Sprintf("new Layout.Slot(%q, %d, %s)", f.Name, max(f.Version, 1), initial))
+		version := 1
+		if h.versioned {
+			version = f.Version
+		}
+		slots = append(slots, fmt.Sprintf("new Layout.Slot(%q, %d, %s)", f.Name, version, initial))
 		accessors.line("\n  public %[1]s get%[2]s() {\n    return (%[1]s) getValue(%[2]q);\n  }", kind, f.Name)
 		if f.Name != "StrucId" && f.Name != "StrucLength" {
 			accessors.line("\n  public void set%[2]s(%[1]s value) {\n    setValue(%[2]q, value);\n  }", kind, f.Name)

@@ -14,18 +14,18 @@ public class MQMDE extends ChainedHeader {
           "MQMDE",
           CMQC.MQFMT_MD_EXTENSION,
           CMQC.MQRC_MDE_ERROR,
-          new Layout.Slot("StrucId", 2, "MDE "),
-          new Layout.Slot("Version", 2, 2),
-          new Layout.Slot("StrucLength", 2, 72),
-          new Layout.Slot("Encoding", 2, CMQC.MQENC_NATIVE),
-          new Layout.Slot("CodedCharSetId", 2, 0),
-          new Layout.Slot("Format", 2, " ".repeat(8)),
-          new Layout.Slot("Flags", 2, 0),
-          new Layout.Slot("GroupId", 2, new byte[24]),
-          new Layout.Slot("MsgSeqNumber", 2, 1),
-          new Layout.Slot("Offset", 2, 0),
-          new Layout.Slot("MsgFlags", 2, 0),
-          new Layout.Slot("OriginalLength", 2, -1));
+          new Layout.Slot("StrucId", 1, "MDE "),
+          new Layout.Slot("Version", 1, 2),
+          new Layout.Slot("StrucLength", 1, 72),
+          new Layout.Slot("Encoding", 1, CMQC.MQENC_NATIVE),
+          new Layout.Slot("CodedCharSetId", 1, 0),
+          new Layout.Slot("Format", 1, " ".repeat(8)),
+          new Layout.Slot("Flags", 1, 0),
+          new Layout.Slot("GroupId", 1, new byte[24]),
+          new Layout.Slot("MsgSeqNumber", 1, 1),
+          new Layout.Slot("Offset", 1, 0),
+          new Layout.Slot("MsgFlags", 1, 0),
+          new Layout.Slot("OriginalLength", 1, -1));
 
   public MQMDE() {
     super(LAYOUT);

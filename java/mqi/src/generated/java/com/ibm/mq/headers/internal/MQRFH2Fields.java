@@ -10,14 +10,14 @@ public abstract class MQRFH2Fields extends ChainedHeader {
           "MQRFH2",
           CMQC.MQFMT_RF_HEADER_2,
           CMQC.MQRC_RFH_ERROR,
-          new Layout.Slot("StrucId", 2, "RFH "),
-          new Layout.Slot("Version", 2, 2),
-          new Layout.Slot("StrucLength", 2, 36),
-          new Layout.Slot("Encoding", 2, CMQC.MQENC_NATIVE),
-          new Layout.Slot("CodedCharSetId", 2, -2),
-          new Layout.Slot("Format", 2, " ".repeat(8)),
-          new Layout.Slot("Flags", 2, 0),
-          new Layout.Slot("NameValueCCSID", 2, 1208));
+          new Layout.Slot("StrucId", 1, "RFH "),
+          new Layout.Slot("Version", 1, 2),
+          new Layout.Slot("StrucLength", 1, 36),
+          new Layout.Slot("Encoding", 1, CMQC.MQENC_NATIVE),
+          new Layout.Slot("CodedCharSetId", 1, -2),
+          new Layout.Slot("Format", 1, " ".repeat(8)),
+          new Layout.Slot("Flags", 1, 0),
+          new Layout.Slot("NameValueCCSID", 1, 1208));
 
   protected MQRFH2Fields() {
     super(LAYOUT);

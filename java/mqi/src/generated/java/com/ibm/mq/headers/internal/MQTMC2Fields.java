@@ -19,7 +19,7 @@ public abstract class MQTMC2Fields extends FixedHeader {
           new Layout.Slot("ApplId", 1, " ".repeat(256)),
           new Layout.Slot("EnvData", 1, " ".repeat(128)),
           new Layout.Slot("UserData", 1, " ".repeat(128)),
-          new Layout.Slot("QMgrName", 2, " ".repeat(48)));
+          new Layout.Slot("QMgrName", 1, " ".repeat(48)));
 
   protected MQTMC2Fields() {
     super(LAYOUT);
