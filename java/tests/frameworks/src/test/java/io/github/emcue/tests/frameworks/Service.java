@@ -37,6 +37,17 @@ class Service {
     return new JmsTransactionManager(factory);
   }
 
+  /** Boot's own bypasses the cache, and so would keep the template out of its transactions. */
+  @Bean
+  DefaultJmsListenerContainerFactory jmsListenerContainerFactory(
+      ConnectionFactory factory, JmsTransactionManager transactions) {
+    var containers = new DefaultJmsListenerContainerFactory();
+    containers.setConnectionFactory(factory);
+    containers.setTransactionManager(transactions);
+    containers.setRecoveryInterval(100L);
+    return containers;
+  }
+
   @Bean
   DefaultJmsListenerContainerFactory sharedDurable(ConnectionFactory factory) {
     var containers = new DefaultJmsListenerContainerFactory();
