@@ -188,7 +188,7 @@ public final class QueueManager
   /** Adds a fault, which lasts until it has hit its calls, is cleared, or the test ends. */
   public void inject(Fault fault) {
     mayHaveFaults = true;
-    lifetime.run().command(new byte[0], fault.arguments());
+    mqsc(fault.toString());
   }
 
   /** Returns how many faults have calls left to hit. Zero shows that the code met them all. */
@@ -207,7 +207,7 @@ public final class QueueManager
    * clock does not move, and a receive's timeout still takes real time.
    */
   public void advanceClock(Duration by) {
-    mqsc("EMCUE CLOCK ADVANCE(" + Fault.goDuration(by) + ")");
+    mqsc("EMCUE CLOCK ADVANCE(" + Mqsc.duration(by) + ")");
   }
 
   /** Ends the queue manager for good, breaks its connections, and removes its files. */

@@ -28,6 +28,7 @@ final class Run {
       List.of("EMCUE_EMBEDDED", "EMCUE_STORE", "MQ_CONNECT_TYPE", "MQSERVER");
 
   private final Path binary;
+  private final Path scriptFolder;
   private final Child child;
   private final int port;
   private final String dataFolder;
@@ -45,11 +46,9 @@ final class Run {
           command.add("--mqsc=" + scripts.get(i).file(own));
         }
         command.addAll(List.of("--", "/bin/sh", "-c", REPORT_AND_WAIT));
-        return new Run(binary, new Child(new ProcessBuilder(command)));
+        return new Run(binary, folder, new Child(new ProcessBuilder(command)));
       } catch (IllegalStateException e) {
-        // The folder is about to go, so a failed script is best known by its name alone.
-        String ownFolder = Pattern.quote(folder.toString()) + "/\\d+/";
-        throw new IllegalStateException(e.getMessage().replaceAll(ownFolder, ""), e.getCause());
+        throw new IllegalStateException(withoutFolder(e.getMessage(), folder), e.getCause());
       } finally {
         remove(folder);
       }
@@ -58,8 +57,9 @@ final class Run {
     }
   }
 
-  private Run(Path binary, Child child) {
+  private Run(Path binary, Path scriptFolder, Child child) {
     this.binary = binary;
+    this.scriptFolder = scriptFolder;
     this.child = child;
     String portAndBracket = child.readUntilNul();
     if (!portAndBracket.matches("\\d{1,5}\\)")) {
@@ -69,6 +69,11 @@ final class Run {
     }
     port = Integer.parseInt(portAndBracket.replace(")", ""));
     dataFolder = child.readUntilNul();
+  }
+
+  /** The scripts' folder lasts only for the start, so a message names a script without it. */
+  private static String withoutFolder(String message, Path scriptFolder) {
+    return message.replaceAll(Pattern.quote(scriptFolder.toString()) + "/\\d+/", "");
   }
 
   private static void remove(Path folder) throws IOException {
@@ -103,8 +108,9 @@ final class Run {
   /** Returns once the process and its files are gone, and logs the notes that it printed. */
   void stop() {
     child.finish(new byte[0]);
-    if (!child.errors().isBlank()) {
-      System.getLogger(QueueManager.class.getName()).log(Level.WARNING, child.errors().strip());
+    String notes = withoutFolder(child.errors(), scriptFolder).strip();
+    if (!notes.isEmpty()) {
+      System.getLogger(QueueManager.class.getName()).log(Level.WARNING, notes);
     }
   }
 }

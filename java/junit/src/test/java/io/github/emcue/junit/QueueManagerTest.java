@@ -90,6 +90,15 @@ class QueueManagerTest {
   }
 
   @Test
+  void aFaultsTextStaysText() {
+    try (QueueManager qm = QueueManager.start()) {
+      qm.inject(Fault.on("put").topic("café/') SKIP(9").reason(2502));
+      assertContains(qm.mqsc("EMCUE FAULTS"), "\"café/') SKIP(9\"");
+    }
+    assertThrows(IllegalArgumentException.class, () -> Fault.on("put").queue("A\nEMCUE FAULTS"));
+  }
+
+  @Test
   void aBreakComesBeforeOrAfterTheCall() {
     try (QueueManager qm = QueueManager.start("DEFINE QLOCAL(A)")) {
       qm.inject(Fault.on("MQPUT").breakBefore());
