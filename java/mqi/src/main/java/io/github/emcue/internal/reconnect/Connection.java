@@ -101,7 +101,7 @@ final class Connection {
       lose(
           Result.fail(
               MQRC_CONNECTION_BROKEN,
-              cause.why() + ". It was ended on purpose, so there is no reconnection"));
+              "it does not reconnect after an end like this one: " + cause.why()));
       return;
     }
     synchronized (this) {
