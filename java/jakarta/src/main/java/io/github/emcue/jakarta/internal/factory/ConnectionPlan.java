@@ -1,5 +1,6 @@
 package io.github.emcue.jakarta.internal.factory;
 
+import static com.ibm.mq.constants.CMQC.CERTIFICATE_VALIDATION_POLICY;
 import static com.ibm.msg.client.jakarta.jms.JmsConstants.OVERRIDE_CF_FROM_PROPERTYSTORE;
 import static com.ibm.msg.client.jakarta.jms.JmsConstants.OVERRIDE_CF_PREFIX;
 import static com.ibm.msg.client.jakarta.jms.JmsConstants.PASSWORD;
@@ -119,8 +120,7 @@ public record ConnectionPlan(Map<String, Object> properties, Settings settings) 
     settings.socketFactory = (SSLSocketFactory) values.get(WMQ_SSL_SOCKET_FACTORY);
     settings.peerName = text(values, WMQ_SSL_PEER_NAME);
     settings.fipsRequired = (boolean) values.get(WMQ_SSL_FIPS_REQUIRED);
-    settings.certificateValidationPolicy =
-        (int) values.get(FactoryProperties.CERTIFICATE_VALIDATION_POLICY);
+    settings.certificateValidationPolicy = (int) values.get(CERTIFICATE_VALIDATION_POLICY);
     return settings;
   }
 

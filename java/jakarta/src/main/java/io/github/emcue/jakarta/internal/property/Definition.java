@@ -39,16 +39,16 @@ public final class Definition {
     this.initial = initial;
   }
 
-  static Definition of(String key, Class<?> type) {
+  static Definition property(String key, Class<?> type) {
     return new Definition(key, type, null);
   }
 
-  static Definition of(String key, Object initial) {
+  static Definition property(String key, Object initial) {
     return new Definition(key, initial.getClass(), initial);
   }
 
   static Definition text(String key) {
-    return of(key, String.class);
+    return property(key, String.class);
   }
 
   /** Gives the names that JMSAdmin and JNDI references use. The first is the one to write. */

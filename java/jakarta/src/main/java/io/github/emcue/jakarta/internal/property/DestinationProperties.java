@@ -73,7 +73,7 @@ import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_TARGET_C
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_WILDCARD_CHAR_ONLY;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_WILDCARD_FORMAT;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_WILDCARD_TOPIC_ONLY;
-import static io.github.emcue.jakarta.internal.property.Definition.of;
+import static io.github.emcue.jakarta.internal.property.Definition.property;
 import static io.github.emcue.jakarta.internal.property.Definition.text;
 
 import java.util.Map;
@@ -89,30 +89,32 @@ public final class DestinationProperties {
               .valid(
                   "a queue's name of up to 48 characters, or a URI that starts with queue://",
                   DestinationProperties::isQueueName),
-          of(WMQ_QUEUE_MANAGER, "").admin("QMGR", "QMANAGER").maxLength(MQ_Q_MGR_NAME_LENGTH));
+          property(WMQ_QUEUE_MANAGER, "")
+              .admin("QMGR", "QMANAGER")
+              .maxLength(MQ_Q_MGR_NAME_LENGTH));
 
   public static final PropertyTable TOPIC =
       table(
           text(DESTINATION_NAME).admin("TOP", "TOPIC"),
-          of(WMQ_WILDCARD_FORMAT, WMQ_WILDCARD_TOPIC_ONLY)
+          property(WMQ_WILDCARD_FORMAT, WMQ_WILDCARD_TOPIC_ONLY)
               .admin("WCFMT", "WILDCARDFORMAT")
               .word("TOPIC_ONLY", WMQ_WILDCARD_TOPIC_ONLY)
               .word("CHAR_ONLY", WMQ_WILDCARD_CHAR_ONLY),
-          of(WMQ_BROKER_VERSION, WMQ_BROKER_V1)
+          property(WMQ_BROKER_VERSION, WMQ_BROKER_V1)
               .admin("BVER", "BROKERVER")
               .word("V1", WMQ_BROKER_V1)
               .word("V2", WMQ_BROKER_V2)
               .word("UNSPECIFIED", WMQ_BROKER_UNSPECIFIED)
               .noEffect(),
-          of(WMQ_BROKER_DUR_SUBQ, WMQ_PS_DEF_D_SHARED_QUEUE)
+          property(WMQ_BROKER_DUR_SUBQ, WMQ_PS_DEF_D_SHARED_QUEUE)
               .admin("BDSUB", "BROKERDURSUBQ")
               .noEffect(),
-          of(WMQ_BROKER_CC_DUR_SUBQ, WMQ_CC_DEF_D_SHARED_QUEUE)
+          property(WMQ_BROKER_CC_DUR_SUBQ, WMQ_CC_DEF_D_SHARED_QUEUE)
               .admin("CCDSUB", "BROKERCCDURSUBQ")
               .noEffect(),
-          of(WMQ_BROKER_PUBQ, "").admin("BPUB", "BROKERPUBQ").noEffect(),
-          of(WMQ_BROKER_PUBQ_QMGR, "").admin("BPQM", "BROKERPUBQMGR").noEffect(),
-          of(RTT_MULTICAST, RTT_MULTICAST_ASCF).admin("MCAST", "MULTICAST").noEffect());
+          property(WMQ_BROKER_PUBQ, "").admin("BPUB", "BROKERPUBQ").noEffect(),
+          property(WMQ_BROKER_PUBQ_QMGR, "").admin("BPQM", "BROKERPUBQMGR").noEffect(),
+          property(RTT_MULTICAST, RTT_MULTICAST_ASCF).admin("MCAST", "MULTICAST").noEffect());
 
   private DestinationProperties() {}
 
@@ -128,72 +130,72 @@ public final class DestinationProperties {
 
   private static Stream<Definition> common() {
     return Stream.of(
-        of(WMQ_TARGET_CLIENT, WMQ_CLIENT_JMS_COMPLIANT)
+        property(WMQ_TARGET_CLIENT, WMQ_CLIENT_JMS_COMPLIANT)
             .admin("TC", "TARGCLIENT")
             .word("JMS", WMQ_CLIENT_JMS_COMPLIANT)
             .word("MQ", WMQ_CLIENT_NONJMS_MQ),
-        of(WMQ_PERSISTENCE, WMQ_PER_APP)
+        property(WMQ_PERSISTENCE, WMQ_PER_APP)
             .admin("PER", "PERSISTENCE")
             .word("APP", WMQ_PER_APP)
             .word("QDEF", WMQ_PER_QDEF)
             .word("NON", WMQ_PER_NON)
             .word("PERS", WMQ_PER_PER)
             .word("HIGH", WMQ_PER_NPHIGH),
-        of(WMQ_PRIORITY, WMQ_PRI_APP)
+        property(WMQ_PRIORITY, WMQ_PRI_APP)
             .admin("PRI", "PRIORITY")
             .word("APP", WMQ_PRI_APP)
             .word("QDEF", WMQ_PRI_QDEF)
             .range(0, 9),
-        of(WMQ_EXPIRY, (long) WMQ_EXP_APP)
+        property(WMQ_EXPIRY, (long) WMQ_EXP_APP)
             .admin("EXP", "EXPIRY")
             .word("APP", (long) WMQ_EXP_APP)
             .word("UNLIM", (long) WMQ_EXP_UNLIMITED)
             .atLeast(1),
-        of(WMQ_CCSID, CCSID_UTF8).admin("CCS", "CCSID").range(0, 65535),
-        of(WMQ_ENCODING, WMQ_ENCODING_NATIVE)
+        property(WMQ_CCSID, CCSID_UTF8).admin("CCS", "CCSID").range(0, 65535),
+        property(WMQ_ENCODING, WMQ_ENCODING_NATIVE)
             .admin("ENC", "ENCODING")
             .word("NATIVE", WMQ_ENCODING_NATIVE)
             .range(0, 0xfff),
-        of(WMQ_MESSAGE_BODY, WMQ_MESSAGE_BODY_UNSPECIFIED)
+        property(WMQ_MESSAGE_BODY, WMQ_MESSAGE_BODY_UNSPECIFIED)
             .admin("MBODY", "MSGBODY")
             .word("JMS", WMQ_MESSAGE_BODY_JMS)
             .word("MQ", WMQ_MESSAGE_BODY_MQ)
             .word("UNSPECIFIED", WMQ_MESSAGE_BODY_UNSPECIFIED),
-        of(WMQ_MQMD_READ_ENABLED, false).admin("MDR", "MDREAD"),
-        of(WMQ_MQMD_WRITE_ENABLED, false).admin("MDW", "MDWRITE"),
-        of(WMQ_MQMD_MESSAGE_CONTEXT, WMQ_MDCTX_DEFAULT)
+        property(WMQ_MQMD_READ_ENABLED, false).admin("MDR", "MDREAD"),
+        property(WMQ_MQMD_WRITE_ENABLED, false).admin("MDW", "MDWRITE"),
+        property(WMQ_MQMD_MESSAGE_CONTEXT, WMQ_MDCTX_DEFAULT)
             .admin("MDCTX", "MDMSGCTX")
             .word("DEFAULT", WMQ_MDCTX_DEFAULT)
             .word("SET_IDENTITY_CONTEXT", WMQ_MDCTX_SET_IDENTITY_CONTEXT)
             .word("SET_ALL_CONTEXT", WMQ_MDCTX_SET_ALL_CONTEXT),
-        of(WMQ_REPLYTO_STYLE, WMQ_REPLY_TO_STYLE_DEFAULT)
+        property(WMQ_REPLYTO_STYLE, WMQ_REPLY_TO_STYLE_DEFAULT)
             .admin("RTOST", "REPLYTOSTYLE")
             .word("DEFAULT", WMQ_REPLY_TO_STYLE_DEFAULT)
             .word("MQMD", WMQ_REPLY_TO_STYLE_MQMD)
             .word("RFH2", WMQ_REPLY_TO_STYLE_RFH2),
-        of(WMQ_RECEIVE_CONVERSION, WMQ_RECEIVE_CONVERSION_CLIENT_MSG)
+        property(WMQ_RECEIVE_CONVERSION, WMQ_RECEIVE_CONVERSION_CLIENT_MSG)
             .admin("RCNV", "RECEIVECONVERSION")
             .word("CLIENT_MSG", WMQ_RECEIVE_CONVERSION_CLIENT_MSG)
             .word("QMGR", WMQ_RECEIVE_CONVERSION_QMGR),
-        of(WMQ_RECEIVE_CCSID, CCSID_UTF8).admin("RCCS", "RECEIVECCSID").range(0, 65535),
-        of(JMS_IBM_UNMAPPABLE_ACTION, "REPORT")
+        property(WMQ_RECEIVE_CCSID, CCSID_UTF8).admin("RCCS", "RECEIVECCSID").range(0, 65535),
+        property(JMS_IBM_UNMAPPABLE_ACTION, "REPORT")
             .admin("UMA", "UNMAPPABLEACTION")
             .valid("REPORT, REPLACE or IGNORE", Set.of("REPORT", "REPLACE", "IGNORE")::contains),
-        of(JMS_IBM_UNMAPPABLE_REPLACEMENT, (byte) '?').admin("UMR", "UNMAPPABLEREPLACEMENT"),
+        property(JMS_IBM_UNMAPPABLE_REPLACEMENT, (byte) '?').admin("UMR", "UNMAPPABLEREPLACEMENT"),
         text(WMQ_ALTERNATE_USER_ID).admin("ALTU"),
         FactoryProperties.failIfQuiesce(),
-        of(WMQ_PUT_ASYNC_ALLOWED, WMQ_PUT_ASYNC_ALLOWED_AS_DEST)
+        property(WMQ_PUT_ASYNC_ALLOWED, WMQ_PUT_ASYNC_ALLOWED_AS_DEST)
             .admin("PAALD", "PUTASYNCALLOWED")
             .word("AS_DEST", WMQ_PUT_ASYNC_ALLOWED_AS_DEST)
             .word("NO", WMQ_PUT_ASYNC_ALLOWED_DISABLED)
             .word("YES", WMQ_PUT_ASYNC_ALLOWED_ENABLED),
-        of(WMQ_READ_AHEAD_ALLOWED, WMQ_READ_AHEAD_ALLOWED_AS_DEST)
+        property(WMQ_READ_AHEAD_ALLOWED, WMQ_READ_AHEAD_ALLOWED_AS_DEST)
             .admin("RAALD", "READAHEADALLOWED")
             .word("AS_DEST", WMQ_READ_AHEAD_ALLOWED_AS_DEST)
             .word("NO", WMQ_READ_AHEAD_ALLOWED_DISABLED)
             .word("YES", WMQ_READ_AHEAD_ALLOWED_ENABLED)
             .noEffect(),
-        of(WMQ_READ_AHEAD_CLOSE_POLICY, WMQ_READ_AHEAD_DELIVERALL)
+        property(WMQ_READ_AHEAD_CLOSE_POLICY, WMQ_READ_AHEAD_DELIVERALL)
             .admin("RACP", "READAHEADCLOSEPOLICY")
             .word("DELIVER_CURRENT", WMQ_READ_AHEAD_DELIVERCURRENT)
             .word("DELIVER_ALL", WMQ_READ_AHEAD_DELIVERALL)

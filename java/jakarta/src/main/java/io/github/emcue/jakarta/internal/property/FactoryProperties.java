@@ -1,5 +1,6 @@
 package io.github.emcue.jakarta.internal.property;
 
+import static com.ibm.mq.constants.CMQC.CERTIFICATE_VALIDATION_POLICY;
 import static com.ibm.mq.constants.CMQC.MQCNO_RESTRICT_CONN_TAG_QSG;
 import static com.ibm.mq.constants.CMQC.MQCNO_RESTRICT_CONN_TAG_Q_MGR;
 import static com.ibm.mq.constants.CMQC.MQCNO_SERIALIZE_CONN_TAG_QSG;
@@ -160,7 +161,7 @@ import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_USE_CONN
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_WILDCARD_CHAR_ONLY;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_WILDCARD_FORMAT;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_WILDCARD_TOPIC_ONLY;
-import static io.github.emcue.jakarta.internal.property.Definition.of;
+import static io.github.emcue.jakarta.internal.property.Definition.property;
 import static io.github.emcue.jakarta.internal.property.Definition.text;
 
 import java.net.URL;
@@ -173,9 +174,6 @@ import javax.net.ssl.SSLSocketFactory;
 
 /** The properties of connection factories. A test checks the manual's table against this one. */
 public final class FactoryProperties {
-  /** The key that the MQI classes have too. */
-  public static final String CERTIFICATE_VALIDATION_POLICY = "certificateValPolicy";
-
   private static final String NO_EXITS =
       "emcue runs no channel exits. Unset it, and use TLS and channel authentication rules.";
   private static final String NO_CRL_STORES =
@@ -199,7 +197,7 @@ public final class FactoryProperties {
 
   private static List<Definition> address() {
     return List.of(
-        of(WMQ_CONNECTION_MODE, WMQ_CM_BINDINGS)
+        property(WMQ_CONNECTION_MODE, WMQ_CM_BINDINGS)
             .admin("TRAN", "TRANSPORT")
             .word("BIND", WMQ_CM_BINDINGS)
             .word("CLIENT", WMQ_CM_CLIENT)
@@ -209,31 +207,31 @@ public final class FactoryProperties {
             .refusedIf(
                 Set.of(WMQ_CM_DIRECT_TCPIP, WMQ_CM_DIRECT_HTTP)::contains,
                 "emcue has no direct or multicast transport. Use WMQ_CM_CLIENT."),
-        of(WMQ_QUEUE_MANAGER, "").admin("QMGR", "QMANAGER").maxLength(MQ_Q_MGR_NAME_LENGTH),
-        of(WMQ_HOST_NAME, "localhost").admin("HOST", "HOSTNAME"),
-        of(WMQ_PORT, WMQ_DEFAULT_CLIENT_PORT).admin("PORT").range(0, 65535),
+        property(WMQ_QUEUE_MANAGER, "").admin("QMGR", "QMANAGER").maxLength(MQ_Q_MGR_NAME_LENGTH),
+        property(WMQ_HOST_NAME, "localhost").admin("HOST", "HOSTNAME"),
+        property(WMQ_PORT, WMQ_DEFAULT_CLIENT_PORT).admin("PORT").range(0, 65535),
         text(WMQ_CONNECTION_NAME_LIST).admin("CRSHOSTS", "CNLIST", "CONNECTIONNAMELIST"),
-        of(WMQ_CHANNEL, "SYSTEM.DEF.SVRCONN")
+        property(WMQ_CHANNEL, "SYSTEM.DEF.SVRCONN")
             .admin("CHAN", "CHANNEL")
             .maxLength(MQ_CHANNEL_NAME_LENGTH),
-        of(WMQ_CCDTURL, URL.class).admin("CCDT", "CCDTURL"),
-        of(WMQ_CCDT_SSL_SOCKET_FACTORY, SSLSocketFactory.class),
+        property(WMQ_CCDTURL, URL.class).admin("CCDT", "CCDTURL"),
+        property(WMQ_CCDT_SSL_SOCKET_FACTORY, SSLSocketFactory.class),
         httpsPolicy(WMQ_CCDT_HTTPS_CERT_VALIDATION_POLICY)
             .refusedIf(
                 Set.of(MQ_HTTPSCERTVAL_NONE)::contains,
                 "emcue always checks the certificate of a channel table's server. Trust it, in the JVM or in WMQ_CCDT_SSL_SOCKET_FACTORY."),
-        of(WMQ_LOCAL_ADDRESS, "").admin("LA", "LOCALADDRESS"),
+        property(WMQ_LOCAL_ADDRESS, "").admin("LA", "LOCALADDRESS"),
         text(WMQ_APPLICATIONNAME).admin("APPNAME", "APPLICATIONNAME"),
-        of(WMQ_CLIENT_RECONNECT_OPTIONS, WMQ_CLIENT_RECONNECT_AS_DEF)
+        property(WMQ_CLIENT_RECONNECT_OPTIONS, WMQ_CLIENT_RECONNECT_AS_DEF)
             .admin("CROPT", "CLIENTRECONNECTOPTIONS")
             .word("ASDEF", WMQ_CLIENT_RECONNECT_AS_DEF)
             .word("ANY", WMQ_CLIENT_RECONNECT)
             .word("DISABLED", WMQ_CLIENT_RECONNECT_DISABLED)
             .word("QMGR", WMQ_CLIENT_RECONNECT_Q_MGR),
-        of(WMQ_CLIENT_RECONNECT_TIMEOUT, WMQ_CLIENT_RECONNECT_TIMEOUT_DEFAULT)
+        property(WMQ_CLIENT_RECONNECT_TIMEOUT, WMQ_CLIENT_RECONNECT_TIMEOUT_DEFAULT)
             .admin("CRT", "CLIENTRECONNECTTIMEOUT")
             .atLeast(0),
-        of(WMQ_CONNECT_OPTIONS, MQCNO_STANDARD_BINDING)
+        property(WMQ_CONNECT_OPTIONS, MQCNO_STANDARD_BINDING)
             .admin("CTO", "CNOPT", "CONNOPT")
             .refusedIf(
                 options -> ((int) options & SERIALIZE_OR_RESTRICT) != 0,
@@ -244,13 +242,13 @@ public final class FactoryProperties {
     return List.of(
         text(USERID).admin("USERID", "USERNAME"),
         text(PASSWORD).admin("PASSWORD").secret(),
-        of(USER_AUTHENTICATION_MQCSP, true).noEffect(),
+        property(USER_AUTHENTICATION_MQCSP, true).noEffect(),
         text(WMQ_SSL_CIPHER_SUITE).admin("SCPHS", "SSLCIPHERSUITE"),
         text(WMQ_SSL_CIPHER_SPEC),
         text(WMQ_SSL_PEER_NAME).admin("SPEER", "SSLPEERNAME"),
-        of(WMQ_SSL_SOCKET_FACTORY, SSLSocketFactory.class),
-        of(WMQ_SSL_FIPS_REQUIRED, false).admin("SFIPS", "SSLFIPSREQUIRED"),
-        of(CERTIFICATE_VALIDATION_POLICY, MQ_CERT_VAL_POLICY_ANY)
+        property(WMQ_SSL_SOCKET_FACTORY, SSLSocketFactory.class),
+        property(WMQ_SSL_FIPS_REQUIRED, false).admin("SFIPS", "SSLFIPSREQUIRED"),
+        property(CERTIFICATE_VALIDATION_POLICY, MQ_CERT_VAL_POLICY_ANY)
             .admin("CERTVALPO")
             .word("ANY", MQ_CERT_VAL_POLICY_ANY)
             .word("RFC5280", MQ_CERT_VAL_POLICY_RFC5280)
@@ -261,38 +259,38 @@ public final class FactoryProperties {
     return List.of(
         text(CLIENT_ID).admin("CID", "CLIENTID"),
         text(WMQ_CF_DESCRIPTION).admin("DESC", "DESCRIPTION"),
-        of(WMQ_TEMPORARY_MODEL, "SYSTEM.DEFAULT.MODEL.QUEUE")
+        property(WMQ_TEMPORARY_MODEL, "SYSTEM.DEFAULT.MODEL.QUEUE")
             .admin("TM", "TEMPMODEL")
             .maxLength(MQ_Q_NAME_LENGTH),
-        of(WMQ_TEMP_Q_PREFIX, "")
+        property(WMQ_TEMP_Q_PREFIX, "")
             .admin("TQPFX", "TQP", "TEMPQPREFIX")
             .valid(
                 "up to 33 characters, of which the last is *",
                 prefix -> prefix.toString().matches("([^*]{0,32}\\*)?")),
-        of(WMQ_TEMP_TOPIC_PREFIX, "").admin("TTP", "TEMPTOPICPREFIX"),
-        of(WMQ_TARGET_CLIENT_MATCHING, true).admin("TCM", "TARGCLIENTMATCHING"),
-        of(WMQ_MAP_NAME_STYLE, WMQ_MAP_NAME_STYLE_STANDARD)
+        property(WMQ_TEMP_TOPIC_PREFIX, "").admin("TTP", "TEMPTOPICPREFIX"),
+        property(WMQ_TARGET_CLIENT_MATCHING, true).admin("TCM", "TARGCLIENTMATCHING"),
+        property(WMQ_MAP_NAME_STYLE, WMQ_MAP_NAME_STYLE_STANDARD)
             .admin("MNS", "MNST", "MAPNAMESTYLE")
             .word("STANDARD", WMQ_MAP_NAME_STYLE_STANDARD)
             .word("COMPATIBLE", WMQ_MAP_NAME_STYLE_COMPATIBLE),
-        of(WMQ_WILDCARD_FORMAT, WMQ_WILDCARD_TOPIC_ONLY)
+        property(WMQ_WILDCARD_FORMAT, WMQ_WILDCARD_TOPIC_ONLY)
             .admin("WCFMT", "WILDCARDFORMAT")
             .word("TOPIC_ONLY", WMQ_WILDCARD_TOPIC_ONLY)
             .word("CHAR_ONLY", WMQ_WILDCARD_CHAR_ONLY),
-        of(WMQ_SEND_CHECK_COUNT, 0).admin("SCC", "SENDCHECKCOUNT").atLeast(0),
-        of(WMQ_SYNCPOINT_ALL_GETS, false).admin("SPAG", "SYNCPOINTALLGETS"),
-        of(ASYNC_EXCEPTIONS, ASYNC_EXCEPTIONS_CONNECTIONBROKEN)
+        property(WMQ_SEND_CHECK_COUNT, 0).admin("SCC", "SENDCHECKCOUNT").atLeast(0),
+        property(WMQ_SYNCPOINT_ALL_GETS, false).admin("SPAG", "SYNCPOINTALLGETS"),
+        property(ASYNC_EXCEPTIONS, ASYNC_EXCEPTIONS_CONNECTIONBROKEN)
             .admin("AEX", "ASYNCEXCEPTION")
             .word("ALL", ASYNC_EXCEPTIONS_ALL)
             .word("CONNECTIONBROKEN", ASYNC_EXCEPTIONS_CONNECTIONBROKEN),
-        of(WMQ_CLONE_SUPPORT, WMQ_CLONE_DISABLED)
+        property(WMQ_CLONE_SUPPORT, WMQ_CLONE_DISABLED)
             .admin("CLS", "CLONESUPP")
             .word("DISABLED", WMQ_CLONE_DISABLED)
             .word("ENABLED", WMQ_CLONE_ENABLED));
   }
 
   private static Definition httpsPolicy(String key) {
-    return of(key, MQ_HTTPSCERTVAL_DEFAULT)
+    return property(key, MQ_HTTPSCERTVAL_DEFAULT)
         .word("DEFAULT", MQ_HTTPSCERTVAL_DEFAULT)
         .word("ANY", MQ_HTTPSCERTVAL_ANY)
         .word("NONE", MQ_HTTPSCERTVAL_NONE)
@@ -300,7 +298,7 @@ public final class FactoryProperties {
   }
 
   static Definition failIfQuiesce() {
-    return of(WMQ_FAIL_IF_QUIESCE, WMQ_FIQ_YES)
+    return property(WMQ_FAIL_IF_QUIESCE, WMQ_FIQ_YES)
         .admin("FIQ", "FAILIFQUIESCE")
         .word("NO", WMQ_FIQ_NO)
         .word("YES", WMQ_FIQ_YES);
@@ -312,62 +310,63 @@ public final class FactoryProperties {
         text(WMQ_SEND_EXIT).admin("SDX", "SENDEXIT").refused(NO_EXITS),
         text(WMQ_RECEIVE_EXIT).admin("RCX", "RECEXIT").refused(NO_EXITS),
         text(WMQ_SSL_CERT_STORES_STR).admin("SCRL", "SSLCRL").refused(NO_CRL_STORES),
-        of(WMQ_SSL_CERT_STORES_COL, Collection.class).refused(NO_CRL_STORES),
+        property(WMQ_SSL_CERT_STORES_COL, Collection.class).refused(NO_CRL_STORES),
         text(TOKEN_ENDPOINT).refused(NO_TOKENS));
   }
 
   private static List<Definition> tuning() {
     return Stream.of(
             failIfQuiesce(),
-            of(WMQ_QMGR_CCSID, 819).admin("CCS", "CCSID").range(0, 65535),
-            of(WMQ_PROVIDER_VERSION, WMQ_PROVIDER_VERSION_DEFAULT).admin("PVER", "PROVIDERVERSION"),
-            of(WMQ_SHARE_CONV_ALLOWED, WMQ_SHARE_CONV_ALLOWED_YES)
+            property(WMQ_QMGR_CCSID, 819).admin("CCS", "CCSID").range(0, 65535),
+            property(WMQ_PROVIDER_VERSION, WMQ_PROVIDER_VERSION_DEFAULT)
+                .admin("PVER", "PROVIDERVERSION"),
+            property(WMQ_SHARE_CONV_ALLOWED, WMQ_SHARE_CONV_ALLOWED_YES)
                 .admin("SCALD", "SHARECONVALLOWED")
                 .word("NO", WMQ_SHARE_CONV_ALLOWED_NO)
                 .word("YES", WMQ_SHARE_CONV_ALLOWED_YES),
-            of(WMQ_BALANCING_APPLICATION_TYPE, WMQ_BALANCING_APPLICATION_TYPE_SIMPLE)
+            property(WMQ_BALANCING_APPLICATION_TYPE, WMQ_BALANCING_APPLICATION_TYPE_SIMPLE)
                 .admin("BALTYPE")
                 .word("SIMPLE", WMQ_BALANCING_APPLICATION_TYPE_SIMPLE)
                 .word("REQUEST_REPLY", WMQ_BALANCING_APPLICATION_TYPE_REQUEST_REPLY),
-            of(WMQ_BALANCING_OPTIONS, WMQ_BALANCING_OPTIONS_NONE)
+            property(WMQ_BALANCING_OPTIONS, WMQ_BALANCING_OPTIONS_NONE)
                 .admin("BALOPTIONS", "OPTIONS")
                 .word("IGNNONE", WMQ_BALANCING_OPTIONS_NONE)
                 .word("IGNTRANS", WMQ_BALANCING_OPTIONS_IGNORE_TRANSACTIONS),
-            of(WMQ_BALANCING_TIMEOUT, WMQ_BALANCING_TIMEOUT_AS_DEFAULT)
+            property(WMQ_BALANCING_TIMEOUT, WMQ_BALANCING_TIMEOUT_AS_DEFAULT)
                 .admin("BALTIMEOUT", "TIMEOUT")
                 .word("NEVER", WMQ_BALANCING_TIMEOUT_NEVER)
                 .word("DEFAULT", WMQ_BALANCING_TIMEOUT_AS_DEFAULT)
                 .atLeast(0),
-            of(WMQ_HEADER_COMP, Object.class).admin("HC", "COMPHDR"),
-            of(WMQ_MSG_COMP, Object.class).admin("MC", "COMPMSG"),
-            of(WMQ_CONNECTION_TAG, Object.class).admin("CT", "CNTAG", "CONNTAG"),
-            of(WMQ_SSL_KEY_RESETCOUNT, 0).admin("SRC", "SSLRESETCOUNT").range(0, 999_999_999),
-            of(WMQ_MSG_BATCH_SIZE, WMQ_MSG_BATCH_SIZE_DEFAULT)
+            property(WMQ_HEADER_COMP, Object.class).admin("HC", "COMPHDR"),
+            property(WMQ_MSG_COMP, Object.class).admin("MC", "COMPMSG"),
+            property(WMQ_CONNECTION_TAG, Object.class).admin("CT", "CNTAG", "CONNTAG"),
+            property(WMQ_SSL_KEY_RESETCOUNT, 0).admin("SRC", "SSLRESETCOUNT").range(0, 999_999_999),
+            property(WMQ_MSG_BATCH_SIZE, WMQ_MSG_BATCH_SIZE_DEFAULT)
                 .admin("MBS", "MSGBATCHSZ")
                 .atLeast(0),
-            of(WMQ_MESSAGE_RETENTION, WMQ_MRET_YES)
+            property(WMQ_MESSAGE_RETENTION, WMQ_MRET_YES)
                 .admin("MRET", "MSGRETENTION")
                 .word("NO", WMQ_MRET_NO)
                 .word("YES", WMQ_MRET_YES),
-            of(WMQ_POLLING_INTERVAL, WMQ_POLLING_INTERVAL_DEFAULT)
+            property(WMQ_POLLING_INTERVAL, WMQ_POLLING_INTERVAL_DEFAULT)
                 .admin("PINT", "POLLINGINT")
                 .atLeast(0),
-            of(WMQ_RESCAN_INTERVAL, WMQ_RESCAN_INTERVAL_DEFAULT)
+            property(WMQ_RESCAN_INTERVAL, WMQ_RESCAN_INTERVAL_DEFAULT)
                 .admin("RINT", "RESCANINT")
                 .atLeast(0),
-            of(WMQ_USE_CONNECTION_POOLING, true).admin("UCP", "USECONNPOOLING"),
+            property(WMQ_USE_CONNECTION_POOLING, true).admin("UCP", "USECONNPOOLING"),
             text(WMQ_SECURITY_EXIT_INIT).admin("SCXI", "SECEXITINIT").secret(),
             text(WMQ_SEND_EXIT_INIT).admin("SDXI", "SENDEXITINIT").secret(),
             text(WMQ_RECEIVE_EXIT_INIT).admin("RCXI", "RECEXITINIT").secret(),
             text(TOKEN_CLIENT_ID),
             text(TOKEN_CLIENT_SECRET).secret(),
-            of(TOKEN_SSL_SOCKET_FACTORY, SSLSocketFactory.class),
+            property(TOKEN_SSL_SOCKET_FACTORY, SSLSocketFactory.class),
             httpsPolicy(TOKEN_HTTPS_CERT_VALIDATION_POLICY),
-            of(RTT_MULTICAST, RTT_MULTICAST_DISABLED).admin("MCAST", "MULTICAST"),
-            of(RTT_DIRECT_AUTH, RTT_DIRECT_AUTH_BASIC).admin("DAUTH", "DIRECTAUTH"),
+            property(RTT_MULTICAST, RTT_MULTICAST_DISABLED).admin("MCAST", "MULTICAST"),
+            property(RTT_DIRECT_AUTH, RTT_DIRECT_AUTH_BASIC).admin("DAUTH", "DIRECTAUTH"),
             text(RTT_PROXY_HOSTNAME).admin("PHOST", "PROXYHOSTNAME"),
-            of(RTT_PROXY_PORT, 443).admin("PPORT", "PROXYPORT").range(0, 65535),
-            of(WMQ_MAX_BUFFER_SIZE, 1000).admin("MBSZ", "MAXBUFFSIZE").atLeast(0))
+            property(RTT_PROXY_PORT, 443).admin("PPORT", "PROXYPORT").range(0, 65535),
+            property(WMQ_MAX_BUFFER_SIZE, 1000).admin("MBSZ", "MAXBUFFSIZE").atLeast(0))
         .map(Definition::noEffect)
         .toList();
   }
@@ -375,45 +374,45 @@ public final class FactoryProperties {
   /** These steer IBM's client when it publishes through the queued broker of MQ 6. */
   private static List<Definition> queuedBroker() {
     return Stream.of(
-            of(WMQ_BROKER_VERSION, WMQ_BROKER_UNSPECIFIED)
+            property(WMQ_BROKER_VERSION, WMQ_BROKER_UNSPECIFIED)
                 .admin("BVER", "BROKERVER")
                 .word("V1", WMQ_BROKER_V1)
                 .word("V2", WMQ_BROKER_V2)
                 .word("UNSPECIFIED", WMQ_BROKER_UNSPECIFIED),
-            of(WMQ_BROKER_QMGR, "").admin("BQM", "BROKERQMGR"),
-            of(WMQ_BROKER_CONTROLQ, WMQ_PS_CONTROL_QUEUE).admin("BCON", "BROKERCONQ"),
-            of(WMQ_BROKER_PUBQ, WMQ_PS_DEFAULT_STREAM_QUEUE).admin("BPUB", "BROKERPUBQ"),
-            of(WMQ_BROKER_SUBQ, WMQ_PS_DEF_ND_SHARED_QUEUE).admin("BSUB", "BROKERSUBQ"),
-            of(WMQ_BROKER_CC_SUBQ, WMQ_CC_DEF_ND_SHARED_QUEUE).admin("CCSUB", "BROKERCCSUBQ"),
-            of(WMQ_CLEANUP_LEVEL, WMQ_CLEANUP_SAFE)
+            property(WMQ_BROKER_QMGR, "").admin("BQM", "BROKERQMGR"),
+            property(WMQ_BROKER_CONTROLQ, WMQ_PS_CONTROL_QUEUE).admin("BCON", "BROKERCONQ"),
+            property(WMQ_BROKER_PUBQ, WMQ_PS_DEFAULT_STREAM_QUEUE).admin("BPUB", "BROKERPUBQ"),
+            property(WMQ_BROKER_SUBQ, WMQ_PS_DEF_ND_SHARED_QUEUE).admin("BSUB", "BROKERSUBQ"),
+            property(WMQ_BROKER_CC_SUBQ, WMQ_CC_DEF_ND_SHARED_QUEUE).admin("CCSUB", "BROKERCCSUBQ"),
+            property(WMQ_CLEANUP_LEVEL, WMQ_CLEANUP_SAFE)
                 .admin("CL", "CLEANUP")
                 .range(WMQ_CLEANUP_AS_PROPERTY, WMQ_CLEANUP_NONDUR),
-            of(WMQ_CLEANUP_INTERVAL, WMQ_CLEANUP_INTERVAL_DEFAULT)
+            property(WMQ_CLEANUP_INTERVAL, WMQ_CLEANUP_INTERVAL_DEFAULT)
                 .admin("CLINT", "CLEANUPINT")
                 .atLeast(0),
-            of(WMQ_MESSAGE_SELECTION, WMQ_MSEL_CLIENT)
+            property(WMQ_MESSAGE_SELECTION, WMQ_MSEL_CLIENT)
                 .admin("MSEL", "MSGSELECTION")
                 .word("CLIENT", WMQ_MSEL_CLIENT)
                 .word("BROKER", WMQ_MSEL_BROKER),
-            of(WMQ_SUBSCRIPTION_STORE, WMQ_SUBSTORE_BROKER)
+            property(WMQ_SUBSCRIPTION_STORE, WMQ_SUBSTORE_BROKER)
                 .admin("SUBST", "SS", "SUBSTORE")
                 .word("QUEUE", WMQ_SUBSTORE_QUEUE)
                 .word("BROKER", WMQ_SUBSTORE_BROKER)
                 .word("MIGRATE", WMQ_SUBSTORE_MIGRATE),
-            of(WMQ_SPARSE_SUBSCRIPTIONS, false).admin("SSUBS", "SPARSESUBS"),
-            of(WMQ_PUB_ACK_INTERVAL, WMQ_PUB_ACK_INTERVAL_DEFAULT)
+            property(WMQ_SPARSE_SUBSCRIPTIONS, false).admin("SSUBS", "SPARSESUBS"),
+            property(WMQ_PUB_ACK_INTERVAL, WMQ_PUB_ACK_INTERVAL_DEFAULT)
                 .admin("PAI", "PUBACKINT")
                 .atLeast(0),
-            of(WMQ_STATUS_REFRESH_INTERVAL, WMQ_STATUS_REFRESH_INTERVAL_DEFAULT)
+            property(WMQ_STATUS_REFRESH_INTERVAL, WMQ_STATUS_REFRESH_INTERVAL_DEFAULT)
                 .admin("SRI", "STATREFRESHINT")
                 .atLeast(0),
-            of(WMQ_OPT_PUB, false).admin("OPTPUB", "OPTIMISTICPUBLICATION"),
-            of(WMQ_OUTCOME_NOTIFICATION, true).admin("NOTIFY", "OUTCOMENOTIFICATION"),
-            of(WMQ_PROCESS_DURATION, WMQ_PROCESSING_UNKNOWN)
+            property(WMQ_OPT_PUB, false).admin("OPTPUB", "OPTIMISTICPUBLICATION"),
+            property(WMQ_OUTCOME_NOTIFICATION, true).admin("NOTIFY", "OUTCOMENOTIFICATION"),
+            property(WMQ_PROCESS_DURATION, WMQ_PROCESSING_UNKNOWN)
                 .admin("PROCDUR", "PROCESSDURATION")
                 .word("UNKNOWN", WMQ_PROCESSING_UNKNOWN)
                 .word("SHORT", WMQ_PROCESSING_SHORT),
-            of(WMQ_RECEIVE_ISOLATION, WMQ_RCVISOL_COMMITTED)
+            property(WMQ_RECEIVE_ISOLATION, WMQ_RCVISOL_COMMITTED)
                 .admin("RCVISOL", "RECEIVEISOLATION")
                 .word("COMMITTED", WMQ_RCVISOL_COMMITTED)
                 .word("UNCOMMITTED", WMQ_RCVISOL_UNCOMMITTED))
