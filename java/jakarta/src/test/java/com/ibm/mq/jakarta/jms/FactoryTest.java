@@ -124,6 +124,18 @@ class FactoryTest {
   }
 
   @Test
+  void theHostAndPortAreTheFirstAddressOfTheList() throws JMSException {
+    factory.setConnectionNameList("a(1), b");
+    assertEquals("a 1", factory.getHostName() + " " + factory.getPort());
+    factory.setPort(2);
+    factory.setHostName(null);
+    assertEquals("a(2),b(1414)", factory.getConnectionNameList());
+    factory.setHostName("c");
+    assertEquals(
+        "c(2),b(1414)", ConnectionPlan.of(factory, null, null).settings().connectionNameList);
+  }
+
+  @Test
   void convertsBetweenTextNumbersAndBooleans() throws JMSException {
     factory.setStringProperty(WMQ_PORT, " 1415 ");
     factory.put(WMQ_SSL_FIPS_REQUIRED, "TRUE");

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A host and a port. A local address may lack either, and may have a range of ports. */
-record Address(String host, int port, int lastPort) {
+public record Address(String host, int port, int lastPort) {
   static final int MAX_LIST = 100;
   static final int MAX_PORT = 65535;
   private static final int DEFAULT_PORT = 1414;
@@ -58,7 +58,7 @@ record Address(String host, int port, int lastPort) {
     return list;
   }
 
-  static List<Address> parseRemote(String text) {
+  public static List<Address> parseRemote(String text) {
     return parse(text).stream().map(Address::asRemote).toList();
   }
 

@@ -37,15 +37,51 @@ import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_TEMP_Q_P
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_TEMP_TOPIC_PREFIX;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_WILDCARD_FORMAT;
 
+import io.github.emcue.internal.connect.Address;
 import jakarta.jms.JMSException;
 import java.net.URL;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** The accessors of a factory's properties that steer a connection, or make it be refused. */
 public abstract class FactoryAccessors extends TuningAccessors {
   private static final long serialVersionUID = 1L;
 
   protected FactoryAccessors() {}
+
+  /** Keeps the host and port equal to the first address of the list, whichever is set last. */
+  @Override
+  public void setObjectProperty(String name, Object value) throws JMSException {
+    super.setObjectProperty(name, value);
+    boolean isList = WMQ_CONNECTION_NAME_LIST.equals(name);
+    if (!isList && !WMQ_HOST_NAME.equals(name) && !WMQ_PORT.equals(name)) {
+      return;
+    }
+    List<Address> addresses = listedAddresses();
+    if (addresses.isEmpty()) {
+      return;
+    }
+    // A host or port that is only being cleared leaves the list as it is.
+    if (!isList && value != null && !getHostName().isBlank() && getPort() != 0) {
+      addresses.set(0, new Address(getHostName().strip(), getPort(), getPort()));
+      super.setObjectProperty(
+          WMQ_CONNECTION_NAME_LIST,
+          addresses.stream().map(Address::toString).collect(Collectors.joining(",")));
+    }
+    super.setObjectProperty(WMQ_HOST_NAME, addresses.get(0).host());
+    super.setObjectProperty(WMQ_PORT, addresses.get(0).port());
+  }
+
+  private List<Address> listedAddresses() {
+    try {
+      return new ArrayList<>(
+          Address.parseRemote((String) getOrDefault(WMQ_CONNECTION_NAME_LIST, "")));
+    } catch (IllegalArgumentException e) {
+      return new ArrayList<>(); // connecting reports it, with the reason code that programs expect
+    }
+  }
 
   /** Returns the list or, if none is set, the host and port in its form. */
   public String getConnectionNameList() throws JMSException {
@@ -54,7 +90,7 @@ public abstract class FactoryAccessors extends TuningAccessors {
         : getHostName() + "(" + getPort() + ")";
   }
 
-  /** Takes addresses such as {@code a(1414),b(1415)}, in place of the host and port. */
+  /** Takes addresses such as {@code a(1414),b(1415)}. */
   public void setConnectionNameList(String list) throws JMSException {
     setObjectProperty(WMQ_CONNECTION_NAME_LIST, list);
   }
