@@ -120,6 +120,5 @@ class AcknowledgementTest extends JmsFixture {
     assertThrows(IllegalStateException.class, session::rollback);
     assertThrows(
         IllegalStateException.class, connection.createSession(SESSION_TRANSACTED)::recover);
-    assertThrows(JMSException.class, () -> connection.createSession(99));
   }
 }

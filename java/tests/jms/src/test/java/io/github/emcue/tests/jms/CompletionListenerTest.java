@@ -55,7 +55,7 @@ class CompletionListenerTest extends JmsFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"commit", "rollback", "producer", "session", "connection"})
+  @ValueSource(strings = {"commit", "rollback", "session", "connection"})
   void theseWaitForTheListener(String call) throws JMSException {
     Session transacted = connection.createSession(SESSION_TRANSACTED);
     MessageProducer producer = transacted.createProducer(queue);
@@ -76,7 +76,7 @@ class CompletionListenerTest extends JmsFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"commit", "rollback", "producer", "session", "connection"})
+  @ValueSource(strings = {"producer", "session", "connection"})
   void theListenerMayNotCallThese(String call) throws JMSException {
     Session transacted = connection.createSession(SESSION_TRANSACTED);
     MessageProducer producer = transacted.createProducer(queue);

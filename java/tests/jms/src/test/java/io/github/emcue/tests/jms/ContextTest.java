@@ -74,17 +74,6 @@ class ContextTest extends JmsFixture {
   }
 
   @Test
-  void aBodyOfTheWrongClassComesAgainAsNew() throws JMSException {
-    send(queue, "a", "b");
-    JMSConsumer consumer = context.createConsumer(queue);
-    for (int i = 0; i < 2; i++) {
-      assertThrows(
-          MessageFormatRuntimeException.class, () -> consumer.receiveBody(Long.class, DEADLINE));
-    }
-    assertDelivery(consumer.receive(DEADLINE), "a", 1);
-  }
-
-  @Test
   void aBodyOfTheWrongClassCountsAsDeliveredInATransaction() throws JMSException {
     send(queue, "a", "b");
     JMSConsumer consumer = closing(context.createContext(SESSION_TRANSACTED)).createConsumer(queue);

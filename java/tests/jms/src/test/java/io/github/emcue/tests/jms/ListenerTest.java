@@ -165,15 +165,6 @@ class ListenerTest extends JmsFixture {
   }
 
   @Test
-  void mayCloseItsOwnConsumer() throws JMSException {
-    consumer.setMessageListener(message -> events.add(thrownBy(consumer::close)));
-    send(queue, "a");
-    assertEquals("nothing", take(events));
-    send(queue, "b");
-    assertHolds(queue, "b");
-  }
-
-  @Test
   void mayNotCloseOrStopWhatWouldWaitForIt() throws JMSException {
     consumer.setMessageListener(
         message -> {

@@ -2,8 +2,8 @@ package io.github.emcue.tests.jms;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
@@ -59,7 +59,7 @@ class MessageTest extends JmsFixture {
 
   @Test
   void noBody() throws JMSException {
-    assertNull(roundTrip(session.createMessage(), Message.class).getBody(Object.class));
+    assertTrue(roundTrip(session.createMessage(), Message.class).isBodyAssignableTo(Void.class));
   }
 
   @Test
@@ -124,7 +124,8 @@ class MessageTest extends JmsFixture {
     new Random(1).nextBytes(body);
     BytesMessage sent = session.createBytesMessage();
     sent.writeBytes(body);
-    assertArrayEquals(body, roundTrip(sent, BytesMessage.class).getBody(byte[].class));
+    session.createProducer(queue).send(sent);
+    assertArrayEquals(body, next(session.createConsumer(queue)).getBody(byte[].class));
   }
 
   @Test

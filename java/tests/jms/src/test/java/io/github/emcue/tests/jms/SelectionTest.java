@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import jakarta.jms.InvalidSelectorException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.QueueBrowser;
 import java.util.Collections;
@@ -64,7 +65,6 @@ class SelectionTest extends JmsFixture {
   void aSelectorChooses(String selector, String expected) throws JMSException {
     sendNumbers(4);
     QueueBrowser browser = session.createBrowser(queue, selector);
-    assertEquals(selector, browser.getMessageSelector());
     List<String> chosen = texts(browser.getEnumeration());
     assertEquals(expected, String.join(" ", chosen));
     assertReceives(session.createConsumer(queue, selector), chosen.toArray(String[]::new));
@@ -83,7 +83,9 @@ class SelectionTest extends JmsFixture {
   @Test
   void acceptsASelectorThatIsAlwaysFalse() throws JMSException {
     send(queue, "a");
-    assertNull(session.createConsumer(queue, "1 = 2").receiveNoWait());
+    MessageConsumer consumer = session.createConsumer(queue, "1 = 2");
+    assertEquals("1 = 2", consumer.getMessageSelector());
+    assertNull(consumer.receiveNoWait());
     assertHolds(queue, "a");
   }
 

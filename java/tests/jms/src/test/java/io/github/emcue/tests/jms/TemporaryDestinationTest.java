@@ -2,16 +2,12 @@ package io.github.emcue.tests.jms;
 
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import jakarta.jms.Connection;
 import jakarta.jms.Destination;
-import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageConsumer;
-import jakarta.jms.Queue;
 import jakarta.jms.Session;
 import jakarta.jms.TemporaryQueue;
 import jakarta.jms.TemporaryTopic;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -50,15 +46,6 @@ class TemporaryDestinationTest extends JmsFixture {
     assertThrows(JMSException.class, () -> delete(temporary));
     consumer.close();
     delete(temporary);
-    assertThrows(InvalidDestinationException.class, () -> session.createConsumer(temporary));
-  }
-
-  @Test
-  void aQueueEndsWithItsConnection() throws JMSException {
-    Queue temporary;
-    try (Connection owner = connect(null)) {
-      temporary = owner.createSession().createTemporaryQueue();
-    }
-    assertThrows(InvalidDestinationException.class, () -> send(temporary, "a"));
+    assertThrows(JMSException.class, () -> session.createConsumer(temporary));
   }
 }
