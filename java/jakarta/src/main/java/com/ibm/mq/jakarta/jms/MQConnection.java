@@ -44,7 +44,7 @@ public class MQConnection extends MQRoot implements JmsConnection {
     return new MQSession(this, sessionMode);
   }
 
-  /** Programs written for IBM MQ pass 0 for a session that is not transacted, and mean AUTO. */
+  /** A program that passes 0 for a session that is not transacted means the default mode. */
   static int mode(boolean transacted, int acknowledgeMode) {
     if (transacted) {
       return Session.SESSION_TRANSACTED;

@@ -165,7 +165,8 @@ final class Route {
               .formatted(channel.exit));
     }
     ConnectCall call = Connector.connectCall(settings);
-    call.qMgrName = group ? "" : settings.queueManager;
+    String member = cut == null ? settings.groupMember : "";
+    call.qMgrName = group ? member : settings.queueManager;
     call.channel = new ChannelCall();
     call.channel.name = channel.name;
     call.channel.user =

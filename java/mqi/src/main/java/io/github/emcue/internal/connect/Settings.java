@@ -19,6 +19,9 @@ public final class Settings implements Cloneable {
   /** A blank name means the default queue manager, or for a client any. A group begins with *. */
   public String queueManager = "";
 
+  /** If the name allows several queue managers, the one that the first connect must reach. */
+  public String groupMember = "";
+
   public Transport transport = Transport.BINDINGS;
 
   /** Blank means localhost. */

@@ -12,6 +12,12 @@ public final class Descriptors {
     return copy(call, new OpenCall()).od;
   }
 
+  public static MD copy(MD md) {
+    GetCall call = new GetCall();
+    call.md = md;
+    return copy(call, new GetCall()).md;
+  }
+
   public static SD copy(SD sd) {
     SubscribeCall call = new SubscribeCall();
     call.sd = sd;

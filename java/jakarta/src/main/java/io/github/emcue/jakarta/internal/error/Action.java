@@ -11,6 +11,7 @@ import static com.ibm.mq.constants.CMQC.MQRC_Q_DELETED;
 import static com.ibm.mq.constants.CMQC.MQRC_Q_SPACE_NOT_AVAILABLE;
 import static com.ibm.mq.constants.CMQC.MQRC_Q_TYPE_ERROR;
 import static com.ibm.mq.constants.CMQC.MQRC_SECURITY_ERROR;
+import static com.ibm.mq.constants.CMQC.MQRC_SELECTION_NOT_AVAILABLE;
 import static com.ibm.mq.constants.CMQC.MQRC_SELECTION_STRING_ERROR;
 import static com.ibm.mq.constants.CMQC.MQRC_SELECTOR_SYNTAX_ERROR;
 import static com.ibm.mq.constants.CMQC.MQRC_STORAGE_NOT_AVAILABLE;
@@ -105,7 +106,8 @@ public enum Action {
           MQRC_TOPIC_STRING_ERROR,
           MQRC_NO_SUBSCRIPTION ->
           Kind.DESTINATION;
-      case MQRC_SELECTOR_SYNTAX_ERROR, MQRC_SELECTION_STRING_ERROR -> Kind.SELECTOR;
+      case MQRC_SELECTOR_SYNTAX_ERROR, MQRC_SELECTION_STRING_ERROR, MQRC_SELECTION_NOT_AVAILABLE ->
+          Kind.SELECTOR;
       case MQRC_Q_SPACE_NOT_AVAILABLE,
           MQRC_STORAGE_NOT_AVAILABLE,
           MQRC_HANDLE_NOT_AVAILABLE,

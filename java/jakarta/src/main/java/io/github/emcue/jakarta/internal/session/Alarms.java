@@ -1,6 +1,7 @@
 package io.github.emcue.jakarta.internal.session;
 
 import static com.ibm.mq.constants.CMQC.MQGMO_FAIL_IF_QUIESCING;
+import static com.ibm.mq.constants.CMQC.MQGMO_NONE;
 import static com.ibm.mq.constants.CMQC.MQRC_NO_MSG_AVAILABLE;
 
 import io.github.emcue.internal.protocol.AwaitCall;
@@ -13,7 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** Tells a connection's exception listener of what no call can report. */
 final class Alarms {
   private final String queueManager;
-  private final boolean reportsAll;
+  private final Tuning tuning;
   private final Callbacks callbacks = new Callbacks("emcue-jms-exceptions");
   private final AtomicBoolean endReported = new AtomicBoolean();
 
@@ -26,12 +27,9 @@ final class Alarms {
   private SharedLink watched;
   private Thread watcher;
 
-  /**
-   * @param reportsAll whether the listener also hears of failures that leave the connection usable
-   */
-  Alarms(String queueManager, boolean reportsAll) {
+  Alarms(String queueManager, Tuning tuning) {
     this.queueManager = queueManager;
-    this.reportsAll = reportsAll;
+    this.tuning = tuning;
   }
 
   ExceptionListener listener() {
@@ -47,7 +45,8 @@ final class Alarms {
   void onConnectionEvent(Result event) {
     if (event.failed()) {
       onEnd(event);
-    } else {
+    } else if (tuning.reportsAllExceptions()) {
+      // Not by default, since frameworks close a connection at any exception.
       report(Action.BROKEN.failed(queueManager, event));
     }
   }
@@ -62,7 +61,7 @@ final class Alarms {
   /** Hears that a message listener could not be given a message. */
   void onDeliveryFailure(JMSException failure) {
     Log.warn("A message listener could not be given a message.", failure);
-    if (reportsAll) {
+    if (tuning.reportsAllExceptions()) {
       report(failure);
     }
   }
@@ -100,7 +99,7 @@ final class Alarms {
 
   private void awaitEnd(SharedLink link) {
     AwaitCall await = new AwaitCall();
-    await.options = MQGMO_FAIL_IF_QUIESCING;
+    await.options = tuning.failsIfQuiescing() ? MQGMO_FAIL_IF_QUIESCING : MQGMO_NONE;
     Result result;
     do {
       link.lockToWait();

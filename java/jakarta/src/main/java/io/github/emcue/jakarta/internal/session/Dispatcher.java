@@ -50,6 +50,9 @@ final class Dispatcher {
   private final List<Entry> entries = new CopyOnWriteArrayList<>();
   private volatile Thread thread;
 
+  /** The thread while it is in a listener, and otherwise null. */
+  private volatile Thread inListener;
+
   /** The entry that was served last, after which the next search begins. */
   private Entry last;
 
@@ -60,8 +63,8 @@ final class Dispatcher {
   }
 
   /** Says whether the caller is one of the session's message listeners. */
-  boolean isCurrentThread() {
-    return Thread.currentThread().equals(thread);
+  boolean isInListener() {
+    return Thread.currentThread().equals(inListener);
   }
 
   /** Takes note of a consumer's new listener, which may be none. */
@@ -87,10 +90,6 @@ final class Dispatcher {
   }
 
   private void run() {
-    synchronized (this) {
-      // No listener may run until the field is set, or it could not be known as one.
-      thread = Thread.currentThread();
-    }
     while (true) {
       Object seen = gate.version();
       if (session.isClosing() || link.hasEnded()) {
@@ -181,6 +180,11 @@ final class Dispatcher {
       }
     } catch (JMSException e) {
       onFailure(entry, e);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // The thread must go on, or the session's other listeners would silently get nothing.
+      session.unit.settle(false);
+      Log.warn("A message listener could not be given a message.", e);
+      entry.rest(FAILURE_REST_MILLIS);
     } finally {
       gate.leave(pass);
     }
@@ -197,6 +201,7 @@ final class Dispatcher {
 
   /** Says whether the listener returned normally. */
   private boolean deliver(Entry entry, MessageListener listener, Message message) {
+    inListener = Thread.currentThread();
     try {
       listener.onMessage(message);
       entry.throwsInARow = 0;
@@ -209,6 +214,8 @@ final class Dispatcher {
         entry.rest(THROW_REST_MILLIS);
       }
       return false;
+    } finally {
+      inListener = null;
     }
   }
 

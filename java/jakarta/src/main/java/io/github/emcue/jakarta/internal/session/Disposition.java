@@ -1,9 +1,6 @@
 package io.github.emcue.jakarta.internal.session;
 
 import static com.ibm.mq.constants.CMQC.MQAT_JAVA;
-import static com.ibm.mq.constants.CMQC.MQDLH_CURRENT_LENGTH;
-import static com.ibm.mq.constants.CMQC.MQDLH_STRUC_ID;
-import static com.ibm.mq.constants.CMQC.MQDLH_VERSION_1;
 import static com.ibm.mq.constants.CMQC.MQEI_UNLIMITED;
 import static com.ibm.mq.constants.CMQC.MQFMT_DEAD_LETTER_HEADER;
 import static com.ibm.mq.constants.CMQC.MQFMT_NONE;
@@ -18,20 +15,21 @@ import static com.ibm.mq.constants.CMQC.MQRO_PASS_CORREL_ID;
 import static com.ibm.mq.constants.CMQC.MQRO_PASS_DISCARD_AND_EXPIRY;
 import static com.ibm.mq.constants.CMQC.MQRO_PASS_MSG_ID;
 import static com.ibm.mq.constants.CMQC.MQ_FORMAT_LENGTH;
-import static com.ibm.mq.constants.CMQC.MQ_PUT_APPL_NAME_LENGTH;
-import static com.ibm.mq.constants.CMQC.MQ_Q_NAME_LENGTH;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.ibm.mq.headers.MQDLH;
 import io.github.emcue.internal.format.Ccsid;
 import io.github.emcue.internal.format.NumericEncoding;
 import io.github.emcue.internal.protocol.ConnectCall;
-import io.github.emcue.internal.protocol.Copies;
+import io.github.emcue.internal.protocol.Descriptors;
 import io.github.emcue.internal.protocol.FixedText;
 import io.github.emcue.internal.protocol.GetCall;
 import io.github.emcue.internal.protocol.MD;
 import io.github.emcue.internal.protocol.PutCall;
-import java.nio.ByteBuffer;
-import java.time.Instant;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
@@ -40,16 +38,15 @@ import java.util.Locale;
 
 /** Makes the messages that a poison message becomes. Each is new, since a put changes its MD. */
 final class Disposition {
-  private static final int NAME_LENGTH = MQ_Q_NAME_LENGTH;
   private static final int REPORT_DATA_LENGTH = 100;
-  private static final DateTimeFormatter PUT_DATE_AND_TIME =
-      DateTimeFormatter.ofPattern("uuuuMMddHHmmssSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+  private static final DateTimeFormatter PUT_TIME =
+      DateTimeFormatter.ofPattern("HHmmssSS", Locale.ROOT);
 
   private Disposition() {}
 
   static PutCall unchanged(GetCall get) {
     PutCall put = new PutCall();
-    put.md = Copies.of(get.md);
+    put.md = Descriptors.copy(get.md);
     // Version 2 has its headers checked, which would keep a damaged message off its backout queue.
     if (put.md.msgFlags == MQMF_NONE) {
       put.md.version = MQMD_VERSION_1;
@@ -61,22 +58,27 @@ final class Disposition {
 
   /** Returns the message behind an MQDLH. */
   static PutCall deadLetter(GetCall get, int reason, String queue, ConnectCall connection) {
+    LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC);
+    MQDLH header = new MQDLH();
+    header.setReason(reason);
+    header.setDestQName(queue);
+    header.setDestQMgrName(connection.resolvedQMgrName);
+    header.setEncoding(get.md.encoding);
+    header.setCodedCharSetId(get.md.codedCharSetID);
+    header.setFormat(FixedText.trimmed(get.md.format));
+    header.setPutApplType(MQAT_JAVA);
+    header.setPutApplName(connection.applName);
+    header.setPutDate(DateTimeFormatter.BASIC_ISO_DATE.format(now));
+    header.setPutTime(PUT_TIME.format(now));
+    ByteArrayOutputStream body = new ByteArrayOutputStream(header.size() + get.data.length);
+    try {
+      header.write(new DataOutputStream(body), NumericEncoding.NORMAL, Ccsid.UTF8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    body.writeBytes(get.data);
     PutCall put = unchanged(get);
-    put.body =
-        ByteBuffer.allocate(MQDLH_CURRENT_LENGTH + get.data.length)
-            .put(FixedText.field(MQDLH_STRUC_ID, Integer.BYTES))
-            .putInt(MQDLH_VERSION_1)
-            .putInt(reason)
-            .put(FixedText.field(queue, NAME_LENGTH))
-            .put(FixedText.field(connection.resolvedQMgrName, NAME_LENGTH))
-            .putInt(get.md.encoding)
-            .putInt(get.md.codedCharSetID)
-            .put(get.md.format)
-            .putInt(MQAT_JAVA)
-            .put(FixedText.field(connection.applName, MQ_PUT_APPL_NAME_LENGTH))
-            .put(PUT_DATE_AND_TIME.format(Instant.now()).getBytes(UTF_8))
-            .put(get.data)
-            .array();
+    put.body = body.toByteArray();
     put.md.encoding = NumericEncoding.NORMAL;
     put.md.codedCharSetID = Ccsid.UTF8;
     put.md.format = FixedText.field(MQFMT_DEAD_LETTER_HEADER, MQ_FORMAT_LENGTH);
@@ -87,7 +89,7 @@ final class Disposition {
   static PutCall exceptionReport(GetCall get, int reason) {
     MD original = get.md;
     PutCall put = unchanged(get);
-    put.od = Descriptors.queue(FixedText.trimmed(original.replyToQ));
+    put.od = Addressing.queue(FixedText.trimmed(original.replyToQ));
     put.od.objectQMgrName = FixedText.trimmed(original.replyToQMgr);
     if (!asks(original, MQRO_EXCEPTION_WITH_FULL_DATA)) {
       put.properties = List.of();

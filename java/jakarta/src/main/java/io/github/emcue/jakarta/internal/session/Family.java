@@ -54,7 +54,7 @@ public final class Family {
   /** Connects. */
   public Family(Settings given, JmsReadablePropertyContext factory) throws JMSException {
     tuning = Tuning.of(factory);
-    alarms = new Alarms(given.queueManager, tuning.reportsAllExceptions());
+    alarms = new Alarms(given.queueManager, tuning);
     connect(given, Objects.toString(factory.getStringProperty(CLIENT_ID), ""));
     try {
       mapping = new Mapping(queueManager(), factory);
@@ -119,8 +119,9 @@ public final class Family {
     return refusals;
   }
 
-  boolean isStarted() {
-    return started;
+  /** Says whether the caller may be given a message. While stop waits for a listener, that may. */
+  boolean isDelivering() {
+    return started || sessions.stream().anyMatch(session -> session.dispatcher.isInListener());
   }
 
   void require(int capability, String feature) throws JMSException {
@@ -200,12 +201,7 @@ public final class Family {
 
   public SessionCore createSession(int mode) throws JMSException {
     use();
-    // A list of addresses or a group might lead elsewhere, where the temporary queues are not.
-    Settings same = settings.copy();
-    if (Objects.toString(same.queueManager, "").isBlank() && same.channelTable == null) {
-      same.queueManager = queueManager();
-    }
-    SessionCore session = new SessionCore(this, new SharedLink(same, alarms::onSessionEvent), mode);
+    SessionCore session = new SessionCore(this, connectSession(), mode);
     sessions.add(session);
     if (closed) {
       session.close();
@@ -214,24 +210,44 @@ public final class Family {
     return session;
   }
 
+  /**
+   * A group of queue managers may lead a session away from the connection's temporary queues, so it
+   * then asks for the connection's own. If that has gone, another serves.
+   */
+  private SharedLink connectSession() throws JMSException {
+    SharedLink first = new SharedLink(settings, alarms::onSessionEvent);
+    if (first.connection().resolvedQMgrName.equals(queueManager())) {
+      return first;
+    }
+    Settings same = settings.copy();
+    same.groupMember = queueManager();
+    try {
+      SharedLink second = new SharedLink(same, alarms::onSessionEvent);
+      first.disconnect();
+      return second;
+    } catch (JMSException e) {
+      Log.warn("A session is on another queue manager than its connection.", e);
+      return first;
+    }
+  }
+
   void remove(SessionCore session) {
     sessions.remove(session);
   }
 
   public Temporary createTemporaryQueue() throws JMSException {
-    Temporary queue =
-        temporaries.createQueue(this, link, tuning.temporaryModel(), tuning.temporaryQueuePrefix());
+    Temporary queue = temporaries.createQueue(this, link);
     // After a break, the link must reconnect and make the queue again although it is idle.
     watch();
     return queue;
   }
 
   public Temporary createTemporaryTopic() {
-    return Temporaries.createTopic(this, tuning.temporaryTopicPrefix());
+    return Temporaries.createTopic(this);
   }
 
   boolean ownsQueue(MQDestination queue) {
-    return temporaries.has(Descriptors.name(queue));
+    return temporaries.has(Addressing.name(queue));
   }
 
   void delete(Temporary temporary) throws JMSException {
@@ -267,7 +283,7 @@ public final class Family {
   }
 
   /** Throws if the caller is a listener, for which closing would have to wait. */
-  public void checkMayClose() throws JMSException {
+  private void checkMayClose() throws JMSException {
     for (SessionCore session : sessions) {
       session.refuseMessageListener("close its own connection");
       session.refuseCompletionListener("close its own connection");

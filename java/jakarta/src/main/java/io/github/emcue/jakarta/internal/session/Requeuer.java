@@ -14,6 +14,7 @@ import static com.ibm.mq.constants.CMQC.MQRO_EXCEPTION;
 
 import io.github.emcue.internal.protocol.FixedText;
 import io.github.emcue.internal.protocol.GetCall;
+import io.github.emcue.internal.protocol.OD;
 import io.github.emcue.internal.protocol.PutCall;
 import io.github.emcue.internal.protocol.Result;
 import java.util.ArrayDeque;
@@ -47,10 +48,13 @@ final class Requeuer {
   private Inquiry attributes(GetCall get) {
     if (attributes == null) {
       Integer[] selectors = {MQIA_BACKOUT_THRESHOLD, MQCA_BACKOUT_REQ_Q_NAME};
+      OD queue = Addressing.queue(queueOf(get));
+      // With no queue manager's name, a cluster's record of the queue might answer.
+      queue.objectQMgrName = link.connection().resolvedQMgrName;
       attributes =
           source.isSubscription()
               ? Inquiry.of(link, source.handle(), selectors)
-              : Inquiry.of(link, Descriptors.queue(queueOf(get)), selectors);
+              : Inquiry.of(link, queue, selectors);
       if (attributes.result().failed()) {
         Log.warn("The BOTHRESH of " + queueOf(get) + " counts as 0: " + attributes.result());
       }
@@ -109,7 +113,7 @@ final class Requeuer {
     Result result;
     do {
       PutCall put = message.get();
-      put.od = Descriptors.queue(queue);
+      put.od = Addressing.queue(queue);
       put.pmo.context = source.handle();
       result = put(put, contexts.remove(), inUnit);
     } while (result.failed() && isAboutContext(result) && !contexts.isEmpty());

@@ -65,8 +65,8 @@ public final class Sender {
       name = "";
       return;
     }
-    name = Descriptors.name(destination);
-    OpenCall open = Descriptors.open(destination, MQOO_OUTPUT | Mapping.openOptions(destination));
+    name = Addressing.name(destination);
+    OpenCall open = Addressing.open(destination, MQOO_OUTPUT | Mapping.openOptions(destination));
     Result result = session.link.call(open);
     if (result.failed()) {
       throw openFailure(destination, result);
@@ -128,10 +128,10 @@ public final class Sender {
     Outgoing outgoing = session.family.mapping().outgoing(message, destination, options);
     PutCall put = outgoing.put();
     put.handle = handle;
-    put.pmo.options |= Descriptors.quiescing(destination);
+    put.pmo.options |= Addressing.quiescing(destination);
     if (handle == MQHO_NONE) {
-      put.od = Descriptors.of(destination);
-      put.pmo.options |= Descriptors.ifAlternateUser(destination, MQPMO_ALTERNATE_USER_AUTHORITY);
+      put.od = Addressing.of(destination);
+      put.pmo.options |= Addressing.ifAlternateUser(destination, MQPMO_ALTERNATE_USER_AUTHORITY);
     }
     return outgoing;
   }
@@ -152,13 +152,13 @@ public final class Sender {
       throw openFailure(destination, result);
     } else {
       Action action = destination instanceof MQQueue ? Action.PUT : Action.PUBLISH;
-      throw action.failed(Descriptors.name(destination), result);
+      throw action.failed(Addressing.name(destination), result);
     }
   }
 
   private static JMSException openFailure(MQDestination destination, Result result) {
     Action action = destination instanceof MQQueue ? Action.OPEN_QUEUE : Action.OPEN_TOPIC;
-    return action.failed(Descriptors.name(destination), result);
+    return action.failed(Addressing.name(destination), result);
   }
 
   /** Waits for the completion listeners, and then closes the destination. */

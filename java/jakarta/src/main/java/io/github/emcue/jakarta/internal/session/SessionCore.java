@@ -81,7 +81,7 @@ public final class SessionCore {
   }
 
   boolean isDelivering() {
-    return !closing && family.isStarted();
+    return !closing && family.isDelivering();
   }
 
   /** Opens a destination for output. With none, each send names its own. */
@@ -205,7 +205,7 @@ public final class SessionCore {
   }
 
   void refuseMessageListener(String deed) throws JMSException {
-    if (dispatcher.isCurrentThread()) {
+    if (dispatcher.isInListener()) {
       throw Problem.ILLEGAL_STATE.exception("A message listener may not " + deed + ".");
     }
   }

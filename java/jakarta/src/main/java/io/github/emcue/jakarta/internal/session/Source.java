@@ -29,11 +29,11 @@ record Source(
 
   static Source open(SharedLink link, MQDestination queue, String selector, int access)
       throws JMSException {
-    OpenCall open = Descriptors.open(queue, access);
+    OpenCall open = Addressing.open(queue, access);
     open.od.selectionString = selector;
     Result result = link.call(open);
     if (result.failed()) {
-      throw Action.OPEN_QUEUE.failed(Descriptors.name(queue), result);
+      throw Action.OPEN_QUEUE.failed(Addressing.name(queue), result);
     }
     return new Source(link, queue, selector, open.handle, MQHO_NONE);
   }
@@ -53,17 +53,17 @@ record Source(
             | MQSO_CREATE
             | MQSO_MANAGED
             | (how.durable() ? MQSO_DURABLE : MQSO_NON_DURABLE)
-            | Descriptors.quiescing(topic)
-            | Descriptors.ifAlternateUser(topic, MQSO_ALTERNATE_USER_AUTHORITY);
-    sd.alternateUserID = Descriptors.alternateUser(topic);
-    sd.objectString = Descriptors.name(topic);
+            | Addressing.quiescing(topic)
+            | Addressing.ifAlternateUser(topic, MQSO_ALTERNATE_USER_AUTHORITY);
+    sd.alternateUserID = Addressing.alternateUser(topic);
+    sd.objectString = Addressing.name(topic);
     sd.selectionString = selector;
     sd.jMSName = Objects.toString(how.name(), "");
     sd.shared = how.shared();
     sd.noLocal = how.noLocal();
     Result result = link.call(call);
     if (result.failed()) {
-      throw Action.SUBSCRIBE.failed(Descriptors.name(topic), result);
+      throw Action.SUBSCRIBE.failed(Addressing.name(topic), result);
     }
     return new Source(link, topic, selector, call.destination, call.subscription);
   }
@@ -76,19 +76,19 @@ record Source(
   GetCall get(Mapping mapping, int options) throws JMSException {
     GetCall get = mapping.get(destination);
     get.handle = handle;
-    get.gmo.options |= options | Descriptors.quiescing(destination);
+    get.gmo.options |= options | Addressing.quiescing(destination);
     return get;
   }
 
   JMSException failure(Result result) {
-    return Action.GET.failed(Descriptors.name(destination), result);
+    return Action.GET.failed(Addressing.name(destination), result);
   }
 
   void close() throws JMSException {
     Result ended = isSubscription() ? link.close(subscription, MQCO_NONE) : Result.OK;
     Result closed = link.close(handle, MQCO_NONE);
     if (ended.failed() || closed.failed()) {
-      throw Action.CLOSE.failed(Descriptors.name(destination), ended.failed() ? ended : closed);
+      throw Action.CLOSE.failed(Addressing.name(destination), ended.failed() ? ended : closed);
     }
   }
 }

@@ -23,15 +23,16 @@ final class Temporaries {
     return queues.containsKey(queue);
   }
 
-  Temporary createQueue(Family family, SharedLink link, String model, String prefix)
-      throws JMSException {
+  Temporary createQueue(Family family, SharedLink link) throws JMSException {
+    String model = family.tuning().temporaryModel();
+    String prefix = family.tuning().temporaryQueuePrefix();
     OpenCall open = new OpenCall();
-    open.od = Descriptors.queue(model);
+    open.od = Addressing.queue(model);
     if (prefix != null && !prefix.isBlank()) {
       open.od.dynamicQName = prefix;
     }
     // Not for input, which the default model would then deny to the sessions.
-    open.options = MQOO_INQUIRE | MQOO_FAIL_IF_QUIESCING;
+    open.options = MQOO_INQUIRE | (family.tuning().failsIfQuiescing() ? MQOO_FAIL_IF_QUIESCING : 0);
     Result result = link.call(open);
     if (result.failed()) {
       throw Action.OPEN_TEMPORARY.failed(model, result);
@@ -49,7 +50,8 @@ final class Temporaries {
   }
 
   /** A topic is only a name, so nothing need be kept or deleted. */
-  static Temporary createTopic(Family family, String prefix) {
+  static Temporary createTopic(Family family) {
+    String prefix = family.tuning().temporaryTopicPrefix();
     String middle = prefix == null || prefix.isEmpty() ? "" : prefix + "/";
     String id = UUID.randomUUID().toString().replace("-", "");
     return new Temporary(family, "TEMP/" + middle + id, MQHO_NONE, false);

@@ -36,7 +36,7 @@ public final class Temporary {
 
   boolean is(MQDestination destination) {
     return (destination instanceof MQQueue) == (handle != MQHO_NONE)
-        && Descriptors.name(destination).equals(name);
+        && Addressing.name(destination).equals(name);
   }
 
   public void delete() throws JMSException {

@@ -4,9 +4,14 @@ import static com.ibm.mq.constants.CMQC.MQRC_BACKED_OUT;
 import static com.ibm.mq.constants.CMQC.MQRC_CONNECTION_BROKEN;
 import static com.ibm.mq.constants.CMQC.MQRC_GET_INHIBITED;
 import static com.ibm.mq.constants.CMQC.MQRC_Q_FULL;
+import static com.ibm.mq.constants.CMQC.MQRC_Q_MGR_QUIESCING;
+import static com.ibm.mq.constants.CMQC.MQRC_RECONNECTED;
+import static com.ibm.mq.constants.CMQC.MQRC_RECONNECTING;
 import static com.ibm.msg.client.jakarta.jms.JmsConstants.ASYNC_EXCEPTIONS;
 import static com.ibm.msg.client.jakarta.jms.JmsConstants.ASYNC_EXCEPTIONS_ALL;
+import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_CLIENT_RECONNECT;
 import static jakarta.jms.Session.SESSION_TRANSACTED;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -23,6 +28,7 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import jakarta.jms.TransactionRolledBackException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -101,6 +107,40 @@ class SessionFaultsTest extends SessionFixture {
     assertThrows(JMSException.class, () -> send(out, "a"));
     connection.close();
     assertEquals(List.of(), List.copyOf(alarms));
+  }
+
+  @Test
+  void quiescingEndsAReceiveAndIsReported() throws Exception {
+    connection.setExceptionListener(alarms::add);
+    MessageConsumer consumer = session.createConsumer(in);
+    Path endmqm = Path.of(System.getenv("EMCUE_TEST_PREFIX"), "bin", "endmqm");
+    ProcessBuilder command = new ProcessBuilder(endmqm.toString(), "-c", qm.name());
+    command.environment().putAll(qm.environment());
+    Process process = command.start();
+    try {
+      assertReason(MQRC_Q_MGR_QUIESCING, () -> next(consumer));
+      assertEquals(MQRC_Q_MGR_QUIESCING, Errors.reason(take(alarms)));
+    } finally {
+      connection.close();
+      assertTrue(process.waitFor(DEADLINE, MILLISECONDS));
+    }
+  }
+
+  @Test
+  void reconnectionIsReportedOnlyIfAllIsAskedFor() throws Exception {
+    factory.setClientReconnectOptions(WMQ_CLIENT_RECONNECT);
+    BlockingQueue<JMSException> byDefault = new LinkedBlockingQueue<>();
+    for (BlockingQueue<JMSException> heard : List.of(byDefault, alarms)) {
+      Connection reconnecting = connect();
+      reconnecting.setExceptionListener(heard::add);
+      Session its = reconnecting.createSession();
+      qm.inject(Fault.on("MQOPEN").breakBefore());
+      send(its, its.createTemporaryQueue(), "a");
+      factory.setIntProperty(ASYNC_EXCEPTIONS, ASYNC_EXCEPTIONS_ALL);
+    }
+    assertEquals(MQRC_RECONNECTING, Errors.reason(take(alarms)));
+    assertEquals(MQRC_RECONNECTED, Errors.reason(take(alarms)));
+    assertEquals(List.of(), List.copyOf(byDefault));
   }
 
   @Test

@@ -33,7 +33,7 @@ abstract class SessionFixture {
 
   @RegisterExtension
   final QueueManager qm =
-      QueueManager.builder().mqsc("DEFINE QLOCAL(IN)\nDEFINE QLOCAL(OUT)").build();
+      QueueManager.builder().mqsc("DEFINE QLOCAL(IN)\nDEFINE QLOCAL(OUT)").strict().build();
 
   private final Deque<Connection> connections = new ArrayDeque<>();
 

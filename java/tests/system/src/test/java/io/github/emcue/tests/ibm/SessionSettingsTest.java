@@ -2,6 +2,7 @@ package io.github.emcue.tests.ibm;
 
 import static com.ibm.mq.constants.CMQC.MQRC_NOT_AUTHORIZED;
 import static com.ibm.mq.constants.CMQC.MQRC_Q_FULL;
+import static com.ibm.mq.constants.CMQC.MQRC_Q_MGR_NOT_AVAILABLE;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_CLONE_ENABLED;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_CLONE_SUPPORT;
 import static com.ibm.msg.client.jakarta.wmq.common.CommonConstants.WMQ_CONNECTION_ID;
@@ -18,6 +19,8 @@ import com.ibm.mq.jakarta.jms.MQQueue;
 import com.ibm.mq.jakarta.jms.MQTopic;
 import com.ibm.msg.client.jakarta.jms.JmsConnection;
 import com.ibm.msg.client.jakarta.jms.JmsSession;
+import io.github.emcue.junit.Fault;
+import io.github.emcue.junit.QueueManager;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.IllegalStateException;
@@ -50,6 +53,17 @@ class SessionSettingsTest extends SessionFixture {
     String id = its.getStringProperty(WMQ_CONNECTION_ID);
     assertNotEquals(anywhere.getStringProperty(WMQ_CONNECTION_ID), id);
     assertTrue(qm.mqsc("DISPLAY CONN(*)").contains(id.substring(32)));
+  }
+
+  @Test
+  void sessionsStayWithTheirConnectionInAGroup() throws JMSException {
+    try (QueueManager first = QueueManager.builder().name("FIRST").start()) {
+      factory.setQueueManager("*");
+      factory.setConnectionNameList(first.connectionName() + "," + qm.connectionName());
+      first.inject(Fault.on("MQCONN").reason(MQRC_Q_MGR_NOT_AVAILABLE));
+      JmsSession its = (JmsSession) connect().createSession();
+      assertEquals("QM1", its.getStringProperty(WMQ_RESOLVED_QUEUE_MANAGER));
+    }
   }
 
   @Test

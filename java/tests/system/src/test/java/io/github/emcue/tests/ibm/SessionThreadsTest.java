@@ -111,6 +111,25 @@ class SessionThreadsTest extends SessionFixture {
   }
 
   @Test
+  void aListenerCanStillReceiveWhileStopWaitsForIt() throws Exception {
+    Thread stopper = Thread.currentThread();
+    MessageConsumer inner = connection.createSession().createConsumer(out);
+    send(out, "inner");
+    send(in, "outer");
+    session
+        .createConsumer(in)
+        .setMessageListener(
+            message -> {
+              seen.add(text(message));
+              eventually("stop waited", () -> stopper.getState() == Thread.State.WAITING);
+              seen.add(text(Errors.get(() -> next(inner))));
+            });
+    assertEquals("outer", take(seen));
+    connection.stop();
+    assertEquals("inner", seen.poll());
+  }
+
+  @Test
   void listenersTakeTurns() throws Exception {
     connection.stop();
     send(in, "in", "in", "in");

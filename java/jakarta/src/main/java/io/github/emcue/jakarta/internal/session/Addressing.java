@@ -15,8 +15,8 @@ import jakarta.jms.JMSException;
 import java.util.Objects;
 
 /** Says how the queue manager is to find a JMS destination, and on what terms. */
-final class Descriptors {
-  private Descriptors() {}
+final class Addressing {
+  private Addressing() {}
 
   static OD of(MQDestination destination) throws JMSException {
     OD od;
