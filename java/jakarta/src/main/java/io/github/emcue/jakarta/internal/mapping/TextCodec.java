@@ -13,7 +13,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CodingErrorAction;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 
@@ -92,7 +91,9 @@ record TextCodec(int ccsid, Charset charset, CodingErrorAction action, byte repl
     CharBuffer in = CharBuffer.wrap(text.toCharArray());
     try {
       ByteBuffer out = encoder.encode(in);
-      return Arrays.copyOf(out.array(), out.limit());
+      byte[] encoded = new byte[out.remaining()];
+      out.get(encoded);
+      return encoded;
     } catch (CharacterCodingException e) {
       throw Problem.UNMAPPABLE.exception(
           String.format(

@@ -173,14 +173,14 @@ class MappingTest {
     GetCall reply = reply(put(message, "Q", PLAIN));
     reply.md.replyToQMgr = FixedText.field("QM1", 48);
     assertEquals(message.getJMSReplyTo(), mapping.received(reply, queue, null).getJMSReplyTo());
-    queue.setReplyToStyle(WMQConstants.WMQ_REPLYTO_STYLE_MQMD);
+    queue.setReplyToStyle(WMQConstants.WMQ_REPLY_TO_STYLE_MQMD);
     assertEquals(
         "queue://QM1/R?priority=1",
         mapping.received(reply, queue, null).getJMSReplyTo().toString());
     reply.md.replyToQMgr = FixedText.field("FAR", 48);
-    queue.setReplyToStyle(WMQConstants.WMQ_REPLYTO_STYLE_RFH2);
+    queue.setReplyToStyle(WMQConstants.WMQ_REPLY_TO_STYLE_RFH2);
     assertEquals(message.getJMSReplyTo(), mapping.received(reply, queue, null).getJMSReplyTo());
-    queue.setReplyToStyle(WMQConstants.WMQ_REPLYTO_STYLE_DEFAULT);
+    queue.setReplyToStyle(WMQConstants.WMQ_REPLY_TO_STYLE_DEFAULT);
     assertEquals(
         "queue://FAR/R?priority=1",
         mapping.received(reply, queue, null).getJMSReplyTo().toString());
