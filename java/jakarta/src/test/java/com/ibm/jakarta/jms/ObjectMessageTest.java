@@ -103,7 +103,7 @@ class ObjectMessageTest {
               }
             });
     try {
-      message.toString();
+      assertTrue(message.toString().contains("jms_object"));
       assertFalse(asked.contains(Order.class.getName()));
       assertEquals(new Order(1), message.getObject());
     } finally {
