@@ -81,11 +81,18 @@ func (all layouts) encode(kind string, value any) (b []byte) {
 		return append(all.encode("uint32", len(text)), text...)
 	}
 	given, _ := value.(fields)
+	needed := 0
 	for _, r := range all[kind].rows {
-		if r.frame != "reply" {
-			b = append(b, all.encode(r.kind, given[r.name])...)
+		if r.frame == "reply" {
+			continue
+		}
+		field := all.encode(r.kind, given[r.name])
+		b = append(b, field...)
+		if !strings.Contains(r.note, "Trailing.") || len(bytes.Trim(field, "\x00")) > 0 {
+			needed = len(b)
 		}
 	}
+	b = b[:needed]
 	if all[kind].enclosed {
 		return all.encode("bytes", string(b))
 	}
