@@ -73,7 +73,7 @@ func TestAChangeReplacesOnlyASubscriptionWithNoConsumer(t *testing.T) {
 
 			unreadable := c.after
 			unreadable.selector = "n =="
-			s.refusesConsumer(unreadable, mq.MQRC_SELECTION_NOT_AVAILABLE, "not valid")
+			s.refusesConsumer(unreadable, mq.MQRC_SELECTOR_SYNTAX_ERROR, "not valid")
 			active = s.consumer(c.before)
 			if got := active.receive(0); got != "kept" {
 				t.Errorf("after two refusals it held %q", got)

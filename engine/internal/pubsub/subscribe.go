@@ -145,7 +145,10 @@ func (b *Broker) prepare(id mq.ID, who *Subscriber, sd *mq.SD) (*Subscription, m
 	if result.Failed() {
 		return nil, result
 	}
-	if s.selectorFault.Failed() {
+	switch {
+	case s.selectorFault.Failed() && who.Family.ID != (mq.ID{}): // JMS has only the one syntax
+		return nil, s.selectorFault
+	case s.selectorFault.Failed():
 		return nil, s.cannotSelect()
 	}
 	if result = s.selector.CheckUse(who.Family.ID != mq.ID{}); result.Failed() {

@@ -82,6 +82,7 @@ func TestJavasLiteralsNamesAndLogic(t *testing.T) {
 		"$a = '1'", "größe = '2'", "Ⅷ‿ = '3'", "ın = '4'", "no IS NULL", "no = 1 OR t", "n\f>\t0\r\n", "n NOT BETWEEN no AND 5",
 	}, []string{
 		"f = 1.1", "d = 1.1f", "n = 16777216d", "s = 7", "s <> 7", "s > 1", "s BETWEEN 5 AND 10", "s NOT BETWEEN 1 AND 2", "no = 1 AND NOT t",
+		"n IN ('a')", "n NOT IN ('a')", "n LIKE 'a'", "n NOT LIKE 'a'",
 	}, []string{
 		"no = 1", "NOT no", "no AND t", "no OR NOT t", "no + 1 > 0", "no NOT IN ('a')", "no NOT LIKE 'a'", "no NOT BETWEEN 1 AND 2",
 	})

@@ -163,8 +163,11 @@ func (p *parser) condition() expression {
 	default:
 		return left
 	}
-	if inverted {
+	switch {
+	case inverted && isTest:
 		test = negated(test)
+	case inverted: // as with BETWEEN, a number is neither in a list of strings nor outside it
+		test = junction(false, []evaluator{onText(left.evaluator, func(string) bool { return true }), negated(test)})
 	}
 	return conditional(test)
 }
