@@ -11,9 +11,10 @@ BINARY_FOLDER := $(JAVA_BINARIES)/io/github/emcue/binary
 MAVEN := $(MVN) --batch-mode --no-transfer-progress --file java -Demcue.binaries="$(abspath $(JAVA_BINARIES))" $(MVNFLAGS)
 # The property also leaves out the test modules and their dependencies.
 MAVEN_UNTESTED := $(MAVEN) $(if $(filter 1,$(V)),,--quiet) -Dmaven.test.skip
+JAVA_BENCH     := -cp 'java/bench/target/classes:java/bench/target/dependency/*' io.github.emcue.bench.Bench "$(abspath $(BUILD))/bin/emcue"
 JAVA_PROMISES  := $(GO_TEST) -tags java -run Java ./test/compat -jars "$(abspath $(JAVA_OBJ))/repository"
 
-.PHONY: check-java java-binaries java-jars install-java install-m2 test-java promises-java clean-java
+.PHONY: check-java java-binaries java-jars install-java install-m2 test-java bench-java promises-java clean-java
 
 check-java:
 	@for tool in javac jar $(firstword $(MVN)); do command -v "$$tool" >/dev/null || \
@@ -64,10 +65,16 @@ install-m2: java-binaries
 # It cleans first, because the linters see only what is compiled.
 test-java: all java-binaries
 	PATH="$(abspath $(BUILD))/bin:$$PATH" EMCUE_TEST_PREFIX="$(abspath $(BUILD))" $(MAVEN) -Plint clean verify
+	java -Dbench.rounds=1 -Dbench.millis=10 $(JAVA_BENCH) >/dev/null
 	MVN="$(MVN) $(MVNFLAGS)" bash java/tests/ban/run.sh
 	$(MAKE) --assume-old=java-binaries java-jars
 	$(JAVA_PROMISES)
 	+MVN="$(MVN) $(MVNFLAGS)" bash java/tests/installed.sh "$(abspath $(BUILD))"
+
+# docs/internals/performance.md describes it.
+bench-java: commands java-binaries
+	$(MAVEN) --quiet -DskipTests --projects bench --also-make package
+	java $(JAVA_BENCH_FLAGS) $(JAVA_BENCH)
 
 promises: promises-java
 promises-java: java-jars

@@ -177,6 +177,7 @@
         <module>tests/javax</module>
         <module>tests/system</module>
         <module>tests/frameworks</module>
+        <module>bench</module>
       </modules>
       <dependencies>
         <dependency>
