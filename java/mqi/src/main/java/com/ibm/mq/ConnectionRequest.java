@@ -54,6 +54,10 @@ final class ConnectionRequest {
     settings.fipsRequired = table.flag(CMQC.SSL_FIPS_REQUIRED_PROPERTY);
     settings.certificateValidationPolicy = table.number(CMQC.CERTIFICATE_VALIDATION_POLICY, 0);
     settings.transport = transport(table.text(CMQC.TRANSPORT_PROPERTY));
+    if (settings.transport == Settings.Transport.BINDINGS && !settings.cipherSuite.isBlank()) {
+      String why = "only a client can use TLS; set the host's name, or clear the cipher suite";
+      throw MQExceptions.failure(CMQC.MQRC_SSL_NOT_ALLOWED, why, null);
+    }
   }
 
   Link connect() throws MQException {

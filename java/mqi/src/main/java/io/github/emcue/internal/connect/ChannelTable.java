@@ -6,6 +6,7 @@ import static com.ibm.mq.constants.CMQC.MQRC_Q_MGR_NAME_ERROR;
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
 import io.github.emcue.internal.link.ConnectException;
 import io.github.emcue.internal.protocol.Protocol;
 import java.io.IOException;
@@ -77,8 +78,9 @@ final class ChannelTable {
     String strict = STRING_OR_LAST_COMMA.matcher(text).replaceAll("$1");
     try (JsonReader reader = new JsonReader(new StringReader(strict))) {
       root = new Gson().getAdapter(JsonElement.class).read(reader);
-      // This refuses any text after the table.
-      reader.peek();
+      if (reader.peek() != JsonToken.END_DOCUMENT) {
+        throw new IllegalArgumentException("text follows the table's last bracket");
+      }
     } catch (IOException e) {
       // Gson's own advice is for programmers, so only the place is kept.
       String place = e.getMessage().replaceFirst("(?s).*(line \\d+ column \\d+).*", "$1");

@@ -107,7 +107,13 @@ final class KeyStores {
       throws ConnectException, GeneralSecurityException {
     TrustManagerFactory factory =
         TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    factory.init(trusted.path.isEmpty() ? null : trusted.load());
+    KeyStore store = trusted.path.isEmpty() ? null : trusted.load();
+    if (store != null && store.size() == 0) {
+      throw new ConnectException(
+          MQRC_JSSE_ERROR,
+          "%s shows no certificates; add one, or set %sPassword".formatted(trusted, trusted.name));
+    }
+    factory.init(store);
     return factory.getTrustManagers();
   }
 

@@ -64,7 +64,8 @@ final class Tls {
   /** Encodes a channel's name as IBM does, so that routers set up for IBM MQ keep working. */
   static SNIServerName serverName(String channel) {
     StringBuilder label = new StringBuilder();
-    for (char c : channel.toCharArray()) {
+    for (int i = 0; i < channel.length(); i++) {
+      char c = channel.charAt(i);
       boolean kept = (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
       label.append(kept ? String.valueOf(c) : Integer.toHexString(c) + "-");
     }

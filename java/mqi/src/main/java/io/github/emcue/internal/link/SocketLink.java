@@ -23,7 +23,6 @@ import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -105,7 +104,7 @@ public final class SocketLink implements Link {
       writer.send(frame);
     } finally {
       // The encoder keeps its buffer, which holds the password.
-      Arrays.fill(frame.array(), (byte) 0);
+      frame.put(0, new byte[frame.limit()]);
     }
   }
 

@@ -24,6 +24,7 @@ import io.github.emcue.internal.protocol.Result;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -64,7 +65,7 @@ final class Outage {
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
   private final Cancellation dialling = new Cancellation();
   private final CountDownLatch hurry = new CountDownLatch(1);
-  private volatile int attempts;
+  private final AtomicInteger attempts;
   private volatile long partingBegan;
   private volatile Thread waiter;
 
@@ -73,7 +74,7 @@ final class Outage {
     this.policy = policy;
     this.cut = cut;
     this.began = began;
-    this.attempts = attempts;
+    this.attempts = new AtomicInteger(attempts);
   }
 
   /** Returns the break, which has its fate once there is a connection. */
@@ -86,7 +87,7 @@ final class Outage {
   }
 
   int attempts() {
-    return attempts;
+    return attempts.get();
   }
 
   void start(Dialer dialer, LinkListener listener, Result cause) {
@@ -109,10 +110,11 @@ final class Outage {
     int parting = 0;
     while (parting < PARTING_ATTEMPTS && !outcome.isDone()) {
       listener.on(Result.warn(MQRC_RECONNECTING, last.why()));
-      if (hurry.await(Math.min(policy.delayAfter(attempts).toNanos(), nanosLeft()), NANOSECONDS)) {
+      if (hurry.await(
+          Math.min(policy.delayAfter(attempts.get()).toNanos(), nanosLeft()), NANOSECONDS)) {
         parting++;
       }
-      attempts = attempts + 1;
+      attempts.incrementAndGet();
       try {
         return new Outcome(dialer.dial(cut, dialling), null);
       } catch (ConnectException e) {

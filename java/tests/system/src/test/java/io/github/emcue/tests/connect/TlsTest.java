@@ -6,12 +6,17 @@ import static io.github.emcue.tests.connect.Client.reached;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.ibm.mq.MQException;
+import com.ibm.mq.MQQueueManager;
 import com.ibm.mq.constants.CMQC;
+import com.ibm.mq.jakarta.jms.MQConnectionFactory;
 import io.github.emcue.internal.connect.Settings;
 import io.github.emcue.internal.link.Cancellation;
 import io.github.emcue.junit.QueueManager;
+import jakarta.jms.JMSException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -164,6 +169,7 @@ class TlsTest {
     System.setProperty(TRUST, folder.resolve("missing.p12").toString());
     assertRefused(CMQC.MQRC_JSSE_ERROR, "missing.p12", settings);
     System.setProperty(TRUST, folder.resolve("trust.p12").toString());
+    assertRefused(CMQC.MQRC_JSSE_ERROR, "trustStorePassword", settings);
     System.setProperty(TRUST + "Password", PASSWORD);
     assertRefused(CMQC.MQRC_SSL_INITIALIZATION_ERROR, "certificate", settings);
 
@@ -195,6 +201,29 @@ class TlsTest {
     assertEquals("QM1", reached(settings, Map.of()));
     System.setProperty(SNI, "HOSTNAME");
     assertRefused(CMQC.MQRC_SSL_PEER_NAME_MISMATCH, "CN=qm1", settings);
+  }
+
+  @Test
+  void bothOfIbmsApisPassTheirSettingsOn() throws Exception {
+    MQConnectionFactory factory = QM.connectionFactory(MQConnectionFactory.class);
+    factory.setChannel("MUTUAL");
+    factory.setSSLCipherSuite("TLS_AES_128_GCM_SHA256");
+    factory.setSSLSocketFactory(withCertificate);
+    factory.createConnection().close();
+    factory.setSSLPeerName("CN=other");
+    var mismatch = assertThrows(JMSException.class, factory::createConnection).getLinkedException();
+    assertEquals(CMQC.MQRC_SSL_PEER_NAME_MISMATCH, ((MQException) mismatch).getReason());
+
+    var properties = QM.properties();
+    properties.put(CMQC.CHANNEL_PROPERTY, "MUTUAL");
+    properties.put(CMQC.SSL_CIPHER_SUITE_PROPERTY, "*TLS13");
+    var untrusted = assertThrows(MQException.class, () -> new MQQueueManager("QM1", properties));
+    assertInstanceOf(SSLHandshakeException.class, untrusted.getCause());
+    properties.put(CMQC.SSL_SOCKET_FACTORY_PROPERTY, withCertificate);
+    new MQQueueManager("QM1", properties).disconnect();
+    properties.put(CMQC.TRANSPORT_PROPERTY, CMQC.TRANSPORT_MQSERIES_BINDINGS);
+    var local = assertThrows(MQException.class, () -> new MQQueueManager("QM1", properties));
+    assertEquals(CMQC.MQRC_SSL_NOT_ALLOWED, local.getReason());
   }
 
   @Test

@@ -4,7 +4,9 @@ import static io.github.emcue.tests.connect.Client.eventually;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.ibm.mq.MQException;
 import com.ibm.mq.constants.CMQC;
@@ -12,6 +14,7 @@ import com.ibm.mq.jakarta.jms.MQConnectionFactory;
 import com.ibm.msg.client.jakarta.wmq.WMQConstants;
 import io.github.emcue.junit.QueueManager;
 import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -28,8 +31,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JmsReconnectionTest {
+  private static final String DELAYS = "com.ibm.mq.cfg.CHANNELS.ReconDelay";
   private static final int PATIENCE_MILLIS = 30_000;
 
   @RegisterExtension static final QueueManager QM = QueueManager.builder().build();
@@ -85,6 +91,29 @@ class JmsReconnectionTest {
         assertEquals(text, heard.poll(30, SECONDS).getBody(String.class));
         eventually("the listener commits", () -> QM.depth("DEV.QUEUE.1") == 0);
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {DeliveryMode.PERSISTENT, DeliveryMode.NON_PERSISTENT})
+  void workOutsideTransactionsSeesNothingOfRandomCuts(int deliveryMode) throws Exception {
+    proxy.cutAtRandom(deliveryMode, 12_000, true);
+    System.setProperty(DELAYS, "(2,2)");
+    try (Connection connection = factory.createConnection()) {
+      Session session = connection.createSession();
+      Destination queue = session.createQueue("DEV.QUEUE.3");
+      MessageProducer producer = session.createProducer(queue);
+      producer.setDeliveryMode(deliveryMode);
+      MessageConsumer consumer = session.createConsumer(queue);
+      connection.start();
+      for (int i = 0; i < 150; i++) {
+        producer.send(session.createTextMessage("message " + i));
+        assertEquals("message " + i, receive(consumer));
+      }
+      assertNull(consumer.receiveNoWait());
+      assertTrue(proxy.cuts() > 20, proxy.cuts() + " cuts");
+    } finally {
+      System.clearProperty(DELAYS);
     }
   }
 
