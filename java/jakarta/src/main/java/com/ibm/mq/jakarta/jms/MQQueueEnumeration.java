@@ -7,6 +7,7 @@ import java.util.Enumeration;
 import java.util.NoSuchElementException;
 
 /** A browser's messages, each fetched when it is asked for. A failure is a JMSRuntimeException. */
+@SuppressWarnings("JdkObsolete") // JMS browses with an Enumeration.
 public class MQQueueEnumeration implements Enumeration<Object> {
   private final Browser.Cursor cursor;
   private Message next;

@@ -298,8 +298,11 @@ public final class Family {
     sessions.forEach(SessionCore::beginClose);
     sessions.forEach(SessionCore::awaitListeners);
     setup.lock();
-    closed = true;
-    setup.unlock();
+    try {
+      closed = true;
+    } finally {
+      setup.unlock();
+    }
     for (SessionCore session : sessions) {
       session.beginClose();
       session.awaitListeners();

@@ -148,12 +148,15 @@ public final class Sender {
     Result result = session.unit.put(outgoing.put());
     if (!result.failed()) {
       outgoing.sent();
-    } else if (handle == MQHO_NONE && OPEN_REASONS.contains(result.reason())) {
-      throw openFailure(destination, result);
-    } else {
-      Action action = destination instanceof MQQueue ? Action.PUT : Action.PUBLISH;
-      throw action.failed(Addressing.name(destination), result);
+      return;
     }
+    // Another thread's close must not look like a broken connection.
+    session.checkOpen();
+    if (handle == MQHO_NONE && OPEN_REASONS.contains(result.reason())) {
+      throw openFailure(destination, result);
+    }
+    Action action = destination instanceof MQQueue ? Action.PUT : Action.PUBLISH;
+    throw action.failed(Addressing.name(destination), result);
   }
 
   private static JMSException openFailure(MQDestination destination, Result result) {

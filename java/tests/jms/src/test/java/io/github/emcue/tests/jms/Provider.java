@@ -10,7 +10,7 @@ public interface Provider {
     try {
       return Class.forName(name).asSubclass(Provider.class).getDeclaredConstructor().newInstance();
     } catch (ReflectiveOperationException e) {
-      throw new AssertionError("The provider " + name + " did not start", e);
+      throw new LinkageError("The provider " + name + " did not start", e);
     }
   }
 

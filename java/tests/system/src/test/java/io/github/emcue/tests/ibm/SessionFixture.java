@@ -99,7 +99,7 @@ abstract class SessionFixture {
     long end = System.nanoTime() + MILLISECONDS.toNanos(DEADLINE);
     while (!condition.getAsBoolean()) {
       assertTrue(System.nanoTime() < end, "it never happened that " + what);
-      Thread.yield();
+      Thread.onSpinWait();
     }
   }
 
