@@ -66,13 +66,17 @@ class PooledJmsTest {
   }
 
   @Test
-  void aBrokenConnectionIsReplaced(QueueManager qm) {
+  void aBrokenConnectionIsReplaced(QueueManager qm) throws JMSException {
     qm.inject(Fault.on("MQPUT").breakBefore());
     assertThatThrownBy(() -> send("lost")).isInstanceOf(JMSRuntimeException.class);
     // The pool learns of the break from the exception listener, on another thread.
     await().ignoreException(JMSRuntimeException.class).untilAsserted(() -> send("kept"));
     try (JMSContext context = pool.createContext()) {
-      assertThat(context.createConsumer(context.createQueue("A")).receiveBody(String.class, 30_000))
+      assertThat(
+              context
+                  .createConsumer(context.createQueue("A"))
+                  .receive(30_000)
+                  .getBody(String.class))
           .isEqualTo("kept");
     }
   }

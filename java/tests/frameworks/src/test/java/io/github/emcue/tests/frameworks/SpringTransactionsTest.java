@@ -60,11 +60,11 @@ class SpringTransactionsTest extends ServiceFixture {
     // One transaction, so that the sends are over before the fault can break their connection.
     new TransactionTemplate(transactions)
         .executeWithoutResult(status -> orders.forEach(o -> jms.convertAndSend("ORDERS", o)));
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .until(() -> QM.pendingFaults() == 0 && QM.depth("ORDERS") == 0);
-    assertThat(QM.depth("CONFIRMATIONS")).isEqualTo(orders.size());
+    await().atMost(Duration.ofMinutes(1)).until(() -> QM.depth("CONFIRMATIONS") >= orders.size());
+    assertThat(QM.pendingFaults()).isZero();
     assertThat(orders.stream().map(unused -> jms.receiveAndConvert("CONFIRMATIONS")).toList())
         .containsExactlyInAnyOrderElementsOf(orders);
+    assertThat(QM.depth("ORDERS")).isZero();
+    assertThat(QM.depth("CONFIRMATIONS")).isZero();
   }
 }
