@@ -39,14 +39,14 @@ var javaHeaderClasses = []javaHeader{
 // sapFields is the layout of MQSAPH, which no C header has.
 var sapFields = []tables.Field{
 	{Name: "StrucId", Type: "MQCHAR4", Size: 4, Default: `"SAPH"`},
-	{Name: "Version", Type: "MQLONG", Default: "1"},
-	{Name: "StrucLength", Type: "MQLONG", Default: "108"},
-	{Name: "Encoding", Type: "MQLONG", Default: "0"},
-	{Name: "CodedCharSetId", Type: "MQLONG", Default: "0"},
+	{Name: "Version", Type: "MQLONG", Size: 4, Default: "1"},
+	{Name: "StrucLength", Type: "MQLONG", Size: 4, Default: "108"},
+	{Name: "Encoding", Type: "MQLONG", Size: 4, Default: "0"},
+	{Name: "CodedCharSetId", Type: "MQLONG", Size: 4, Default: "0"},
 	{Name: "Format", Type: "MQCHAR8", Size: 8},
-	{Name: "Flags", Type: "MQLONG", Default: "0"},
+	{Name: "Flags", Type: "MQLONG", Size: 4, Default: "0"},
 	{Name: "Client", Type: "MQCHAR3", Size: 3},
-	{Name: "Language", Type: "MQCHAR", Default: "32"},
+	{Name: "Language", Type: "MQCHAR", Size: 1, Default: "32"},
 	{Name: "HostName", Type: "MQCHAR48", Size: 48},
 	{Name: "UserId", Type: "MQCHAR12", Size: 12},
 	{Name: "Password", Type: "MQCHAR8", Size: 8},
@@ -85,6 +85,11 @@ func (h javaHeader) render(pkg, class string, fields []tables.Field) []byte {
 		o.line("import java.io.DataInput;\nimport java.io.IOException;")
 		o.line("\n/** %s. */\npublic class %s extends %s {", h.about, class, base)
 	}
+	length := 0
+	for _, f := range fields {
+		length += f.Size
+	}
+	o.line("  /** The length of the fixed part, in the newest version. */\n  public static final int SIZE = %d;\n", length)
 	o.line("  private static final Layout LAYOUT =\n      new Layout(\n          %q,\n          %s,", h.name, h.format)
 	var accessors output
 	slots := []string{"CMQC." + h.reason}

@@ -1,6 +1,7 @@
 package com.ibm.mq;
 
 import com.ibm.mq.constants.CMQC;
+import com.ibm.mq.jmqi.JmqiException;
 import io.github.emcue.internal.connect.Connector;
 import io.github.emcue.internal.connect.Settings;
 import io.github.emcue.internal.link.ConnectException;
@@ -65,7 +66,9 @@ final class ConnectionRequest {
       return Connector.connect(settings);
     } catch (ConnectException e) {
       MQException failure = MQExceptions.of(e.result(), null);
-      failure.initCause(e.getCause());
+      failure.initCause(
+          new JmqiException(
+              failure.completionCode, failure.reasonCode, e.result().why(), e.getCause()));
       throw failure;
     }
   }

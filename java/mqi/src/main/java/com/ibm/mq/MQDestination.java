@@ -62,6 +62,15 @@ public abstract class MQDestination extends MQManagedObject {
     check(result);
   }
 
+  /** Returns the queue manager's command level, or 0 if it cannot be inquired. */
+  public int getQueueManagerCmdLevel() {
+    try {
+      return connectionReference.getCommandLevel();
+    } catch (MQException e) {
+      return 0; // the signature has no way to report it
+    }
+  }
+
   /** Returns MQOT_Q or MQOT_TOPIC. */
   public int getDestinationType() throws MQException {
     return this instanceof MQTopic ? CMQC.MQOT_TOPIC : CMQC.MQOT_Q;

@@ -200,7 +200,7 @@ public class MQManagedObject {
     call.options = options;
     Result result = connection().attempt(call);
     resolved = call.od;
-    name = resolved.objectName;
+    name = resolved.objectName.isEmpty() ? name : resolved.objectName;
     if (!result.failed()) {
       adopt(call.handle);
     }

@@ -348,6 +348,14 @@ public class MQMessage extends MessageProperties implements DataInput, DataOutpu
     write(bytes.toByteArray());
   }
 
+  final byte[] dataBytes() {
+    return data.toByteArray();
+  }
+
+  final void replaceData(byte[] bytes) {
+    data.replace(bytes);
+  }
+
   final void fill(PutCall call) {
     call.md = toWire();
     call.properties = wireProperties();

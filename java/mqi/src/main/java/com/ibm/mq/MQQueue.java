@@ -110,4 +110,25 @@ public class MQQueue extends MQDestination {
   public void setTriggerData(String value) throws MQException {
     setAttributeString(CMQC.MQCA_TRIGGER_DATA, value, CMQC.MQ_TRIGGER_DATA_LENGTH);
   }
+
+  public void putMsg2(MQMsg2 message) throws MQException {
+    put(message.message);
+  }
+
+  public void putMsg2(MQMsg2 message, MQPutMessageOptions options) throws MQException {
+    put(message.message, options);
+  }
+
+  public void getMsg2(MQMsg2 message) throws MQException {
+    get(message.message);
+  }
+
+  public void getMsg2(MQMsg2 message, MQGetMessageOptions options) throws MQException {
+    get(message.message, options);
+  }
+
+  public void getMsg2(MQMsg2 message, MQGetMessageOptions options, int maxMsgSize)
+      throws MQException {
+    get(message.message, options, maxMsgSize);
+  }
 }

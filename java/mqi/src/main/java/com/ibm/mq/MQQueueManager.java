@@ -4,7 +4,6 @@ import com.ibm.mq.constants.CMQC;
 import io.github.emcue.internal.protocol.BackoutCall;
 import io.github.emcue.internal.protocol.BeginCall;
 import io.github.emcue.internal.protocol.CommitCall;
-import io.github.emcue.internal.protocol.OD;
 import io.github.emcue.internal.protocol.PutCall;
 import io.github.emcue.internal.protocol.StatCall;
 import java.net.URL;
@@ -354,10 +353,7 @@ public class MQQueueManager extends MQManagedObject {
   @Override
   final int handle() throws MQException {
     if (isOpen && !inquiryOpen) {
-      OD od = descriptor(CMQC.MQOT_Q_MGR, "", "", "");
-      String connectedName = name;
-      open(this, od, openOptions);
-      name = connectedName;
+      open(this, descriptor(CMQC.MQOT_Q_MGR, "", "", ""), openOptions);
       inquiryOpen = true;
     }
     return super.handle();

@@ -9,6 +9,9 @@ import java.io.IOException;
 
 /** The header for the CICS bridge. */
 public class MQCIH extends ChainedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 180;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQCIH",

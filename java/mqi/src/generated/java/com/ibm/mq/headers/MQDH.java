@@ -9,6 +9,9 @@ import java.io.IOException;
 
 /** The header of a message for a distribution list. */
 public class MQDH extends ChainedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 48;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQDH",

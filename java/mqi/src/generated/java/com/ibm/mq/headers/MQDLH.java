@@ -9,6 +9,9 @@ import java.io.IOException;
 
 /** The dead-letter header. */
 public class MQDLH extends ChainedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 172;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQDLH",

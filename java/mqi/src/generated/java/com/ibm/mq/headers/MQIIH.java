@@ -9,6 +9,9 @@ import java.io.IOException;
 
 /** The header for the IMS bridge. */
 public class MQIIH extends ChainedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 84;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQIIH",

@@ -9,6 +9,9 @@ import java.io.IOException;
 
 /** The fields that version 2 adds to a message descriptor. */
 public class MQMDE extends ChainedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 72;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQMDE",

@@ -9,6 +9,9 @@ import java.io.IOException;
 
 /** The header for the link to SAP R/3. */
 public class MQSAPH extends ChainedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 108;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQSAPH",

@@ -9,6 +9,9 @@ import java.io.IOException;
 
 /** A trigger message. */
 public class MQTM extends FixedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 684;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQTM",

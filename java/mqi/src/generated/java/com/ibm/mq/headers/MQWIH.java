@@ -9,6 +9,9 @@ import java.io.IOException;
 
 /** The header for the z/OS workload manager. */
 public class MQWIH extends ChainedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 120;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQWIH",

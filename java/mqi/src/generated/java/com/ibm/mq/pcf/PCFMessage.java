@@ -66,6 +66,10 @@ public class PCFMessage extends PCFHeader implements PCFContent {
     return members.size();
   }
 
+  public MQCFH getHeader() {
+    return header;
+  }
+
   public int getType() {
     return header.type;
   }

@@ -1,6 +1,7 @@
 package com.ibm.mq.headers;
 
 import com.ibm.mq.constants.CMQC;
+import com.ibm.mq.headers.internal.Representation;
 import io.github.emcue.internal.format.Ccsid;
 import java.io.UnsupportedEncodingException;
 import java.nio.charset.Charset;
@@ -26,6 +27,6 @@ public class CCSID {
   }
 
   private static Charset charset(int ccsid) throws UnsupportedEncodingException {
-    return Ccsid.charset(ccsid == CMQC.MQCCSI_Q_MGR ? Ccsid.UTF8 : ccsid, CMQC.MQENC_NATIVE);
+    return new Representation(CMQC.MQENC_NATIVE, ccsid).charset();
   }
 }

@@ -7,6 +7,8 @@ import java.io.IOException;
 
 /** A message descriptor of either version, as a structure in data. It starts as version 2. */
 public class MQMD extends MQMD1 {
+  public static final int SIZE = CMQC.MQMD_LENGTH_2;
+
   public MQMD() {
     setVersion(CMQC.MQMD_VERSION_2);
   }

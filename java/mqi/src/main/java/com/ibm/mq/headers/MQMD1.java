@@ -1,6 +1,7 @@
 package com.ibm.mq.headers;
 
 import com.ibm.mq.MQMessage;
+import com.ibm.mq.constants.CMQC;
 import com.ibm.mq.headers.internal.MQMDFields;
 import io.github.emcue.internal.mqi.DescriptorText;
 import java.io.DataInput;
@@ -8,6 +9,8 @@ import java.io.IOException;
 
 /** A message descriptor of version 1, as a structure in data. */
 public class MQMD1 extends MQMDFields {
+  public static final int SIZE = CMQC.MQMD_LENGTH_1;
+
   public MQMD1() {}
 
   public MQMD1(DataInput message) throws MQDataException, IOException {

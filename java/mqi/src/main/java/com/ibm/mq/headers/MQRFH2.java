@@ -1,6 +1,5 @@
 package com.ibm.mq.headers;
 
-import com.ibm.mq.constants.CMQC;
 import com.ibm.mq.headers.internal.Input;
 import com.ibm.mq.headers.internal.MQRFH2Fields;
 import com.ibm.mq.headers.internal.Output;
@@ -54,9 +53,6 @@ public class MQRFH2 extends MQRFH2Fields {
 
     String toXML();
   }
-
-  /** The length of the fixed fields. */
-  public static final int SIZE = CMQC.MQRFH_STRUC_LENGTH_FIXED_2;
 
   private static final int MAX_FOLDERS = 65_536;
 

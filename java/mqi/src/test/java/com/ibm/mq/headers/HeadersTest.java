@@ -221,4 +221,18 @@ class HeadersTest {
     assertFalse(header.toString().contains("sesame"));
     assertEquals("sesame  ", header.getPassword());
   }
+
+  @Test
+  void sizesAreWhatIsWritten() {
+    assertEquals(
+        List.of(MQXQH.SIZE, MQSAPH.SIZE, MQRFH2.SIZE),
+        List.of(new MQXQH().size(), new MQSAPH().size(), new MQRFH2().size()));
+  }
+
+  @Test
+  void ccsidsConvertText() throws IOException {
+    assertEquals("A", Charsets.convert(new byte[] {0x41, 0}, 1200, MQENC_REVERSED));
+    assertEquals((byte) 0xc1, CCSID.convert("A", 37)[0]);
+    assertEquals(1208, CCSID.getCCSID(CCSID.getCodepage(1208)));
+  }
 }

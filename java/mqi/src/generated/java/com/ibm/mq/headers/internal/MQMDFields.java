@@ -5,6 +5,9 @@ import com.ibm.mq.constants.CMQC;
 
 /** The fixed fields of an MQMD. */
 public abstract class MQMDFields extends ChainedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 364;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQMD",

@@ -5,6 +5,9 @@ import com.ibm.mq.constants.CMQC;
 
 /** The fixed fields of an MQRFH. */
 public abstract class MQRFHFields extends ChainedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 32;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQRFH",

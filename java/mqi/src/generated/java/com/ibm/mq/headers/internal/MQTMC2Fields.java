@@ -5,6 +5,9 @@ import com.ibm.mq.constants.CMQC;
 
 /** The fixed fields of an MQTMC2. */
 public abstract class MQTMC2Fields extends FixedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 732;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQTMC2",

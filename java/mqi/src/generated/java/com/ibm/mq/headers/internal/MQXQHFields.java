@@ -5,6 +5,9 @@ import com.ibm.mq.constants.CMQC;
 
 /** The fixed fields of an MQXQH. */
 public abstract class MQXQHFields extends FixedHeader {
+  /** The length of the fixed part, in the newest version. */
+  public static final int SIZE = 428;
+
   private static final Layout LAYOUT =
       new Layout(
           "MQXQH",

@@ -2,7 +2,6 @@ package com.ibm.mq.headers.pcf;
 
 import com.ibm.mq.constants.CMQC;
 import com.ibm.mq.constants.CMQCFC;
-import com.ibm.mq.constants.MQConstants;
 import com.ibm.mq.headers.MQDataException;
 import com.ibm.mq.headers.internal.DamagedException;
 import com.ibm.mq.headers.internal.Input;
@@ -56,9 +55,7 @@ public abstract class PCFParameter extends PCFHeader {
 
   /** Returns the identifier's names, with slashes between them, or else its number. */
   public String getParameterName() {
-    return Objects.toString(
-        MQConstants.lookup(parameter, "MQ(IA|CA|BA|GA)(CF|CH|MO|MO64)?_.*"),
-        String.valueOf(parameter));
+    return PCFConstants.lookupParameter(parameter);
   }
 
   public String getStringValue() {

@@ -133,4 +133,11 @@ class PCFMessageTest {
     }
     assertTrue(refused > 100, "only " + refused + " were refused");
   }
+
+  @Test
+  void parametersHaveNames() {
+    assertEquals("MQCA_Q_NAME", new MQCFST(MQCA_Q_NAME, "").getParameterName());
+    assertEquals("MQIA_MAX_Q_DEPTH", PCFConstants.lookupParameter(15));
+    assertEquals("MQCMD_INQUIRE_Q", PCFConstants.lookupCommand(MQCMD_INQUIRE_Q));
+  }
 }

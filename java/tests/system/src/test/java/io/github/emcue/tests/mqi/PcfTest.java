@@ -17,6 +17,7 @@ import static com.ibm.mq.constants.MQConstants.MQOO_OUTPUT;
 import static com.ibm.mq.constants.MQConstants.MQQT_LOCAL;
 import static com.ibm.mq.constants.MQConstants.MQRC_NONE;
 import static com.ibm.mq.constants.MQConstants.MQRC_NOT_CONNECTED;
+import static com.ibm.mq.constants.MQConstants.MQRC_Q_MGR_ACTIVE;
 import static com.ibm.mq.constants.MQConstants.MQRC_UNKNOWN_CHANNEL_NAME;
 import static com.ibm.mq.constants.MQConstants.MQRC_UNKNOWN_OBJECT_NAME;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -124,6 +125,7 @@ class PcfTest extends Connected {
     assertEquals(
         MQRC_UNKNOWN_OBJECT_NAME, reason(() -> connection.accessQueue("ABSENT", MQOO_OUTPUT)));
     MQQueue events = connection.accessQueue("SYSTEM.ADMIN.QMGR.EVENT", MQOO_INPUT_SHARED);
+    assertEquals(MQRC_Q_MGR_ACTIVE, new PCFMessage(get(events, MQGMO_WAIT)).getReason());
     PCFMessage event = new PCFMessage(get(events, MQGMO_WAIT));
     assertEquals(MQCFT_EVENT, event.getType());
     assertEquals(MQRC_UNKNOWN_OBJECT_NAME, event.getReason());

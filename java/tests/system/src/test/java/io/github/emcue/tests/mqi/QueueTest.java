@@ -56,6 +56,7 @@ import com.ibm.mq.MQEnvironment;
 import com.ibm.mq.MQException;
 import com.ibm.mq.MQGetMessageOptions;
 import com.ibm.mq.MQMessage;
+import com.ibm.mq.MQMsg2;
 import com.ibm.mq.MQProcess;
 import com.ibm.mq.MQPropertyDescriptor;
 import com.ibm.mq.MQPutMessageOptions;
@@ -202,6 +203,18 @@ class QueueTest extends Connected {
     MQProcess process = connection.accessProcess("P", MQOO_INQUIRE);
     assertEquals("run", process.getApplicationId().strip());
     assertEquals("d", process.getDescription().strip());
+  }
+
+  @Test
+  void aMessageMayBeOneArray() throws Exception {
+    MQMsg2 sent = new MQMsg2();
+    sent.setMessageData(new byte[] {1, 2});
+    queue.put(text("other"));
+    queue.putMsg2(sent);
+    MQMsg2 got = new MQMsg2();
+    got.setMessageId(sent.getMessageId());
+    queue.getMsg2(got);
+    assertArrayEquals(new byte[] {1, 2}, got.getMessageData());
   }
 
   @Test
