@@ -224,7 +224,7 @@ public class PCFAgent {
       replies.get(response, options);
       responses.add(response);
       try {
-        Header.decode(header, new Input(response, Representation.of(response)));
+        Header.decodePart(header, new Input(response, Representation.of(response)));
       } catch (DamagedException e) {
         break; // the caller meets the damage when it reads the response
       } finally {

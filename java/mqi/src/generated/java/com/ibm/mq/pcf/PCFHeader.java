@@ -43,7 +43,7 @@ public abstract class PCFHeader extends Header {
   final void load(DataInput source, Representation representation)
       throws MQException, IOException {
     try {
-      decode(this, new Input(source, representation));
+      decodePart(this, new Input(source, representation));
     } catch (DamagedException e) {
       throw Failures.of(e, this);
     }

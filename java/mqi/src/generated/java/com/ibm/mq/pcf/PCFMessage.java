@@ -113,7 +113,7 @@ public class PCFMessage extends PCFHeader implements PCFContent {
   @Override
   protected void decode(Input in) throws IOException {
     members.clear();
-    decode(header, in);
+    decodePart(header, in);
     while (members.size() < header.parameterCount) {
       members.add(PCFParameter.next(in, 0));
     }
@@ -121,9 +121,9 @@ public class PCFMessage extends PCFHeader implements PCFContent {
 
   @Override
   protected void encode(Output out) throws IOException {
-    encode(header, out);
+    encodePart(header, out);
     for (PCFParameter member : members) {
-      encode(member, out);
+      encodePart(member, out);
     }
   }
 }

@@ -68,11 +68,11 @@ public class MQXQH extends MQXQHFields implements MQChainable {
 
   @Override
   protected void decodeTail(Input in, int length) throws IOException {
-    decode(msgDesc, in);
+    decodePart(msgDesc, in);
   }
 
   @Override
   protected void encodeTail(Output out) throws IOException {
-    encode(msgDesc, out);
+    encodePart(msgDesc, out);
   }
 }

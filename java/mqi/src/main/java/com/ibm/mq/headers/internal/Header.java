@@ -24,13 +24,13 @@ public abstract class Header implements MQHeader {
   protected abstract void encode(Output out) throws IOException;
 
   /** Reads a structure that is a part of another. */
-  public static void decode(Header part, Input in) throws IOException {
+  public static void decodePart(Header part, Input in) throws IOException {
     part.lastRead = in.representation();
     part.decode(in);
   }
 
   /** Writes a structure that is a part of another. */
-  public static void encode(Header part, Output out) throws IOException {
+  public static void encodePart(Header part, Output out) throws IOException {
     part.encode(out);
   }
 
@@ -55,7 +55,7 @@ public abstract class Header implements MQHeader {
       throws MQDataException, IOException {
     Input in = new Input(message, new Representation(encoding, characterSet));
     try {
-      decode(this, in);
+      decodePart(this, in);
     } catch (DamagedException e) {
       var failure = new MQDataException(e.getMessage(), "MQJE001", e.reason(), CMQC.MQCC_FAILED);
       failure.exceptionSource = this;

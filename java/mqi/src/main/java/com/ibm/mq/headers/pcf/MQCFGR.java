@@ -99,7 +99,7 @@ public class MQCFGR extends PCFParameter implements PCFContent {
   protected void encode(Output out) throws IOException {
     super.encode(out);
     for (PCFParameter member : members) {
-      encode(member, out);
+      encodePart(member, out);
     }
   }
 }

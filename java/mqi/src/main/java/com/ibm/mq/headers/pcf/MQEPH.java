@@ -53,11 +53,11 @@ public class MQEPH extends MQEPHFields implements PCFContent {
   @Override
   protected void decodeTail(Input in, int length) throws IOException {
     DataInput pcf = new DataInputStream(new ByteArrayInputStream(in.bytes(length)));
-    decode(content, new Input(pcf, in.representation()));
+    decodePart(content, new Input(pcf, in.representation()));
   }
 
   @Override
   protected void encodeTail(Output out) throws IOException {
-    encode(content, out);
+    encodePart(content, out);
   }
 }

@@ -42,7 +42,7 @@ public abstract class PCFHeader extends Header {
   final void load(DataInput source, Representation representation)
       throws MQDataException, IOException {
     try {
-      decode(this, new Input(source, representation));
+      decodePart(this, new Input(source, representation));
     } catch (DamagedException e) {
       throw Failures.of(e, this);
     }
