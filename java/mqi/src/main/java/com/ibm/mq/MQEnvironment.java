@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The settings with which each new {@link MQQueueManager} starts, for the whole JVM. */
-@SuppressWarnings("rawtypes") // programs assign tables and lists of their own types
+@SuppressWarnings({"rawtypes", "JdkObsolete"}) // the fields have the types that IBM's have
 public class MQEnvironment {
   /** Its last word is the level of the MQI that this client has. */
   public static final String version_notice = "emcue classes for Java, for IBM MQ level 9.4.5.0";

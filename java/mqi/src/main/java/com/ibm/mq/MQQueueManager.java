@@ -15,6 +15,7 @@ import java.util.Objects;
  * A connection to a queue manager. Threads may share it, and their calls run one at a time. The
  * properties that a constructor takes override those of {@link MQEnvironment}.
  */
+@SuppressWarnings("JdkObsolete") // IBM's signatures take a Hashtable
 public class MQQueueManager extends MQManagedObject {
   /** Is the older form of {@link #isConnected()}. */
   public volatile boolean isConnected;

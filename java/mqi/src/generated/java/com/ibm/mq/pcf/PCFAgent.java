@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Sends PCF requests to the command server and gathers the responses. Threads may share it. */
+@SuppressWarnings("JdkObsolete") // IBM's signatures take a Hashtable
 public class PCFAgent {
   public static final int MAXIMUM_ALLOWED_PREFIX_LENGTH = 32;
 

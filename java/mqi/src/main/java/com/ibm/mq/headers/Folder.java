@@ -74,13 +74,29 @@ final class Folder {
     return root != null && root.isChanged();
   }
 
+  /** Escapes the carriage returns in values, which an XML parser would turn into line feeds. */
+  private String withReturnsKept() {
+    StringBuilder xml = new StringBuilder();
+    boolean inTag = false;
+    for (int i = 0; i < original.length(); i++) {
+      char c = original.charAt(i);
+      inTag = c == '<' || (inTag && c != '>');
+      if (c == '\r' && !inTag) {
+        xml.append("&#13;");
+      } else {
+        xml.append(c);
+      }
+    }
+    return xml.toString();
+  }
+
   private FolderElement parse() throws XMLStreamException {
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     factory.setProperty(XMLInputFactory.IS_NAMESPACE_AWARE, false); // xsi:nil comes undeclared
     factory.setProperty(XMLInputFactory.IS_COALESCING, true);
-    XMLStreamReader xml = factory.createXMLStreamReader(new StringReader(original));
+    XMLStreamReader xml = factory.createXMLStreamReader(new StringReader(withReturnsKept()));
     FolderElement folder = null;
     FolderElement open = null;
     int depth = 0;

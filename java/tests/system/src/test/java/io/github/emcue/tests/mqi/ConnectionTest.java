@@ -44,6 +44,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@SuppressWarnings("JdkObsolete") // IBM's signatures take a Hashtable
 class ConnectionTest extends Connected {
   /** Runs in a JVM of its own, with local bindings and a deserialization filter. */
   static final class LocalProgram {

@@ -34,7 +34,7 @@ class HeaderExchangeTest extends Connected {
     MQRFH2 header = new MQRFH2();
     header.setFormat(MQFMT_STRING);
     Map<String, Object> values =
-        Map.of("s", "<é&>", "b", true, "i", 3, "l", 4L, "d", 1.5, "h", (short) 2);
+        Map.of("s", "<é&>\r\n", "b", true, "i", 3, "l", 4L, "d", 1.5, "h", (short) 2);
     for (var value : values.entrySet()) {
       header.setFieldValue("usr", value.getKey(), value.getValue());
     }
@@ -53,14 +53,14 @@ class HeaderExchangeTest extends Connected {
   @Test
   void propertiesBecomeFolders() throws Exception {
     MQMessage message = text("body");
-    message.setStringProperty("s", "<é&>");
+    message.setStringProperty("s", "<é&>\r\n");
     message.setIntProperty("i", 3);
     message.setBytesProperty("x", new byte[] {-1});
     message.setObjectProperty("nothing", null);
     queue.put(message);
     MQMessage got = get(queue, MQGMO_PROPERTIES_FORCE_MQRFH2);
     MQRFH2 header = new MQRFH2(got);
-    assertEquals("<é&>", header.getStringFieldValue("usr", "s"));
+    assertEquals("<é&>\r\n", header.getStringFieldValue("usr", "s"));
     assertEquals(3, header.getFieldValue("usr", "i"));
     assertArrayEquals(new byte[] {-1}, (byte[]) header.getFieldValue("usr", "x"));
     assertNull(header.getFieldValue("usr", "nothing"));

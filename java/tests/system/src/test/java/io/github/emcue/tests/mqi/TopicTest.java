@@ -27,6 +27,7 @@ import java.util.Hashtable;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("JdkObsolete") // IBM's signatures take a Hashtable
 class TopicTest extends Connected {
   private void publish(String text, int options) throws Exception {
     connection.put(MQOT_TOPIC, "", "", "dev/a", text(text), putting(options));
