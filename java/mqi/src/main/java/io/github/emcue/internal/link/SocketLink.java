@@ -113,6 +113,11 @@ public final class SocketLink implements Link {
     this.listener = listener;
   }
 
+  /** Returns the failure of a call that is over a limit, or needs a capability that is lacking. */
+  public Result check(Call call) {
+    return limits.check(call);
+  }
+
   @Override
   public ConnectCall connection() {
     return connection;
@@ -132,7 +137,7 @@ public final class SocketLink implements Link {
       if (call instanceof AwaitCall await) {
         await.ready = -1;
       }
-      Result refusal = Objects.requireNonNullElseGet(ended.get(), () -> limits.check(call));
+      Result refusal = Objects.requireNonNullElseGet(ended.get(), () -> check(call));
       return refusal.failed() ? refusal : run(call, cancellation);
     } catch (IOException e) {
       return lose(broken(Objects.toString(e.getMessage(), e.toString())));

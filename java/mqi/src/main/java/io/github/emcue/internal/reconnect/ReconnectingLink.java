@@ -102,7 +102,9 @@ public final class ReconnectingLink implements Link {
     } else if (call instanceof BackoutCall) {
       return messageVerbs.backout(call);
     } else if (call instanceof OpenCall open) {
-      return handleVerbs.open(open);
+      // A descriptor that is over the protocol's limits cannot be copied either.
+      Result refusal = connection.socket().check(open);
+      return refusal.failed() ? refusal : handleVerbs.open(open);
     } else if (call instanceof SubscribeCall subscribe) {
       return handleVerbs.subscribe(subscribe);
     } else if (call instanceof CloseCall close) {

@@ -1,5 +1,6 @@
 package io.github.emcue.internal.connect;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -106,7 +107,7 @@ class ChannelTableTest {
         CMQC.MQRC_Q_MGR_NAME_ERROR,
         "save the table",
         TABLE.replace("CN=qm", "CN=é").getBytes("windows-1252"));
-    assertRefused(CMQC.MQRC_CLIENT_CONN_ERROR, "byte-order mark", TABLE.getBytes("UTF-16LE"));
+    assertRefused(CMQC.MQRC_CLIENT_CONN_ERROR, "byte-order mark", TABLE.getBytes(UTF_16LE));
     assertRefused(
         CMQC.MQRC_CLIENT_CONN_ERROR, "longer than", (TABLE + " ".repeat(8 << 20)).getBytes(UTF_8));
   }

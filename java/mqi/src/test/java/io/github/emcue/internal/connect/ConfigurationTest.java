@@ -1,5 +1,6 @@
 package io.github.emcue.internal.connect;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -57,9 +58,9 @@ class ConfigurationTest {
     try {
       Path file = Files.writeString(folder.resolve("jms.config"), timeout + "=6");
       System.setProperty(location, file.toUri().toString());
-      assertEquals(6, read(INI.getBytes("UTF-16")).reconnectSeconds());
+      assertEquals(6, read(INI.getBytes(UTF_16)).reconnectSeconds());
       System.setProperty(timeout, "7");
-      assertEquals(7, read(INI.getBytes("UTF-16")).reconnectSeconds());
+      assertEquals(7, read(INI.getBytes(UTF_16)).reconnectSeconds());
     } finally {
       System.clearProperty(location);
       System.clearProperty(timeout);
@@ -70,7 +71,7 @@ class ConfigurationTest {
   @ValueSource(strings = {"TCP:\ns3cret", "\nPassword=s3cret", "CHANNELS:\nReconDelay=s3cret"})
   void aMistakeIsNamedByItsLineAlone(String text) {
     var refusal =
-        assertThrows(ConnectException.class, () -> read(text.getBytes("UTF-16")).reconnectDelays());
+        assertThrows(ConnectException.class, () -> read(text.getBytes(UTF_16)).reconnectDelays());
     assertEquals(CMQC.MQRC_CHANNEL_CONFIG_ERROR, refusal.result().reason());
     assertTrue(refusal.getMessage().contains("line 2"), refusal.getMessage());
     assertFalse(refusal.getMessage().contains("s3cret"), refusal.getMessage());

@@ -55,7 +55,7 @@ final class MockServer implements AutoCloseable {
   }
 
   void send(ByteBuffer frame) throws IOException {
-    socket.getOutputStream().write(frame.array(), 0, frame.limit());
+    socket.getOutputStream().write(frame.array(), frame.arrayOffset(), frame.limit());
   }
 
   void hangUp() throws IOException {

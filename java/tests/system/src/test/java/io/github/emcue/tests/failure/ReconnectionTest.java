@@ -14,7 +14,9 @@ import io.github.emcue.internal.protocol.CloseCall;
 import io.github.emcue.internal.protocol.CommitCall;
 import io.github.emcue.internal.protocol.DisconnectCall;
 import io.github.emcue.internal.protocol.GetCall;
+import io.github.emcue.internal.protocol.ObjectRecord;
 import io.github.emcue.internal.protocol.OpenCall;
+import io.github.emcue.internal.protocol.Protocol;
 import io.github.emcue.internal.protocol.PutCall;
 import io.github.emcue.internal.protocol.Result;
 import io.github.emcue.internal.protocol.SubscribeCall;
@@ -23,6 +25,7 @@ import io.github.emcue.tests.connect.Client;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -279,10 +282,15 @@ class ReconnectionTest {
         SET CHLAUTH(STOPPED) TYPE(ADDRESSMAP) ADDRESS('127.0.0.1') USERSRC(CHANNEL)
         """);
     settings.port = QM.port();
-    try (Client client = connect()) {
+    try (Client idle = connect();
+        Client waiting = connect()) {
+      GetCall get = Client.get(waiting.open(QUEUE), CMQC.MQGMO_WAIT);
+      CompletableFuture<Result> wait =
+          CompletableFuture.supplyAsync(() -> waiting.link().call(get));
       QM.mqsc("STOP CHANNEL(STOPPED) MODE(FORCE) STATUS(INACTIVE)");
-      assertReason(CMQC.MQRC_CONNECTION_BROKEN, client.link().call(new CommitCall()));
-      assertEquals(List.of(CMQC.MQRC_CONNECTION_BROKEN), events);
+      assertReason(CMQC.MQRC_CONNECTION_BROKEN, wait.get());
+      assertReason(CMQC.MQRC_CONNECTION_BROKEN, idle.link().call(new CommitCall()));
+      assertEquals(List.of(CMQC.MQRC_CONNECTION_BROKEN, CMQC.MQRC_CONNECTION_BROKEN), events);
     }
   }
 
@@ -300,6 +308,9 @@ class ReconnectionTest {
       client.succeed(new CommitCall());
       PutCall inOrder = Client.put(client.open(QUEUE), "", CMQC.MQPMO_LOGICAL_ORDER);
       assertReason(CMQC.MQRC_RECONNECT_INCOMPATIBLE, client.link().call(inOrder));
+      OpenCall list = new OpenCall();
+      list.od.objects = Collections.nCopies(Protocol.MAX_LIST_LENGTH + 1, new ObjectRecord());
+      assertReason(CMQC.MQRC_RECS_PRESENT_ERROR, client.link().call(list));
     }
   }
 }
