@@ -38,6 +38,7 @@ class SelectionTest extends JmsFixture {
   }
 
   @Test
+  @SuppressWarnings("JdkObsolete") // JMS browses with an Enumeration.
   void aBrowserSeesAllAndRemovesNone() throws JMSException {
     sendNumbers(3);
     QueueBrowser browser = session.createBrowser(queue);

@@ -147,6 +147,7 @@ class SessionSettingsTest extends SessionFixture {
   }
 
   @Test
+  @SuppressWarnings("JdkObsolete") // JMS browses with an Enumeration.
   void enumerationsAreIndependentAndTakeFewHandles() throws JMSException {
     send(in, "a", "b");
     QueueBrowser browser = session.createBrowser(in);
