@@ -1,6 +1,5 @@
 package io.github.emcue.tests.jms;
 
-import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
@@ -9,11 +8,8 @@ import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
-import jakarta.jms.Session;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -55,42 +51,12 @@ class CompletionListenerTest extends JmsFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"commit", "rollback", "session", "connection"})
-  void theseWaitForTheListener(String call) throws JMSException {
-    Session transacted = connection.createSession(SESSION_TRANSACTED);
-    MessageProducer producer = transacted.createProducer(queue);
-    CountDownLatch release = new CountDownLatch(1);
-    producer.send(
-        transacted.createMessage(),
-        listener(
-            sent -> {
-              events.add("began");
-              await(release);
-              events.add("returned");
-            }));
-    assertEquals("began", take(events));
-    Future<?> waiting = blocked(forbidden(transacted, producer).get(call));
-    release.countDown();
-    result(waiting);
-    assertEquals("returned", events.poll());
-  }
-
-  @ParameterizedTest
   @ValueSource(strings = {"producer", "session", "connection"})
-  void theListenerMayNotCallThese(String call) throws JMSException {
-    Session transacted = connection.createSession(SESSION_TRANSACTED);
-    MessageProducer producer = transacted.createProducer(queue);
-    Step step = forbidden(transacted, producer).get(call);
-    producer.send(transacted.createMessage(), listener(sent -> events.add(thrownBy(step))));
+  void theListenerMayNotCloseWhatWouldWaitForIt(String what) throws JMSException {
+    MessageProducer producer = session.createProducer(queue);
+    AutoCloseable own =
+        Map.of("producer", producer, "session", session, "connection", connection).get(what);
+    producer.send(session.createMessage(), listener(sent -> events.add(thrownBy(own::close))));
     assertInstanceOf(IllegalStateException.class, take(events));
-  }
-
-  private Map<String, Step> forbidden(Session transacted, MessageProducer producer) {
-    return Map.of(
-        "commit", transacted::commit,
-        "rollback", transacted::rollback,
-        "producer", producer::close,
-        "session", transacted::close,
-        "connection", connection::close);
   }
 }

@@ -21,11 +21,14 @@ import jakarta.jms.MessageFormatRuntimeException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rules of JMS that Artemis does not keep, so that the tests of plain JMS cannot have them. */
 class StricterRulesTest extends SessionFixture {
@@ -91,15 +94,24 @@ class StricterRulesTest extends SessionFixture {
     assertInstanceOf(IllegalStateException.class, take(events));
   }
 
-  @Test
-  void closingAProducerWaitsForItsCompletionListeners() throws JMSException {
-    Thread closer = Thread.currentThread();
-    AtomicBoolean closing = new AtomicBoolean();
-    BooleanSupplier waiting = () -> closing.get() && closer.getState() == Thread.State.WAITING;
-    MessageProducer producer = session.createProducer(out);
-    producer.send(session.createMessage(), completing(() -> eventually("close waited", waiting)));
-    closing.set(true);
-    producer.close();
+  @ParameterizedTest
+  @ValueSource(strings = {"commit", "rollback", "producer", "session", "connection"})
+  void theseWaitForCompletionListeners(String call) throws JMSException {
+    Session transacted = connection.createSession(SESSION_TRANSACTED);
+    MessageProducer producer = transacted.createProducer(out);
+    Map<String, Errors.Step> calls =
+        Map.of(
+            "commit", transacted::commit,
+            "rollback", transacted::rollback,
+            "producer", producer::close,
+            "session", transacted::close,
+            "connection", connection::close);
+    Thread caller = Thread.currentThread();
+    AtomicBoolean called = new AtomicBoolean();
+    BooleanSupplier waiting = () -> called.get() && caller.getState() == Thread.State.WAITING;
+    producer.send(transacted.createMessage(), completing(() -> eventually("it waited", waiting)));
+    called.set(true);
+    calls.get(call).run();
     assertEquals("done", events.poll());
   }
 
