@@ -34,6 +34,9 @@ public final class SocketLink implements Link {
   /** How long a queue manager that is hanging up has to say whether it means to. */
   private static final Duration FINAL_NOTICE_TIME = Duration.ofSeconds(5);
 
+  /** After this long without a call, a queue manager may have ended and another have started. */
+  private static final long IDLE_NANOS = Duration.ofMillis(2).toNanos();
+
   private final SocketStream socket;
   private final FrameReader reader;
   private final FrameWriter writer;
@@ -52,6 +55,8 @@ public final class SocketLink implements Link {
   private final Credits credits = new Credits();
   private Limits limits;
   private int lastID;
+  private int lastSentID;
+  private long lastSentAt = System.nanoTime();
   private boolean mayReconnect = true;
 
   /** Exchanges greetings over a stream, which is the socket or TLS on it. Connect comes next. */
@@ -219,8 +224,12 @@ public final class SocketLink implements Link {
     } catch (MalformedException e) {
       return Result.fail(MQRC_DATA_LENGTH_ERROR, "the call cannot be sent: " + e.getMessage());
     }
+    if (resumable()) {
+      checkIfIdle();
+    }
     try {
       writer.send(frame);
+      lastSentID = lastID;
     } catch (SocketTimeoutException e) {
       throw e;
     } catch (IOException e) {
@@ -228,6 +237,19 @@ public final class SocketLink implements Link {
       throw e;
     }
     return Result.OK;
+  }
+
+  /**
+   * Finds a break that came between calls, since one that is found later leaves a call in doubt.
+   */
+  private void checkIfIdle() throws IOException {
+    long before = lastSentAt;
+    lastSentAt = System.nanoTime();
+    while (lastSentAt - before > IDLE_NANOS && socket.hasInput()) {
+      if (!takeNotice(reader.header())) {
+        throw new MalformedException("a reply came between calls");
+      }
+    }
   }
 
   private ByteBuffer reply(Call call, Cancellation cancellation) throws IOException {
@@ -260,16 +282,23 @@ public final class SocketLink implements Link {
   }
 
   private Header skipNotices() throws IOException {
-    while (true) {
-      Header header = reader.header();
-      if (header.kind() != Protocol.KIND_NOTICE) {
-        return header;
-      }
-      reader.take(header.length());
-      if (header.verb() == Protocol.NOTICE_ENDED) {
-        mayReconnect = false;
-      }
+    Header header = reader.header();
+    while (takeNotice(header)) {
+      header = reader.header();
     }
+    return header;
+  }
+
+  /** Returns false for any other kind of frame. */
+  private boolean takeNotice(Header header) throws IOException {
+    if (header.kind() != Protocol.KIND_NOTICE) {
+      return false;
+    }
+    reader.take(header.length());
+    if (header.verb() == Protocol.NOTICE_ENDED) {
+      mayReconnect = false;
+    }
+    return true;
   }
 
   private void readFinalNotices() {
@@ -302,6 +331,16 @@ public final class SocketLink implements Link {
       cut.token = connection.channel.token;
       cut.callID = lastID;
       return cut;
+    } finally {
+      calling.unlock();
+    }
+  }
+
+  /** Reports whether the whole of the last call was written. If not, it cannot have run. */
+  public boolean sentLastCall() {
+    calling.lock();
+    try {
+      return lastSentID == lastID;
     } finally {
       calling.unlock();
     }

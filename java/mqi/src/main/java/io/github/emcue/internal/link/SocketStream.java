@@ -113,6 +113,15 @@ public final class SocketStream implements ByteStream {
     }
   }
 
+  /** Reports whether bytes have come, or the end of the stream has. */
+  boolean hasInput() throws IOException {
+    try {
+      return reading.selectNow(key -> {}) > 0;
+    } catch (ClosedSelectorException | CancelledKeyException e) {
+      throw closed(e);
+    }
+  }
+
   /** Reports whether a short write would be done without waiting. */
   boolean hasRoom() throws IOException {
     try (Selector selector = Selector.open()) {

@@ -1,6 +1,7 @@
 package io.github.emcue.internal.reconnect;
 
 import static com.ibm.mq.constants.CMQC.MQRC_CALL_INTERRUPTED;
+import static io.github.emcue.internal.protocol.Protocol.FATE_NOT_RUN;
 import static io.github.emcue.internal.protocol.Protocol.FATE_RAN;
 import static io.github.emcue.internal.protocol.Protocol.FATE_UNKNOWN;
 
@@ -65,6 +66,9 @@ final class Calls {
           connection.await(
               cancellation,
               cut -> {
+                if (!sender.wasSent()) {
+                  cut.fate = FATE_NOT_RUN;
+                }
                 unsure |= cut.fate == FATE_UNKNOWN;
                 settled.set(settle.apply(cut));
               });

@@ -31,13 +31,20 @@ final class Sender {
 
   private final Connection connection;
   private final Handles handles;
+  private boolean sent;
 
   Sender(Connection connection, Handles handles) {
     this.connection = connection;
     this.handles = handles;
   }
 
+  /** Reports whether a break fell on the latest call itself, after it had been written. */
+  boolean wasSent() {
+    return sent;
+  }
+
   Result send(Call call, Cancellation cancellation) {
+    sent = false;
     if (call instanceof OpenCall || (call instanceof PutCall put && put.od != null)) {
       String name =
           call instanceof OpenCall open ? open.od.objectName : ((PutCall) call).od.objectName;
@@ -49,6 +56,7 @@ final class Sender {
     }
     result = translated(call, cancellation);
     if (result.reason() == MQRC_Q_DELETED && closeDeleted(call)) {
+      sent = false;
       result = reopenMissing(call, cancellation);
       return result.failed() ? result : translated(call, cancellation);
     }
@@ -59,7 +67,9 @@ final class Sender {
     List<Integer> numbers = numbers(call);
     replaceHandles(call, handles::remote);
     try {
-      return connection.socket().call(call, cancellation);
+      Result result = connection.socket().call(call, cancellation);
+      sent = connection.socket().sentLastCall();
+      return result;
     } finally {
       var originals = numbers.iterator();
       replaceHandles(call, remote -> originals.next());

@@ -13,11 +13,16 @@ import com.ibm.mq.MQException;
 import com.ibm.mq.MQQueueManager;
 import com.ibm.mq.constants.CMQC;
 import com.ibm.mq.jakarta.jms.MQConnectionFactory;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import io.github.emcue.internal.connect.Settings;
 import io.github.emcue.internal.link.Cancellation;
 import io.github.emcue.junit.QueueManager;
 import jakarta.jms.JMSException;
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -62,8 +67,8 @@ class TlsTest {
     }
     store("server", List.of("qm", "curve"), List.of("app"));
     KeyStore trusted = store("trust", List.of(), List.of("qm", "curve"));
-    withCertificate = factory(load("app"), trusted);
-    anonymous = factory(trusted, trusted);
+    withCertificate = context(load("app"), trusted).getSocketFactory();
+    anonymous = context(trusted, trusted).getSocketFactory();
     QM.mqsc(
         """
         ALTER QMGR SSLKEYR('%s') KEYRPWD('%s') CERTLABL('qm')
@@ -80,6 +85,7 @@ class TlsTest {
     command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
     command.addAll(List.of("-J-XX:TieredStopAtLevel=1", "-genkeypair", "-alias", alias));
     command.addAll(List.of("-keyalg", algorithm, "-dname", name, "-storepass", PASSWORD));
+    command.addAll(List.of("-ext", "san=ip:127.0.0.1"));
     command.addAll(List.of("-keystore", folder.resolve(alias + ".p12").toString()));
     return new ProcessBuilder(command).redirectErrorStream(true).start();
   }
@@ -105,14 +111,14 @@ class TlsTest {
     return store;
   }
 
-  private static SSLSocketFactory factory(KeyStore keys, KeyStore trusted) throws Exception {
+  private static SSLContext context(KeyStore keys, KeyStore trusted) throws Exception {
     KeyManagerFactory own = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     own.init(keys, PASSWORD.toCharArray());
     TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
     trust.init(trusted);
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(own.getKeyManagers(), trust.getTrustManagers(), null);
-    return context.getSocketFactory();
+    return context;
   }
 
   private static Settings settings(String channel, SSLSocketFactory factory) {
@@ -218,12 +224,44 @@ class TlsTest {
     properties.put(CMQC.CHANNEL_PROPERTY, "MUTUAL");
     properties.put(CMQC.SSL_CIPHER_SUITE_PROPERTY, "*TLS13");
     var untrusted = assertThrows(MQException.class, () -> new MQQueueManager("QM1", properties));
-    assertInstanceOf(SSLHandshakeException.class, untrusted.getCause());
+    assertInstanceOf(SSLHandshakeException.class, untrusted.getCause().getCause());
     properties.put(CMQC.SSL_SOCKET_FACTORY_PROPERTY, withCertificate);
     new MQQueueManager("QM1", properties).disconnect();
     properties.put(CMQC.TRANSPORT_PROPERTY, CMQC.TRANSPORT_MQSERIES_BINDINGS);
     var local = assertThrows(MQException.class, () -> new MQQueueManager("QM1", properties));
     assertEquals(CMQC.MQRC_SSL_NOT_ALLOWED, local.getReason());
+  }
+
+  @Test
+  void aTableComesOverHttpsAndNamesTheCipherSpec() throws Exception {
+    String table =
+        """
+        {"channel": [{"name": "MUTUAL", "type": "clientConnection",
+          "clientConnection": {"connection": [{"host": "127.0.0.1", "port": %d}]},
+          "transmissionSecurity": {"cipherSpecification": "ANY_TLS13", "certificatePeerName": "CN=qm1"}}]}
+        """
+            .formatted(QM.port());
+    HttpsServer web =
+        HttpsServer.create(new InetSocketAddress(InetAddress.getByName(QM.host()), 0), 0);
+    web.setHttpsConfigurator(new HttpsConfigurator(context(load("curve"), load("trust"))));
+    web.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(200, 0);
+          exchange.getResponseBody().write(table.getBytes(UTF_8));
+          exchange.close();
+        });
+    web.start();
+    try {
+      Settings settings = settings("", withCertificate);
+      settings.cipherSuite = "";
+      settings.channelTable = URI.create("https://127.0.0.1:" + web.getAddress().getPort()).toURL();
+      assertRefused(CMQC.MQRC_CLIENT_CONN_ERROR, "SSLHandshakeException", settings);
+      settings.channelTableSocketFactory = anonymous;
+      assertEquals("QM1", reached(settings, Map.of()));
+    } finally {
+      web.stop(0);
+    }
   }
 
   @Test

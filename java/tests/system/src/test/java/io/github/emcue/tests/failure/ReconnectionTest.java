@@ -124,6 +124,24 @@ class ReconnectionTest {
   }
 
   @Test
+  void aBreakBetweenCallsLeavesNothingInDoubt(@TempDir Path folder) throws Exception {
+    settings.channel = Server.CHANNEL;
+    try (Server server = new Server(folder, "DEFINE QLOCAL(Q) DEFPSIST(YES) REPLACE")) {
+      proxy.leadTo(server.start());
+      try (Client putting = connect();
+          Client committing = connect()) {
+        int queue = putting.open("Q");
+        committing.succeed(Client.put(committing.open("Q"), "lost", CMQC.MQPMO_SYNCPOINT));
+        server.kill();
+        proxy.leadTo(server.start());
+        putting.succeed(Client.put(queue, "kept", CMQC.MQPMO_NO_SYNCPOINT));
+        assertReason(CMQC.MQRC_BACKED_OUT, committing.link().call(new CommitCall()));
+        assertEquals(List.of("kept"), putting.drain(queue));
+      }
+    }
+  }
+
+  @Test
   void aProgramMayInsistOnTheSameQueueManager() throws Exception {
     settings.channel = APP_CHANNEL;
     settings.options = CMQC.MQCNO_RECONNECT_Q_MGR;
