@@ -28,7 +28,7 @@ var channelOnly = []string{"Channel", "OneWay", "Credit", "SharedMemory", "Tool"
 // negotiated names the fields that came with capabilities. negotiatedSamples has them.
 var negotiated = []string{
 	"ConnectCall.Capabilities", "CommandCall.WantRows", "CommandCall.Reason", "CommandCall.Rows", "PutCall.Delay", "GetCall.Convert",
-	"ConnectCall.Family", "ConnectCall.ClientID", "SD.Shared", "SD.NoLocal", "SD.JMSName", "SD.Unsubscribe",
+	"ConnectCall.Family", "ConnectCall.ClientID", "ConnectCall.ApplType", "SD.Shared", "SD.NoLocal", "SD.JMSName", "SD.Unsubscribe",
 }
 
 // serverOnly names the fields that never cross.
@@ -184,6 +184,8 @@ func negotiatedSamples() []verbSample {
 	put.Delay, get.Convert = link.MaxDelay, true
 	jms, subscribe := local, sample[link.SubscribeCall]()
 	jms.Capabilities, jms.Family, jms.ClientID = link.CapabilityJMS, sample[mq.ID](), "id"
+	java := jms
+	java.ApplType = mq.MQAT_JAVA
 	subscribe.SD.Shared, subscribe.SD.NoLocal, subscribe.SD.JMSName, subscribe.SD.Unsubscribe = true, true, "name", true
 	return []verbSample{
 		sampleWith("connect-with-capabilities", Connect.Code, connectFields, local),
@@ -193,6 +195,7 @@ func negotiatedSamples() []verbSample {
 		sampleWith("get-converted", Get.Code, getFields, get),
 		sampleWith("connect-for-jms", Connect.Code, connectFields, jms),
 		sampleWith("subscribe-for-jms", Subscribe.Code, subscribeFields, subscribe),
+		sampleWith("connect-from-java", Connect.Code, connectFields, java),
 	}
 }
 

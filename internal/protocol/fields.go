@@ -44,12 +44,15 @@ func connectFields(c *codec, call *link.ConnectCall) {
 	c.bool(&call.Control)
 	optional(c, &call.Channel, channelFields)
 	c.bool(&call.Tool)
-	if c.trailing(call.Capabilities != 0 || call.Family != mq.ID{} || call.ClientID != "") {
+	if c.trailing(call.Capabilities != 0 || call.Family != mq.ID{} || call.ClientID != "" || call.ApplType != 0) {
 		c.uint32((*uint32)(&call.Capabilities))
 	}
-	if c.trailing(call.Family != mq.ID{} || call.ClientID != "") {
+	if c.trailing(call.Family != mq.ID{} || call.ClientID != "" || call.ApplType != 0) {
 		c.fixed(call.Family[:])
 		c.text(&call.ClientID)
+	}
+	if c.trailing(call.ApplType != 0) {
+		c.int32(&call.ApplType)
 	}
 }
 

@@ -2,6 +2,7 @@
 package session
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -61,7 +62,7 @@ func (v *Service) Connect(call *link.ConnectCall, peer link.Peer) (link.Link, mq
 	if result.Failed() {
 		return nil, result
 	}
-	s := v.newSession(identity, call.ApplName, peer)
+	s := v.newSession(identity, call, peer)
 	s.control, s.tool, s.options = call.Control, call.Tool, call.Options
 	if result := s.joinFamily(call); result.Failed() {
 		return nil, result
@@ -94,12 +95,12 @@ func (v *Service) Connect(call *link.ConnectCall, peer link.Peer) (link.Link, mq
 	return s, mq.OK
 }
 
-func (v *Service) newSession(identity *message.Identity, program string, peer link.Peer) *Session {
+func (v *Service) newSession(identity *message.Identity, call *link.ConnectCall, peer link.Peer) *Session {
 	m := v.manager
 	s := &Session{
 		service: v, env: m.Env, catalog: m.Catalog, router: m.Router, broker: m.Broker, guard: m.Guard, peer: peer,
 		id: m.Env.IDs.NextConnection(), identity: identity, done: make(chan struct{}),
-		context: message.NewContext(identity.User, mq.MQAT_UNIX, program),
+		context: message.NewContext(identity.User, cmp.Or(call.ApplType, mq.MQAT_UNIX), call.ApplName),
 		handles: map[mq.Hobj]*handle{}, unit: m.Env.Journal.Syncpoint(), immediate: m.Env.Journal.Immediate(),
 	}
 	s.unit.BeforeSync, s.immediate.BeforeSync = peer.Blocking, peer.Blocking

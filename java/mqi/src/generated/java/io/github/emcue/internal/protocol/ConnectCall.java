@@ -13,6 +13,7 @@ public final class ConnectCall extends Call {
   public int capabilities = 0;
   public byte[] family = new byte[24];
   public String clientID = "";
+  public int applType = 0;
   public String resolvedQMgrName = "";
   public byte[] connectionID = new byte[24];
   public int ccsid = 0;
@@ -40,9 +41,10 @@ public final class ConnectCall extends Call {
       control = c.bool(control);
       channel = c.optional(channel, ChannelCall::new);
       tool = c.bool(tool);
-      if (c.trailing(capabilities != 0 || Codec.isSet(family) || !clientID.isEmpty())) capabilities = c.int32(capabilities);
-      if (c.trailing(Codec.isSet(family) || !clientID.isEmpty())) family = c.fixed(family, 24);
-      if (c.trailing(!clientID.isEmpty())) clientID = c.text(clientID);
+      if (c.trailing(capabilities != 0 || Codec.isSet(family) || !clientID.isEmpty() || applType != 0)) capabilities = c.int32(capabilities);
+      if (c.trailing(Codec.isSet(family) || !clientID.isEmpty() || applType != 0)) family = c.fixed(family, 24);
+      if (c.trailing(!clientID.isEmpty() || applType != 0)) clientID = c.text(clientID);
+      if (c.trailing(applType != 0)) applType = c.int32(applType);
     }
   }
 }

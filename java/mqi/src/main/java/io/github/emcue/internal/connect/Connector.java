@@ -1,5 +1,6 @@
 package io.github.emcue.internal.connect;
 
+import static com.ibm.mq.constants.CMQC.MQAT_JAVA;
 import static com.ibm.mq.constants.CMQC.MQCNO_CLIENT_BINDING;
 import static com.ibm.mq.constants.CMQC.MQCNO_LOCAL_BINDING;
 import static com.ibm.mq.constants.CMQC.MQCNO_RECONNECT;
@@ -119,6 +120,7 @@ public final class Connector {
     ConnectCall call = new ConnectCall();
     call.qMgrName = settings.queueManager;
     call.applName = settings.applicationName;
+    call.applType = MQAT_JAVA;
     call.options = settings.options;
     call.tool = settings.tool;
     call.capabilities = Protocol.ALL_CAPABILITIES;

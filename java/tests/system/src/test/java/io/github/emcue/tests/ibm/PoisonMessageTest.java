@@ -97,6 +97,7 @@ class PoisonMessageTest extends SessionFixture {
     assertEquals(sent.getJMSMessageID(), moved.getJMSMessageID());
     assertEquals(7, moved.getIntProperty("n"));
     assertEquals("sender", moved.getStringProperty("JMSXAppID").strip());
+    assertEquals(28, moved.getIntProperty("JMS_IBM_PutApplType"), "MQAT_JAVA");
   }
 
   @Test
