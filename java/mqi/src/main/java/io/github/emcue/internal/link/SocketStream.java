@@ -33,7 +33,10 @@ public final class SocketStream implements ByteStream {
   private volatile boolean limitIsTotal;
 
   // These belong to the thread that reads.
+  private final Spinner spinner = new Spinner();
   private Runnable onInterrupt;
+
+  /** The last read took all that had come, so the next must expect to wait. */
   private boolean drained = true;
 
   /** Takes over a channel that is not yet connected, and closes it if that fails. */
@@ -88,15 +91,17 @@ public final class SocketStream implements ByteStream {
     int end = into.limit();
     into.limit(Math.min(end, into.position() + LARGEST_TRANSFER));
     try {
-      int count;
-      do {
-        // A read straight after a call would find nothing, and so waste a system call.
-        if (drained || limitIsTotal) {
-          await(reading, onInterrupt);
-        }
+      int count = 0;
+      // Under a total limit each read goes through await, so that a flood of bytes cannot outlast
+      // it.
+      if (!limitIsTotal) {
+        count = drained ? spinner.read(channel, into) : channel.read(into);
+      }
+      while (count == 0) {
+        await(reading, onInterrupt);
         count = channel.read(into);
-        drained = into.hasRemaining();
-      } while (count == 0);
+      }
+      drained = into.hasRemaining();
       return count > 0;
     } finally {
       into.limit(end);
