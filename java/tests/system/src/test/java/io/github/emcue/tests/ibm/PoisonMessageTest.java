@@ -22,6 +22,7 @@ import jakarta.jms.Queue;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -98,6 +99,21 @@ class PoisonMessageTest extends SessionFixture {
     assertEquals(7, moved.getIntProperty("n"));
     assertEquals("sender", moved.getStringProperty("JMSXAppID").strip());
     assertEquals(28, moved.getIntProperty("JMS_IBM_PutApplType"), "MQAT_JAVA");
+  }
+
+  @Test
+  void movesForAUserWhoMayNotPassContext() throws JMSException {
+    qm.mqsc(
+        BACKOUT_QUEUE
+            + "\nSET AUTHREC PROFILE(IN) OBJTYPE(QUEUE) PRINCIPAL('app') AUTHADD(GET,INQ)"
+            + "\nSET AUTHREC PROFILE(OUT) OBJTYPE(QUEUE) PRINCIPAL('app') AUTHADD(PUT)");
+    send(in, "bad");
+    factory.setChannel("DEV.APP.SVRCONN");
+    transacted = connect().createSession(SESSION_TRANSACTED);
+    MessageConsumer consumer = transacted.createConsumer(in);
+    rollBackTwice(consumer);
+    assertNull(consumer.receiveNoWait());
+    assertEquals("app", next(session.createConsumer(out)).getStringProperty("JMSXUserID").strip());
   }
 
   @Test
@@ -201,6 +217,23 @@ class PoisonMessageTest extends SessionFixture {
     Message left = (Message) session.createBrowser(in).getEnumeration().nextElement();
     assertEquals("bad", text(left));
     assertEquals(4, left.getIntProperty("JMSXDeliveryCount"), "it was tried only once more");
+  }
+
+  @Test
+  void pastTheLimitOfThosePassedOverItIsDelivered() throws JMSException {
+    int limit = 100;
+    qm.mqsc(NOWHERE);
+    send(in, Collections.nCopies(limit + 1, "bad").toArray(String[]::new));
+    MessageConsumer consumer = transacted.createConsumer(in);
+    for (int round = 0; round < 2; round++) {
+      for (int i = 0; i <= limit; i++) {
+        next(consumer);
+      }
+      transacted.rollback();
+    }
+    assertEquals("bad", text(next(consumer)));
+    transacted.commit();
+    assertEquals(limit, qm.depth("IN"));
   }
 
   @Test

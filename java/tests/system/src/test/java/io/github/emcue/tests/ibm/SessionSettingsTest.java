@@ -31,6 +31,7 @@ import jakarta.jms.JMSSecurityException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
+import jakarta.jms.Queue;
 import jakarta.jms.QueueBrowser;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
@@ -144,6 +145,17 @@ class SessionSettingsTest extends SessionFixture {
         assertReason(
             MQRC_NOT_AUTHORIZED, () -> app.createProducer(null).send(in, app.createMessage()));
     assertEquals("JMSWMQ2008", refused.getErrorCode());
+  }
+
+  @Test
+  void anAlternateUsersAuthorityCounts() throws JMSException {
+    Queue asApp = session.createQueue("queue:///IN?alternateUserId=app");
+    Message message = session.createMessage();
+    assertReason(MQRC_NOT_AUTHORIZED, () -> session.createConsumer(asApp));
+    assertReason(MQRC_NOT_AUTHORIZED, () -> session.createProducer(null).send(asApp, message));
+    qm.mqsc("SET AUTHREC PROFILE(IN) OBJTYPE(QUEUE) PRINCIPAL('app') AUTHADD(GET,PUT)");
+    send(asApp, "a");
+    assertEquals("a", text(next(session.createConsumer(asApp))));
   }
 
   @Test
