@@ -22,7 +22,7 @@ var notProduct = regexp.MustCompile(`_test\.go$|_gen\.|/(gen|testdata|testkit|\w
 // givenInSource returns each MQRC_ name that the engine or a library gives, with a file that does.
 func givenInSource(t *testing.T) map[string]string {
 	places := map[string]string{}
-	for _, folder := range []string{"cgo", "engine", "internal", "mqi"} {
+	for _, folder := range []string{"cgo", "engine", "internal", "mqi", "java/mqi/src/main", "java/jakarta/src/main"} {
 		testkit.Must(t, fs.WalkDir(os.DirFS(root), folder, func(path string, _ fs.DirEntry, err error) error {
 			var names []string
 			switch {
@@ -30,7 +30,9 @@ func givenInSource(t *testing.T) map[string]string {
 			case strings.HasSuffix(path, ".go"):
 				names = givenInGo(t, testkit.ReadFile(t, root+path))
 			case strings.HasSuffix(path, ".c"):
-				names = givenInC(testkit.ReadFile(t, root+path))
+				names = givenIn(inC, testkit.ReadFile(t, root+path))
+			case strings.HasSuffix(path, ".java"):
+				names = givenIn(inJava, testkit.ReadFile(t, root+path))
 			}
 			for _, name := range names {
 				places[name] = path
@@ -41,10 +43,14 @@ func givenInSource(t *testing.T) map[string]string {
 	return places
 }
 
-var inC = regexp.MustCompile(`(?s)/\*.*?\*/|(?:[=!]= *|case +)MQRC_\w+|(MQRC_\w+)`)
+// These pass over comments and comparisons, and capture any other name.
+var (
+	inC    = regexp.MustCompile(`(?s)/\*.*?\*/|(?:[=!]= *|case +)MQRC_\w+|(MQRC_\w+)`)
+	inJava = regexp.MustCompile(`(?s)/\*.*?\*/|(?://|import )[^\n]*|case .*?->|Set\.of\(.*?\)|[=!]=\s*(?:CMQC\.)?MQRC_\w+|(MQRC_\w+)`)
+)
 
-func givenInC(source string) (names []string) {
-	for _, match := range inC.FindAllStringSubmatch(source, -1) {
+func givenIn(language *regexp.Regexp, source string) (names []string) {
+	for _, match := range language.FindAllStringSubmatch(source, -1) {
 		if match[1] != "" {
 			names = append(names, match[1])
 		}
@@ -96,10 +102,12 @@ func TestAMentionIsNotProducing(t *testing.T) {
 		func f(r int32) {
 			switch r { case mq.MQRC_CASE: fail(mq.MQRC_ARGUMENT) }
 			if r == MQRC_COMPARED { r = Result{Reason: MQRC_FIELD} }
-		}`), givenInC(`/* MQRC_COMMENT */ if (r != MQRC_COMPARED) return MQRC_RETURNED;`)) {
+		}`), givenIn(inC, `/* MQRC_COMMENT */ if (r != MQRC_COMPARED) return MQRC_RETURNED;`),
+		givenIn(inJava, `import static MQRC_IMPORTED;
+		case MQRC_CASE, MQRC_SECOND -> Set.of(MQRC_LISTED); if (r == CMQC.MQRC_COMPARED) throw failure(MQRC_THROWN);`)) {
 		found[name] = true
 	}
-	if got := fmt.Sprint(slices.Sorted(maps.Keys(found))); got != "[MQRC_ARGUMENT MQRC_FIELD MQRC_RETURNED]" {
+	if got := fmt.Sprint(slices.Sorted(maps.Keys(found))); got != "[MQRC_ARGUMENT MQRC_FIELD MQRC_RETURNED MQRC_THROWN]" {
 		t.Errorf("found %s", got)
 	}
 }
