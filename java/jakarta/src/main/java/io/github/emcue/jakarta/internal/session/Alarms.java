@@ -9,14 +9,12 @@ import io.github.emcue.internal.protocol.Result;
 import io.github.emcue.jakarta.internal.error.Action;
 import jakarta.jms.ExceptionListener;
 import jakarta.jms.JMSException;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Tells a connection's exception listener of what no call can report. */
 final class Alarms {
   private final String queueManager;
   private final Tuning tuning;
-  private final Callbacks callbacks = new Callbacks("emcue-jms-exceptions");
-  private final AtomicBoolean endReported = new AtomicBoolean();
+  private final Callbacks callbacks = new Callbacks("emcue-jms-exceptions", true);
 
   private volatile ExceptionListener listener;
 
@@ -24,6 +22,7 @@ final class Alarms {
   private volatile Result end;
 
   private volatile boolean closed;
+  private boolean endReported;
   private SharedLink watched;
   private Thread watcher;
 
@@ -73,8 +72,10 @@ final class Alarms {
     reportEnd();
   }
 
-  private void reportEnd() {
-    if (end != null && listener != null && !endReported.getAndSet(true)) {
+  /** No caller returns before the report's thread has started, so the JVM cannot end without it. */
+  private synchronized void reportEnd() {
+    if (end != null && listener != null && !endReported) {
+      endReported = true;
       report(Action.BROKEN.failed(queueManager, end));
     }
   }
@@ -93,7 +94,7 @@ final class Alarms {
   void watch(SharedLink link) {
     if (!link.equals(watched)) {
       watched = link;
-      watcher = Waits.start("emcue-jms-watcher", () -> awaitEnd(link));
+      watcher = Waits.start("emcue-jms-watcher", false, () -> awaitEnd(link));
     }
   }
 

@@ -13,6 +13,7 @@ final class Callbacks {
   private static final int MAX_PENDING = 10_000;
 
   private final String threadName;
+  private final boolean keepsAlive;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
 
@@ -22,7 +23,12 @@ final class Callbacks {
   private volatile Thread thread;
   private boolean closed;
 
-  Callbacks(String threadName) {
+  /**
+   * @param keepsAlive whether the JVM waits for the callbacks, so that the thread must end when
+   *     idle
+   */
+  Callbacks(String threadName, boolean keepsAlive) {
+    this.keepsAlive = keepsAlive;
     this.threadName = threadName;
   }
 
@@ -36,7 +42,7 @@ final class Callbacks {
     try {
       pending.add(callback);
       if (thread == null) {
-        thread = Waits.start(threadName, this::run);
+        thread = Waits.start(threadName, keepsAlive, this::run);
       }
       changed.signalAll();
     } finally {
@@ -96,7 +102,7 @@ final class Callbacks {
         pending.remove();
         changed.signalAll();
       }
-      while (pending.isEmpty() && !closed) {
+      while (pending.isEmpty() && !closed && !keepsAlive) {
         changed.awaitUninterruptibly();
       }
       if (pending.isEmpty()) {

@@ -18,7 +18,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Runs a session's message listeners, one at a time and in turn, on a thread of its own. */
+/**
+ * Runs a session's message listeners, one at a time and in turn, on a thread of its own. The thread
+ * keeps the JVM alive, so it ends as soon as it has no listener to serve.
+ */
 final class Dispatcher {
   /** How long a consumer rests after its get has failed. */
   private static final long FAILURE_REST_MILLIS = 1000;
@@ -73,7 +76,7 @@ final class Dispatcher {
     if (receiver.listener() != null) {
       entries.add(new Entry(receiver));
       if (thread == null) {
-        thread = Waits.start("emcue-jms-listener", this::run);
+        thread = Waits.start("emcue-jms-listener", true, this::run);
       }
     }
     gate.wake();
@@ -92,7 +95,7 @@ final class Dispatcher {
   private void run() {
     while (true) {
       Object seen = gate.version();
-      if (session.isClosing() || link.hasEnded()) {
+      if (session.isClosing() || link.hasEnded() || retireIfIdle()) {
         return;
       }
       try {
@@ -103,6 +106,13 @@ final class Dispatcher {
       // An interrupt that a listener left would end every wait at once.
       Thread.interrupted();
     }
+  }
+
+  private synchronized boolean retireIfIdle() {
+    if (entries.isEmpty()) {
+      thread = null;
+    }
+    return thread == null;
   }
 
   private void serveOne(Object seen) throws InterruptedException {
@@ -221,6 +231,7 @@ final class Dispatcher {
 
   private void onFailure(Entry entry, JMSException failure) {
     if (link.hasEnded()) {
+      Log.warn("A session's listeners get no more messages, as its connection has ended.", failure);
       return;
     }
     int reason = Errors.reason(failure);

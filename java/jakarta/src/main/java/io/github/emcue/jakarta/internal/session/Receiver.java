@@ -178,7 +178,7 @@ public final class Receiver {
       boolean alone = unit.isEmpty();
       int syncpoint = unit.getOption(mayRefuse);
       GetCall get = source.get(mapping, syncpoint | MQGMO_WAIT);
-      Result result = bypass.isActive() ? bypass.get(get) : await(get, seen, wait);
+      Result result = bypass.isActive() ? bypass.get(get, alone) : await(get, seen, wait);
       if (result.reason() == MQRC_NO_MSG_AVAILABLE) {
         return null;
       }
@@ -227,7 +227,7 @@ public final class Receiver {
       return mapping.received(get, source.destination(), session.acknowledger);
     } catch (JMSException unreadable) {
       // A program that rolls back at each exception must not meet this one for ever.
-      boolean firstTime = get.md.backoutCount == 0 && !bypass.contains(get.md);
+      boolean firstTime = get.md.backoutCount == 0 && !bypass.contains(get);
       if (!setAside(get, MQRC_JMS_FORMAT_ERROR, inUnit, alone) && !sendToBack(get, inUnit)) {
         return mapping.undecoded(get, source.destination(), session.acknowledger);
       }
@@ -247,7 +247,7 @@ public final class Receiver {
     if (moved && !unit.commitOwnWork().failed()) {
       return true;
     }
-    if (!bypass.add(get.md) && !moved) {
+    if (!bypass.add(Bypass.Key.inPlace(get)) && !moved) {
       return false;
     }
     unit.backOutOwnWork();
@@ -255,7 +255,7 @@ public final class Receiver {
   }
 
   private boolean sendToBack(GetCall get, boolean inUnit) {
-    return bypass.add(get.md) && requeuer.putBack(get, inUnit);
+    return bypass.add(Bypass.Key.putBack(get)) && requeuer.putBack(get, inUnit);
   }
 
   boolean mayDeliver() {

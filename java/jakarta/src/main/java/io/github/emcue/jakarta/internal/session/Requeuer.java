@@ -46,7 +46,9 @@ final class Requeuer {
   }
 
   private Inquiry attributes(GetCall get) {
-    if (attributes == null) {
+    // A refusal would only be repeated, but any other failure may pass.
+    if (attributes == null
+        || (attributes.result().failed() && attributes.result().reason() != MQRC_NOT_AUTHORIZED)) {
       Integer[] selectors = {MQIA_BACKOUT_THRESHOLD, MQCA_BACKOUT_REQ_Q_NAME};
       OD queue = Addressing.queue(queueOf(get));
       // With no queue manager's name, a cluster's record of the queue might answer.

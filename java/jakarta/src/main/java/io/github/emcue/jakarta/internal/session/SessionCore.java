@@ -31,7 +31,7 @@ public final class SessionCore {
   final Gate gate;
   final Dispatcher dispatcher;
   final AsyncPuts asyncPuts;
-  final Callbacks completions = new Callbacks("emcue-jms-completions");
+  final Callbacks completions = new Callbacks("emcue-jms-completions", false);
   final Set<Receiver> receivers = ConcurrentHashMap.newKeySet();
   final Acknowledger acknowledger = this::acknowledge;
 

@@ -3,6 +3,7 @@ package io.github.emcue.tests.ibm;
 import static com.ibm.mq.constants.CMQC.MQDLH_CURRENT_LENGTH;
 import static com.ibm.mq.constants.CMQC.MQRC_BACKOUT_THRESHOLD_REACHED;
 import static com.ibm.mq.constants.CMQC.MQRC_JMS_FORMAT_ERROR;
+import static com.ibm.mq.constants.CMQC.MQRC_RESOURCE_PROBLEM;
 import static com.ibm.mq.constants.CMQC.MQRO_DISCARD_MSG;
 import static com.ibm.mq.constants.CMQC.MQRO_EXCEPTION;
 import static jakarta.jms.Session.SESSION_TRANSACTED;
@@ -12,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.github.emcue.junit.Fault;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
@@ -217,6 +219,49 @@ class PoisonMessageTest extends SessionFixture {
     Message left = (Message) session.createBrowser(in).getEnumeration().nextElement();
     assertEquals("bad", text(left));
     assertEquals(4, left.getIntProperty("JMSXDeliveryCount"), "it was tried only once more");
+  }
+
+  @Test
+  void passingOverSparesAMessageWithTheSameIds() throws JMSException {
+    qm.mqsc(NOWHERE);
+    Queue raw = session.createQueue("queue:///IN?mdWriteEnabled=true");
+    for (String text : List.of("bad", "good")) {
+      Message message = session.createTextMessage(text);
+      message.setObjectProperty("JMS_IBM_MQMD_MsgId", "x".repeat(24).getBytes(UTF_8));
+      session.createProducer(raw).send(message);
+    }
+    MessageConsumer consumer = transacted.createConsumer(in);
+    rollBackTwice(consumer);
+    assertEquals("good", text(next(consumer)));
+    transacted.commit();
+    assertEquals(1, qm.depth("IN"));
+  }
+
+  @Test
+  void aFailedInquiryDoesNotTurnTheThresholdOffForGood() throws JMSException {
+    qm.mqsc(BACKOUT_QUEUE);
+    send(in, "bad", "good");
+    MessageConsumer consumer = transacted.createConsumer(in);
+    qm.inject(Fault.on("MQINQ").reason(MQRC_RESOURCE_PROBLEM));
+    rollBackTwice(consumer);
+    assertEquals(0, qm.pendingFaults());
+    assertEquals("good", text(next(consumer)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {SESSION_TRANSACTED, Session.CLIENT_ACKNOWLEDGE})
+  void aDamagedMessageIsMetOnceInAUnitOfWork(int mode) throws JMSException {
+    qm.mqsc(NOWHERE);
+    send(in, "good");
+    sendDamaged(DeliveryMode.PERSISTENT);
+    try (Session reader = connection.createSession(mode)) {
+      MessageConsumer consumer = reader.createConsumer(in);
+      assertEquals("good", text(next(consumer)));
+      assertThrows(MessageFormatException.class, () -> next(consumer));
+      assertNull(consumer.receiveNoWait());
+      assertNull(consumer.receiveNoWait());
+    }
+    assertEquals(2, qm.depth("IN"));
   }
 
   @Test
