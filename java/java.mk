@@ -34,11 +34,12 @@ java-binaries: $(ARCHES:%=$(JAVA_OBJ)/linux-%/emcue)
 	GO="$(GO)" bash packaging/notices.sh > $(JAVA_BINARIES)/META-INF/THIRD_PARTY_NOTICES
 
 # Only the copies in lib get a Class-Path, because its names would be wrong in a Maven repository.
+# Maven caches what it deploys under the repository's id, so that id is not the one that users give an installation.
 java-jars: java-binaries
 	@$(progress) 'Building the Java client'
 	rm -rf $(JAVA_OBJ)/repository $(JAVA_OBJ)/lib
 	$(MAVEN_UNTESTED) -Dmaven.install.skip -Demcue.lib="$(abspath $(JAVA_OBJ))/lib" \
-		-DaltDeploymentRepository="emcue::file:$(abspath $(JAVA_OBJ))/repository" deploy
+		-DaltDeploymentRepository="emcue-staging::file:$(abspath $(JAVA_OBJ))/repository" deploy
 	$(call add_class_path,jakarta,javax)
 	$(call add_class_path,javax,jakarta)
 

@@ -99,7 +99,7 @@ func parseJavap(text, namespace string) map[string]*javaClass {
 func javaExports(classes map[string]*javaClass) exports {
 	hidden := func(name string) bool {
 		outermost, _, _ := strings.Cut(name, "$")
-		return classes[name] != nil && (strings.Contains(name, "emcue.") && strings.Contains(name, ".internal.") ||
+		return classes[name] != nil && (strings.Contains(name, ".internal.") ||
 			!strings.HasPrefix(classes[name].kind, "public") || !strings.HasPrefix(classes[outermost].kind, "public"))
 	}
 	built := exports{}
@@ -108,7 +108,7 @@ func javaExports(classes map[string]*javaClass) exports {
 		for _, member := range classes[from].members {
 			before, after, isConstructor := strings.Cut(" "+member, " "+from+"(")
 			switch {
-			case strings.Contains(member, "io.github.emcue.") && strings.Contains(member, ".internal."): // for emcue's own use
+			case strings.Contains(member, ".internal."): // for emcue's own use
 			case !isConstructor:
 				built.add(owner, "%s", member)
 			case from == owner:
