@@ -170,8 +170,11 @@ final class ItemReader {
     while (at < text.length() && ENDS_NAME.indexOf(text.charAt(at)) < 0) {
       at++;
     }
-    if (at == start || text.charAt(start) == '!') {
-      throw damaged("a name is expected; a document type is not allowed");
+    if (at == start) {
+      throw damaged("a name is expected");
+    }
+    if (text.charAt(start) == '!') {
+      throw damaged("a document type, comment or CDATA section is not allowed");
     }
     return text.substring(start, at);
   }

@@ -9,12 +9,14 @@ import io.github.emcue.internal.protocol.Result;
 import io.github.emcue.jakarta.internal.error.Action;
 import jakarta.jms.ExceptionListener;
 import jakarta.jms.JMSException;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Tells a connection's exception listener of what no call can report. */
 final class Alarms {
   private final String queueManager;
   private final Tuning tuning;
-  private final Callbacks callbacks = new Callbacks("emcue-jms-exceptions", true);
+  private final Callbacks callbacks = new Callbacks("emcue-jms-exceptions");
+  private final AtomicBoolean endReported = new AtomicBoolean();
 
   private volatile ExceptionListener listener;
 
@@ -22,7 +24,6 @@ final class Alarms {
   private volatile Result end;
 
   private volatile boolean closed;
-  private boolean endReported;
   private SharedLink watched;
   private Thread watcher;
 
@@ -72,10 +73,8 @@ final class Alarms {
     reportEnd();
   }
 
-  /** No caller returns before the report's thread has started, so the JVM cannot end without it. */
-  private synchronized void reportEnd() {
-    if (end != null && listener != null && !endReported) {
-      endReported = true;
+  private void reportEnd() {
+    if (end != null && listener != null && !endReported.getAndSet(true)) {
       report(Action.BROKEN.failed(queueManager, end));
     }
   }
@@ -94,7 +93,7 @@ final class Alarms {
   void watch(SharedLink link) {
     if (!link.equals(watched)) {
       watched = link;
-      watcher = Waits.start("emcue-jms-watcher", false, () -> awaitEnd(link));
+      watcher = Waits.start("emcue-jms-watcher", () -> awaitEnd(link));
     }
   }
 

@@ -13,7 +13,6 @@ final class Callbacks {
   private static final int MAX_PENDING = 10_000;
 
   private final String threadName;
-  private final boolean keepsAlive;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
 
@@ -23,12 +22,7 @@ final class Callbacks {
   private volatile Thread thread;
   private boolean closed;
 
-  /**
-   * @param keepsAlive whether the JVM waits for the callbacks, so that the thread must end when
-   *     idle
-   */
-  Callbacks(String threadName, boolean keepsAlive) {
-    this.keepsAlive = keepsAlive;
+  Callbacks(String threadName) {
     this.threadName = threadName;
   }
 
@@ -42,7 +36,7 @@ final class Callbacks {
     try {
       pending.add(callback);
       if (thread == null) {
-        thread = Waits.start(threadName, keepsAlive, this::run);
+        thread = Waits.start(threadName, this::run);
       }
       changed.signalAll();
     } finally {
@@ -102,7 +96,7 @@ final class Callbacks {
         pending.remove();
         changed.signalAll();
       }
-      while (pending.isEmpty() && !closed && !keepsAlive) {
+      while (pending.isEmpty() && !closed) {
         changed.awaitUninterruptibly();
       }
       if (pending.isEmpty()) {

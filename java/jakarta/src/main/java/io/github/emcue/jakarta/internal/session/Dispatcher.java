@@ -18,10 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/**
- * Runs a session's message listeners, one at a time and in turn, on a thread of its own. The thread
- * keeps the JVM alive, so it ends as soon as it has no listener to serve.
- */
+/** Runs a session's message listeners, one at a time and in turn, on a thread of its own. */
 final class Dispatcher {
   /** How long a consumer rests after its get has failed. */
   private static final long FAILURE_REST_MILLIS = 1000;
@@ -76,7 +73,7 @@ final class Dispatcher {
     if (receiver.listener() != null) {
       entries.add(new Entry(receiver));
       if (thread == null) {
-        thread = Waits.start("emcue-jms-listener", true, this::run);
+        thread = Waits.start("emcue-jms-listener", this::run);
       }
     }
     gate.wake();
@@ -95,7 +92,7 @@ final class Dispatcher {
   private void run() {
     while (true) {
       Object seen = gate.version();
-      if (session.isClosing() || link.hasEnded() || retireIfIdle()) {
+      if (session.isClosing() || link.hasEnded()) {
         return;
       }
       try {
@@ -106,13 +103,6 @@ final class Dispatcher {
       // An interrupt that a listener left would end every wait at once.
       Thread.interrupted();
     }
-  }
-
-  private synchronized boolean retireIfIdle() {
-    if (entries.isEmpty()) {
-      thread = null;
-    }
-    return thread == null;
   }
 
   private void serveOne(Object seen) throws InterruptedException {

@@ -131,8 +131,8 @@ public final class Receiver {
       Gate.Pass pass, Object seen, long millis, boolean mayRefuse, Reader<T> reader)
       throws JMSException {
     link.lockToWait();
+    boolean alone = unit.isEmpty();
     try {
-      boolean alone = unit.isEmpty();
       Delivery delivery = take(seen, millis, mayRefuse);
       if (delivery == null) {
         return null;
@@ -143,6 +143,12 @@ public final class Receiver {
         return unit.settle(true).reason() == MQRC_BACKED_OUT ? null : received;
       }
       return received;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // Left in the unit, the message would be hidden, or acknowledged along with a later one.
+      if (alone) {
+        unit.settle(false);
+      }
+      throw e;
     } finally {
       link.unlock();
       gate.leave(pass);

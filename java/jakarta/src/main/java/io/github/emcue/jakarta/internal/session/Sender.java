@@ -102,15 +102,19 @@ public final class Sender {
     session.completions.awaitRoom();
     Outgoing outgoing = prepare(destination, message, options);
     outgoing.put().pmo.options |= MQPMO_SYNC_RESPONSE;
+    // Keeping the turn until the callback is queued means that a close cannot miss it.
+    session.link.lock();
     try {
       put(destination, outgoing);
+      session.completions.add(() -> listener.onCompletion(message));
     } catch (InvalidDestinationException e) {
       throw e;
     } catch (JMSException e) {
+      session.checkOpen();
       session.completions.add(() -> listener.onException(message, e));
-      return;
+    } finally {
+      session.link.unlock();
     }
-    session.completions.add(() -> listener.onCompletion(message));
   }
 
   public static void checkMessage(Message message) throws JMSException {

@@ -31,7 +31,7 @@ public final class SessionCore {
   final Gate gate;
   final Dispatcher dispatcher;
   final AsyncPuts asyncPuts;
-  final Callbacks completions = new Callbacks("emcue-jms-completions", false);
+  final Callbacks completions = new Callbacks("emcue-jms-completions");
   final Set<Receiver> receivers = ConcurrentHashMap.newKeySet();
   final Acknowledger acknowledger = this::acknowledge;
 
@@ -237,6 +237,8 @@ public final class SessionCore {
     closed = true;
     unit.close();
     dispatcher.join();
+    // Another thread's send may have had its turn since the listeners were awaited.
+    completions.drain();
     completions.close();
     family.remove(this);
   }

@@ -45,10 +45,10 @@ final class Waits {
     return seen.contains(target);
   }
 
-  /** Starts a thread, which keeps the JVM alive or does not. */
-  static Thread start(String name, boolean keepsAlive, Runnable work) {
+  /** Starts a thread that does not keep the JVM alive. */
+  static Thread start(String name, Runnable work) {
     Thread thread = new Thread(work, name);
-    thread.setDaemon(!keepsAlive);
+    thread.setDaemon(true);
     thread.start();
     return thread;
   }

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -39,36 +38,12 @@ class ProgramLifeTest extends SessionFixture {
     program.toHandle().destroyForcibly();
   }
 
-  private void assertEnds() throws InterruptedException {
+  @ParameterizedTest
+  @ValueSource(strings = {"close", "return"})
+  void itEndsWhenMainDoes(String what) throws Exception {
+    run(what, Session.AUTO_ACKNOWLEDGE);
     assertTrue(program.waitFor(DEADLINE, MILLISECONDS), "the program is still running");
     assertEquals(0, program.exitValue());
-  }
-
-  @Test
-  void aListenerKeepsItAliveUntilItsConsumerCloses() throws Exception {
-    run("listen", Session.AUTO_ACKNOWLEDGE);
-    for (String text : new String[] {"first", "second", "last"}) {
-      send(in, text);
-      assertEquals(text, take(lines));
-    }
-    assertEnds();
-    assertEquals(0, qm.depth("IN"));
-  }
-
-  @Test
-  void itEndsWithItsConnectionOnceTheExceptionListenerHasHeard() throws Exception {
-    run("listen", Session.AUTO_ACKNOWLEDGE);
-    send(in, "first");
-    assertEquals("first", take(lines));
-    qm.close();
-    assertEquals("JMSWMQ1107", take(lines));
-    assertEnds();
-  }
-
-  @Test
-  void itEndsAfterClose() throws Exception {
-    run("close", Session.AUTO_ACKNOWLEDGE);
-    assertEnds();
   }
 
   @ParameterizedTest

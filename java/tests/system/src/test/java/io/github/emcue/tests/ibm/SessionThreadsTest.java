@@ -7,12 +7,14 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.emcue.jakarta.internal.error.Errors;
+import io.github.emcue.junit.Fault;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -64,6 +66,31 @@ class SessionThreadsTest extends SessionFixture {
     connection.close();
     assertEquals(List.of(), own.stream().filter(Thread::isAlive).toList());
     assertEquals(List.of(), List.copyOf(seen));
+  }
+
+  @Test
+  void closingWaitsForTheCompletionListenerOfASendInProgress() throws Exception {
+    CompletionListener listener =
+        new CompletionListener() {
+          @Override
+          public void onCompletion(Message message) {
+            seen.add("depth " + qm.depth("IN"));
+          }
+
+          @Override
+          public void onException(Message message, Exception exception) {
+            seen.add(exception.toString());
+          }
+        };
+    qm.inject(Fault.on("MQPUT").delay(Duration.ofMillis(500)));
+    start(
+        () -> {
+          session.createProducer(in).send(session.createMessage(), listener);
+          return null;
+        });
+    eventually("the put has begun", () -> qm.pendingFaults() == 0);
+    session.close();
+    assertEquals(List.of("depth 1"), List.copyOf(seen));
   }
 
   @Test
