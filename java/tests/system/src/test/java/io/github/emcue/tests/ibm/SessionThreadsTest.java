@@ -83,14 +83,16 @@ class SessionThreadsTest extends SessionFixture {
           }
         };
     qm.inject(Fault.on("MQPUT").delay(Duration.ofMillis(500)));
-    start(
-        () -> {
-          session.createProducer(in).send(session.createMessage(), listener);
-          return null;
-        });
+    Future<Void> sending =
+        start(
+            () -> {
+              session.createProducer(in).send(session.createMessage(), listener);
+              return null;
+            });
     eventually("the put has begun", () -> qm.pendingFaults() == 0);
     session.close();
     assertEquals(List.of("depth 1"), List.copyOf(seen));
+    sending.get(DEADLINE, MILLISECONDS);
   }
 
   @Test
