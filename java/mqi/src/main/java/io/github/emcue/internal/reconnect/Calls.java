@@ -12,6 +12,7 @@ import io.github.emcue.internal.protocol.MalformedException;
 import io.github.emcue.internal.protocol.Result;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -29,6 +30,9 @@ final class Calls {
   private final Connection connection;
   private final Sender sender;
   private boolean unsure;
+
+  /** Waits for the fate of the call that was cut. If that is cancelled, the next call runs it. */
+  private Consumer<Break> unsettled = cut -> {};
 
   Calls(Connection connection, Handles handles) {
     this.connection = connection;
@@ -54,30 +58,35 @@ final class Calls {
    * handle is restored. It returns the call's result, or null to have the call made again.
    */
   Result run(Cancellation cancellation, Supplier<Result> send, Function<Break, Result> settle) {
+    Result ready = connection.await(cancellation, this::settle);
     unsure = false;
-    Result ready = connection.await(cancellation, cut -> {});
     while (!ready.failed()) {
       Result result = send.get();
       if (!broke(result)) {
         return result;
       }
       AtomicReference<Result> settled = new AtomicReference<>();
-      ready =
-          connection.await(
-              cancellation,
-              cut -> {
-                if (!sender.wasSent()) {
-                  cut.fate = FATE_NOT_RUN;
-                }
-                unsure |= cut.fate == FATE_UNKNOWN;
-                settled.set(settle.apply(cut));
-              });
+      unsettled =
+          cut -> {
+            if (!sender.wasSent()) {
+              cut.fate = FATE_NOT_RUN;
+            }
+            unsure |= cut.fate == FATE_UNKNOWN;
+            settled.set(settle.apply(cut));
+          };
+      ready = connection.await(cancellation, this::settle);
       // A call's true result counts for more than a failure to restore, which the next reports.
       if (settled.get() != null) {
         return settled.get();
       }
     }
     return ready;
+  }
+
+  private void settle(Break cut) {
+    Consumer<Break> waiting = unsettled;
+    unsettled = next -> {};
+    waiting.accept(cut);
   }
 
   private boolean broke(Result result) {

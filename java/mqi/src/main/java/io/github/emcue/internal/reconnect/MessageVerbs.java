@@ -21,6 +21,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.emcue.internal.link.Cancellation;
 import io.github.emcue.internal.protocol.AwaitCall;
+import io.github.emcue.internal.protocol.AwaitedGet;
 import io.github.emcue.internal.protocol.Break;
 import io.github.emcue.internal.protocol.Call;
 import io.github.emcue.internal.protocol.GMO;
@@ -29,6 +30,7 @@ import io.github.emcue.internal.protocol.MD;
 import io.github.emcue.internal.protocol.PutCall;
 import io.github.emcue.internal.protocol.Result;
 import io.github.emcue.internal.reconnect.Calls.Unit;
+import io.github.emcue.internal.reconnect.ReplayedGets.Request;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** What puts, gets and units of work do about a break. */
@@ -43,9 +45,11 @@ final class MessageVerbs {
 
   private final Calls calls;
   private final boolean sameQueueManager;
+  private final ReplayedGets replayed;
 
-  MessageVerbs(Calls calls, boolean sameQueueManager) {
+  MessageVerbs(Calls calls, ReplayedGets replayed, boolean sameQueueManager) {
     this.calls = calls;
+    this.replayed = replayed;
     this.sameQueueManager = sameQueueManager;
   }
 
@@ -87,16 +91,28 @@ final class MessageVerbs {
     int interval = get.gmo.waitInterval;
     Wait wait = new Wait(interval);
     boolean joins = (options & (MQGMO_SYNCPOINT | MQGMO_SYNCPOINT_IF_PERSISTENT)) != 0;
+    Request request = Request.of(get.handle, get.md, get.gmo);
     Result result =
         calls.run(
             cancellation,
             () -> {
+              if (replayed.answers(request)) {
+                return Result.OK;
+              }
               get.gmo.waitInterval = wait.left();
               return joins && calls.unit == Unit.LOST ? BACKED_OUT : calls.send(get, cancellation);
             },
-            // The queue manager restores a message, unless its queue ended with the connection.
-            cut ->
-                cut.fate == FATE_RAN && tookForGood(options, cut) ? Calls.replay(get, cut) : null);
+            cut -> {
+              if (cut.fate == FATE_RAN && tookForGood(options, cut)) {
+                replayed.keep(request, cut);
+              }
+              return null;
+            });
+    if (replayed.answers(request)) {
+      // Even if the link has ended meanwhile, since the message is nowhere else.
+      result = Calls.replay(get, replayed.take(request));
+      get.gmo.options = options;
+    }
     get.gmo.waitInterval = interval;
     if (took(options, result) && underSyncpoint(options, get.md)) {
       calls.unit = Unit.IN_PROGRESS;
@@ -134,12 +150,26 @@ final class MessageVerbs {
         calls.run(
             cancellation,
             () -> {
+              await.ready = await.checkOnly ? -1 : firstReplayed(await);
+              if (await.ready >= 0) {
+                return Result.OK;
+              }
               await.waitInterval = wait.left();
               return calls.send(await, cancellation);
             },
             cut -> null);
     await.waitInterval = interval;
     return result;
+  }
+
+  private int firstReplayed(AwaitCall await) {
+    for (int i = 0; i < await.gets.size(); i++) {
+      AwaitedGet get = await.gets.get(i);
+      if (replayed.answers(Request.of(get.handle, get.md, get.gmo))) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   /** A wait interval, which goes on running during an outage. */

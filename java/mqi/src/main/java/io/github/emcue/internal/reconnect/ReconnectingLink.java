@@ -32,6 +32,7 @@ public final class ReconnectingLink implements Link {
 
   private final Handles handles;
   private final Calls calls;
+  private final ReplayedGets replayed = new ReplayedGets();
   private final MessageVerbs messageVerbs;
   private final HandleVerbs handleVerbs;
 
@@ -42,7 +43,7 @@ public final class ReconnectingLink implements Link {
     handles = new Handles(forJms ? this::noticeBreak : null);
     connection = new Connection(first, dialer, policy, handles, listener);
     calls = new Calls(connection, handles);
-    messageVerbs = new MessageVerbs(calls, policy.sameQueueManager());
+    messageVerbs = new MessageVerbs(calls, replayed, policy.sameQueueManager());
     handleVerbs = new HandleVerbs(calls, handles);
   }
 
@@ -108,6 +109,7 @@ public final class ReconnectingLink implements Link {
     } else if (call instanceof SubscribeCall subscribe) {
       return handleVerbs.subscribe(subscribe);
     } else if (call instanceof CloseCall close) {
+      replayed.forget(close.handle);
       return handleVerbs.close(close);
     } else if (call instanceof DisconnectCall) {
       return disconnect(call);

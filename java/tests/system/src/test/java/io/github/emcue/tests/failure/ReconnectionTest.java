@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.ibm.mq.constants.CMQC;
 import io.github.emcue.internal.connect.Settings;
 import io.github.emcue.internal.link.Cancellation;
+import io.github.emcue.internal.protocol.AwaitCall;
+import io.github.emcue.internal.protocol.AwaitedGet;
 import io.github.emcue.internal.protocol.BackoutCall;
 import io.github.emcue.internal.protocol.CloseCall;
 import io.github.emcue.internal.protocol.CommitCall;
@@ -232,6 +234,44 @@ class ReconnectionTest {
       assertEquals(0, QM.depth(QUEUE));
       proxy.leadTo(QM.port());
       eventually("the message is back", () -> QM.depth(QUEUE) == 1);
+      assertEquals(List.of("precious"), client.drain(queue));
+    }
+  }
+
+  @Test
+  void aCancelledGetOfATemporaryQueueKeepsItsMessageForTheNext() throws Exception {
+    try (Client client = connect()) {
+      int queue = client.open("SYSTEM.DEFAULT.MODEL.QUEUE");
+      client.succeed(Client.put(queue, "precious", 0));
+      proxy.loseNextReply(() -> proxy.leadTo(0));
+      GetCall get = Client.get(queue, CMQC.MQGMO_NO_SYNCPOINT | CMQC.MQGMO_WAIT);
+      assertReason(CMQC.MQRC_NO_MSG_AVAILABLE, client.link().call(get, cancelled()));
+      proxy.leadTo(QM.port());
+      client.succeed(Client.put(queue, "later", 0));
+
+      GetCall other = Client.get(queue, CMQC.MQGMO_NO_SYNCPOINT);
+      other.md.correlID[0] = 1;
+      assertReason(CMQC.MQRC_NO_MSG_AVAILABLE, client.link().call(other));
+      assertEquals(List.of("precious", "later"), client.drain(queue));
+    }
+  }
+
+  @Test
+  void aKeptMessageWakesAListener() throws Exception {
+    try (Client client = connect()) {
+      int queue = client.open("SYSTEM.DEFAULT.MODEL.QUEUE");
+      client.succeed(Client.put(queue, "precious", 0));
+      proxy.loseNextReply(() -> proxy.leadTo(0));
+      GetCall get = Client.get(queue, CMQC.MQGMO_NO_SYNCPOINT);
+      assertReason(CMQC.MQRC_NO_MSG_AVAILABLE, client.link().call(get, cancelled()));
+      proxy.leadTo(QM.port());
+
+      AwaitedGet awaited = new AwaitedGet();
+      awaited.handle = queue;
+      awaited.gmo.options = CMQC.MQGMO_SYNCPOINT;
+      AwaitCall await = new AwaitCall();
+      await.gets = List.of(awaited);
+      assertEquals(0, client.succeed(await).ready);
       assertEquals(List.of("precious"), client.drain(queue));
     }
   }
