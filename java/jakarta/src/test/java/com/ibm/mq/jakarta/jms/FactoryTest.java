@@ -43,6 +43,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import javax.naming.NamingException;
 import javax.net.ssl.SSLSocketFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -249,10 +250,12 @@ class FactoryTest {
             "my.password",
             "hush",
             WMQ_CCDTURL,
-            "https://u:hush@127.0.0.1/t.json"));
+            "https://u:hush@127.0.0.1/t.json?signature=hush"));
     for (String text : List.of(factory.toString(), factory.toJson(), factory.stringifyMe())) {
       assertTrue(text.contains("ann") && !text.contains("hush"), text);
     }
+    String refusal = assertThrows(NamingException.class, factory::getReference).getMessage();
+    assertTrue(refusal.contains(WMQ_CCDTURL) && !refusal.contains("hush"), refusal);
     factory.setCCDTURL(null);
     assertFalse(factory.getReference().toString().contains("hush"));
     assertFalse(ConnectionPlan.of(factory, null, null).properties().containsValue("hush"));

@@ -15,7 +15,7 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 
 /** Reads the text at a URL of any scheme that the JVM has, within limits of size and time. */
-final class Download {
+public final class Download {
   private Download() {}
 
   /** The factory is for https, and may be null. */
@@ -68,7 +68,7 @@ final class Download {
   }
 
   /** Returns a URL without its user, password and query, any of which may be secret. */
-  static String show(URL url) {
+  public static String show(URL url) {
     return url.toString().replaceFirst("//.*@", "//").replaceFirst("\\?.*", "");
   }
 }

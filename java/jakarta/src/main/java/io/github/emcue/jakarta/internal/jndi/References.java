@@ -55,6 +55,11 @@ public final class References {
       Object value = entry.getValue();
       if (definition == null) {
         reference.add(new StringRefAddr(entry.getKey(), value.toString()));
+      } else if (value instanceof URL url && url.getUserInfo() != null) {
+        throw new NamingException(
+            "A reference holds no password, and the URL in "
+                + entry.getKey()
+                + " has one. Set that after the look-up.");
       } else if (isText(value)) {
         if (!value.equals(definition.initial())) {
           reference.add(

@@ -4,6 +4,7 @@ import static com.ibm.msg.client.jakarta.jms.JmsConstants.CAPABILITY_USERNAME_PA
 
 import com.google.gson.JsonObject;
 import com.ibm.msg.client.jakarta.jms.JmsPropertyContext;
+import io.github.emcue.internal.connect.Download;
 import io.github.emcue.jakarta.internal.error.Problem;
 import jakarta.jms.JMSException;
 import java.net.URL;
@@ -295,8 +296,8 @@ public abstract class PropertyContext extends AbstractMap<String, Object>
   private static String shown(String key, Object value) {
     if (isSecret(key)) {
       return "********";
-    } else if (value instanceof URL url && url.getUserInfo() != null) {
-      return url.toString().replace(url.getUserInfo() + "@", "********@");
+    } else if (value instanceof URL url) {
+      return Download.show(url);
     }
     return Conversions.to(String.class, value);
   }
