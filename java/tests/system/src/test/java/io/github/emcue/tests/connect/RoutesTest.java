@@ -5,8 +5,11 @@ import static io.github.emcue.tests.connect.Client.reached;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.ibm.mq.MQException;
+import com.ibm.mq.MQQueueManager;
 import com.ibm.mq.constants.CMQC;
 import io.github.emcue.internal.connect.Settings;
 import io.github.emcue.junit.QueueManager;
@@ -160,6 +163,21 @@ class RoutesTest {
     settings.connectionNameList = QM.connectionName() + "," + OTHER.connectionName();
     var refusal = assertRefused(CMQC.MQRC_NOT_AUTHORIZED, "USERS", settings);
     assertFalse(refusal.toString().contains("wr0ng"), refusal.toString());
+  }
+
+  @Test
+  void anMQQueueManagerTakesAPasswordFromItsProperties() throws Exception {
+    var properties = QM.properties();
+    properties.put(CMQC.CHANNEL_PROPERTY, "USERS");
+    properties.put(CMQC.USER_ID_PROPERTY, "ann");
+    properties.put(CMQC.PASSWORD_PROPERTY, "s3cret pw");
+    MQQueueManager connection = new MQQueueManager("QM1", properties);
+    assertTrue(connection.isConnected());
+    connection.disconnect();
+
+    properties.put(CMQC.PASSWORD_PROPERTY, "wr0ng pw");
+    var refusal = assertThrows(MQException.class, () -> new MQQueueManager("QM1", properties));
+    assertEquals(CMQC.MQRC_NOT_AUTHORIZED, refusal.reasonCode);
   }
 
   private static String entry(String group, QueueManager qm, String channel, String more) {

@@ -27,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Hashtable;
 import java.util.List;
 import java.util.Map;
 import javax.net.ssl.KeyManagerFactory;
@@ -164,6 +165,25 @@ class TlsTest {
       assertEquals(List.of(text), client.drain(queue));
       assertTrue(Thread.interrupted());
     }
+  }
+
+  @Test
+  @SuppressWarnings("JdkObsolete") // IBM's signature takes a Hashtable
+  void anMQQueueManagerTakesTlsFromItsProperties() throws Exception {
+    Hashtable<String, Object> properties = new Hashtable<>();
+    properties.put(CMQC.HOST_NAME_PROPERTY, QM.host());
+    properties.put(CMQC.PORT_PROPERTY, QM.port());
+    properties.put(CMQC.CHANNEL_PROPERTY, "MUTUAL");
+    properties.put(CMQC.SSL_CIPHER_SUITE_PROPERTY, "*TLS12ORHIGHER");
+    properties.put(CMQC.SSL_SOCKET_FACTORY_PROPERTY, withCertificate);
+    properties.put(CMQC.SSL_PEER_NAME_PROPERTY, "CN=qm1");
+    MQQueueManager connection = new MQQueueManager("QM1", properties);
+    assertTrue(connection.isConnected());
+    connection.disconnect();
+
+    properties.put(CMQC.SSL_PEER_NAME_PROPERTY, "CN=another");
+    var refusal = assertThrows(MQException.class, () -> new MQQueueManager("QM1", properties));
+    assertEquals(CMQC.MQRC_SSL_PEER_NAME_MISMATCH, refusal.reasonCode);
   }
 
   @Test
