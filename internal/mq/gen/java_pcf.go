@@ -14,6 +14,8 @@ const (
 // toOlderPCF rewrites a class for the older package, which throws MQException and takes an MQMessage where the newer takes any stream.
 var toOlderPCF = strings.NewReplacer(
 	"com.ibm.mq.headers.pcf", olderPCFPackage,
+	"import com.ibm.mq.headers.MQExceptionWrapper;\n", "",
+	"new MQExceptionWrapper(cause)", "cause",
 	"com.ibm.mq.headers.MQDataException", "com.ibm.mq.MQException",
 	"MQDataException", "MQException",
 	"DataInput message)", "com.ibm.mq.MQMessage message)",

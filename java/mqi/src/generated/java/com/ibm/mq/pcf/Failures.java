@@ -18,11 +18,6 @@ final class Failures {
   }
 
   static MQException of(MQException cause) {
-    var failure =
-        new MQException(
-            cause.getMessage(), cause.getErrorCode(), cause.reasonCode, cause.completionCode);
-    failure.exceptionSource = cause.exceptionSource;
-    failure.initCause(cause);
-    return failure;
+    return cause;
   }
 }

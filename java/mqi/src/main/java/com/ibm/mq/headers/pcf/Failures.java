@@ -3,6 +3,7 @@ package com.ibm.mq.headers.pcf;
 import com.ibm.mq.MQException;
 import com.ibm.mq.constants.CMQC;
 import com.ibm.mq.headers.MQDataException;
+import com.ibm.mq.headers.MQExceptionWrapper;
 import com.ibm.mq.headers.internal.DamagedException;
 
 /** Turns failures into the exception that this package throws. */
@@ -17,11 +18,6 @@ final class Failures {
   }
 
   static MQDataException of(MQException cause) {
-    var failure =
-        new MQDataException(
-            cause.getMessage(), cause.getErrorCode(), cause.reasonCode, cause.completionCode);
-    failure.exceptionSource = cause.exceptionSource;
-    failure.initCause(cause);
-    return failure;
+    return new MQExceptionWrapper(cause);
   }
 }

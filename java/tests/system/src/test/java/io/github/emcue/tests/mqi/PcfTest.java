@@ -28,6 +28,7 @@ import com.ibm.mq.MQException;
 import com.ibm.mq.MQMessage;
 import com.ibm.mq.MQQueue;
 import com.ibm.mq.headers.MQDataException;
+import com.ibm.mq.headers.MQExceptionWrapper;
 import com.ibm.mq.headers.pcf.MQCFH;
 import com.ibm.mq.headers.pcf.MQCFSL;
 import com.ibm.mq.headers.pcf.MQCFST;
@@ -90,7 +91,7 @@ class PcfTest extends Connected {
   void aFailedCallHasAnMQExceptionAsItsCause() {
     MQDataException failure =
         assertThrows(
-            MQDataException.class, () -> new PCFMessageAgent(qm.host(), qm.port(), "ABSENT"));
+            MQExceptionWrapper.class, () -> new PCFMessageAgent(qm.host(), qm.port(), "ABSENT"));
     assertEquals(
         MQRC_UNKNOWN_CHANNEL_NAME,
         assertInstanceOf(MQException.class, failure.getCause()).reasonCode);
