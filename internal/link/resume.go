@@ -17,7 +17,9 @@ const (
 type Break struct {
 	// Deliberate is set if the queue manager ended the connection, and did not ask its client to reconnect.
 	Deliberate bool
-	Fate       Fate
+	// Unsent is set if the client found the break before it sent the call, which therefore cannot have run.
+	Unsent bool
+	Fate   Fate
 
 	// Token names the connection, and CallID its last call.
 	Token  ResumeToken

@@ -55,6 +55,9 @@ func (l *Link) try(redial dialer, o *outage, a *attempt) (result mq.Result) {
 	// The fate is used at once, because the queue manager forgets it at the first call that restores a handle.
 	if settle := o.settle; settle != nil {
 		o.settle = nil
+		if o.resume.Unsent {
+			o.resume.Fate = link.FateNotRun
+		}
 		settle(o.resume)
 	}
 	if result = l.checkIdentity(a); !result.Failed() {

@@ -21,7 +21,7 @@ func AfterBreak(conn link.Link) *link.Break {
 		watchdog.Stop()
 		l.Abandon()
 	}
-	return &link.Break{Deliberate: stream.deliberate, Token: l.channel.Token, CallID: l.lastID}
+	return &link.Break{Deliberate: stream.deliberate, Unsent: l.unsent, Token: l.channel.Token, CallID: l.lastID}
 }
 
 // Replay returns a link that answers one call, of the verb that was interrupted, with the reply that was lost. Fate is FateRan.

@@ -34,6 +34,10 @@ type Link struct {
 	// acknowledgement is room for that frame, which then needs no allocation.
 	acknowledgement [protocol.HeaderLength]byte
 	lastID          uint32
+	// unsent is set if the connection had ended before the last call.
+	unsent bool
+	// hungUp is set on a connection that can be resumed, and reports whether the queue manager has closed it.
+	hungUp func() bool
 	// lastWhy saves an allocation when a program keeps getting one answer, such as an empty queue.
 	lastWhy string
 	result  mq.Result
@@ -57,7 +61,12 @@ func (l *Link) connect(call *link.ConnectCall) mq.Result {
 // encode gives a call the next id, and returns its frame. The result fails if the call cannot be sent.
 func encode[C any](l *Link, v protocol.Verb[C], h protocol.Header, call *C) ([]byte, mq.Result) {
 	l.lastID++ // even if the call is not sent, so that a Break names no earlier one
+	// A break that is found only after the send would leave the call in doubt.
+	if l.hungUp != nil && l.ended.Load() == nil && l.hungUp() {
+		l.end(errHungUp.Error())
+	}
 	if ended := l.ended.Load(); ended != nil {
+		l.unsent = true
 		return nil, *ended
 	}
 	limit := protocol.CallLimit(l.channel)

@@ -7,6 +7,8 @@ import (
 	"io"
 	"sync/atomic"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/protocol"
@@ -96,6 +98,15 @@ func (s *streamCarrier) nextReply() (protocol.Header, []byte, error) {
 // drain reads the queue manager's last notices.
 func (s *streamCarrier) drain() {
 	_, _, _ = s.nextReply() // no reply is due, so this returns at the end of the stream
+}
+
+// hungUp reports whether the queue manager has closed its end of the socket fd, and if so reads its last notices.
+func (s *streamCarrier) hungUp(fd int) bool {
+	if ready, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLRDHUP}}, 0); err != nil || ready == 0 {
+		return false
+	}
+	s.drain()
+	return true
 }
 
 // cancelWith sends a cancel frame when ctx ends. Once stop returns, no such write can mix with the next call's.

@@ -65,7 +65,7 @@ var (
 
 // dialTCP stops the timer at the first answer.
 func dialTCP(ctx context.Context, host Host, to Endpoint, call *link.ConnectCall, answerTimer *time.Timer) (link.Link, mq.Result) {
-	socket, err := openTCP(ctx, host, to)
+	socket, fd, err := openTCP(ctx, host, to)
 	if err != nil {
 		return nil, explainTCP(err, to.Address)
 	}
@@ -99,6 +99,9 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *link.ConnectCall
 	agreed := *call.Channel
 	agreed.Resume = nil
 	link.channel, link.qmgrName = &agreed, call.ResolvedQMgrName
+	if agreed.Resumable {
+		link.hungUp = func() bool { return stream.hungUp(fd) }
+	}
 	timing := transport.ClientTiming(&agreed)
 	stream.monitor.Store(transport.StartMonitor(meter, timing, stream.writer.Beat, func() {
 		link.end(fmt.Sprintf("it sent no heartbeat for %v", timing.Limit))
@@ -106,13 +109,14 @@ func dialTCP(ctx context.Context, host Host, to Endpoint, call *link.ConnectCall
 	return link, result
 }
 
-func openTCP(ctx context.Context, host Host, to Endpoint) (io.ReadWriteCloser, error) {
-	fd, err := -1, errPanicked // unless the connect returns
+func openTCP(ctx context.Context, host Host, to Endpoint) (socket io.ReadWriteCloser, fd int, err error) {
+	fd, err = -1, errPanicked // unless the connect returns
 	Await(host, func() { fd, err = connectTCP(ctx, to) })
 	if err != nil {
-		return nil, err
+		return nil, fd, err
 	}
-	return spinIfNear(host, fd)
+	socket, err = spinIfNear(host, fd)
+	return socket, fd, err
 }
 
 func connectTCP(ctx context.Context, to Endpoint) (fd int, err error) {

@@ -77,6 +77,18 @@ func TestCallsWithNoKnownOutcomeAreInterrupted(t *testing.T) {
 	wantTexts(t, drain(t, q), "committed", "put", "repeated")
 }
 
+func TestACallAfterARestartIsNotInDoubt(t *testing.T) {
+	w := newWorldOnDisk(t)
+	p := w.client()
+	q := p.open("Q", inAndOut)
+	w.restart()
+	testkit.Must(t, put(q, 0, "put"))
+	testkit.Must(t, put(q, mqi.MQPMO_SYNCPOINT, "lost"))
+	w.restart()
+	wantReason(t, p.Cmit(), mqi.MQRC_BACKED_OUT)
+	wantTexts(t, drain(t, q), "put")
+}
+
 func TestCutPutsAndGetsTakeEffectOnce(t *testing.T) {
 	w := newWorld(t)
 	p := w.client()
