@@ -84,7 +84,7 @@ func TestStoppingAConnection(t *testing.T) {
 	awaitCondition(t, "the get waits", func() bool {
 		return strings.Contains(r.mqsc("DISPLAY QSTATUS(Q) TYPE(HANDLE) HSTATE"), "HSTATE(ACTIVE)")
 	})
-	r.shows("DISPLAY QMSTATUS ALL", "STATUS(RUNNING)", "CONNS(3)", "CMDSERV(RUNNING)")
+	r.shows("DISPLAY QMSTATUS ALL", "STATUS(RUNNING)", "CONNS(3)", "CMDSERV(RUNNING)", "ARCHSZ(0)", "MEDIASZ(0)", "RECSZ(0)", "REUSESZ(0)")
 	r.shows("DISPLAY CONN(*) TYPE(HANDLE) WHERE(OBJNAME EQ Q) ALL", "OPENOPTS(MQOO_INPUT_SHARED,MQOO_OUTPUT", "!COMMAND.QUEUE")
 	shown := r.shows("DISPLAY CONN(*) WHERE(UOWSTATE EQ ACTIVE) APPLTAG", "APPLTAG(engine.test)", "!amqpcsea")
 	id := regexp.MustCompile(`\bCONN\([0-9A-F]{16}\)`).FindString(shown)

@@ -38,9 +38,9 @@ func statusForms() []*Form {
 	manager := unnamed(display(mq.MQCMD_INQUIRE_Q_MGR_STATUS, "AMQ8705I: Display Queue Manager Status Details.", []attr.Kind{attr.QMgrStatus},
 		attr.QMgrStatus.Attribute(mq.MQIACF_Q_MGR_STATUS_INFO_TYPE)))
 	manager.Brief = true
-	manager.Untracked = strings.Fields(`ARCHLOG ARCHSZ CHKPTCNT CHKPTOPS CHKPTSZ CURRLOG DATFSSZ DATFSUSE DATPATH DISKLSN
+	manager.Untracked = strings.Fields(`ARCHLOG CHKPTCNT CHKPTOPS CHKPTSZ CURRLOG DATFSSZ DATFSUSE DATPATH DISKLSN
 		LOG LOGEXTSZ LOGFSSZ LOGFSUSE LOGINUSE LOGPATH LOGPRIM LOGSEC LOGSTRDA LOGSTRL LOGSTRTI LOGTYPE
-		LOGUTIL MEDIALOG MEDIASZ NHATYPE QMFSENC QMFSSZ QMFSUSE QUORUM RECLOG RECSZ REUSESZ`)
+		LOGUTIL MEDIALOG NHATYPE QMFSENC QMFSSZ QMFSUSE QUORUM RECLOG`)
 
 	statistics := about("RESET", attr.QStatistics, mq.MQCMD_RESET_Q_STATS, "Queue statistics, which have now been reset.")
 	statistics.Shows = true

@@ -225,6 +225,11 @@ var qmgrStatusRows = []Definition{
 	day(mq.MQCACF_Q_MGR_START_DATE, "STARTDA"),
 	clock(mq.MQCACF_Q_MGR_START_TIME, "STARTTI"),
 	reference(mq.MQCACF_UNIFORM_CLUSTER_NAME, "UNICLUS"),
+	// There are no log extents, so they take no space. Monitors expect these four in every reply.
+	counter(mq.MQIACF_ARCHIVE_LOG_SIZE, "ARCHSZ"),
+	counter(mq.MQIACF_MEDIA_LOG_SIZE, "MEDIASZ"),
+	counter(mq.MQIACF_RESTART_LOG_SIZE, "RECSZ"),
+	counter(mq.MQIACF_REUSABLE_LOG_SIZE, "REUSESZ"),
 }
 
 // The defaults are what IBM shows outside a uniform cluster.
