@@ -38,7 +38,7 @@ type ConnectCall struct {
 	Family mq.ID
 	// ClientID is the JMS client id, which one family at a time may hold.
 	ClientID string
-	// ApplType is the PutApplType of the connection's messages, or 0 for MQAT_UNIX.
+	// ApplType may be MQAT_JAVA, as the PutApplType of the connection's messages. Any other means MQAT_UNIX.
 	ApplType int32
 
 	// Outputs.

@@ -64,3 +64,17 @@ func TestEachConsumerOfASharedSubscriptionNeedsAuthority(t *testing.T) {
 	tries("bob", "t", mq.MQRC_NONE)
 	tries("bob", "", mq.MQRC_NONE)
 }
+
+func TestAProgramCanSayOnlyThatItIsJava(t *testing.T) {
+	q := enginetest.Start(t, "DEFINE QLOCAL(TYPED)\n"+grantOf("bob:CONNECT QMGR")+grantOf("bob:PUT QUEUE TYPED"))
+	for claimed, want := range map[int32]int32{0: mq.MQAT_UNIX, mq.MQAT_JAVA: mq.MQAT_JAVA, mq.MQAT_QMGR: mq.MQAT_UNIX} {
+		conn, result := q.Link("bob", &link.ConnectCall{ApplType: claimed})
+		if result.Failed() {
+			t.Fatal(result)
+		}
+		call := &link.PutCall{OD: &mq.OD{ObjectType: mq.MQOT_Q, ObjectName: "TYPED"}, MD: mq.DefaultMD(), PMO: mq.DefaultPMO()}
+		if result := conn.Put(call); result.Failed() || call.MD.PutApplType != want {
+			t.Errorf("a program that claimed the type %d got %d (%v)", claimed, call.MD.PutApplType, result)
+		}
+	}
+}

@@ -2,7 +2,6 @@
 package session
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -96,11 +95,14 @@ func (v *Service) Connect(call *link.ConnectCall, peer link.Peer) (link.Link, mq
 }
 
 func (v *Service) newSession(identity *message.Identity, call *link.ConnectCall, peer link.Peer) *Session {
-	m := v.manager
+	m, applType := v.manager, int32(mq.MQAT_UNIX)
+	if call.ApplType == mq.MQAT_JAVA { // any other, such as the queue manager's own, takes the authority to set context
+		applType = mq.MQAT_JAVA
+	}
 	s := &Session{
 		service: v, env: m.Env, catalog: m.Catalog, router: m.Router, broker: m.Broker, guard: m.Guard, peer: peer,
 		id: m.Env.IDs.NextConnection(), identity: identity, done: make(chan struct{}),
-		context: message.NewContext(identity.User, cmp.Or(call.ApplType, mq.MQAT_UNIX), call.ApplName),
+		context: message.NewContext(identity.User, applType, call.ApplName),
 		handles: map[mq.Hobj]*handle{}, unit: m.Env.Journal.Syncpoint(), immediate: m.Env.Journal.Immediate(),
 	}
 	s.unit.BeforeSync, s.immediate.BeforeSync = peer.Blocking, peer.Blocking
