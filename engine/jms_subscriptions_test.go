@@ -241,3 +241,14 @@ func TestJMSAndTheMQIDifferOnSelectorsThatAreAlwaysFalse(t *testing.T) {
 		}
 	}
 }
+
+func TestASharedSubscriptionIsSharedWhateverItsModelQueueSays(t *testing.T) {
+	r := start(t, nil, "ALTER QMODEL(SYSTEM.DURABLE.MODEL.QUEUE) NOSHARE\nALTER QMODEL(SYSTEM.NDURABLE.MODEL.QUEUE) NOSHARE")
+	for _, durable := range []bool{false, true} {
+		w, s := wanted{name: "workers", topic: "jobs", shared: true, durable: durable}, r.session(newFamily(""))
+		first, second := s.consumer(w), r.session(newFamily("")).consumer(w)
+		s.publish("jobs", "a b", 0)
+		second.expect("a b")
+		first.expect("")
+	}
+}

@@ -51,7 +51,7 @@ func (b *Broker) draft(id mq.ID, t terms, generateCorrelID bool) (*Subscription,
 		settings = append(settings, attr.Bytes(mq.MQBACF_DESTINATION_CORREL_ID, s.ID[:]))
 	}
 	if d.Int(mq.MQIACF_DESTINATION_CLASS) == mq.MQDC_MANAGED {
-		if s.managed, result = b.managedQueue(governing, t.durable()); result.Failed() {
+		if s.managed, result = b.managedQueue(governing, t.durable(), t.shared); result.Failed() {
 			return nil, result
 		}
 		settings = append(settings,
@@ -94,7 +94,7 @@ func (b *Broker) checkAllowed(governing *attr.Object, durable bool) mq.Result {
 	return b.checkSystemQueue(durableStateQueue, mq.MQIA_INHIBIT_PUT, 0, mq.MQRC_DURABILITY_NOT_ALLOWED)
 }
 
-func (b *Broker) managedQueue(governing *attr.Object, durable bool) (*catalog.Object, mq.Result) {
+func (b *Broker) managedQueue(governing *attr.Object, durable, shared bool) (*catalog.Object, mq.Result) {
 	name := governing.Text(mq.MQCA_MODEL_NON_DURABLE_Q)
 	if durable {
 		name = governing.Text(mq.MQCA_MODEL_DURABLE_Q)
@@ -106,7 +106,11 @@ func (b *Broker) managedQueue(governing *attr.Object, durable bool) (*catalog.Ob
 	if durable && !catalog.Permanent(model.Definition()) {
 		return nil, mq.Failf(mq.MQRC_INVALID_DESTINATION, "the model queue %s needs DEFTYPE(PERMDYN) for a durable subscription", name)
 	}
-	return b.catalog.NewManaged(model.Definition(), durable), mq.OK
+	definition := model.Definition()
+	if shared { // each consumer opens the queue
+		definition = definition.With(attr.Int(mq.MQIA_SHAREABILITY, mq.MQQA_SHAREABLE))
+	}
+	return b.catalog.NewManaged(definition, durable), mq.OK
 }
 
 // establish makes a drafted subscription in one commit with its queue and its copies of retained publications.
