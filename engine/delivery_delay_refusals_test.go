@@ -78,3 +78,13 @@ func TestADuePublicationIsADeadLetterOnlyIfItsTopicAllows(t *testing.T) {
 	d.advance(0)
 	d.expect(d.open("Q"), "private")
 }
+
+func TestADelayedMessageThatIsTooLongToStageNamesTheFix(t *testing.T) {
+	d, body := startDelayer(t, unbounded), strings.Repeat("x", 5<<20)
+	const fix = "ALTER QLOCAL(" + stagingQueue + ") MAXMSGL(104857600)"
+	gives(t, d.link.Put(delayed("Q", body, time.Hour)), mq.MQRC_MSG_TOO_BIG_FOR_Q, fix)
+	d.mqsc(fix)
+	d.send("Q", body, time.Hour)
+	d.advance(time.Hour)
+	d.depthIs("Q", 1)
+}

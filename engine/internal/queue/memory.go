@@ -172,9 +172,10 @@ func (m *Memory) Work(bytes int64) { m.other.Add(bytes) }
 
 // overhead is the memory that gets and browses make a queue keep beside its messages. It needs the queue's lock.
 type overhead struct {
-	// mostKeys is the most that each index has held, and mostEndings the same for endings, since a map never shrinks.
+	// mostKeys is the most that each index has held, and mostEndings the same for endings and mostDues for dues, since a map never shrinks.
 	mostKeys    [orderings]int
 	mostEndings int
+	mostDues    int
 	indexBytes  int64
 	markBytes   int64
 }
@@ -189,7 +190,7 @@ const (
 // countIndexes brings the count of the queue's maps up to date.
 func (q *Queue) countIndexes() {
 	counted := &q.backlog.overhead
-	keys := keysKept(&q.endings, &counted.mostEndings)
+	keys := keysKept(&q.endings, &counted.mostEndings) + keysKept(&q.dues, &counted.mostDues) // a due time and its slot take about a key
 	for o := byMsgID; o < orderings; o++ {
 		keys += keysKept(&q.available.indexes[o], &counted.mostKeys[o])
 	}

@@ -1,6 +1,8 @@
 package route
 
 import (
+	"fmt"
+
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -24,6 +26,9 @@ func (t *Router) Stage(unit *uow.Unit, e *queue.Entry) mq.Result {
 		return mq.Failf(mq.MQRC_Q_TYPE_ERROR, "a delayed message waits on %s, which is not a permanent local queue; define it again as one", StagingQueue)
 	}
 	result := r.Deliver(unit, e)
+	if result.Reason == mq.MQRC_MSG_TOO_BIG_FOR_Q {
+		result.Why += fmt.Sprintf("; raise it with ALTER QLOCAL(%s) MAXMSGL(%d)", StagingQueue, mq.MaxMessageLength)
+	}
 	if result.Failed() {
 		result.Why = "a delayed message waits on " + StagingQueue + ": " + result.Why
 	}

@@ -26,6 +26,8 @@ type charge struct {
 func (u *Unit) chargePut(q *queue.Queue, m *message.Message) mq.Result {
 	return u.charge(m, 0, u.Savepoint(), mq.MQRC_Q_SPACE_NOT_AVAILABLE, func() purpose {
 		switch {
+		case u.Moving:
+			return forRewrite
 		case int64(len(m.Body.Data))+m.PropertiesBytes() > shortMessage:
 		case u.draining:
 			return forReply

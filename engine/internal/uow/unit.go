@@ -32,6 +32,8 @@ type Unit struct {
 	BeforeSync func()
 	// Retry, if set, is called when the disk has no room for a commit. It may wait, and reports whether to try again.
 	Retry func(refusal mq.Result) bool
+	// Moving is set while the unit's puts replace a stored message that it will remove, so that they add nothing that lasts.
+	Moving bool
 
 	journal    *Journal
 	owner      *queue.Owner

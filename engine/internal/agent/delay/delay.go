@@ -49,6 +49,8 @@ type Processor struct {
 	unit *uow.Unit
 	// bytes is the length of the messages in the unit.
 	bytes int64
+	// moved has those messages, in order for each target.
+	moved map[lineKey][]queue.Ticket
 	lines lines
 	// retryAt is when the lines are next tried, by the machine's clock.
 	retryAt time.Time
@@ -56,7 +58,8 @@ type Processor struct {
 
 // New returns a processor, which conn's Unpark must wake when the staging queue's schedule or any definition changes.
 func New(conn *agent.Conn, c *catalog.Catalog, broker *pubsub.Broker) *Processor {
-	return &Processor{conn: conn, catalog: c, broker: broker, unit: conn.Env.Journal.Immediate(), lines: newLines()}
+	return &Processor{conn: conn, catalog: c, broker: broker, unit: conn.Env.Journal.Immediate(),
+		moved: map[lineKey][]queue.Ticket{}, lines: newLines()}
 }
 
 // Run delivers messages until ctx ends. With none waiting, it sleeps with no timer.
@@ -147,7 +150,7 @@ func (p *Processor) moveLine(ctx context.Context, key lineKey) bool {
 		}
 		var refusal pubsub.Refusal
 		if e != nil {
-			refusal = p.move(e, m)
+			refusal = p.move(ticket, e, m)
 		}
 		if refusal.Failed() && keyFor(key.to, ticket, refusal.Reason) == key {
 			break
@@ -172,7 +175,7 @@ func (p *Processor) moveNew(ticket queue.Ticket) bool {
 	if key := (lineKey{to: m.Delay.To}); m.Persistent() && p.lines.byKey[key] != nil {
 		p.in.GiveBack(e)
 		p.lines.add(key, ticket)
-	} else if refusal := p.move(e, m); refusal.Failed() {
+	} else if refusal := p.move(ticket, e, m); refusal.Failed() {
 		p.hold(m.Delay.To, ticket, refusal)
 	}
 	return p.commitIfFull()
@@ -187,13 +190,16 @@ func (p *Processor) hold(to message.Target, ticket queue.Ticket, refusal pubsub.
 }
 
 // move adds a message's move to the unit, or gives the message back and returns why.
-func (p *Processor) move(e *queue.Entry, m *message.Message) pubsub.Refusal {
+func (p *Processor) move(ticket queue.Ticket, e *queue.Entry, m *message.Message) pubsub.Refusal {
+	p.unit.Moving = e.SoleRecord // or messages that fill the disk would stay where no consumer can get them
 	if refusal := p.deliver(m); refusal.Failed() && !p.dispose(m, refusal) {
 		p.in.GiveBack(e)
 		return refusal
 	}
 	p.in.Remove(p.unit, e)
 	p.bytes += m.Bytes()
+	key := lineKey{to: m.Delay.To}
+	p.moved[key] = append(p.moved[key], ticket)
 	return pubsub.Refusal{}
 }
 
@@ -201,7 +207,16 @@ func (p *Processor) commitIfFull() bool {
 	return p.unit.Messages() < batchLength && p.bytes < batchBytes || p.commit()
 }
 
+// commit reports false if the store refuses. The unit's messages then go to the front of their lines, to keep their order.
 func (p *Processor) commit() bool {
+	refused := p.unit.Commit().Failed()
+	if refused {
+		p.retryAt = time.Now().Add(retry)
+		for key, tickets := range p.moved {
+			p.lines.addFirst(key, tickets)
+		}
+	}
 	p.bytes = 0
-	return !p.unit.Commit().Failed()
+	clear(p.moved)
+	return !refused
 }

@@ -39,6 +39,13 @@ func (l *lines) add(key lineKey, t queue.Ticket) {
 	l.byKey[key], l.held[t] = append(l.byKey[key], t), true
 }
 
+func (l *lines) addFirst(key lineKey, tickets []queue.Ticket) {
+	l.byKey[key] = append(tickets, l.byKey[key]...)
+	for _, t := range tickets {
+		l.held[t] = true
+	}
+}
+
 func (l *lines) first(key lineKey) (_ queue.Ticket, found bool) {
 	if line := l.byKey[key]; line != nil {
 		return line[0], true
