@@ -83,4 +83,4 @@ promises-java: java-jars
 
 clean: clean-java
 clean-java:
-	rm -rf java/target java/*/target java/tests/*/target samples/java/*/target
+	rm -rf java/target java/*/target java/tests/*/target samples/java/target samples/java/*/target

@@ -186,6 +186,7 @@
         <module>tests/system</module>
         <module>tests/frameworks</module>
         <module>bench</module>
+        <module>../samples/java/lint.xml</module>
       </modules>
       <dependencies>
         <dependency>
@@ -230,6 +231,8 @@
                 <includes>
                   <include>src/main/java/**/*.java</include>
                   <include>src/test/java/**/*.java</include>
+                  <include>orders/src/**/*.java</include>
+                  <include>putget/src/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
