@@ -15,10 +15,8 @@ import java.util.stream.Stream;
 
 /** Runs every measurement, and prints a table. */
 public final class Bench {
-  private static final double TARGET_RATIO = 1.5;
-  private static final int TARGET_START_MILLIS = 300;
   private static final int ROUNDS = Integer.getInteger("bench.rounds", 5);
-  private static final Duration TRIAL = Duration.ofMillis(Long.getLong("bench.millis", 2000));
+  private static final Duration TRIAL = Duration.ofMillis(Long.getLong("bench.millis", 1000));
   // Artemis's server needs this long for its compiler to finish, on two cores.
   private static final Duration WARM_UP = TRIAL.multipliedBy(8);
 
@@ -26,15 +24,17 @@ public final class Bench {
 
   /** Takes the path of the emcue binary. */
   public static void main(String[] args) throws Exception {
-    System.out.println("| Workload | emcue | Artemis | Ratio | Target | Holds |");
-    System.out.println("|---|--:|--:|--:|---|---|");
+    System.out.println(
+        "| Round trips a second | emcue | Artemis | Ratio | Artemis, tuned | Ratio |");
+    System.out.println("|---|--:|--:|--:|--:|--:|");
     Path folder =
         Files.createTempDirectory(Path.of(System.getProperty("bench.dir", "/var/tmp")), "bench");
     try (Server emcue = Server.emcue(args[0], folder);
-        Server artemis = Server.artemis(folder)) {
+        Server artemis = Server.artemis(folder, false);
+        Server tuned = Server.artemis(folder, true)) {
       for (boolean persistent : List.of(false, true)) {
         for (boolean listener : List.of(false, true)) {
-          compare(new Workload(persistent, listener), emcue, artemis);
+          compare(new Workload(persistent, listener), emcue, artemis, tuned);
         }
       }
     } finally {
@@ -55,10 +55,12 @@ public final class Bench {
       }
     }
     double ours = median(rates[0]);
-    double theirs = median(rates[1]);
-    System.out.printf(
-        "| %s | %,.0f trips/s | %,.0f trips/s | %.2f | at least %.1f | %s |%n",
-        workload, ours, theirs, ours / theirs, TARGET_RATIO, holds(ours >= TARGET_RATIO * theirs));
+    System.out.printf("| %s | %,.0f |", workload, ours);
+    for (int other = 1; other < servers.length; other++) {
+      double theirs = median(rates[other]);
+      System.out.printf(" %,.0f | %.2f |", theirs, ours / theirs);
+    }
+    System.out.println();
   }
 
   private static void timeStarts(String binary) throws IOException, InterruptedException {
@@ -71,14 +73,7 @@ public final class Bench {
       }
       millis[round] = Double.parseDouble(printed);
     }
-    double median = median(millis);
-    System.out.printf(
-        "| A test's queue manager is ready | %.0f ms | | | under %d ms | %s |%n",
-        median, TARGET_START_MILLIS, holds(median < TARGET_START_MILLIS));
-  }
-
-  private static String holds(boolean met) {
-    return met ? "yes" : "NO";
+    System.out.printf("%nA test's first queue manager is ready in %.0f ms.%n", median(millis));
   }
 
   private static double median(double[] values) {

@@ -43,10 +43,14 @@ record Server(Process process, ConnectionFactory factory) implements AutoCloseab
     return new Server(start(serve), factory);
   }
 
-  static Server artemis(Path folder) throws IOException {
+  static Server artemis(Path folder, boolean tuned) throws IOException {
     int port = freePort();
     ProcessBuilder serve =
-        java(ArtemisServer.class, folder.resolve("artemis").toString(), Integer.toString(port));
+        java(
+            ArtemisServer.class,
+            folder.resolve("artemis" + port).toString(),
+            Integer.toString(port),
+            Boolean.toString(tuned));
     return new Server(start(serve), new ActiveMQConnectionFactory("tcp://127.0.0.1:" + port));
   }
 
