@@ -1,6 +1,7 @@
 package env
 
 import (
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -14,10 +15,16 @@ const maxLead = 100 * 365 * 24 * time.Hour
 type Clock struct {
 	base func() time.Time
 	lead atomic.Int64
+
+	mu sync.Mutex
+	// alarms holds the deadline of each timer that Env.At has set.
+	alarms map[*time.Timer]time.Time
 }
 
 // NewClock returns a clock that agrees with base.
-func NewClock(base func() time.Time) *Clock { return &Clock{base: base} }
+func NewClock(base func() time.Time) *Clock {
+	return &Clock{base: base, alarms: map[*time.Timer]time.Time{}}
+}
 
 // Now returns the time.
 func (c *Clock) Now() time.Time {
@@ -35,6 +42,7 @@ func (c *Clock) Advance(by time.Duration) mq.Result {
 			return mq.Fail(mq.MQRCCF_ATTR_VALUE_ERROR, "the clock only goes forward, and by at most 100 years in all")
 		}
 		if c.lead.CompareAndSwap(lead, lead+int64(by)) {
+			c.resetAlarms()
 			return mq.OK
 		}
 	}

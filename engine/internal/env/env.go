@@ -21,6 +21,8 @@ type Env struct {
 	IDs     *message.IDs
 	Journal *uow.Journal
 	Limits  Limits
+	// Clock is what Now reads, and is nil unless that can be advanced.
+	Clock *Clock
 	// Log may be nil.
 	Log *errorlog.Log
 	// Queues is the part that every queue is given.

@@ -144,6 +144,7 @@ func Open(config Config) (*Manager, error) {
 	if m.Env, err = env.New(config.Name, journal, config.Now, config.Log, m.reportExpired); err != nil {
 		return nil, errors.Join(err, journal.Close())
 	}
+	m.Env.Clock = m.Clock
 	m.build(directory, config.Cluster)
 	if err := m.load(&config); err != nil {
 		return nil, errors.Join(err, journal.Close())
