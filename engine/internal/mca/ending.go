@@ -49,6 +49,28 @@ const (
 	Quiescing
 	// TLSMismatch refuses a peer whose TLS does not suit the channel.
 	TLSMismatch
+	// Unreachable is a CONNAME at which nothing takes the connection.
+	Unreachable
+	// UnknownHost is a CONNAME whose host name cannot be resolved.
+	UnknownHost
+	// BadAddress is a CONNAME or LOCLADDR that is blank, malformed or unusable.
+	BadAddress
+	// BeyondLoopback is a CONNAME that a throwaway queue manager may not dial.
+	BeyondLoopback
+	// HandshakeFailed is a TLS handshake that failed, or a key repository that cannot be used. Reason tells them apart.
+	HandshakeFailed
+	// PeerNameMismatch is a certificate that does not match SSLPEER.
+	PeerNameMismatch
+	// NoCertificate refuses a caller that sent none, to a channel that needs one.
+	NoCertificate
+	// HasExit is a channel with an exit, which emcue cannot run.
+	HasExit
+	// NotTCP is a channel with another TRPTYPE.
+	NotTCP
+	// Dormant is a channel that an earlier release stored, and that has been neither started nor defined since.
+	Dormant
+	// TooManyChannels is a queue manager at MaxChannels or MaxActiveChannels.
+	TooManyChannels
 )
 
 // Ending is how a conversation ended.

@@ -55,6 +55,8 @@ type ChannelStop struct {
 	Inactive bool
 	// From, if set, chooses instances by their clients' addresses. The channel's own state then stays as it is.
 	From func(netip.AddrPort) bool
+	// ConnName and QMgrName, if set, choose the instances of a message channel in the same way.
+	ConnName, QMgrName string
 }
 
 // Channel is how a client on the network is connected. It never changes.

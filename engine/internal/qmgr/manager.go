@@ -71,6 +71,8 @@ type Manager struct {
 	Connections Connections
 	// Network is set along with Connections.
 	Network Network
+	// Channels is set along with Connections.
+	Channels MessageChannels
 	// Log may be nil.
 	Log *errorlog.Log
 	// StartNotes say what of qm.ini and automatic configuration was not carried out. They are fixed before any program connects.

@@ -1,0 +1,2 @@
+// Package control runs the life of message channels.
+package control
