@@ -97,22 +97,24 @@ linters:
             &route github.com/emcue-mq/emcue/engine/internal/route,
             &pubsub github.com/emcue-mq/emcue/engine/internal/pubsub]
         engine-services:
-          files: ["${base-path}/engine/internal/{security,observe,cluster,qmgr,agent/trigger,agent/service,agent/delay}/**", "${base-path}/engine/internal/agent/*.go", "!$test"]
+          files: ["${base-path}/engine/internal/{security,observe,cluster,transfer,mca,qmgr,agent/trigger,agent/service,agent/delay}/**", "${base-path}/engine/internal/agent/*.go", "!$test"]
           list-mode: strict
           allow:
-            [$gostd, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub,
+            [$gostd, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link, *protocol, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub,
             &security github.com/emcue-mq/emcue/engine/internal/security,
             &observe github.com/emcue-mq/emcue/engine/internal/observe,
             &agent-only github.com/emcue-mq/emcue/engine/internal/agent$,
             &agent-delay github.com/emcue-mq/emcue/engine/internal/agent/delay,
             &agent-trigger github.com/emcue-mq/emcue/engine/internal/agent/trigger,
             &agent-service github.com/emcue-mq/emcue/engine/internal/agent/service,
+            &transfer github.com/emcue-mq/emcue/engine/internal/transfer,
+            &mca github.com/emcue-mq/emcue/engine/internal/mca,
             &cluster github.com/emcue-mq/emcue/engine/internal/cluster]
         engine-requests:
           files: ["${base-path}/engine/internal/{session,command,agent/commandserver,agent/queued}/**", "!$test"]
           list-mode: strict
           allow:
-            [$gostd, github.com/prometheus, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub, *security, *observe, *agent-only, *agent-trigger, *agent-service, *cluster, *conversion,
+            [$gostd, github.com/prometheus, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub, *security, *observe, *agent-only, *agent-trigger, *agent-service, *cluster, *mca, *conversion,
             &command github.com/emcue-mq/emcue/engine/internal/command/exposition,
             &qmgr github.com/emcue-mq/emcue/engine/internal/qmgr,
             &channel github.com/emcue-mq/emcue/engine/internal/channel]

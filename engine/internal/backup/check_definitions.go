@@ -17,7 +17,7 @@ import (
 // definitionTables names a record of each table that a queue manager keeps wholly in memory.
 var definitionTables = map[store.Table]string{
 	store.Objects: "object", store.Subscriptions: "subscription", store.Authorities: "authority record",
-	store.Users: "user", store.ChannelRules: "CHLAUTH record", store.Cluster: "cluster record",
+	store.Users: "user", store.ChannelRules: "CHLAUTH record", store.Cluster: "cluster record", store.Transfers: "channel's saved state",
 }
 
 type definitions struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/transfer"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -44,7 +45,7 @@ const (
 
 func (k *card) encode() []byte {
 	b := envelope(256).Text(tagCardQMID, k.qmid).Text(tagCardRelease, k.release).Int(tagCardReads, protocolVersion).
-		Int(tagCardRun, k.run).Int(tagCardDurable, oneIf(k.durable)).Int(tagCardGone, oneIf(k.gone))
+		Int(tagCardRun, k.run).Int(tagCardDurable, transfer.OneIf(k.durable)).Int(tagCardGone, transfer.OneIf(k.gone))
 	for _, d := range k.topics {
 		b = b.Bytes(tagCardTopic, encodeTopic(d))
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
+	"github.com/emcue-mq/emcue/engine/internal/transfer"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
-	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -45,9 +45,9 @@ type delivery struct {
 // address is where a put is going.
 type address struct{ qmgrName, qName string }
 
-func (d *delivery) run(ctx context.Context, messages []incoming) error {
+func (d *delivery) run(ctx context.Context, messages []transfer.Envelope) error {
 	for _, in := range messages {
-		number := d.heading.first + in.index
+		number := d.heading.first + in.Index
 		for d.reached <= number {
 			d.reached, d.crowded = number+1, nil
 			result := d.deliver(in)
@@ -106,21 +106,21 @@ func (d *delivery) isCrowded(o *catalog.Object) bool {
 }
 
 // deliver fails, and then has done nothing, only if the message must be tried again.
-func (d *delivery) deliver(in incoming) mq.Result {
-	if name := cmp.Or(in.home, d.from) + memberSeparator + in.user; d.sender == nil || d.sender.User != name {
+func (d *delivery) deliver(in transfer.Envelope) mq.Result {
+	if name := cmp.Or(in.Home, d.from) + memberSeparator + in.User; d.sender == nil || d.sender.User != name {
 		d.sender = &message.Identity{User: name, UID: message.ClusterUID}
 	}
 	m := new(message.Message)
 	m.CopyFrom(in.Message)
 	m.Sender = d.sender
-	fault := in.fault
+	fault := in.Fault
 	switch {
 	case fault != nil:
 	case m.Scope == message.OutboundPut:
 		put, to, isPut := unwrap(m)
 		fault = errors.New("a put has no proper MQXQH")
-		if isPut && checkMessage(put) == nil {
-			return d.put(put, to, in.user)
+		if isPut && transfer.Check(put) == nil {
+			return d.put(put, to, in.User)
 		}
 	case m.Scope >= message.OutboundPublication && m.Scope <= message.OutboundCatchUp:
 		fault = errors.New("a publication has no proper topic")
@@ -136,15 +136,10 @@ func (d *delivery) deliver(in incoming) mq.Result {
 
 // unwrap returns the message inside an outbound put.
 func unwrap(outer *message.Message) (m *message.Message, to address, isPut bool) {
-	md, data, found := header.Transmitted(&outer.MD, outer.Body.Data)
-	if !found || outer.Scope != message.OutboundPut {
-		return nil, to, false
+	if outer.Scope == message.OutboundPut {
+		m, to.qmgrName, to.qName = transfer.Unwrap(outer)
 	}
-	m = new(message.Message)
-	m.CopyFrom(outer)
-	m.MD, m.Scope, m.Body = md, message.ScopeAll, &message.Body{Data: data}
-	to.qName, to.qmgrName = header.TransmittedTo(outer.Body.Data)
-	return m, to, true
+	return m, to, m != nil
 }
 
 // publish takes the sender's word that the topic was shared, since a publication can overtake the card that says so, or outlast it.

@@ -12,6 +12,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/transfer"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -60,8 +61,8 @@ func TestVersion1IsReadForEver(t *testing.T) {
 	gotFrame, err := decodeFrame(line(0))
 	same(f, gotFrame, err)
 	m.Sender = nil
-	messages, err := decodeBatch(gotFrame.data, 2)
-	same([]incoming{{Message: m, index: 1, user: "alice"}}, messages, err)
+	messages, err := transfer.Decode(gotFrame.data, 2)
+	same([]transfer.Envelope{{Message: m, Index: 1, User: "alice"}}, messages, err)
 	gotCard, err := decodeCard(line(1))
 	same(k, gotCard, err)
 	gotBeat, err := decodeBeat(line(2))

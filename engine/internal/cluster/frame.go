@@ -1,8 +1,6 @@
 package cluster
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"net"
@@ -10,7 +8,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/store"
-	"github.com/emcue-mq/emcue/internal/format/property"
+	"github.com/emcue-mq/emcue/engine/internal/transfer"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -23,7 +21,6 @@ const (
 	// frameOverhead is more than a frame needs besides its part of the batch.
 	frameOverhead = 256
 	maxNumber     = 1 << 62
-	maxUserLength = 2 * mq.MQ_MAX_USER_ID_LENGTH
 )
 
 var errNoName = errors.New("it is from no queue manager's name")
@@ -83,125 +80,13 @@ func decodeFrame(data []byte) (*frame, error) {
 	return f, nil
 }
 
-// A batch is, for each message, a record and then the body, each behind its length as a uvarint. These are the record's fields.
-const (
-	tagIndex store.Tag = iota + 1 // within the batch's numbers
-	tagScope
-	tagMD
-	tagExpires
-	tagUser
-	tagOrigin
-	tagProperty // repeated
-	tagHome     // the user's member, unless that is the sender
-)
-
-// appendMessage does not copy the body.
+// appendMessage adds a message to a batch, which is a run of envelopes.
 func appendMessage(parts net.Buffers, index int64, m *message.Message) net.Buffers {
-	home, user := "", m.Sender.User
+	e := transfer.Envelope{Message: m, Index: index, User: m.Sender.User}
 	if m.Sender.UID == message.ClusterUID { // or it would get what the next member has granted to this one's user of that name
-		home, user, _ = strings.Cut(user, memberSeparator)
+		e.Home, e.User, _ = strings.Cut(e.User, memberSeparator)
 	}
-	b := make(store.Builder, 0, 512).Int(tagIndex, index).Int(tagScope, int64(m.Scope)).Bytes(tagMD, m.MD.Bytes()).
-		Int(tagExpires, m.Expires).Text(tagUser, user).Int(tagOrigin, int64(m.Origin))
-	if home != "" {
-		b = b.Text(tagHome, home)
-	}
-	for i := range m.Properties {
-		b = b.Bytes(tagProperty, message.EncodeProperty(&m.Properties[i]))
-	}
-	return append(parts, binary.AppendUvarint(nil, uint64(len(b))), binary.AppendUvarint(b, uint64(len(m.Body.Data))), m.Body.Data)
-}
-
-// incoming is a message out of a batch.
-type incoming struct {
-	*message.Message
-	index      int64
-	home, user string
-	// fault is set if the message cannot be used.
-	fault error
-}
-
-func decodeBatch(data []byte, count int64) (messages []incoming, err error) {
-	whole := len(data)
-	for last := int64(-1); len(data) > 0; {
-		var description, body []byte
-		description, data, err = cutPart(data)
-		if err == nil {
-			body, data, err = cutPart(data)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if len(body) < whole-whole/8 { // or one message that stays would keep the whole batch in memory
-			body = bytes.Clone(body)
-		}
-		in := decodeMessage(description, body)
-		if in.index <= last || in.index >= count {
-			return nil, errors.New("its messages are out of order")
-		}
-		last, messages = in.index, append(messages, in)
-	}
-	return messages, nil
-}
-
-func cutPart(data []byte) (part, rest []byte, err error) {
-	length, size := binary.Uvarint(data)
-	if size <= 0 || length > uint64(len(data)-size) {
-		return nil, nil, errors.New("it is cut short")
-	}
-	end := size + int(length)
-	return data[size:end:end], data[end:], nil
-}
-
-func decodeMessage(description, body []byte) incoming {
-	m := &message.Message{Body: &message.Body{Data: body}}
-	in := incoming{Message: m}
-	in.fault = store.ReadFields(description, func(tag store.Tag, f store.Field) error {
-		switch tag {
-		case tagIndex:
-			in.index = f.Int()
-		case tagScope:
-			m.Scope = message.Scope(f.Int())
-		case tagMD:
-			m.DecodeMD(f)
-		case tagExpires:
-			m.Expires = f.Int()
-		case tagUser:
-			in.user = string(f)
-		case tagHome:
-			in.home = string(f)
-		case tagOrigin:
-			m.Origin = message.Origin(f.Int())
-		case tagProperty:
-			return m.DecodeProperty(f)
-		}
-		return nil
-	})
-	switch {
-	case in.fault != nil:
-		in.fault = errors.New("a message is cut short")
-	case len(in.user) > maxUserLength || in.home != "" && !mq.ValidName(in.home) || m.Origin > message.Generated || len(body) > maxBodyLength:
-		in.fault = errors.New("a message's user, origin or length is out of range")
-	default:
-		in.fault = checkMessage(m)
-	}
-	return in
-}
-
-// maxBodyLength has room for the headers of a transmitted dead letter.
-const maxBodyLength = 100<<20 + 4096
-
-// checkMessage refuses what no put could have made, and the rest of the queue manager therefore trusts never to see.
-func checkMessage(m *message.Message) error {
-	if md := &m.MD; md.Bytes() == nil || md.Priority < 0 || md.Persistence != mq.MQPER_PERSISTENT && md.Persistence != mq.MQPER_NOT_PERSISTENT {
-		return errors.New("a message has no proper descriptor")
-	}
-	for _, p := range m.Properties {
-		if size, result := property.Size(p.Type); result.Failed() || size != property.AnyLength && size != len(p.Value) || p.Name == "" {
-			return fmt.Errorf("a message has a property of type %d and length %d, or with no name", p.Type, len(p.Value))
-		}
-	}
-	return nil
+	return e.AppendTo(parts)
 }
 
 // Everything that members exchange is a version byte and then a record, and is kept for ever. A reader skips the fields that it does not know,
@@ -212,31 +97,10 @@ func envelope(capacity int) store.Builder {
 	return append(make(store.Builder, 0, capacity), protocolVersion)
 }
 
-// fields says where each field of a record goes: to an *int64, *bool, *string or *[]byte, or to a func(store.Field) error.
-type fields map[store.Tag]any
+// fields reads a record.
+type fields transfer.Fields
 
-func (wanted fields) read(data []byte) error {
-	var refused error
-	err := store.ReadFields(data, func(tag store.Tag, f store.Field) error {
-		switch to := wanted[tag].(type) {
-		case *int64:
-			*to = f.Int()
-		case *bool:
-			*to = f.Int() != 0
-		case *string:
-			*to = string(f)
-		case *[]byte:
-			*to = f
-		case func(store.Field) error:
-			refused = to(f)
-		}
-		return refused
-	})
-	if err != nil && refused == nil {
-		return errors.New("it is cut short")
-	}
-	return err
-}
+func (wanted fields) read(data []byte) error { return transfer.Fields(wanted).Read(data) }
 
 func (wanted fields) open(data []byte) error {
 	switch {
@@ -246,11 +110,4 @@ func (wanted fields) open(data []byte) error {
 		return fmt.Errorf("it has version %d, and this release reads version %d", data[0], protocolVersion)
 	}
 	return wanted.read(data[1:])
-}
-
-func oneIf(on bool) int64 {
-	if on {
-		return 1
-	}
-	return 0
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/transfer"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -215,7 +216,7 @@ func (r *receiver) assemble(from string, f *frame) (data []byte, whole bool) {
 }
 
 func (r *receiver) acceptBatch(ctx context.Context, from string, state *received, h *heading, data []byte) error {
-	messages, fault := decodeBatch(data, h.count)
+	messages, fault := transfer.Decode(data, h.count)
 	if fault != nil {
 		r.Log.ClusterMalformed(from, fmt.Errorf("a batch: %w", fault))
 		return nil

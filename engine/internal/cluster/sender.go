@@ -170,12 +170,12 @@ func (s *sender) idle(ctx context.Context) {
 func (s *sender) post(ctx context.Context, b *batch) bool {
 	var parts net.Buffers
 	for _, item := range b.items {
-		m := item.entry.Message
+		m := item.Entry.Message
 		if m.Scope != message.OutboundPut {
 			m = new(message.Message)
-			pubsub.Outbound(m, item.entry.Message)
+			pubsub.Outbound(m, item.Entry.Message)
 		}
-		parts = appendMessage(parts, item.index, m)
+		parts = appendMessage(parts, item.Index, m)
 	}
 	f := frame{heading: b.heading, attempt: random()}
 	for _, part := range parts {

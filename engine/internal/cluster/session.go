@@ -10,6 +10,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/engine/internal/transfer"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -234,7 +235,7 @@ func (c *Cluster) ownBeat() *beat {
 }
 
 func (t *beat) encode() []byte {
-	b := envelope(128).Text(tagBeatMember, t.member).Int(tagBeatRun, t.run).Int(tagBeatPosition, t.position).Int(tagBeatAbsent, oneIf(t.absent))
+	b := envelope(128).Text(tagBeatMember, t.member).Int(tagBeatRun, t.run).Int(tagBeatPosition, t.position).Int(tagBeatAbsent, transfer.OneIf(t.absent))
 	for sender, expected := range t.expects {
 		b = b.Text(tagBeatSender, sender).Int(tagBeatExpected, expected)
 	}

@@ -27,6 +27,7 @@ const (
 	Users         Table = 'u'
 	ChannelRules  Table = 'c'
 	Cluster       Table = 'k'
+	Transfers     Table = 't'
 )
 
 // Store keeps records and message bodies. Every method may be called from many goroutines at once.

@@ -196,11 +196,11 @@ func (j *Journal) write(batch *store.Batch, charged int64, p purpose, reason int
 	return result
 }
 
-// chargeBatch leaves out the cluster's records. They are few, replace each other, and must be written for its queue to drain.
+// chargeBatch leaves out the records of the cluster and the channels. They are few, replace each other, and must be written for their queues to drain.
 func (j *Journal) chargeBatch(batch *store.Batch, charged int64, p purpose, reason int32) (grant, mq.Result) {
 	var bytes int64
 	for _, r := range batch.Records {
-		if r.Value != nil && r.Table != store.Cluster {
+		if r.Value != nil && r.Table != store.Cluster && r.Table != store.Transfers {
 			bytes += int64(len(r.Key) + len(r.Value))
 		}
 	}
