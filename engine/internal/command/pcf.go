@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"unicode/utf8"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/internal/admin"
@@ -72,12 +73,29 @@ func (p *Processor) escape(sender *message.Identity, m *pcf.Message) [][]byte {
 		code = command.Form.Code
 	}
 	objects, result, response := p.runMQSC(sender, command)
+	if command.Form.Code == admin.CodeDump {
+		parts := dumpParts(response)
+		return numbered(code, len(parts), func(i int) (mq.Result, []pcf.Parameter) { return result, escapeBody(parts[i]) })
+	}
 	return numbered(code, max(len(objects), 1), func(i int) (mq.Result, []pcf.Parameter) {
 		if len(objects) > 0 {
 			response = mqsc.Display(command, objects[i])
 		}
 		return result, escapeBody(response)
 	})
+}
+
+// dumpParts cuts a dump between characters, into replies that any channel and reply queue will take.
+func dumpParts(dump string) (parts []string) {
+	const longest = 30_000
+	for len(dump) > longest {
+		end := longest
+		for end > longest-utf8.UTFMax && !utf8.RuneStart(dump[end]) {
+			end--
+		}
+		parts, dump = append(parts, dump[:end]), dump[end:]
+	}
+	return append(parts, dump)
 }
 
 func escapeBody(response string) []pcf.Parameter {

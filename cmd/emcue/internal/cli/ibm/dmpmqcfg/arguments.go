@@ -3,7 +3,9 @@ package dmpmqcfg
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/channeltable"
@@ -12,6 +14,7 @@ import (
 )
 
 const usage = `Usage: dmpmqcfg [-m QMGR] [-a] [-n NAME] [-t TYPE] [-x PART] [-o LAYOUT] [-z] [-c CHANNEL] [-u USER]
+                [-s NUMBER] [-r REMOTE [-q QUEUE] [-w SECONDS]]
   -m  The queue manager, if not the default one.
   -a  Write every attribute, not only those that differ from the defaults.
   -n  Only objects with this name, which may end in *.
@@ -23,6 +26,10 @@ const usage = `Usage: dmpmqcfg [-m QMGR] [-a] [-n NAME] [-t TYPE] [-x PART] [-o 
   -z  Leave out warnings.
   -c  Connect as a client: give the word default, or a DEFINE CHANNEL of a CLNTCONN.
   -u  Connect as USER. The password is typed, or is the first line of standard input.
+  -s  End with a RESET CHANNEL to this sequence number for each sending channel.
+  -r  Dump REMOTE, by asking it through the channels of the queue manager of -m.
+  -q  The queue for its replies, or a model. The default is SYSTEM.DEFAULT.MODEL.QUEUE.
+  -w  The seconds to wait for each reply. The default is 60.
 `
 
 type options struct {
@@ -31,12 +38,10 @@ type options struct {
 	command               string
 	quiet, help, setmqaut bool
 	notes                 []string
-}
-
-// refusedFlags are IBM's flags that need message channels, each with what to do.
-var refusedFlags = map[byte]string{
-	'r': "it asks another queue manager over a message channel; connect to that one with -c",
-	's': "it resets message channels, which do not run here; leave it out",
+	// remote, if set, is asked through the target's channels.
+	remote, replyQueue string
+	wait               time.Duration
+	sequenceNumber     int
 }
 
 var typeSynonyms = map[string]string{
@@ -57,9 +62,7 @@ func parseArguments(args []string) (o options, err error) {
 			o.quiet = true
 		case len(arg) < 2 || arg[0] != '-':
 			return o, fmt.Errorf("%q is not a flag; name the queue manager with -m", arg)
-		case refusedFlags[arg[1]] != "":
-			return o, fmt.Errorf("emcue does not support %s: %s", arg[:2], refusedFlags[arg[1]])
-		case !strings.Contains("mntxocuqw", arg[1:2]):
+		case !strings.Contains("mntxocuqwrs", arg[1:2]):
 			return o, fmt.Errorf("%q is not one of its flags", arg)
 		case len(arg) > 2:
 			values[arg[1]] = arg[2:]
@@ -75,10 +78,8 @@ func parseArguments(args []string) (o options, err error) {
 			return o, fmt.Errorf("-c takes the word default, or a channel's definition in quotes: %w", err)
 		}
 	}
-	for _, flag := range []byte("qw") {
-		if _, given := values[flag]; given {
-			o.notes = append(o.notes, fmt.Sprintf("-%c has no effect: the dump comes back in one call, with no reply queue", flag))
-		}
+	if err := o.takeChannelFlags(values); err != nil {
+		return o, err
 	}
 	if o.setmqaut = strings.EqualFold(values['o'], "setmqaut"); o.setmqaut {
 		if part := strings.ToLower(values['x']); part != "all" && part != "authrec" {
@@ -102,6 +103,26 @@ func parseArguments(args []string) (o options, err error) {
 		o.command += " ALL"
 	}
 	return o, nil
+}
+
+// takeChannelFlags reads the flags that are about message channels.
+func (o *options) takeChannelFlags(values map[byte]string) (err error) {
+	if number, given := values['s']; given {
+		if o.sequenceNumber, err = strconv.Atoi(number); err != nil || o.sequenceNumber < 1 || o.sequenceNumber > 999_999_999 {
+			return fmt.Errorf("-s takes a sequence number from 1 to 999999999, not %.20q", number)
+		}
+	}
+	if o.remote = values['r']; o.remote != "" {
+		o.replyQueue = cmp.Or(values['q'], "SYSTEM.DEFAULT.MODEL.QUEUE")
+		o.wait, err = tool.ParseWait(cmp.Or(values['w'], "60"))
+		return err
+	}
+	for _, flag := range []byte("qw") {
+		if _, given := values[flag]; given {
+			o.notes = append(o.notes, fmt.Sprintf("-%c has no effect: without -r the dump comes back in one call, with no reply queue", flag))
+		}
+	}
+	return nil
 }
 
 // channelOf returns nil for the word default, which leaves the channel to the environment.

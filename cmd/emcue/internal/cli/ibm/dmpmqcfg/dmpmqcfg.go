@@ -35,7 +35,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 				return ibm.BadParameter.Status
 			}
 		}
-		call, result := options.target.SendOnce(options.command)
+		call, result := options.ask()
 		if result.Failed() {
 			complain("%s", tool.Refusal(result, options.target.QMgr))
 			return statusFor(result.Reason)
@@ -56,10 +56,14 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		}
 		output += "* Command issued: dmpmqcfg " + plain(strings.Join(args, " ")) + "\n" + mqsc.DumpRule + script
 		if options.setmqaut {
-			if output, err = asShellScript(output); err != nil {
-				complain("dmpmqcfg: %v\n", err)
-				return ibm.Unexpected.Status
-			}
+			output, err = asShellScript(output)
+		} else if options.sequenceNumber != 0 {
+			script, err = resets(script, options.sequenceNumber)
+			output += script
+		}
+		if err != nil {
+			complain("dmpmqcfg: %v\n", err)
+			return ibm.Unexpected.Status
 		}
 	}
 	if _, err := io.WriteString(stdout, output); err != nil {
@@ -67,6 +71,22 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return ibm.Unexpected.Status
 	}
 	return 0
+}
+
+func (o *options) ask() (link.CommandCall, mq.Result) {
+	if o.remote == "" {
+		return o.target.SendOnce(o.command)
+	}
+	connection, result := o.target.Connect()
+	if result.Failed() {
+		return link.CommandCall{}, result
+	}
+	defer connection.Close()
+	relay, result := connection.Relay(o.remote, o.replyQueue, o.wait)
+	if result.Failed() {
+		return link.CommandCall{Outcome: link.CommandFailed, Response: tool.Refusal(result, o.replyQueue)}, mq.OK
+	}
+	return relay.Send(o.command)
 }
 
 func statusFor(reason int32) int {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
@@ -49,8 +48,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	run, totals := mqsc.Runner(verify), mqsc.Summary.Checked
 	list := func(string, string) []string { return nil }
 	heading := ""
-	if options.wait != "" {
-		say(stderr, "runmqsc: -w has no effect: each command waits for its reply\n")
+	if options.wait != 0 && !options.relayed() {
+		say(stderr, "runmqsc: -w has no effect without -m: each command waits for its reply\n")
 	}
 	if options.table && !options.verify {
 		editor, err := openTable()
@@ -68,19 +67,15 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 				return notRun
 			}
 		}
-		connection, result := target.Connect()
-		if result.Failed() {
-			say(stdout, "%s\n%s", tool.Refusal(result, options.qmgr), mqsc.Summary{})
+		s, refusal := openSession(options, target)
+		if s == nil {
+			say(stdout, "%s\n%s", refusal, mqsc.Summary{})
 			return notRun
 		}
-		defer connection.Close()
-		list = connection.Values // a failure comes again with the user's next command
-		if options.qmgr == "" {
-			options.qmgr = text.Line(strings.Join(list("DISPLAY QMGR QMNAME", "QMNAME"), ""))
-		}
-		totals = mqsc.Summary.String
+		defer s.connection.Close()
+		list, totals, options.qmgr = s.values, s.totals, s.qmgr
 		run = func(command string) (mqsc.Outcome, string, error) {
-			call, result := connection.Send(command)
+			call, result := s.send(command)
 			if result.Failed() {
 				say(stdout, "%s", tool.Refusal(result, options.qmgr))
 				return mqsc.Failed, "", errLost

@@ -20,7 +20,9 @@ func TestExitStatusesADM027(t *testing.T) {
 		{"GONE", "dis qmgr", notRun, "AMQ8118E", "Starting"},
 		{"-f testdata/gone", "", notRun, "no such file", "Starting"},
 		{"-f", "", notRun, "-f needs a file", "Starting"},
-		{"-w 5 QM1", "", notRun, "does not support -w", "Starting"},
+		{"-w 5 -x QM1", "", notRun, "does not support -x", "Starting"},
+		{"-w 0 QM1", "", notRun, "from 1 to 999999", "Starting"},
+		{"-m QM2 QM1", "", notRun, "needs -w", "Starting"},
 		{"QM1 script.mqsc", "", notRun, "use -f", "Starting"},
 	} {
 		var out strings.Builder
