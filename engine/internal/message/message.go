@@ -16,6 +16,9 @@ type Identity struct {
 	UID  int
 	// Family is set only in the sender of a publication from JMS.
 	Family Family
+	// Anonymous is set if the message came in from a peer that had proved nothing, on a channel with no MCAUSER, and it names
+	// that channel. It goes with the message to every queue manager, and keeps it to ordinary queues whoever User is.
+	Anonymous string
 }
 
 // Family is a JMS connection, which has an MQ connection for each of its sessions.
@@ -29,6 +32,8 @@ const (
 	NoUID = -1
 	// ClusterUID is the UID of a user of another member of the cluster.
 	ClusterUID = -1 << 31
+	// ChannelUID is the UID of the MCAUSER of a message channel.
+	ChannelUID = ClusterUID + 1
 )
 
 // Origin says how a message came to be on its queue. The values are part of the stored format.
@@ -77,6 +82,8 @@ type Message struct {
 	own    Body // saves an allocation when the body is not shared
 	Origin Origin
 	Scope  Scope
+	// Hops counts the times that it has come from another queue manager. No program can see or set it.
+	Hops uint8
 	// holders counts the places on queues that keep the message in memory.
 	holders atomic.Int32
 }
@@ -139,7 +146,7 @@ func (m *Message) OwnsBody() bool { return m.Body == &m.own }
 func (m *Message) CopyFrom(original *Message) {
 	m.MD, m.Body, m.Properties = original.MD, original.Body, original.Properties
 	m.Sender, m.Origin, m.Scope, m.Expires = original.Sender, original.Origin, original.Scope, original.Expires
-	m.Prepaid = original.Prepaid
+	m.Prepaid, m.Hops = original.Prepaid, original.Hops
 }
 
 // Persistent reports whether the message should survive a restart.

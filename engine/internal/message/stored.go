@@ -25,6 +25,8 @@ const (
 	tagSenderFamily
 	tagSenderClientID
 	tagDelay
+	tagHops
+	tagSenderAnonymous
 )
 
 // The fields of a stored property.
@@ -60,6 +62,12 @@ func (m *Message) Encode(place Place, body *StoredBody) []byte {
 	if m.Delay != nil {
 		b = b.Bytes(tagDelay, m.Delay.encode())
 	}
+	if m.Hops != 0 {
+		b = b.Int(tagHops, int64(m.Hops))
+	}
+	if m.Sender.Anonymous != "" {
+		b = b.Text(tagSenderAnonymous, m.Sender.Anonymous)
+	}
 	for i := range m.Properties {
 		b = b.Bytes(tagProperty, EncodeProperty(&m.Properties[i]))
 	}
@@ -91,7 +99,7 @@ type BodyReference struct {
 
 // Decode fills in everything but the body from a message's stored form. It keeps a Sender that is already right.
 func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err error) {
-	var user []byte
+	var user, anonymous []byte
 	var uid int
 	var family Family
 	err = store.ReadFields(stored, func(tag store.Tag, f store.Field) error {
@@ -112,6 +120,10 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 			copy(family.ID[:], f)
 		case tagSenderClientID:
 			family.ClientID = string(f)
+		case tagSenderAnonymous:
+			anonymous = f
+		case tagHops:
+			m.Hops = uint8(f.Int())
 		case tagOrigin:
 			m.Origin = Origin(f.Int())
 		case tagProperty:
@@ -128,8 +140,8 @@ func (m *Message) Decode(stored []byte) (place Place, body BodyReference, err er
 		}
 		return nil
 	})
-	if m.Sender == nil || m.Sender.User != string(user) || m.Sender.UID != uid || m.Sender.Family != family {
-		m.Sender = &Identity{User: string(user), UID: uid, Family: family}
+	if m.Sender == nil || m.Sender.User != string(user) || m.Sender.UID != uid || m.Sender.Family != family || m.Sender.Anonymous != string(anonymous) {
+		m.Sender = &Identity{User: string(user), UID: uid, Family: family, Anonymous: string(anonymous)}
 	}
 	if err == nil && (m.MD.Bytes() == nil || body.ID == 0) {
 		err = fmt.Errorf("%w: a message has lost its descriptor or body", store.ErrDamaged)

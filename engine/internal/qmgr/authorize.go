@@ -14,6 +14,13 @@ func (m *Manager) mayPut(sender *message.Identity, qName string) mq.Result {
 	return m.Guard.Require(&call, guard.OnObject(grant.Put, mq.MQOT_Q, qName))
 }
 
+// KeptOut implements route.Listener.
+func (m *Manager) KeptOut(qName, why string) {
+	need := guard.OnObject(grant.Put, mq.MQOT_Q, qName)
+	need.Closed = why
+	m.Guard.Require(&guard.Call{Qualifier: mq.MQRQ_OPEN_NOT_AUTHORIZED, User: "anonymous", Program: m.Name(), OpenOptions: mq.MQOO_OUTPUT}, need)
+}
+
 // AuthorizeSubscriber checks the authority to subscribe to a topic, and to have publications put on a queue.
 func (m *Manager) AuthorizeSubscriber(call guard.Call, use *pubsub.Use) mq.Result {
 	if result := m.Guard.Require(&call, guard.ToSubscribe(use.Action, use.Topic, use.Pattern)); result.Failed() || use.Queue == nil {

@@ -1,8 +1,6 @@
 package route
 
 import (
-	"cmp"
-
 	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
@@ -16,6 +14,13 @@ import (
 // If it fails, e's message is its own, and unchanged.
 func (r *Route) Deliver(unit *uow.Unit, e *queue.Entry) mq.Result {
 	r = r.Choose(e.Message)
+	if result := r.CheckOpenTo(e.Message); result.Failed() {
+		return result
+	}
+	return r.deliver(unit, e)
+}
+
+func (r *Route) deliver(unit *uow.Unit, e *queue.Entry) mq.Result {
 	start, expiry, expires := unit.Savepoint(), e.MD.Expiry, e.Expires
 	var definition *attr.Object
 	var streamQueue string
@@ -61,6 +66,9 @@ func (r *Route) put(unit *uow.Unit, e *queue.Entry) mq.Result {
 	}
 	if r.Local == nil {
 		return mq.Failf(mq.MQRC_Q_TYPE_ERROR, "%s does not lead to a queue that can hold messages", r.First().Definition().Name())
+	}
+	if result := r.checkHops(e.Message); result.Failed() {
+		return result
 	}
 	for _, s := range r.steps {
 		if limit := s.object.Definition().CapExpiry(); limit > 0 {
@@ -134,31 +142,6 @@ func (r *Route) forTransmission(original *queue.Entry) *queue.Entry {
 	e.MD.Report &^= mq.MQRO_ACCEPT_UNSUP_IF_XMIT_MASK // arrival and delivery are reported from the far end
 	origin := t.QMgrOrigin()
 	origin.Apply(&e.MD)
-	return e
-}
-
-// DeadLetter puts a message that could not reach qName to the dead-letter queue, behind an MQDLH that gives the reason.
-func (t *Router) DeadLetter(unit *uow.Unit, original *message.Message, reason int32, qmgrName, qName string) mq.Result {
-	name := t.catalog.QMgr().Text(mq.MQCA_DEAD_LETTER_Q_NAME)
-	if name == "" {
-		return mq.Fail(mq.MQRC_UNKNOWN_OBJECT_NAME, "the queue manager has no DEADQ; name one with ALTER QMGR DEADQ")
-	}
-	r, result := t.Resolve("", name)
-	if result.Failed() {
-		return result
-	}
-	defer r.Release()
-	return r.Deliver(unit, t.asDeadLetter(original, reason, qmgrName, qName))
-}
-
-func (t *Router) asDeadLetter(original *message.Message, reason int32, qmgrName, qName string) *queue.Entry {
-	origin := t.QMgrOrigin()
-	letter := header.DeadLetter{
-		Reason: reason, QName: qName, QMgrName: cmp.Or(qmgrName, t.env.Name),
-		PutApplType: origin.ApplType, PutApplName: t.env.Name, Date: origin.Date, Time: origin.Time,
-	}
-	e := withNewBody(original)
-	e.SetData(letter.Prepend(&e.MD, original.Body.Data, t.catalog.QMgr().Int(mq.MQIA_CODED_CHAR_SET_ID)))
 	return e
 }
 

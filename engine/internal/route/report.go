@@ -72,6 +72,13 @@ func (t *Router) Report(o *Occasion, unit *uow.Unit, m *message.Message) {
 	}
 }
 
+// ReportException is Report for a message that a channel could not deliver. It returns false if the report has nowhere to go.
+func (t *Router) ReportException(unit *uow.Unit, m *message.Message, reason int32) bool {
+	const passesDiscard = mq.MQRO_PASS_DISCARD_AND_EXPIRY | mq.MQRO_DISCARD_MSG
+	o := Exception(reason)
+	return !o.Asked(m) || t.report(o, unit, m, 0) || m.MD.Report&passesDiscard == passesDiscard
+}
+
 // ReportExpired is Report for an expired message that asked for one. It reports whether a queue took it.
 func (t *Router) ReportExpired(unit *uow.Unit, m *message.Message, prepaid int64) bool {
 	return t.report(expiry, unit, m, prepaid)
@@ -104,10 +111,27 @@ func (t *Router) report(o *Occasion, unit *uow.Unit, m *message.Message, prepaid
 	}
 	qmgrName, qName := original.ReplyToQMgr.String(), original.ReplyToQ.String()
 	// The sender's authority applies, so that ReplyToQ cannot reach a queue that the sender could not.
-	if result := t.CheckReply(e.Sender, qmgrName, qName); result.Failed() {
+	if result := t.CheckReply(t.reporter(o, m, qmgrName, qName), qmgrName, qName); result.Failed() {
 		return t.Undelivered(unit, env.Report, e.Message, result, qmgrName, qName)
 	}
 	return t.Send(unit, env.Report, e, qmgrName, qName)
+}
+
+// reporter returns the user whose authority a report needs. Once a channel has delivered a message, that is the user in its
+// descriptor, as in IBM MQ. The peer can write any name there, so this holds only on the way out to an ordinary queue.
+func (t *Router) reporter(o *Occasion, m *message.Message, qmgrName, qName string) *message.Identity {
+	if m.Sender.UID != message.ChannelUID || o != Delivery && o != expiry {
+		return m.Sender
+	}
+	r, result := t.Resolve(qmgrName, qName)
+	if result.Failed() {
+		return m.Sender
+	}
+	defer r.Release()
+	if !r.Remote || isSystem(r.QName) {
+		return m.Sender
+	}
+	return &message.Identity{User: mq.Trim(m.MD.UserIdentifier[:]), UID: message.ChannelUID}
 }
 
 // expiryReportLife is the Expiry, one minute, that MQRO_PASS_DISCARD_AND_EXPIRY gives the report on an expired message.

@@ -29,6 +29,8 @@ type Listener interface {
 	DepthChanged(o *catalog.Object, reason int32)
 	// Streamed publishes m in a unit of work that has not ended, for a STREAMQ that is an alias of a topic.
 	Streamed(topic string, unit *uow.Unit, m *message.Message) mq.Result
+	// KeptOut follows the refusal of a message from an anonymous sender. why includes the fix.
+	KeptOut(qName, why string)
 }
 
 // Members is what a router asks of the cluster. Its callers may hold any lock.

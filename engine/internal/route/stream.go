@@ -29,7 +29,11 @@ func (r *Route) stream(unit *uow.Unit, original *queue.Entry, name string) mq.Re
 	duplicate(e.Message, original.Message)
 	e.SetData(original.Body.Data)
 	e.Origin = message.Generated // its sender did not address it to this queue
-	return target.Choose(e.Message).put(unit, e)
+	chosen := target.Choose(e.Message)
+	if result := chosen.CheckOpenTo(e.Message); result.Failed() {
+		return result
+	}
+	return chosen.put(unit, e)
 }
 
 func (r *Route) streamToTopic(unit *uow.Unit, original *message.Message) mq.Result {

@@ -26,8 +26,10 @@ type Applicant struct {
 	Credentials *mq.CSP
 	ApplName    string
 	Control     bool
+	// QMgrName is the name that another queue manager gives itself. It has no Asserted user.
+	QMgrName string
 	// These describe the partner in a question, where there is no Certificate.
-	SubjectName, IssuerName, QMgrName string
+	SubjectName, IssuerName string
 }
 
 // hearing is one decision in the making. Each step reports whether the connection may go on to the next.
@@ -103,6 +105,9 @@ func (p *Policy) newHearing(a Applicant) *hearing {
 }
 
 func (h *hearing) admits() bool {
+	if h.QMgrName != "" {
+		return h.hasNoExit() && h.passesMap()
+	}
 	if h.remote() {
 		return h.admitsClient()
 	}

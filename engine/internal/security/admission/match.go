@@ -96,7 +96,7 @@ func (h *hearing) matches(r *rule, client string) bool {
 	}
 	switch r.Kind() {
 	case attr.UserMap:
-		return client == r.Text(mq.MQCACH_CLIENT_USER_ID)
+		return h.QMgrName == "" && client == r.Text(mq.MQCACH_CLIENT_USER_ID)
 	case attr.QMgrMap:
 		return h.QMgrName != "" && Covers(r.Text(mq.MQCA_REMOTE_Q_MGR_NAME), h.QMgrName)
 	case attr.SSLPeerMap:

@@ -39,6 +39,8 @@ type Need struct {
 	Pattern *topic.Pattern
 	// AdministratorOnly marks what no grant can allow.
 	AdministratorOnly bool
+	// Closed marks what is refused whoever the user is. It gives the cause and the fix.
+	Closed string
 }
 
 // OnObject is a need for rights on a named object.
@@ -88,6 +90,9 @@ type Step struct {
 
 // Decide checks a need, with no other effect.
 func (g *Guard) Decide(p *authority.Principal, need Need) Decision {
+	if need.Closed != "" {
+		return Decision{Principal: p, Need: need, Missing: need.Rights}
+	}
 	d := Decision{Principal: p, Need: need, Allowed: p.Administrator}
 	if d.Allowed || need.AdministratorOnly {
 		return d

@@ -19,6 +19,9 @@ func (g *Guard) fix(d *Decision) *report.Fix {
 	fix := &report.Fix{MQSC: []string{}, Shell: []string{}}
 	user := grant.Entity{Name: d.Principal.User}
 	switch {
+	case d.Closed != "": // it is no command, since anybody on the network could have caused the refusal
+		fix.Warning = "No grant allows this: " + d.Closed + "."
+		return fix
 	case d.AdministratorOnly:
 		fix.Warning = fmt.Sprintf("No grant allows this. It needs the queue manager's owner or a member of the group %s.", authority.AdminGroup)
 		return fix
@@ -115,7 +118,10 @@ func (g *Guard) Explain(d *Decision) report.Explanation {
 		e.Checked = append(e.Checked, check)
 	}
 	if !d.Allowed {
-		e.Mistakes, e.Fix = g.mistakes(d), g.fix(d)
+		e.Fix = g.fix(d)
+	}
+	if !d.Allowed && d.Closed == "" {
+		e.Mistakes = g.mistakes(d)
 	}
 	return e
 }
