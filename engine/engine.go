@@ -16,6 +16,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/backup"
 	clusterlink "github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/command"
+	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/engine/internal/session"
@@ -87,6 +88,8 @@ type QueueManager struct {
 	service  *session.Service
 	log      *errorlog.Log
 	ini      qmini.Settings
+	// clock is set if the queue manager is one of several that are joined.
+	clock *env.Clock
 	// onNote is Options.OnSetupNote.
 	onNote func(note string)
 	// addresses are those of Options.Listen.
@@ -118,7 +121,21 @@ func Start(options Options) (*QueueManager, error) {
 	return q, nil
 }
 
-func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
+func (q *QueueManager) start(place home.QMgr, options *Options) error {
+	if err := q.prepare(place, options); err != nil {
+		return err
+	}
+	if err := q.setUp(place, options, q.commands); err != nil {
+		return err
+	}
+	if err := q.admit(place, options); err != nil {
+		return err
+	}
+	return q.open(options)
+}
+
+// prepare does all that comes before the scripts.
+func (q *QueueManager) prepare(place home.QMgr, options *Options) error {
 	shared, err := q.claim(place, options)
 	if err != nil {
 		return err
@@ -136,9 +153,11 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 	if err := q.manager.Cluster.Join(); err != nil { // first, since a script may name other members and their topics
 		return fmt.Errorf("queue manager %s cannot start: %w", q.name, err)
 	}
-	if err := q.setUp(place, options); err != nil {
-		return err
-	}
+	return nil
+}
+
+// admit starts the queue manager's own servers, and lets local programs connect.
+func (q *QueueManager) admit(place home.QMgr, options *Options) (err error) {
 	q.manager.Events.Started(startQualifier(options.Store))
 	q.manager.Cluster.Admit()
 	commandserver.Start(q.manager, q.commands.PCF)
@@ -151,10 +170,13 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 		return err
 	}
 	if q.lock != nil {
-		if q.server, err = serve.Listen(place.Socket(), q.service); err != nil {
-			return err
-		}
+		q.server, err = serve.Listen(place.Socket(), q.service)
 	}
+	return err
+}
+
+// open starts the services, and opens the network.
+func (q *QueueManager) open(options *Options) error {
 	q.log.Started()
 	if !options.NoServices {
 		q.manager.Services.StartWithQueueManager(q.manager.List(attr.ClassService))
@@ -167,7 +189,7 @@ func (q *QueueManager) start(place home.QMgr, options *Options) (err error) {
 }
 
 func (q *QueueManager) load(place home.QMgr, options *Options, shared store.Store) (err error) {
-	config := qmgr.Config{Name: q.name, Log: q.log, DeveloperObjects: options.DeveloperObjects}
+	config := qmgr.Config{Name: q.name, Log: q.log, DeveloperObjects: options.DeveloperObjects, Clock: q.clock}
 	config.AllowFaults, config.Cluster = options.AllowFaults, options.Cluster
 	config.Store = shared
 	if options.Store != nil && shared == nil {

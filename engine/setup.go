@@ -34,7 +34,7 @@ func (q *QueueManager) note(format string, args ...any) {
 }
 
 // setUp runs the scripts of the options, and then those of MQSCConfig.
-func (q *QueueManager) setUp(place home.QMgr, options *Options) error {
+func (q *QueueManager) setUp(place home.QMgr, options *Options, commands *command.Processor) error {
 	scripts := slices.Clone(options.Setup)
 	if path := q.ini.MQSCConfig; path != "" {
 		files, err := text.ReadFiles(within(place, path), ".mqsc")
@@ -46,7 +46,6 @@ func (q *QueueManager) setUp(place home.QMgr, options *Options) error {
 			scripts = append(scripts, Script{Name: file.Name, Text: file.Data, Automatic: true})
 		}
 	}
-	commands := q.commands
 	if q.onNote != nil {
 		commands = commands.Noting(q.onNote)
 	}

@@ -27,6 +27,7 @@ const defaultPort = 1414
 // listener is a listener that has its port.
 type listener struct {
 	qmgr.Listener
+	// server is nil if it was started without a socket.
 	server *serve.Server
 	// object is in use, and so cannot be deleted, while the listener runs. It is nil for one that Listen started.
 	object *catalog.Object
@@ -117,6 +118,12 @@ func (n *Network) start(l *listener, address string) mq.Result {
 		n.listeners[l.Definition.Name()] = l
 		return mq.OK
 	}
+	if n.Portless && l.object != nil {
+		port := uint16(cmp.Or(l.Definition.Int(mq.MQIACH_PORT), defaultPort))
+		l.Address, l.Started = netip.AddrPortFrom(netip.IPv4Unspecified(), port), n.manager.Env.Now()
+		n.listeners[l.Definition.Name()] = l
+		return mq.OK
+	}
 	server, err := serve.ListenTCP(address, n.engine, serve.Gate{
 		Blocks: func(from netip.AddrPort) bool {
 			<-l.settled
@@ -144,7 +151,7 @@ func (n *Network) explainBind(address string, err error) mq.Result {
 	case errors.Is(err, syscall.EADDRINUSE):
 		cause = "another program has that port; end it (ss -ltnp names it), or choose another port"
 		for _, l := range n.sortedListeners() {
-			if strings.HasSuffix(address, fmt.Sprint(":", l.Address.Port())) {
+			if l.server != nil && strings.HasSuffix(address, fmt.Sprint(":", l.Address.Port())) {
 				return mq.Failf(mq.MQRCCF_LISTENER_STARTED, "cannot listen on %q: this queue manager's listener %s has that port, on %s; stop it, or choose another port",
 					address, l.Definition.Name(), l.Address)
 			}
@@ -158,7 +165,7 @@ func (n *Network) explainBind(address string, err error) mq.Result {
 }
 
 func (n *Network) open(l *listener) {
-	if !l.opened.Swap(true) {
+	if l.server != nil && !l.opened.Swap(true) {
 		close(l.settled)
 		n.manager.Log.ListenerStarted(l.Definition.Name(), l.Address)
 	}
@@ -172,7 +179,7 @@ func (n *Network) StopListener(name string) mq.Result {
 	switch {
 	case l != nil:
 		n.stop(l)
-		if !n.DryRun {
+		if l.server != nil {
 			go panics.GuardEngine(func() { n.forgetOnceIdle(l.server) })()
 		}
 		return mq.OK
@@ -186,7 +193,7 @@ func (n *Network) stop(l *listener) {
 	if !l.opened.Load() {
 		close(l.settled)
 	}
-	if !n.DryRun {
+	if l.server != nil {
 		l.server.StopAccepting()
 	}
 	delete(n.listeners, l.Definition.Name())

@@ -18,6 +18,8 @@ type Network struct {
 	DefaultKeyRepository string
 	// DryRun, which is set as early, makes listeners start without a socket.
 	DryRun bool
+	// Portless does the same for the listeners that have definitions, and so spares those of Listen.
+	Portless bool
 	// MaxChannels and MaxActiveChannels are qm.ini's, or 0 for no limit. They too are set before any listener starts.
 	MaxChannels, MaxActiveChannels int
 

@@ -77,10 +77,16 @@ func advanceClock(r *request) mq.Result {
 		return mq.Fail(mq.MQRCCF_ATTR_VALUE_ERROR, "ADVANCE: "+err.Error())
 	}
 	result := r.manager.Clock.Advance(by)
-	if !result.Failed() {
-		r.manager.Sweep()
+	if result.Failed() {
+		return result
 	}
-	return result
+	r.manager.Sweep()
+	for _, other := range r.manager.Joined {
+		if other != r.manager && !other.Connections.Ending() {
+			other.Sweep()
+		}
+	}
+	return mq.OK
 }
 
 func startTrace(r *request) (any, mq.Result) {

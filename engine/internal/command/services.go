@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 
+	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/unsettled"
@@ -22,6 +23,9 @@ func startListener(r *request) mq.Result {
 	if result.Reason == mq.MQRCCF_LISTENER_STARTED {
 		r.note = result.Why
 		return mq.OK
+	}
+	if !result.Failed() && r.manager.Joined != nil {
+		r.note = "it " + qmgr.OpensNoPort
 	}
 	return r.ignoringState(result)
 }

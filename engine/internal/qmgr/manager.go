@@ -2,6 +2,7 @@
 package qmgr
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -49,6 +50,8 @@ type Config struct {
 	Now func() time.Time
 	// AllowFaults lets administrators inject faults and, if there is no Store, advance the clock.
 	AllowFaults bool
+	// Clock, if set, is shared with other queue managers, and stands in for Now.
+	Clock *env.Clock
 	// Cluster may be nil.
 	Cluster *clusterlink.Backend
 }
@@ -77,6 +80,8 @@ type Manager struct {
 	Log *errorlog.Log
 	// StartNotes say what of qm.ini and automatic configuration was not carried out. They are fixed before any program connects.
 	StartNotes []string
+	// Joined has the queue managers that were started together with this one, and itself. It is set before any command runs, if at all.
+	Joined []*Manager
 	// Cluster is nil unless the queue manager is in one.
 	Cluster *cluster.Cluster
 
@@ -132,9 +137,11 @@ func Open(config Config) (*Manager, error) {
 	if config.AllowFaults {
 		m.Faults = observe.NewFaults(m.Observers)
 		if config.Store == nil { // stored times must never lie ahead of the next start's
-			m.Clock = env.NewClock(config.Now)
-			config.Now = m.Clock.Now
+			m.Clock = cmp.Or(config.Clock, env.NewClock(config.Now))
 		}
+	}
+	if clock := cmp.Or(config.Clock, m.Clock); clock != nil {
+		config.Now = clock.Now
 	}
 	if leased, is := config.Store.(store.Leased); is {
 		for _, warning := range leased.Warnings() {
@@ -146,7 +153,7 @@ func Open(config Config) (*Manager, error) {
 	if m.Env, err = env.New(config.Name, journal, config.Now, config.Log, m.reportExpired); err != nil {
 		return nil, errors.Join(err, journal.Close())
 	}
-	m.Env.Clock = m.Clock
+	m.Env.Clock = cmp.Or(config.Clock, m.Clock)
 	m.build(directory, config.Cluster)
 	if err := m.load(&config); err != nil {
 		return nil, errors.Join(err, journal.Close())

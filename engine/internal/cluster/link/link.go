@@ -62,11 +62,20 @@ type Warning struct{ Text, Action string }
 
 // Backend is a link that has not been opened. It has no exported fields or methods, so public packages can pass one around.
 type Backend struct {
-	open func(member string) (Link, error)
+	open      func(member string) (Link, error)
+	inProcess bool
 }
 
 // NewBackend wraps the function that opens a link. That fails only for bad settings, and not because the far end is away.
-func NewBackend(open func(member string) (Link, error)) *Backend { return &Backend{open} }
+func NewBackend(open func(member string) (Link, error)) *Backend { return &Backend{open: open} }
+
+// NewInProcess is NewBackend for throwaway queue managers that were started together.
+func NewInProcess(open func(member string) (Link, error)) *Backend {
+	return &Backend{open: open, inProcess: true}
+}
+
+// InProcess reports whether the members trust each other, and are in a cluster only if their definitions say so.
+func InProcess(b *Backend) bool { return b.inProcess }
 
 // Open opens a member's link.
 func Open(b *Backend, member string) (Link, error) { return b.open(member) }

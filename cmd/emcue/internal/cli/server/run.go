@@ -1,12 +1,14 @@
 package server
 
 import (
+	"cmp"
 	"debug/elf"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,6 +18,7 @@ import (
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/daemon"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/install"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/web"
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/host/home"
 )
@@ -26,94 +29,126 @@ const StatusRunFailed = 125
 // divertingVariables would send a program to some other queue manager.
 var divertingVariables = []string{"EMCUE_EMBEDDED", "MQSERVER", "MQ_CONNECT_TYPE", "MQCCDTURL", "MQCHLLIB", "MQCHLTAB", daemon.StoreVariable}
 
+// runner holds the flags of emcue run.
+type runner struct {
+	setup  setupFlags
+	qmgrs  namedScripts
+	http   httpFlags
+	strict bool
+}
+
 func runCommand() *cobra.Command {
-	var setup setupFlags
-	var http httpFlags
-	var strict bool
+	var r runner
 	command := &cobra.Command{
 		Use:     "run [flags] -- COMMAND [ARGUMENT]...",
-		Short:   "Run a command against a throwaway queue manager",
-		Example: "  emcue run --mqsc queues.mqsc -- go test ./...",
+		Short:   "Run a command against a throwaway queue manager, or several",
+		Example: "  emcue run --mqsc queues.mqsc -- go test ./...\n  emcue run --qmgr GW=gw.mqsc --qmgr BO=bo.mqsc -- make test",
 		RunE: func(command *cobra.Command, argv []string) error {
 			if len(argv) == 0 {
 				return errors.New("name the command to run, as in: emcue run -- ./program")
 			}
-			if err := setup.listen.keepToLoopback(); err != nil {
+			if err := cmp.Or(r.setup.listen.keepToLoopback(), r.http.address.keepToLoopback(), r.qmgrs.check(command, r.setup.listen)); err != nil {
 				return err
 			}
-			if err := http.address.keepToLoopback(); err != nil {
-				return err
-			}
-			options, err := setup.options(command)
-			if err != nil {
-				return tool.Exit{Status: StatusRunFailed, Cause: err}
-			}
-			options.OnSetupNote = func(note string) { tool.Note(command, note) }
-			passwords, webUsers, err := container.ThrowawayAccess()
-			if err != nil {
-				return tool.Exit{Status: StatusRunFailed, Cause: err}
-			}
-			options.Setup, http.runAs = append(passwords, options.Setup...), webUsers
-			site, err := http.start(command, options.Name)
-			if err != nil {
-				return tool.Exit{Status: StatusRunFailed, Cause: err}
-			}
-			ending, err := runThrowaway(options, strict, argv, func() error {
-				announce(command, site)
-				return pointProgramsAt(site)
-			})
-			site.Close()
-			if err != nil {
-				tool.Note(command, err)
-				if ending == (child.Ending{}) {
-					ending.Status = StatusRunFailed
-				}
-			}
-			if err == nil && ending != (child.Ending{}) && len(options.Listen) == 0 {
-				if note := clientOnlyNote(argv[0]); note != "" {
-					tool.Note(command, note)
-				}
-			}
-			return tool.Exit{Status: ending.Repeat()}
+			return r.run(command, argv)
 		},
 	}
-	setup.addTo(command)
-	http.addTo(command)
-	command.Flags().BoolVar(&strict, "strict", false, "fail the run if it leans on something that IBM MQ may refuse")
+	r.setup.addTo(command)
+	r.http.addTo(command)
+	command.Flags().Var(&r.qmgrs, "qmgr", "start one of several joined queue managers, as `NAME=FILE` with its MQSC file or folder, or as NAME; may be repeated, and the first is the default")
+	command.Flags().BoolVar(&r.strict, "strict", false, "fail the run if it leans on something that IBM MQ may refuse, or strands messages")
 	command.Flags().SetInterspersed(false) // flags after COMMAND are its own
 	return command
 }
 
-// runThrowaway calls started between the queue manager's start and the command's.
-func runThrowaway(options engine.Options, strict bool, argv []string, started func() error) (ending child.Ending, err error) {
+func (r *runner) run(command *cobra.Command, argv []string) error {
+	options, err := r.options(command)
+	if err != nil {
+		return tool.Exit{Status: StatusRunFailed, Cause: err}
+	}
+	site, err := r.http.start(command, options[0].Name)
+	if err != nil {
+		return tool.Exit{Status: StatusRunFailed, Cause: err}
+	}
+	ending, err := r.runThrowaway(command, options, argv, site)
+	site.Close()
+	if err != nil {
+		tool.Note(command, err)
+		if ending == (child.Ending{}) {
+			ending.Status = StatusRunFailed
+		}
+	}
+	if err == nil && ending != (child.Ending{}) && len(r.setup.listen) == 0 {
+		if note := clientOnlyNote(argv[0]); note != "" {
+			tool.Note(command, note)
+		}
+	}
+	return tool.Exit{Status: ending.Repeat()}
+}
+
+// options describes each queue manager, the default one first.
+func (r *runner) options(command *cobra.Command) (all []engine.Options, err error) {
+	if len(r.qmgrs) > 0 {
+		all, err = r.qmgrs.options(command, &r.setup)
+	} else {
+		all = make([]engine.Options, 1)
+		all[0], err = r.setup.options(command)
+		all[0].OnSetupNote = func(note string) { tool.Note(command, note) }
+	}
+	if err != nil {
+		return nil, err
+	}
+	passwords, webUsers, err := container.ThrowawayAccess()
+	r.http.runAs = webUsers
+	for i := range all {
+		all[i].Setup, all[i].DeveloperObjects, all[i].AllowFaults = slices.Concat(passwords, all[i].Setup), true, true
+	}
+	return all, err
+}
+
+func (r *runner) runThrowaway(command *cobra.Command, options []engine.Options, argv []string, site *web.Server) (ending child.Ending, err error) {
 	signals := child.CatchSignals()
 	root, err := temporaryRoot()
 	if err != nil {
 		return ending, fmt.Errorf("cannot create a temporary folder; set TMPDIR to a folder that you can write: %w", err)
 	}
 	defer func() { err = errors.Join(err, discard(root)) }()
-	if _, err := root.QMgr(options.Name); err != nil {
+	if _, err := root.QMgr(options[0].Name); err != nil {
 		return ending, err
 	}
-	if err := errors.Join(pointEnvironmentAt(root), root.SetDefault(options.Name)); err != nil {
+	if err := errors.Join(pointEnvironmentAt(root), root.SetDefault(options[0].Name)); err != nil {
 		return ending, err
 	}
-	if strict {
+	if r.strict {
 		var log string
 		if log, err = startStrictLog(root); err != nil {
 			return ending, err
 		}
 		defer func() { err = errors.Join(err, checkStrictLog(log)) }()
 	}
-	options.DataDir, options.DeveloperObjects, options.AllowFaults = string(root), true, true
-	qmgr, err := engine.Start(options)
+	qmgrs, err := r.start(root, options)
 	if err != nil {
 		return ending, err
 	}
-	if err = errors.Join(pointClientsAt(qmgr.Addresses()), started()); err == nil {
+	announce(command, site)
+	if err = errors.Join(pointClientsAt(root, qmgrs), pointProgramsAt(site)); err == nil {
 		ending, err = child.Run(argv, signals)
 	}
-	return ending, errors.Join(err, qmgr.Stop())
+	for _, qmgr := range qmgrs {
+		err = errors.Join(err, qmgr.Stop())
+	}
+	return ending, err
+}
+
+func (r *runner) start(root home.Root, options []engine.Options) ([]*engine.QueueManager, error) {
+	for i := range options {
+		options[i].DataDir = string(root)
+	}
+	if len(r.qmgrs) > 0 {
+		return engine.StartJoined(options...)
+	}
+	qmgr, err := engine.Start(options[0])
+	return []*engine.QueueManager{qmgr}, err
 }
 
 // temporaryRoot is absolute, because the command may change its working folder.
@@ -143,18 +178,6 @@ func pointEnvironmentAt(root home.Root) error {
 		err = errors.Join(err, os.Unsetenv(name))
 	}
 	return errors.Join(err, os.Setenv("EMCUE_DATA", string(root)))
-}
-
-// pointClientsAt sets MQSERVER to the first address, if there is one.
-func pointClientsAt(addresses []string) error {
-	if len(addresses) == 0 {
-		return nil
-	}
-	server, err := developerServer(addresses[0])
-	if err != nil {
-		return err
-	}
-	return os.Setenv("MQSERVER", server)
 }
 
 // discard kills the queue managers that the command left running, since their data goes too, and removes root.

@@ -30,18 +30,23 @@ func (f *setupFlags) addTo(command *cobra.Command) {
 }
 
 // options reads the scripts, so that a missing one is found before anything is created.
-func (f *setupFlags) options(command *cobra.Command) (engine.Options, error) {
-	options := engine.Options{Name: f.name, Listen: f.listen}
+func (f *setupFlags) options(command *cobra.Command) (options engine.Options, err error) {
+	options = engine.Options{Name: f.name, Listen: f.listen}
 	if command.Flags().Changed("cluster") {
 		options.Cluster = nats.At(f.cluster)
 	}
 	if f.keepGoing {
 		options.OnSetupError = func(err error) { tool.Note(command, err) }
 	}
-	for _, path := range f.mqsc {
+	options.Setup, err = readScripts(command, "--mqsc", f.mqsc)
+	return options, err
+}
+
+func readScripts(command *cobra.Command, flag string, paths []string) (scripts []engine.Script, err error) {
+	for _, path := range paths {
 		files, err := text.ReadFiles(path, ".mqsc")
 		if err != nil {
-			return options, fmt.Errorf("--mqsc needs a file or folder that can be read: %w", err)
+			return nil, fmt.Errorf("%s needs a file or folder that can be read: %w", flag, err)
 		}
 		if len(files) == 0 {
 			tool.Note(command, fmt.Sprintf("the folder %q holds no *.mqsc files", path))
@@ -50,8 +55,8 @@ func (f *setupFlags) options(command *cobra.Command) (engine.Options, error) {
 			if len(file.Data) == 0 {
 				tool.Note(command, fmt.Sprintf("the script %q is empty", file.Name))
 			}
-			options.Setup = append(options.Setup, engine.Script{Name: file.Name, Text: file.Data})
+			scripts = append(scripts, engine.Script{Name: file.Name, Text: file.Data})
 		}
 	}
-	return options, nil
+	return scripts, nil
 }
