@@ -14,9 +14,11 @@ const (
 	CodeSubs
 	CodeAudit
 	CodeNotes
+	CodeRoute
 )
 
 func reportForms() []*Form {
+	const longestQuestion = 64 << 10
 	user := textOption(mq.MQCACF_ENTITY_NAME, "USER", mq.MQ_ENTITY_NAME_LENGTH)
 	return []*Form{
 		{Verb: "EMCUE", Object: "WHY", Code: CodeWhy, Options: []*attr.Definition{
@@ -30,6 +32,7 @@ func reportForms() []*Form {
 		{Verb: "EMCUE", Object: "SUBS", Code: CodeSubs},
 		{Verb: "EMCUE", Object: "AUDIT", Code: CodeAudit},
 		{Verb: "EMCUE", Object: "NOTES", Code: CodeNotes},
+		{Verb: "EMCUE", Object: "ROUTE", Code: CodeRoute, Options: []*attr.Definition{textOption(mq.MQCACF_STRING_DATA, "QUESTION", longestQuestion)}},
 	}
 }
 

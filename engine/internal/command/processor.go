@@ -154,6 +154,7 @@ var handlers = map[int32]handler{
 	admin.CodeSubs:   answering(reportSubscriptions),
 	admin.CodeAudit:  answering(reportAudit),
 	admin.CodeNotes:  answering(reportNotes),
+	admin.CodeRoute:  answering(reportRoute),
 
 	admin.CodeDepths:    answering(reportDepths),
 	admin.CodeTopicNode: answering(reportNode),

@@ -240,13 +240,8 @@ func (p *Publisher) choose(matched []*Subscription, m *message.Message, pmo *mq.
 	level, chosen = -1, matched[:0]
 	grouped, view := false, &selector.View{Message: m}
 	for _, s := range matched {
-		own := pmo.Options&mq.MQPMO_NOT_OWN_SUBS != 0 && slices.Contains(s.holders, p.connection) ||
-			p.Except != nil && s.registeredAt(p.Except) || s.isLocal(m)
 		at := s.subLevel
-		if own || at > pmo.PubLevel || at < level || s.requestOnly || !s.sees(p.Topic) || message.Passed(s.expires, p.broker.env.Now) {
-			continue
-		}
-		if (s.proxy != nil || p.arrival != nil) && !p.inScope(s, m) || !s.selector.Selects(view) {
+		if at < level || p.excludes(s, view, pmo) != Included {
 			continue
 		}
 		if at > level {
@@ -259,4 +254,25 @@ func (p *Publisher) choose(matched []*Subscription, m *message.Message, pmo *mq.
 		chosen = oneForEachGroup(chosen)
 	}
 	return chosen, level
+}
+
+// excludes says what keeps a publication from a matching subscription, whatever the others are.
+func (p *Publisher) excludes(s *Subscription, view *selector.View, pmo *mq.PMO) Exclusion {
+	switch m := view.Message; {
+	case message.Passed(s.expires, p.broker.env.Now):
+		return Expired
+	case pmo.Options&mq.MQPMO_NOT_OWN_SUBS != 0 && slices.Contains(s.holders, p.connection), p.Except != nil && s.registeredAt(p.Except), s.isLocal(m):
+		return PublishersOwn
+	case s.subLevel > pmo.PubLevel:
+		return AbovePubLevel
+	case s.requestOnly:
+		return OnRequestOnly
+	case !s.sees(p.Topic):
+		return WildcardBlocked
+	case (s.proxy != nil || p.arrival != nil) && !p.inScope(s, m):
+		return OutOfScope
+	case !s.selector.Selects(view):
+		return NotSelected
+	}
+	return Included
 }

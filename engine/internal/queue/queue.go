@@ -85,15 +85,29 @@ var (
 	errFull    = mq.Fail(mq.MQRC_Q_FULL, "the queue holds MAXDEPTH messages, uncommitted ones included; get some, or raise MAXDEPTH")
 )
 
+// CheckRoom returns what Reserve would now say of the queue's depth.
+func (q *Queue) CheckRoom(maxDepth int) mq.Result {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.checkRoom(maxDepth)
+}
+
+func (q *Queue) checkRoom(maxDepth int) mq.Result {
+	switch {
+	case q.deleted:
+		return errDeleted
+	case q.depth >= maxDepth:
+		return errFull
+	}
+	return mq.OK
+}
+
 // Reserve gives a new entry its place, unseen until it is settled. If owner is not nil, it can see the entry at once.
 func (q *Queue) Reserve(e *Entry, rank uint8, maxDepth int, owner *Owner) mq.Result {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.deleted {
-		return errDeleted
-	}
-	if q.depth >= maxDepth {
-		return errFull
+	if result := q.checkRoom(maxDepth); result.Failed() {
+		return result
 	}
 	e.queue = q
 	if result := q.admit(e); result.Failed() {

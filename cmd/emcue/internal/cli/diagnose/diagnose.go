@@ -1,4 +1,4 @@
-// Package diagnose is emcue doctor, why, topics, subs, audit, assess, trace and fault: the commands for debugging and testing.
+// Package diagnose is emcue doctor, why, route, topics, subs, audit, assess, trace and fault: the commands for debugging and testing.
 package diagnose
 
 import (
@@ -13,7 +13,7 @@ import (
 
 // Commands returns the commands, in the order for help.
 func Commands() []*cobra.Command {
-	return append(tool.Answering(doctor.Command(), whyCommand(), topicsCommand(), subsCommand(), auditCommand(), assessCommand()), traceCommand(), faultCommand())
+	return append(tool.Answering(doctor.Command(), whyCommand(), routeCommand(), topicsCommand(), subsCommand(), auditCommand(), assessCommand()), traceCommand(), faultCommand())
 }
 
 // reportFlags holds the flags of every command that shows a report.

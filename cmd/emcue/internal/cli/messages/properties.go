@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/emcue-mq/emcue/internal/format/property"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -59,7 +61,11 @@ func newProperty(name, typeName, text string) (p mq.Property, err error) {
 	return p, err
 }
 
-// propertyFlag reads NAME=VALUE or NAME:TYPE=VALUE.
+// AddPropertyFlag gives a command -p, which takes NAME=VALUE or NAME:TYPE=VALUE.
+func AddPropertyFlag(command *cobra.Command, to *[]mq.Property) {
+	command.Flags().VarP(propertyFlag(to), "property", "p", "set a string property as `NAME=VALUE`, or another type as size:int=3; may be repeated")
+}
+
 func propertyFlag(to *[]mq.Property) parsed {
 	return func(text string) error {
 		left, value, hasValue := strings.Cut(text, "=")

@@ -96,7 +96,7 @@ func (p *sender) addFlags(command *cobra.Command) {
 	set.BoolVarP(&p.lines, "lines", "l", false, "take each line of standard input as a message")
 	set.BoolVar(&p.json, "json", false, "read lines of JSON, as get, browse and sub write them; other flags override their fields")
 	set.VarP(countFlag(&p.count), "count", "n", "send each message `N` times")
-	set.VarP(propertyFlag(&p.properties), "property", "p", "set a string property as `NAME=VALUE`, or another type as size:int=3; may be repeated")
+	AddPropertyFlag(command, &p.properties)
 	set.BoolVar(&p.persistent, "persistent", false, "survive a restart, whatever DEFPSIST says")
 	set.BoolVar(&p.nonPersistent, "non-persistent", false, "do not survive a restart")
 	set.Var(numberFlag(&p.given.Priority, 0, 9), "priority", "the priority `N`, from 0 to 9")
