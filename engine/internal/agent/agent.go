@@ -56,6 +56,9 @@ func (c *Conn) Unpark() {
 	}
 }
 
+// Woken is for an agent that waits for other things too. A value comes from it whenever Wait would end.
+func (c *Conn) Woken() <-chan struct{} { return c.woken }
+
 // Wait sleeps until a Take that found nothing may find something, or until an Unpark, the end of ctx, or a deadline that is not zero.
 func (c *Conn) Wait(ctx context.Context, deadline time.Time) {
 	var timeout <-chan time.Time

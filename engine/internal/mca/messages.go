@@ -20,7 +20,7 @@ type Transmission struct {
 // Departure decides what becomes of each message at the sending end.
 type Departure interface {
 	// Prepare may give t another Message, as CONVERT does, but must not change the one that it has. A failure leads to Reject.
-	// PROPCTRL and the agreed MAXMSGL are applied afterwards.
+	// The agreed MAXMSGL is applied afterwards.
 	Prepare(t *Transmission) mq.Result
 	// Reject disposes of a message that cannot be sent, in a unit that will also remove it from the transmission queue.
 	// If it has no proper MQXQH, t is the whole message, addressed to the transmission queue.
