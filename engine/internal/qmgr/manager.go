@@ -17,6 +17,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/cluster"
 	clusterlink "github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/env"
+	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/observe"
 	"github.com/emcue-mq/emcue/engine/internal/observe/errorlog"
@@ -67,6 +68,8 @@ type Manager struct {
 	Admission *admission.Policy
 	Services  *service.Runner
 	Events    *event.Raiser
+	// MCA has the saved state of the message channels, and begins their conversations.
+	MCA *mca.Agents
 	// Owner is the user who runs the queue manager.
 	Owner   *message.Identity
 	Started time.Time
@@ -180,6 +183,7 @@ func (m *Manager) build(directory *authority.Directory, backend *clusterlink.Bac
 	m.Events = event.New(m.Env, m.Catalog, m.Router, m.Broker, m.Owner)
 	m.Triggers = trigger.New(m.Env, m.Catalog, m.Router, m.Owner)
 	m.Trace = trace.New(m.Env, m.Catalog, m.Router, m.Broker, m.Observers, m.Owner)
+	m.MCA = mca.New(m.Env, m.Catalog, m.Connect)
 	m.delayConn = m.Connect()
 	m.delays, m.Env.Queues.Scheduled = delay.New(m.delayConn, m.Catalog, m.Broker), m.delayConn
 }
@@ -195,6 +199,9 @@ func (m *Manager) load(config *Config) error {
 	}
 	if err == nil {
 		err = recovery.Finish()
+	}
+	if err == nil {
+		err = m.MCA.Load()
 	}
 	if err != nil {
 		return err
@@ -275,6 +282,7 @@ func (m *Manager) Close(mode EndMode) error {
 	if m.Cluster != nil {
 		m.Cluster.Close(mode <= EndImmediate)
 	}
+	m.MCA.Close()
 	var err error
 	if mode <= EndImmediate {
 		m.Catalog.SaveSwitches()
