@@ -111,11 +111,12 @@ linters:
             &mca github.com/emcue-mq/emcue/engine/internal/mca,
             &cluster github.com/emcue-mq/emcue/engine/internal/cluster]
         engine-requests:
-          files: ["${base-path}/engine/internal/{session,command,agent/commandserver,agent/queued}/**", "!$test"]
+          files: ["${base-path}/engine/internal/{session,command,arrival,agent/commandserver,agent/queued}/**", "!$test"]
           list-mode: strict
           allow:
             [$gostd, github.com/prometheus, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub, *security, *observe, *agent-only, *agent-trigger, *agent-service, *cluster, *mca, *conversion,
             &command github.com/emcue-mq/emcue/engine/internal/command/exposition,
+            &arrival github.com/emcue-mq/emcue/engine/internal/arrival,
             &qmgr github.com/emcue-mq/emcue/engine/internal/qmgr,
             &channel github.com/emcue-mq/emcue/engine/internal/channel]
         engine:

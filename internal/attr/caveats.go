@@ -18,7 +18,6 @@ var kindCaveats = map[Kind]*Caveat{
 	OCSPRevocation:  noRevocation,
 	LDAPPasswords:   noLDAP,
 	CommInfo:        noMulticasting,
-	QMgrMap:         noPartners,
 }
 
 func missing(effect, fix string) *Caveat { return &Caveat{WillNotWork, effect, fix} }
@@ -36,8 +35,6 @@ var (
 	noWorkloadExit = missing("emcue runs no exits, and balances no work.", "Have each program name the queue manager that it puts to.")
 	noHierarchy    = missing("emcue joins no publish/subscribe hierarchy, so no publication goes to or comes from the parent.",
 		"Use cluster topics, with emcue serve --cluster.")
-	noPartners = missing("No queue manager connects by a channel, so the record matches nothing. It does not govern the members of an emcue cluster.",
-		"Control who joins a cluster on its NATS servers.")
 	noAMQP         = missing("emcue does not speak AMQP, so nothing listens on the channel's port.", "Use the MQI or the REST API.")
 	onlyTCP        = missing("emcue connects only by TCP.", "Use TRPTYPE(TCP).")
 	noMulticasting = missing("emcue sends no multicast, so publications reach subscribers only through their queues.",

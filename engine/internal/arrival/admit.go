@@ -13,6 +13,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/admission"
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
@@ -44,32 +45,25 @@ type End struct {
 	peer    Peer
 	// identity is whom the channel runs as.
 	identity *message.Identity
+	// rehearsal is set if there is no conversation, only a question about one.
+	rehearsal bool
 }
 
 // Admit decides whether a conversation may go on. A refusal has been logged, and says nothing that the peer may not know.
 func Admit(m *qmgr.Manager, peer Peer) (*End, mq.Result) {
-	e := &End{manager: m, peer: peer, identity: &message.Identity{User: authority.AdminUser, UID: message.NoUID}}
+	e := newEnd(m, peer)
 	if peer.Trusted {
 		return e, mq.OK
 	}
 	if !mq.ValidName(peer.Hello.QMgrName) {
 		return nil, mq.Fail(mq.MQRC_Q_MGR_NAME_ERROR, "the peer has not given a queue manager's name")
 	}
-	applicant := admission.Applicant{Definition: peer.Definition, From: peer.Address, QMgrName: peer.Hello.QMgrName, ApplName: e.program()}
-	if peer.TLS != nil && len(peer.TLS.PeerCertificates) > 0 {
-		applicant.Certificate = peer.TLS.PeerCertificates[0]
-	}
-	standing, result := m.Admission.AdmitPeer(applicant, peer.Called)
+	standing, result := m.Admission.AdmitPeer(e.applicant(), peer.Called)
 	if result.Failed() {
 		return nil, result
 	}
-	switch {
-	case standing.User != "" && peer.Definition.Kind() != attr.Sender: // IBM MQ does not use a sender's
-		e.User, e.identity = standing.User, &message.Identity{User: standing.User, UID: message.ChannelUID}
-	case !standing.Authenticated:
-		e.identity.Anonymous = peer.Definition.Name() + " of " + m.Name()
-	}
-	for _, need := range NeedsToStart(peer.Definition) {
+	e.assume(standing)
+	for _, need := range e.needsToStart() {
 		qualifier := int32(mq.MQRQ_OPEN_NOT_AUTHORIZED)
 		if need == guard.ToConnect {
 			qualifier = mq.MQRQ_CONN_NOT_AUTHORIZED
@@ -83,13 +77,40 @@ func Admit(m *qmgr.Manager, peer Peer) (*End, mq.Result) {
 
 var errNoAuthority = mq.Fail(mq.MQRC_NOT_AUTHORIZED, "the channel's user lacks the authority to run it; an administrator of that queue manager can see the fix with emcue why")
 
-// NeedsToStart returns the authority without which a channel's user cannot run it.
-func NeedsToStart(channel *attr.Object) []guard.Need {
-	needs := []guard.Need{guard.ToConnect, guard.OnQMgr(grant.Inquire)}
-	if channel.Kind() == attr.Server {
-		needs = append(needs, guard.OnObject(grant.Get, mq.MQOT_Q, channel.Text(mq.MQCACH_XMIT_Q_NAME)))
+func newEnd(m *qmgr.Manager, peer Peer) *End {
+	return &End{manager: m, peer: peer, identity: &message.Identity{User: authority.AdminUser, UID: message.NoUID}}
+}
+
+func (e *End) applicant() admission.Applicant {
+	a := admission.Applicant{Definition: e.peer.Definition, From: e.peer.Address, QMgrName: e.peer.Hello.QMgrName, ApplName: e.program()}
+	if state := e.peer.TLS; state != nil && len(state.PeerCertificates) > 0 {
+		a.Certificate = state.PeerCertificates[0]
 	}
-	return needs
+	return a
+}
+
+// assume chooses whom the channel runs as.
+func (e *End) assume(standing admission.Standing) {
+	switch channel := e.peer.Definition; {
+	case standing.User != "" && channel.Kind() != attr.Sender: // IBM MQ does not use a sender's
+		e.User, e.identity = standing.User, &message.Identity{User: standing.User, UID: message.ChannelUID}
+	case !standing.Authenticated:
+		e.identity.Anonymous = channel.Name() + " of " + e.manager.Name()
+	}
+}
+
+// needsToStart returns the authority without which the channel's user cannot run it.
+func (e *End) needsToStart() []guard.Need {
+	needs, channel := []guard.Need{guard.ToConnect, guard.OnQMgr(grant.Inquire)}, e.peer.Definition
+	if channel.Kind() != attr.Server {
+		return needs
+	}
+	// Unlike a sender, a server gives its messages to whoever calls.
+	xmitq := guard.OnObject(grant.Get, mq.MQOT_Q, channel.Text(mq.MQCACH_XMIT_Q_NAME))
+	if e.peer.Called {
+		xmitq.Closed = route.CheckReadableBy(e.identity, xmitq.Object).Why
+	}
+	return append(needs, xmitq)
 }
 
 // program is the name of the process in which IBM MQ would run this end.
@@ -108,5 +129,7 @@ func (e *End) address() string {
 }
 
 func (e *End) call(qualifier int32) *guard.Call {
-	return &guard.Call{Qualifier: qualifier, User: e.identity.User, Program: e.program(), Channel: e.peer.Definition.Name(), Address: e.address()}
+	return &guard.Call{
+		Qualifier: qualifier, User: e.identity.User, Program: e.program(), Channel: e.peer.Definition.Name(), Address: e.address(), Rehearsal: e.rehearsal,
+	}
 }

@@ -16,16 +16,6 @@ const (
 	commandQueue = "SYSTEM.ADMIN.COMMAND.QUEUE"
 )
 
-// sender returns the identity of a message that has just arrived. One that was anonymous at an earlier queue manager stays so.
-func (e *End) sender(m *message.Message) *message.Identity {
-	if m.Sender == nil || m.Sender.Anonymous == "" || e.identity.Anonymous != "" {
-		return e.identity
-	}
-	marked := *e.identity
-	marked.Anonymous = m.Sender.Anonymous
-	return &marked
-}
-
 // authorize checks a put, and returns whose authority goes with the message afterwards.
 func (e *End) authorize(r *route.Route, m *message.Message) (*message.Identity, mq.Result) {
 	g, sender := e.manager.Guard, m.Sender

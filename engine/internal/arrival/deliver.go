@@ -15,7 +15,7 @@ import (
 // Deliver implements mca.Arrival.
 func (e *End) Deliver(d *mca.Delivery, t *mca.Transmission) mq.Result {
 	// The peer has addressed it, whatever it says of how the message was made.
-	t.Sender, t.Origin, t.Scope, t.Hops = e.sender(t.Message), message.Put, message.ScopeAll, route.NextHop(int64(t.Hops))
+	t.Sender, t.Origin, t.Scope, t.Hops = e.identity.Passing(t.Sender), message.Put, message.ScopeAll, route.NextHop(int64(t.Hops))
 	t.MD.BackoutCount = 0
 	channel := e.peer.Definition
 	for retries := channel.Int(mq.MQIACH_MR_COUNT); ; retries-- {
@@ -48,6 +48,9 @@ func (e *End) put(unit *uow.Unit, t *mca.Transmission) mq.Result {
 	defer whole.Release()
 	r := whole.Choose(t.Message)
 	sender, result := e.authorize(r, t.Message)
+	if !result.Failed() {
+		result = mq.CheckSupported(&t.MD, r.Remote)
+	}
 	if result.Failed() {
 		return result
 	}
@@ -57,6 +60,9 @@ func (e *End) put(unit *uow.Unit, t *mca.Transmission) mq.Result {
 	if r.Topic != "" {
 		entry.Body = &message.Body{Data: t.Body.Data}
 		return e.manager.Broker.PublishThrough(r, unit, entry.Message)
+	}
+	if segments := r.Segments(entry.Message, t.Body.Data); segments != nil {
+		return r.DeliverSegments(unit, segments)
 	}
 	entry.SetData(t.Body.Data)
 	return r.DeliverAndReport(unit, entry)

@@ -22,7 +22,7 @@ func (d *delivery) authorize(r *route.Route, m *message.Message, user string) mq
 		return mq.OK
 	}
 	// An alias must not be a way round, so the grant is needed on the queue at its end.
-	if r.Local != nil && !r.Remote && d.acts(r.Local.Definition().Name(), m) {
+	if r.Local != nil && !r.Remote && d.Router.Acts(r.Local.Definition().Name(), m) {
 		return d.require(d.sender.User, guard.OnObject(grant.Put, mq.MQOT_Q, r.Local.Definition().Name()))
 	}
 	return d.requireOfEither(user, guard.OnObject(grant.Put, mq.MQOT_Q, r.Guarded().Definition().Name()))
@@ -33,12 +33,6 @@ func (d *delivery) authorizeTopic(text, user string) mq.Result {
 		return mq.OK
 	}
 	return d.requireOfEither(user, guard.ToPublish(0, text))
-}
-
-// acts reports whether a message on a local queue could run a command, start a program, or pass for the queue manager's own.
-func (d *delivery) acts(qName string, m *message.Message) bool {
-	ordinary := !strings.HasPrefix(qName, "SYSTEM.") || qName == "SYSTEM.DEFAULT.LOCAL.QUEUE" || strings.HasPrefix(qName, "SYSTEM.SAMPLE.")
-	return !ordinary || mq.IsFormat(&m.MD.Format, mq.MQFMT_TRIGGER) || d.Catalog.Initiated(qName) != nil
 }
 
 func (d *delivery) requireOfEither(user string, need guard.Need) mq.Result {

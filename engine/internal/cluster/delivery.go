@@ -112,7 +112,7 @@ func (d *delivery) deliver(in transfer.Envelope) mq.Result {
 	}
 	m := new(message.Message)
 	m.CopyFrom(in.Message)
-	m.Sender = d.sender
+	m.Sender, m.Hops = d.sender.Passing(in.Sender), route.NextHop(int64(m.Hops))
 	fault := in.Fault
 	switch {
 	case fault != nil:
@@ -138,6 +138,9 @@ func (d *delivery) deliver(in transfer.Envelope) mq.Result {
 func unwrap(outer *message.Message) (m *message.Message, to address, isPut bool) {
 	if outer.Scope == message.OutboundPut {
 		m, to.qmgrName, to.qName = transfer.Unwrap(outer)
+	}
+	if m != nil { // release f6293f0 counts hops only in BackoutCount
+		m.Hops, m.MD.BackoutCount = max(m.Hops, uint8(min(uint32(m.MD.BackoutCount), route.MaxHops))), 0
 	}
 	return m, to, m != nil
 }
@@ -179,9 +182,6 @@ func (d *delivery) put(m *message.Message, to address, user string) mq.Result {
 		e := queue.NewEntry()
 		e.CopyFrom(m)
 		e.SetData(m.Body.Data)
-		if result = d.countHop(r, e); result.Failed() {
-			break
-		}
 		result = r.DeliverAndReport(d.unit, e)
 	}
 	if result.Failed() {
@@ -190,39 +190,14 @@ func (d *delivery) put(m *message.Message, to address, user string) mq.Result {
 	return mq.OK
 }
 
-// maxHops is how often remote definitions may send a put on to another member.
-const maxHops = 8
-
-// countHop ends a loop of remote definitions. The count travels in BackoutCount, which is otherwise 0 until a message has been got.
-func (d *delivery) countHop(r *route.Route, e *queue.Entry) mq.Result {
-	switch hops := e.MD.BackoutCount; {
-	case !r.Clustered:
-		e.MD.BackoutCount = 0
-	case hops < 0 || hops >= maxHops:
-		return mq.Failf(mq.MQRC_CLUSTER_RESOLUTION_ERROR, "remote definitions have sent it on %d times; see that they do not lead in a circle", maxHops)
-	default:
-		e.MD.BackoutCount++
-	}
-	return mq.OK
-}
-
 // putToTopic publishes a put that names an alias of a topic.
 func (d *delivery) putToTopic(r *route.Route, put *message.Message, user string) mq.Result {
-	publisher, result := d.Broker.NewPublisher(mq.ID{}, r.Topic)
-	if !result.Failed() {
-		result = r.Check(mq.MQIA_INHIBIT_PUT)
-	}
-	if !result.Failed() {
-		result = d.authorizeTopic(r.Topic, user)
-	}
-	if result.Failed() {
+	if result := d.authorizeTopic(r.Topic, user); result.Failed() {
 		return result
 	}
 	m := new(message.Message)
 	m.CopyFrom(put)
-	m.MD.BackoutCount = 0
-	publisher.Batched = true
-	return publisher.Publish(d.unit, m, &mq.PMO{PubLevel: pubsub.MaxLevel})
+	return d.Broker.PublishThrough(r, d.unit, m)
 }
 
 // deadLetter disposes of a message between members that cannot go where it should. It fails, and has then done nothing, if there is no room.

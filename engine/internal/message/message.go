@@ -21,6 +21,16 @@ type Identity struct {
 	Anonymous string
 }
 
+// Passing returns the identity with which i passes on a message from an earlier sender, who may be nil.
+func (i *Identity) Passing(earlier *Identity) *Identity {
+	if earlier == nil || earlier.Anonymous == "" || i.Anonymous != "" {
+		return i
+	}
+	marked := *i
+	marked.Anonymous = earlier.Anonymous
+	return &marked
+}
+
 // Family is a JMS connection, which has an MQ connection for each of its sessions.
 type Family struct {
 	ID       mq.ID

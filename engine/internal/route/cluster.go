@@ -19,7 +19,11 @@ func (r *Route) putForMember(unit *uow.Unit, e *queue.Entry) mq.Result {
 	if result := r.router.CheckLength(r, header.Of(&e.MD), e.Body.Data, 0); result.Failed() {
 		return result
 	}
-	e = r.forTransmission(e)
+	// Release f6293f0 reads the count of hops only here, where it is otherwise 0 until a message has been got.
+	counted := withNewBody(e.Message)
+	counted.MD.BackoutCount = int32(e.Hops)
+	e = r.forTransmission(counted)
+	e.MD.BackoutCount = 0
 	e.Scope = message.OutboundPut
 	return r.router.Transmit(unit, r.Local, e, r.QMgrName, catalog.MemberKey(r.QMgrName))
 }

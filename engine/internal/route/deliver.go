@@ -14,7 +14,7 @@ import (
 // If it fails, e's message is its own, and unchanged.
 func (r *Route) Deliver(unit *uow.Unit, e *queue.Entry) mq.Result {
 	r = r.Choose(e.Message)
-	if result := r.CheckOpenTo(e.Message); result.Failed() {
+	if result := r.requireOpenTo(e.Message); result.Failed() {
 		return result
 	}
 	return r.deliver(unit, e)

@@ -1,7 +1,6 @@
 package route
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
@@ -45,26 +44,54 @@ func (t *Router) initiates(qName string, m *message.Message) bool {
 	return mq.IsFormat(&m.MD.Format, mq.MQFMT_TRIGGER) || t.catalog.Initiated(qName) != nil
 }
 
-// CheckOpenTo refuses a message from an anonymous sender, unless the route ends at an ordinary queue.
+const anonymousFix = "give that channel an MCAUSER with ALTER CHANNEL, or TLS and an SSLPEER"
+
+// CheckOpenTo refuses a message from an anonymous sender, unless the route ends at an ordinary queue. It has no other effect.
 func (r *Route) CheckOpenTo(m *message.Message) mq.Result {
 	if m.Sender == nil || m.Sender.Anonymous == "" {
 		return mq.OK
 	}
-	what := r.notOrdinary(m)
-	if what == "" {
-		return mq.OK
+	if what := r.notOrdinary(m); what != "" {
+		return mq.Failf(mq.MQRC_NOT_AUTHORIZED, "%s %s, and the message came from an unauthenticated peer on channel %s; "+anonymousFix,
+			r.QName, what, m.Sender.Anonymous)
 	}
-	why := fmt.Sprintf("%s %s, and the message came from an unauthenticated peer on channel %s; "+
-		"give that channel an MCAUSER with ALTER CHANNEL, or TLS and an SSLPEER", r.QName, what, m.Sender.Anonymous)
-	r.router.listener.KeptOut(r.QName, why)
-	return mq.Fail(mq.MQRC_NOT_AUTHORIZED, why)
+	return mq.OK
+}
+
+// requireOpenTo is CheckOpenTo, with the refusal reported.
+func (r *Route) requireOpenTo(m *message.Message) mq.Result {
+	result := r.CheckOpenTo(m)
+	if result.Failed() {
+		r.router.listener.KeptOut(r.QName, result.Why)
+	}
+	return result
+}
+
+// CheckReadableBy refuses to give an anonymous peer the messages of a SYSTEM transmission queue.
+func CheckReadableBy(peer *message.Identity, xmitq string) mq.Result {
+	if peer.Anonymous != "" && isSystem(xmitq) {
+		return mq.Failf(mq.MQRC_NOT_AUTHORIZED, "%s is a SYSTEM queue, and an unauthenticated peer has called channel %s; "+anonymousFix, xmitq, peer.Anonymous)
+	}
+	return mq.OK
+}
+
+// CheckCommand refuses to run a message as a command unless a known sender addressed it to the queue. That queue may
+// look ordinary, if it is a stream or the target of an alias.
+func CheckCommand(m *message.Message) mq.Result {
+	switch {
+	case m.Origin != message.Put:
+		return mq.Fail(mq.MQRC_NOT_AUTHORIZED, "a publication or report cannot run as a command, as its sender did not address it to this queue; send it to another")
+	case m.Sender.Anonymous != "":
+		return mq.Failf(mq.MQRC_NOT_AUTHORIZED, "an unauthenticated peer on channel %s cannot run a command; "+anonymousFix, m.Sender.Anonymous)
+	}
+	return mq.OK
 }
 
 // notOrdinary says what is special about the route's queue, or returns "". Of a remote one, only the name is known.
 func (r *Route) notOrdinary(m *message.Message) string {
 	t := r.router
 	// A subscriber that has not named a queue is given one of these.
-	forSubscriber := m.Origin == message.Published && !r.Remote && (strings.HasPrefix(r.QName, "SYSTEM.MANAGED.") || strings.HasPrefix(r.QName, "SYSTEM.JMS."))
+	forSubscriber := m.Origin == message.Published && !r.Remote && strings.HasPrefix(r.QName, "SYSTEM.MANAGED.")
 	switch {
 	case isSystem(r.QName) && !forSubscriber:
 		return "is a SYSTEM queue"

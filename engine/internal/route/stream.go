@@ -30,7 +30,7 @@ func (r *Route) stream(unit *uow.Unit, original *queue.Entry, name string) mq.Re
 	e.SetData(original.Body.Data)
 	e.Origin = message.Generated // its sender did not address it to this queue
 	chosen := target.Choose(e.Message)
-	if result := chosen.CheckOpenTo(e.Message); result.Failed() {
+	if result := chosen.requireOpenTo(e.Message); result.Failed() {
 		return result
 	}
 	return chosen.put(unit, e)

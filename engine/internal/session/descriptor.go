@@ -11,25 +11,14 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-const (
-	reportRequests = mq.MQRO_COA_WITH_FULL_DATA | mq.MQRO_COD_WITH_FULL_DATA | mq.MQRO_EXPIRATION_WITH_FULL_DATA |
-		mq.MQRO_EXCEPTION_WITH_FULL_DATA | mq.MQRO_PAN | mq.MQRO_NAN | mq.MQRO_ACTIVITY
-	knownReportOptions = reportRequests | mq.MQRO_PASS_CORREL_ID | mq.MQRO_PASS_MSG_ID | mq.MQRO_PASS_DISCARD_AND_EXPIRY | mq.MQRO_DISCARD_MSG
-
-	knownMsgFlags = mq.MQMF_SEGMENTATION_ALLOWED | mq.MQMF_SEGMENT | mq.MQMF_LAST_SEGMENT | mq.MQMF_MSG_IN_GROUP | mq.MQMF_LAST_MSG_IN_GROUP
-)
-
 // checkMD checks the descriptor of a put. A warning is for the caller to return once the put is done.
 func checkMD(md *mq.MD, putOptions int32, body []byte, remote bool) mq.Result {
-	refusedReports, refusedFlags := int32(mq.MQRO_REJECT_UNSUP_MASK), int32(mq.MQMF_REJECT_UNSUP_MASK)
-	if !remote { // else the far end may know them
-		refusedReports, refusedFlags = refusedReports|mq.MQRO_ACCEPT_UNSUP_IF_XMIT_MASK, refusedFlags|mq.MQMF_ACCEPT_UNSUP_IF_XMIT_MASK
+	if result := mq.CheckSupported(md, remote); result.Failed() {
+		return result
 	}
 	noReplyTo := mq.IsBlank(md.ReplyToQ[:])
 	suppressed := putOptions&mq.MQPMO_SUPPRESS_REPLYTO != 0
 	switch {
-	case md.Report&^knownReportOptions&refusedReports != 0:
-		return mq.Failf(mq.MQRC_REPORT_OPTIONS_ERROR, "Report holds the unknown options 0x%08X", uint32(md.Report&^knownReportOptions))
 	case md.MsgType < mq.MQMT_SYSTEM_FIRST || md.MsgType > mq.MQMT_APPL_LAST:
 		return mq.Failf(mq.MQRC_MSG_TYPE_ERROR, "MsgType must be 1 to %d", mq.MQMT_APPL_LAST)
 	case md.Expiry <= 0 && md.Expiry != mq.MQEI_UNLIMITED:
@@ -40,10 +29,8 @@ func checkMD(md *mq.MD, putOptions int32, body []byte, remote bool) mq.Result {
 		return mq.Fail(mq.MQRC_PRIORITY_ERROR, "Priority must be MQPRI_PRIORITY_AS_Q_DEF, or 0 to 9")
 	case md.Persistence < mq.MQPER_PERSISTENCE_AS_PARENT || md.Persistence > mq.MQPER_PERSISTENCE_AS_Q_DEF:
 		return mq.Fail(mq.MQRC_PERSISTENCE_ERROR, "Persistence must be MQPER_PERSISTENT, MQPER_NOT_PERSISTENT or MQPER_PERSISTENCE_AS_Q_DEF")
-	case noReplyTo && md.MsgType == mq.MQMT_REQUEST, (noReplyTo || suppressed) && md.Report&reportRequests != 0:
+	case noReplyTo && md.MsgType == mq.MQMT_REQUEST, (noReplyTo || suppressed) && md.Report&mq.ReportRequests != 0:
 		return mq.Fail(mq.MQRC_MISSING_REPLY_TO_Q, "a request, or a message that asks for reports, needs a ReplyToQ")
-	case md.MsgFlags&^knownMsgFlags&refusedFlags != 0:
-		return mq.Failf(mq.MQRC_MSG_FLAGS_ERROR, "MsgFlags holds the unknown flags 0x%08X", uint32(md.MsgFlags&^knownMsgFlags))
 	}
 	if result := checkData(md, body); result.Failed() {
 		return result
@@ -51,7 +38,7 @@ func checkMD(md *mq.MD, putOptions int32, body []byte, remote bool) mq.Result {
 	switch {
 	case md.Priority > queue.MaxRank:
 		return mq.Warn(mq.MQRC_PRIORITY_EXCEEDS_MAXIMUM, "the message is queued at priority 9, the highest")
-	case md.Report&^knownReportOptions != 0:
+	case md.Report&^mq.KnownReportOptions != 0:
 		return mq.Warn(mq.MQRC_UNKNOWN_REPORT_OPTION, "Report holds an option that this queue manager does not know")
 	}
 	return mq.OK

@@ -139,7 +139,7 @@ func (s *Session) putToList(list *handle, call *link.PutCall) mq.Result {
 // sharesGroup reports whether a put to a list would give its queues the GroupId in its descriptor.
 func sharesGroup(call *link.PutCall, queues int) bool {
 	inRecords := call.PMO.PutMsgRecFields&mq.MQPMRF_GROUP_ID != 0 && len(call.Records.Records) >= queues
-	return call.MD.GroupID != (mq.ID{}) && call.MD.MsgFlags&knownMsgFlags != 0 && call.PMO.Options&mq.MQPMO_LOGICAL_ORDER == 0 && !inRecords
+	return call.MD.GroupID != (mq.ID{}) && call.MD.MsgFlags&mq.KnownMsgFlags != 0 && call.PMO.Options&mq.MQPMO_LOGICAL_ORDER == 0 && !inRecords
 }
 
 func applyRecord(md *mq.MD, record *mq.PutRecord, fields int32) {

@@ -1,13 +1,9 @@
 package session
 
 import (
-	"bytes"
-
 	"github.com/emcue-mq/emcue/engine/internal/queue"
-	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/format/header"
-	"github.com/emcue-mq/emcue/internal/format/rfh2"
 	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/unsettled"
@@ -19,8 +15,6 @@ const (
 
 	// maxPlace is the highest MsgSeqNumber and Offset.
 	maxPlace = 999_999_999
-	// segmentUnit divides the length of every segment that the queue manager makes, but the last.
-	segmentUnit = 16
 )
 
 // place gives a put its GroupId, MsgSeqNumber and Offset. A warning is for the caller to return once the put is done.
@@ -105,30 +99,10 @@ func completeFlags(md *mq.MD, length int) {
 	}
 }
 
-// segmentSizes returns how much data goes in a message's first segment and in each later one, or zeros if it must go whole.
-func segmentSizes(r *route.Route, whole *queue.Entry, data []byte) (first, later int) {
-	if whole.MD.MsgFlags&mq.MQMF_SEGMENTATION_ALLOWED == 0 || len(data) > mq.MaxMessageLength {
-		return 0, 0
-	}
-	room := min(r.Room(), mq.MaxMessageLength-whole.PropertiesLength())
-	if len(data) <= room {
-		return 0, 0
-	}
-	// The first holds every header and some data besides. Its properties take none of its room.
-	description := header.Of(&whole.MD)
-	properties := rfh2.PropertiesLength(description, data)
-	later = room - room%segmentUnit
-	if len(data)-properties <= room || later < segmentUnit || later+properties <= header.Length(description, data) {
-		return 0, 0
-	}
-	return later + properties, later
-}
-
 // deliverInParts puts a message, as several segments if it allows that and is too long for its queue.
 func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, call *link.PutCall) mq.Result {
-	data := call.Body
-	size, later := segmentSizes(h.route, whole, data)
-	if size == 0 {
+	segments := h.route.Segments(whole.Message, call.Body)
+	if segments == nil {
 		whole.SetData(call.KeepBody())
 		h.completeHeaders(whole.Message)
 		return h.route.DeliverOrStage(unit, whole)
@@ -137,33 +111,10 @@ func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, 
 	if besideUnit && whole.Persistent() {
 		return mq.Fail(mq.MQRC_UOW_NOT_AVAILABLE, "segmenting a persistent message needs a unit of work, and one is in progress; use MQPMO_SYNCPOINT")
 	}
-	start := unit.Savepoint()
-	for at := 0; at < len(data); at, size = at+size, later {
-		e := queue.NewEntry()
-		e.CopyFrom(whole.Message)
-		e.Delay = whole.Delay
-		e.SetData(bytes.Clone(data[at:min(at+size, len(data))]))
-		md := &e.MD
-		md.MsgFlags, md.Offset, md.OriginalLength = md.MsgFlags&^mq.MQMF_LAST_SEGMENT|mq.MQMF_SEGMENT, md.Offset+int32(at), int32(len(e.Body.Data))
-		if at+size >= len(data) && !mq.MoreSegments(whole.MD.MsgFlags) {
-			md.MsgFlags |= mq.MQMF_LAST_SEGMENT
-		}
-		if at > 0 {
-			e.Properties = nil
-		} else {
-			h.completeHeaders(e.Message)
-		}
-		before := unit.Savepoint()
-		if result := h.route.DeliverOrStage(unit, e); result.Failed() {
-			unit.UndoPuts(start)
-			return result
-		}
-		if at > 0 { // the program has put one message
-			unit.Exempt(before)
-		}
-	}
-	if besideUnit {
+	h.completeHeaders(segments[0].Message)
+	result := h.route.DeliverSegments(unit, segments)
+	if besideUnit && !result.Failed() {
 		s.report(unsettled.SegmentingBesideUnit, h)
 	}
-	return mq.OK
+	return result
 }

@@ -21,6 +21,7 @@ const (
 )
 
 // Envelope is a message on its way to another queue manager.
+// Of its Sender only Anonymous travels, and on arrival Sender is nil without that.
 type Envelope struct {
 	*message.Message
 	// Index counts from the batch's first number.
@@ -45,6 +46,8 @@ const (
 	tagHome
 	tagQMgrName
 	tagQName
+	tagHops
+	tagAnonymous
 )
 
 // AppendTo does not copy the body.
@@ -59,6 +62,12 @@ func (e *Envelope) AppendTo(parts net.Buffers) net.Buffers {
 	}
 	if e.QMgrName != "" || e.QName != "" {
 		b = b.Text(tagQMgrName, e.QMgrName).Text(tagQName, e.QName)
+	}
+	if e.Hops != 0 {
+		b = b.Int(tagHops, int64(e.Hops))
+	}
+	if e.Sender != nil && e.Sender.Anonymous != "" {
+		b = b.Text(tagAnonymous, e.Sender.Anonymous)
 	}
 	return append(parts, binary.AppendUvarint(nil, uint64(len(b))), binary.AppendUvarint(b, uint64(len(e.Body.Data))), e.Body.Data)
 }
@@ -121,6 +130,10 @@ func decodeOne(description, body []byte) Envelope {
 			in.QMgrName = string(f)
 		case tagQName:
 			in.QName = string(f)
+		case tagHops:
+			m.Hops = uint8(f.Int())
+		case tagAnonymous:
+			m.Sender = &message.Identity{Anonymous: string(f[:min(len(f), maxUserLength)])}
 		}
 		return nil
 	})

@@ -22,6 +22,8 @@ type Admission struct {
 	Address string `json:"address,omitempty"`
 	// AssertedUser is whom the program runs as: a client's own word, or the kernel's.
 	AssertedUser string `json:"assertedUser"`
+	// PeerQMgr is the name that the other end of a message channel gave. It has no AssertedUser.
+	PeerQMgr string `json:"peerQueueManager,omitempty"`
 	// PasswordUser is the user in the MQCSP.
 	PasswordUser string `json:"passwordUser,omitempty"`
 	Subject      string `json:"subject,omitempty"`
@@ -54,11 +56,13 @@ const (
 	Unverifiable = "unverifiable"
 )
 
-// ConnectionForecast is the answer to a question about a client's connection.
+// ConnectionForecast is the answer to a question about a connection on a channel.
 type ConnectionForecast struct {
 	QueueManager string `json:"queueManager"`
 	// Allowed covers both the admission and, if that is passed, the check of the authority to connect.
 	Allowed   bool         `json:"allowed"`
 	Admission Admission    `json:"admission"`
 	Connect   *Explanation `json:"connect,omitempty"`
+	// OrdinaryOnly is set for a queue manager that would get in unauthenticated, with no MCAUSER.
+	OrdinaryOnly bool `json:"ordinaryOnly,omitempty"`
 }

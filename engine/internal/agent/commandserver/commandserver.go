@@ -10,6 +10,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/format/charset"
 	"github.com/emcue-mq/emcue/internal/format/header"
@@ -86,12 +87,9 @@ func (s *server) serve(ctx context.Context, in *agent.Input) mq.Result {
 	return result
 }
 
-var errNotAddressed = mq.Fail(mq.MQRC_NOT_AUTHORIZED, "a publication or report cannot run as a command; send it to another queue")
-
 func (s *server) answer(m *message.Message) {
-	if m.Origin != message.Put {
-		// Its sender did not address it to this queue, so it must not run with that sender's authority.
-		s.Router.Undelivered(s.unit, env.Message, m, errNotAddressed, "", commandQueue)
+	if refusal := route.CheckCommand(m); refusal.Failed() {
+		s.Router.Undelivered(s.unit, env.Message, m, refusal, "", commandQueue)
 		return
 	}
 	request := m.MD

@@ -3,9 +3,10 @@ package queued
 import (
 	"slices"
 
-	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
 	"github.com/emcue-mq/emcue/internal/format/header"
 	"github.com/emcue-mq/emcue/internal/format/psc"
@@ -41,9 +42,10 @@ func (j *job) isVersion1() bool { return header.Of(&j.Entry.MD).Is(mq.MQFMT_RF_H
 
 func (j *job) read() mq.Result {
 	e := j.Entry
+	if result := route.CheckCommand(e.Message); result.Failed() {
+		return result
+	}
 	switch {
-	case e.Origin != message.Put:
-		return mq.Fail(mq.MQRC_NOT_AUTHORIZED, "a publication or report cannot run as a command, as its sender did not address it to this queue")
 	case e.MD.MsgType != mq.MQMT_REQUEST && e.MD.MsgType != mq.MQMT_DATAGRAM:
 		return mq.Fail(mq.MQRC_MSG_TYPE_ERROR, "a command is a request or a datagram")
 	case e.MD.MsgFlags&(mq.MQMF_SEGMENT|mq.MQMF_LAST_SEGMENT) != 0:

@@ -121,9 +121,13 @@ func (l *Log) NotAdmitted(a *report.Admission) {
 	if l == nil {
 		return
 	}
-	e := entry{explanation: a.Cause, inserts: []string{a.Channel, a.Address, "CLNTUSER(" + a.AssertedUser + ")"}, action: admissionAction(a)}
+	claim := "CLNTUSER(" + a.AssertedUser + ")"
+	if a.PeerQMgr != "" {
+		claim = "QMNAME(" + a.PeerQMgr + ")"
+	}
+	e := entry{explanation: a.Cause, inserts: []string{a.Channel, a.Address, claim}, action: admissionAction(a)}
 	if a.Channel != "" {
-		e.explanation = fmt.Sprintf("The connection to channel %s came from address %s, with CLNTUSER(%s). %s", quoted(a.Channel), quoted(a.Address), a.AssertedUser, a.Cause)
+		e.explanation = fmt.Sprintf("The connection to channel %s came from address %s, with %s. %s", quoted(a.Channel), quoted(a.Address), claim, a.Cause)
 	} else if a.Kind == report.WrongPassword && a.Address != "" {
 		e.explanation = fmt.Sprintf("The request came to the web server from address %s. %s", quoted(a.Address), a.Cause)
 	}

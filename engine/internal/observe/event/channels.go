@@ -58,10 +58,15 @@ func (r *Raiser) channelBlocked(a *report.Admission, qualifier int32) {
 		if a.Kind == report.BlockedUser {
 			details = append(details, pcf.String(mq.MQCACF_USER_IDENTIFIER, fixed(a.User, mq.MQ_USER_ID_LENGTH)))
 		}
+		if a.PeerQMgr != "" {
+			details = append(details, name(mq.MQCA_REMOTE_Q_MGR_NAME, a.PeerQMgr))
+		}
 		if a.Subject != "" {
 			details = append(details, pcf.String(mq.MQCACH_SSL_PEER_NAME, a.Subject))
 		}
-		details = append(append(details, pcf.String(mq.MQCACH_CLIENT_USER_ID, a.AssertedUser)), application(a.Program)...)
+		if a.PeerQMgr == "" {
+			details = append(append(details, pcf.String(mq.MQCACH_CLIENT_USER_ID, a.AssertedUser)), application(a.Program)...)
+		}
 	}
 	r.raise(mq.MQCMD_CHANNEL_EVENT, reason, details...)
 }

@@ -90,7 +90,7 @@ func (p *Policy) newHearing(a Applicant) *hearing {
 	if a.Credentials != nil && a.Credentials.AuthenticationType == mq.MQCSP_AUTH_USER_ID_AND_PWD {
 		h.PasswordUser = cleaned(a.Credentials.UserID, mq.MQ_CLIENT_USER_ID_LENGTH)
 	}
-	h.From = a.From.Unmap().WithZone("")
+	h.PeerQMgr, h.From = a.QMgrName, a.From.Unmap().WithZone("")
 	if h.From.IsValid() {
 		h.Address = h.From.String()
 	}

@@ -17,12 +17,15 @@ func (h *hearing) suggest(warning string, commands ...string) {
 
 // suggestAccess offers the narrowest record that outranks the one that denies. It offers none to an administrator who has given no password.
 func (h *hearing) suggestAccess(denier *rule, client string) {
+	if h.QMgrName != "" {
+		h.suggestAccessForPeer(denier)
+		return
+	}
 	if h.policy.privileged(h.User) && !h.adopted {
 		h.suggest("A record for this client" + unprovenAdministrator)
 		return
 	}
-	if denier.Kind() == attr.SSLPeerMap && denier.Name() == h.Channel {
-		h.suggest("This lets in every certificate that the record covers.", mqsc.SetRule(denier.Object, "REMOVE"))
+	if h.suggestRemoving(denier) {
 		return
 	}
 	allowing := &rule{Object: attr.New(attr.UserMap, h.Channel).With(attr.Text(mq.MQCACH_CLIENT_USER_ID, client),
@@ -36,6 +39,27 @@ func (h *hearing) suggestAccess(denier *rule, client string) {
 		return
 	}
 	h.suggest(warning, mqsc.SetRule(allowing.Object, "REPLACE"))
+}
+
+func (h *hearing) suggestAccessForPeer(denier *rule) {
+	if h.policy.privileged(h.User) {
+		h.suggest("The channel's MCAUSER is an administrator, and anybody can claim a queue manager's name. Admit the peer by its certificate, with TYPE(SSLPEERMAP).")
+		return
+	}
+	if !h.suggestRemoving(denier) {
+		allowing := attr.New(attr.QMgrMap, h.Channel).With(attr.Text(mq.MQCA_REMOTE_Q_MGR_NAME, h.QMgrName),
+			attr.Text(mq.MQCACH_CONNECTION_NAME, h.Address), attr.Int(mq.MQIACH_USER_SOURCE, mq.MQUSRC_CHANNEL))
+		h.suggest("Anybody at that address can claim that queue manager's name.", mqsc.SetRule(allowing, "REPLACE"))
+	}
+}
+
+// suggestRemoving offers that for a record which only another certificate's could outrank, and reports whether it is one.
+func (h *hearing) suggestRemoving(denier *rule) bool {
+	if denier.Kind() != attr.SSLPeerMap || denier.Name() != h.Channel {
+		return false
+	}
+	h.suggest("This lets in every certificate that the record covers.", mqsc.SetRule(denier.Object, "REMOVE"))
+	return true
 }
 
 // suggestUnblocking offers the channel a list of its own. It never offers to let an administrator in without a password.

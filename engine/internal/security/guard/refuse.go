@@ -22,6 +22,9 @@ type Call struct {
 	// Channel and Address are set for a client on the network.
 	Channel, Address string
 
+	// Rehearsal keeps a refusal from being reported.
+	Rehearsal bool
+
 	// Each of these is set where it applies.
 	OpenOptions, SubOptions, Command int32
 	QMgrName                         string // the ObjectQMgrName of an open
@@ -48,8 +51,10 @@ func (g *Guard) Require(call *Call, need Need) mq.Result {
 	refusal := &Refusal{*call, d, g.Explain(&d)}
 	e := &refusal.Explanation
 	e.Program, e.PID, e.Time, e.Count = call.Program, call.PID, g.env.Now(), 1
-	g.recent.add(remembered{*e, need})
-	g.onRefusal(refusal)
+	if !call.Rehearsal {
+		g.recent.add(remembered{*e, need})
+		g.onRefusal(refusal)
+	}
 	if need.AdministratorOnly {
 		return mq.Failf(mq.MQRC_NOT_AUTHORIZED, "only the queue manager's owner and the group mqm may do this, and %q is neither", user)
 	}

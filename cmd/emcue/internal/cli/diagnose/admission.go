@@ -86,7 +86,9 @@ func (p *page) refusedConnection(qmgr string, a *report.Admission) {
 	if a.Allowed {
 		verb = "would, but for WARN(YES), have refused"
 	}
-	if a.Kind != report.BlockedAddress {
+	if a.PeerQMgr != "" {
+		who = "queue manager " + tool.Plain(a.PeerQMgr)
+	} else if a.Kind != report.BlockedAddress {
 		who = fmt.Sprintf("%s (%s)", tool.Plain(cmp.Or(a.PasswordUser, a.AssertedUser)), tool.Plain(a.Program))
 	}
 	if a.Count > 1 {
