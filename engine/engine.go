@@ -165,6 +165,7 @@ func (q *QueueManager) admit(place home.QMgr, options *Options) (err error) {
 	q.manager.StartDelayProcessor()
 	if !options.NoServices {
 		q.service.Network.StartWithQueueManager()
+		q.service.Channels.StartWithQueueManager()
 	}
 	if q.unregister, err = link.Register(q.name, q.service, options.Default); err != nil {
 		return err

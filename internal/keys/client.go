@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"cmp"
 	"crypto/tls"
 	"os"
 	"os/user"
@@ -13,6 +14,8 @@ import (
 // Client is a client's TLS settings, once they have been gathered from the MQSCO, the channel, the environment and mqclient.ini.
 type Client struct {
 	Repository, Password string
+	// Opened, if set, stands in for those two. A queue manager that calls another has its repository open already.
+	Opened *Repository
 	// Label may be blank, for the default of the user who runs the program.
 	Label                string
 	CipherSpec, PeerName string
@@ -48,8 +51,8 @@ func (c Client) Config() (*tls.Config, mq.Result) {
 		return nil, mq.Failf(mq.MQRC_SSL_PEER_NAME_ERROR, "the peer name (SSLPEER) %v", err)
 	}
 	validates := c.CertificateValPolicy != mq.MQ_CERT_VAL_POLICY_NONE
-	repository := new(Repository)
-	if validates || c.Repository != "" {
+	repository := cmp.Or(c.Opened, new(Repository))
+	if c.Opened == nil && (validates || c.Repository != "") {
 		if repository, result = Open(c.Repository, c.Password); result.Failed() {
 			return nil, result
 		}
@@ -80,7 +83,7 @@ func (c Client) Config() (*tls.Config, mq.Result) {
 				}
 			}
 			if theirs := state.PeerCertificates[0]; !peer.MatchesSubject(theirs) {
-				return refuse(mq.MQRC_SSL_PEER_NAME_MISMATCH, "the queue manager's certificate %q does not match the peer name %q; check the address, or change the client's SSLPEER", Subject(theirs), c.PeerName)
+				return refuse(mq.MQRC_SSL_PEER_NAME_MISMATCH, "the queue manager's certificate %q does not match the peer name %q; check the address, or change this end's SSLPEER", Subject(theirs), c.PeerName)
 			}
 			return nil
 		},

@@ -69,6 +69,7 @@ type Object struct {
 
 	id         uint64
 	definition atomic.Pointer[attr.Object]
+	marks      atomic.Pointer[Marks]
 	// stored is set while the store has the definition. Clearing it needs storing and, unless the queue is managed, c.changes.
 	stored bool
 	// initQ and streamQ are its keys in Catalog.initiated and Catalog.streamed.

@@ -15,6 +15,7 @@ import (
 const (
 	tagDefinition store.Tag = iota + 1
 	tagManaged
+	tagMarks
 )
 
 // DefinitionTag is the field of a stored object that holds its attributes.
@@ -33,6 +34,9 @@ func (c *Catalog) write(batch *store.Batch, o *Object, definition *attr.Object) 
 	value := store.Builder{}.Bytes(tagDefinition, definition.Encode())
 	if o.managed {
 		value = value.Int(tagManaged, 1)
+	}
+	if marks := o.Marks(); IsMessageChannel(definition) && !marks.Dormant {
+		value = value.Bytes(tagMarks, marks.encode())
 	}
 	batch.Set(store.Objects, store.Key(o.id), value)
 }
@@ -93,15 +97,17 @@ func (c *Catalog) decode(key, value []byte) (*Object, error) {
 	}
 	c.env.Journal.Sequence.Seen(id)
 	var encoded []byte
-	managed := false
-	if err := store.ReadFields(value, func(tag store.Tag, f store.Field) error {
+	managed, marks := false, Marks{Dormant: true}
+	if err := store.ReadFields(value, func(tag store.Tag, f store.Field) (err error) {
 		switch tag {
 		case tagDefinition:
 			encoded = f
 		case tagManaged:
 			managed = true
+		case tagMarks:
+			marks, err = decodeMarks(f)
 		}
-		return nil
+		return err
 	}); err != nil {
 		return nil, err
 	}
@@ -111,6 +117,9 @@ func (c *Catalog) decode(key, value []byte) (*Object, error) {
 	}
 	o := c.newObject(id, definition, true)
 	o.managed = managed
+	if IsMessageChannel(definition) {
+		o.marks.Store(&marks)
+	}
 	return o, nil
 }
 

@@ -69,8 +69,8 @@ func validName(name string) bool {
 	return len(name) <= mq.MQ_CHANNEL_NAME_LENGTH && mq.ValidName(name)
 }
 
-// defineAutomatically stores a definition that lookUp made.
-func (n *Network) defineAutomatically(definition *attr.Object, peer *link.NetworkPeer) mq.Result {
+// DefineAutomatically stores a definition that CHAD(ENABLED) has made.
+func (n *Network) DefineAutomatically(definition *attr.Object, peer *link.NetworkPeer) mq.Result {
 	created := false
 	result := n.manager.Catalog.Update(attr.ClassChannel, definition.Name(), catalog.Manner{}, func(existing *attr.Object) (*attr.Object, mq.Result) {
 		created = existing == nil

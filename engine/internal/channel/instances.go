@@ -47,7 +47,7 @@ type instances struct {
 func (n *Network) Begin(definition *attr.Object, peer *link.NetworkPeer, connection Connection) (*Instance, mq.Result) {
 	c, name := n.manager.Catalog, definition.Name()
 	if c.Find(attr.ClassChannel, name) == nil && c.QMgr().Int(mq.MQIA_CHANNEL_AUTO_DEF) == mq.MQCHAD_ENABLED {
-		if result := n.defineAutomatically(definition, peer); result.Failed() {
+		if result := n.DefineAutomatically(definition, peer); result.Failed() {
 			return nil, result
 		}
 	}
@@ -80,7 +80,7 @@ func (n *Network) add(i *Instance) *refusal {
 	return nil
 }
 
-const atChannelLimit = "the queue manager is at its limit of client connections, %s=%d in qm.ini; disconnect some, or raise it and restart"
+const atChannelLimit = "the queue manager is at its limit of client connections and message channels, %s=%d in qm.ini; end some, or raise it and restart"
 
 // checkRoom says whether a channel can have another instance. The caller holds running.
 func (n *Network) checkRoom(definition *attr.Object, peer *link.NetworkPeer) *refusal {
@@ -100,6 +100,13 @@ func (n *Network) checkRoom(definition *attr.Object, peer *link.NetworkPeer) *re
 		return unavailable(errorlog.TooManyFromClient,
 			"channel %s is at its limit of connections from %s, MAXINSTC(%d); disconnect some, or raise it", name, client, mostEach).
 			atLimit(mq.MQRQ_CLIENT_INST_LIMIT, mostEach)
+	}
+	return n.checkChannelLimits()
+}
+
+// checkChannelLimits says whether the queue manager can have another instance of any channel. The caller holds running.
+func (n *Network) checkChannelLimits() *refusal {
+	switch {
 	case n.MaxChannels > 0 && n.active >= n.MaxChannels:
 		return unavailable(errorlog.TooManyChannels, atChannelLimit, "MaxChannels", n.MaxChannels).atLimit(mq.MQRQ_MAX_CHANNELS, int32(n.MaxChannels))
 	case n.MaxActiveChannels > 0 && n.active >= n.MaxActiveChannels:

@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
+	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/host/panics"
@@ -129,7 +130,7 @@ func (n *Network) start(l *listener, address string) mq.Result {
 			<-l.settled
 			return !l.opened.Load() || n.manager.Admission.Blocks(from)
 		},
-		TLS: n.configureTLS, Rejected: n.rejected,
+		TLS: n.configureTLS, Rejected: n.rejected, Channel: n.Partners.Answer, ChannelVerb: mca.Verb,
 	})
 	if err != nil {
 		return n.explainBind(address, err)

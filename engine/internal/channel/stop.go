@@ -15,7 +15,7 @@ const quiesceGrace = 10 * time.Second
 
 // StartChannel implements qmgr.Network.
 func (n *Network) StartChannel(o *catalog.Object) mq.Result {
-	_, result := n.setStopped(o, false)
+	_, result := n.SetStopped(o, false)
 	return result
 }
 
@@ -24,7 +24,7 @@ func (n *Network) StopChannel(o *catalog.Object, how qmgr.ChannelStop) mq.Result
 	name, changed := o.Definition().Name(), false
 	if how.From == nil {
 		var result mq.Result
-		if changed, result = n.setStopped(o, !how.Inactive); result.Failed() {
+		if changed, result = n.SetStopped(o, !how.Inactive); result.Failed() {
 			return result
 		}
 	}

@@ -26,8 +26,8 @@ var isState = sync.OnceValue(func() queue.Match {
 	return queue.Match{Selector: chosen}
 })
 
-// setStopped changes a channel's state, wholly or not at all.
-func (n *Network) setStopped(o *catalog.Object, stopped bool) (changed bool, result mq.Result) {
+// SetStopped changes a channel's state, wholly or not at all.
+func (n *Network) SetStopped(o *catalog.Object, stopped bool) (changed bool, result mq.Result) {
 	n.stopping.Lock()
 	defer n.stopping.Unlock()
 	if o.Stopped.Swap(stopped) == stopped {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -77,16 +76,22 @@ func (n *Network) RefreshTLS() mq.Result {
 			}
 		}
 	}
+	n.Partners.EndTLS()
 	return mq.OK
+}
+
+// repository returns the key repository, unless the queue manager asks for more than emcue's TLS can do.
+func (n *Network) repository() (*keys.Repository, mq.Result) {
+	if keyword := unmetDemand(n.manager.Catalog.QMgr()); keyword != "" {
+		return nil, mq.Failf(mq.MQRC_SSL_INITIALIZATION_ERROR, "the queue manager's %s is set, and emcue cannot do what it asks; clear it with ALTER QMGR", keyword)
+	}
+	return n.certificates.get(n.keySource(), n.manager.Log)
 }
 
 // configureTLS chooses the certificate for a handshake. Its error goes to the log, and not to the peer.
 func (n *Network) configureTLS(hello *tls.ClientHelloInfo) (*tls.Config, error) {
-	if keyword := unmetDemand(n.manager.Catalog.QMgr()); keyword != "" {
-		return nil, fmt.Errorf("the queue manager's %s is set, and emcue cannot do what it asks; clear it with ALTER QMGR", keyword)
-	}
 	var config *tls.Config
-	repository, result := n.certificates.get(n.keySource(), n.manager.Log)
+	repository, result := n.repository()
 	if !result.Failed() {
 		config, result = repository.ServerConfig(n.labelFor(keys.ChannelOf(hello)))
 	}

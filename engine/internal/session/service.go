@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/engine/internal/channel"
+	"github.com/emcue-mq/emcue/engine/internal/channel/control"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/link"
@@ -20,6 +21,8 @@ type Service struct {
 	commands qmgr.Commands
 	// Network has the listeners, which end with the service.
 	Network *channel.Network
+	// Channels has the message channels, which do too.
+	Channels *control.Controller
 
 	quiescing, reconnect atomic.Bool
 
@@ -38,7 +41,9 @@ type Service struct {
 func NewService(manager *qmgr.Manager, commands qmgr.Commands) *Service {
 	v := &Service{manager: manager, commands: commands, sessions: map[mq.ID]*Session{}, clientIDs: clientIDs{}, drained: make(chan struct{})}
 	v.Network = channel.New(manager, v)
-	manager.Connections, manager.Network = v, v.Network
+	v.Channels = control.New(manager, v.Network, control.Unobserved{})
+	v.Network.Partners = v.Channels
+	manager.Connections, manager.Network, manager.Channels = v, v.Network, v.Channels
 	return v
 }
 
@@ -174,6 +179,7 @@ func (v *Service) Quiesce() <-chan struct{} {
 		close(v.drained)
 	}
 	v.mu.Unlock()
+	v.Channels.Quiesce()
 	for _, s := range v.all() {
 		if s.reconnectable && v.reconnect.Load() {
 			s.Break(link.NoticeReconnect)
@@ -190,6 +196,7 @@ func (v *Service) Close() {
 	v.closed = true
 	v.mu.Unlock()
 	awaitServers := v.manager.StopServers()
+	v.Channels.Close()
 	sessions, notice := v.all(), link.NoticeEnded
 	if v.reconnect.Load() {
 		notice = link.NoticeReconnect

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial/address"
 )
 
 // definition is a channel that has been checked. One that is sound but unusable has a Fault, so that a table's others are still tried.
 type definition struct {
 	mq.CD
-	addresses, localAddresses []address
+	addresses, localAddresses []address.Address
 }
 
 func (r *Route) define(cd mq.CD) (*definition, error) {
@@ -40,11 +41,11 @@ func (r *Route) define(cd mq.CD) (*definition, error) {
 		d.SharedConversations = min(d.SharedConversations, 1)
 	}
 	var err error
-	d.addresses, err = parseConnectionName(cd.ConnectionName)
+	d.addresses, err = address.ParseConnName(cd.ConnectionName)
 	if err != nil {
 		return nil, fmt.Errorf("the connection name: %w", err)
 	}
-	d.localAddresses, err = parseAddresses(cmp.Or(cd.LocalAddress, r.host.Getenv("MQ_LCLADDR")))
+	d.localAddresses, err = address.ParseList(cmp.Or(cd.LocalAddress, r.host.Getenv("MQ_LCLADDR")))
 	if err != nil {
 		return nil, fmt.Errorf("the local address: %w", err)
 	}

@@ -9,12 +9,13 @@ import (
 
 	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial/address"
 )
 
 // candidate is one address of one channel, and how the last attempt at it failed.
 type candidate struct {
 	channel *definition
-	to      address
+	to      address.Address
 	failure mq.Result
 }
 

@@ -17,7 +17,7 @@ func TestAClientOfAQueueManagerThatFailsOverTriesTheOthersFirstAndOften(t *testi
 	}{{false, 1, 25 * time.Second}, {true, 2, 500 * time.Millisecond}} {
 		route.used.Store(&connection{channel, channel.addresses[0], c.failsOver})
 		delays := route.Reconnection().Delays
-		if first, longest := route.candidates()[0].to.port, delays[len(delays)-1].Base; first != c.first || longest != c.longest {
+		if first, longest := route.candidates()[0].to.Port, delays[len(delays)-1].Base; first != c.first || longest != c.longest {
 			t.Errorf("%+v: port %d is tried first, and delays grow to %v", c, first, longest)
 		}
 	}

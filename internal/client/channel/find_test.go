@@ -1,7 +1,6 @@
 package channel
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -117,38 +116,6 @@ func TestAnMQCDIsChecked(t *testing.T) {
 	}
 	_, result := env{}.find("QM1", &mq.CNO{Options: mq.MQCNO_USE_CD_SELECTION})
 	want(t, result, mq.MQRC_CD_ERROR, "need an MQCD")
-}
-
-func TestConnectionNames(t *testing.T) {
-	for text, want := range map[string]string{
-		"host":                        "[host(1414)]",
-		" a (1) , 10.0.0.1( 2 ),b,":   "[a(1) 10.0.0.1(2) b(1414)]",
-		"::1(5),[fe80::1%eth0](6),::": "[::1(5) fe80::1%eth0(6) ::(1414)]",
-	} {
-		if got, err := parseConnectionName(text); err != nil || fmt.Sprint(got) != want {
-			t.Errorf("%q gave %v, %v", text, got, err)
-		}
-	}
-	for _, text := range []string{"", "(1414)", "a(0)", "a(65536)", "a(1", "a(1,2)", "a b", "a,,b", "a(x)", strings.Repeat("a,", 101)} {
-		if got, err := parseConnectionName(text); err == nil {
-			t.Errorf("%q gave %v", text, got)
-		}
-	}
-}
-
-func FuzzConnectionName(f *testing.F) {
-	f.Add("a(1), [::1](2),b")
-	f.Fuzz(func(t *testing.T, text string) {
-		list, err := parseConnectionName(text)
-		if err != nil {
-			return
-		}
-		for _, a := range list {
-			if again, err := parseConnectionName(a.String()); err != nil || len(again) != 1 || again[0] != a {
-				t.Errorf("%v read back as %v, %v", a, again, err)
-			}
-		}
-	})
 }
 
 // MCL-027

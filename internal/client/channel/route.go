@@ -15,6 +15,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
+	"github.com/emcue-mq/emcue/internal/transport/dial/address"
 )
 
 // Route is the channels that a connect may use. They are read once, so a reconnection goes by the same ones.
@@ -37,13 +38,13 @@ type Route struct {
 // connection is where the last successful Dial went.
 type connection struct {
 	channel *definition
-	to      address
+	to      address.Address
 	// failsOver is set if the queue manager there may have standby instances.
 	failsOver bool
 }
 
 // attempt changes call only if it connects.
-func (r *Route) attempt(ctx context.Context, channel *definition, to address, answerTimeout time.Duration, call *link.ConnectCall, resume *link.Break) (link.Link, mq.Result) {
+func (r *Route) attempt(ctx context.Context, channel *definition, to address.Address, answerTimeout time.Duration, call *link.ConnectCall, resume *link.Break) (link.Link, mq.Result) {
 	if channel.Fault.Failed() {
 		return nil, channel.Fault
 	}
@@ -98,7 +99,7 @@ func (r *Route) Describe() []string {
 	return append(lines, r.settings.notes()...)
 }
 
-func (r *Route) describe(channel *definition, to address) string {
+func (r *Route) describe(channel *definition, to address.Address) string {
 	text := fmt.Sprintf("channel %s at %s, from %s", channel.Name, to, r.source)
 	if channel.CipherSpec != "" {
 		text += fmt.Sprintf(", with CipherSpec %q and %s", channel.CipherSpec, r.security.describe())

@@ -14,6 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/transport/dial"
+	"github.com/emcue-mq/emcue/internal/transport/dial/address"
 )
 
 // tlsAttributes maps each attribute of the SSL stanza that counts to the variable that overrides it, if one does.
@@ -95,7 +96,7 @@ var validationPolicies = map[string]int32{
 	"": mq.MQ_CERT_VAL_POLICY_ANY, "ANY": mq.MQ_CERT_VAL_POLICY_ANY, "RFC5280": mq.MQ_CERT_VAL_POLICY_RFC5280, "NONE": mq.MQ_CERT_VAL_POLICY_NONE,
 }
 
-func (s *security) config(channel *definition, to address, choice keyChoice) (*tls.Config, mq.Result) {
+func (s *security) config(channel *definition, to address.Address, choice keyChoice) (*tls.Config, mq.Result) {
 	if result := cmp.Or(s.sco.RevocationFault, s.checkRestrictions(channel, choice)); result.Failed() {
 		return nil, result
 	}
@@ -110,7 +111,7 @@ func (s *security) config(channel *definition, to address, choice keyChoice) (*t
 	client := keys.Client{
 		Repository: choice.repository.text, Password: choice.password, Label: cmp.Or(channel.CertificateLabel, choice.label),
 		CipherSpec: channel.CipherSpec, PeerName: channel.PeerName,
-		Channel: channel.Name, Host: to.host,
+		Channel: channel.Name, Host: to.Host,
 		Note:                 func(note string) { Log(s.host, "channel %s: %s", channel.Name, note) },
 		HostInSNI:            s.is("OutboundSNI", "HOSTNAME") || s.values["OutboundSNI"].text == "" && s.isNo("AllowOutboundSNI"),
 		CertificateValPolicy: cmp.Or(s.sco.ValidationPolicy, policy),

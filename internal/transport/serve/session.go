@@ -73,6 +73,9 @@ func (s *session) run(engine link.Engine, peer link.Peer, introduced func()) {
 		return
 	}
 	s.readUntil(time.Time{})
+	if s.network != nil && s.network.handOver(s, h, payload) {
+		return
+	}
 	peer.Parker, peer.Notify, peer.Blocking, peer.Buffered = s, s.notify, s.conn.blocking, true
 	// In this order, so that a process which ends between the two looks is not missed.
 	process := &clientProcess{pid: peer.PID}

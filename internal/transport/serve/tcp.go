@@ -8,9 +8,11 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/link"
+	"github.com/emcue-mq/emcue/internal/protocol"
 	"github.com/emcue-mq/emcue/internal/transport"
 )
 
@@ -26,6 +28,9 @@ type Gate struct {
 	// Rejected is told of a peer that never reached the engine. why is a *TLSError, a *protocol.ForeignProtocolError,
 	// os.ErrDeadlineExceeded for a slow peer, or something else. A peer that hangs up without a byte, as a health check does, is not reported.
 	Rejected func(from netip.AddrPort, why error)
+	// Channel takes over a peer whose first frame has ChannelVerb, and so is another queue manager. The connection yields that frame again.
+	Channel     func(net.Conn, *link.NetworkPeer)
+	ChannelVerb protocol.Code
 }
 
 // TLSError is a failed TLS handshake.
@@ -96,6 +101,17 @@ func (n *networkEnd) secure(s *session) error {
 	n.peer.TLS = &state
 	s.setStream(conn)
 	return nil
+}
+
+// handOver gives a message channel its connection, and reports whether it was one.
+func (n *networkEnd) handOver(s *session, first protocol.Header, payload []byte) bool {
+	if n.gate.Channel == nil || first.Verb != n.gate.ChannelVerb {
+		return false
+	}
+	waiting, _ := s.reader.Peek(0) // it reads nothing
+	from := io.MultiReader(bytes.NewReader(slices.Concat(first.AppendTo(nil), payload, waiting)), s.reader.Source)
+	n.gate.Channel(transport.Layered{Conn: s.conn.Conn, From: from, To: s.writer.Stream}, n.peer)
+	return true
 }
 
 func (n *networkEnd) reject(why error) {

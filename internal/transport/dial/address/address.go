@@ -1,4 +1,5 @@
-package channel
+// Package address reads a CONNAME or a LOCLADDR, and chooses a local address. Clients and message channels share it.
+package address
 
 import (
 	"fmt"
@@ -14,15 +15,16 @@ const (
 	maxAddresses = 100
 )
 
-// address is a host and a port. A local address may lack either, and may have a range of ports.
-type address struct {
-	host           string
-	port, lastPort int
+// Address is a host and a port. A local address may lack either, and may have a range of ports.
+type Address struct {
+	Host           string
+	Port, LastPort int
 }
 
-func (a address) String() string { return fmt.Sprintf("%s(%d)", a.host, a.port) }
+func (a Address) String() string { return fmt.Sprintf("%s(%d)", a.Host, a.Port) }
 
-func (a address) hostPort() string { return net.JoinHostPort(a.host, strconv.Itoa(a.port)) }
+// HostPort writes the address as net.Dial takes it.
+func (a Address) HostPort() string { return net.JoinHostPort(a.Host, strconv.Itoa(a.Port)) }
 
 var (
 	firstAddress = regexp.MustCompile(`^\s*([^\s,()]*)\s*(?:\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\))?\s*(?:,|$)`)
@@ -30,24 +32,24 @@ var (
 	ipv6Zone     = regexp.MustCompile(`^[A-Za-z0-9._-]*$`)
 )
 
-// parseAddresses reads a list such as "host(1414), ::1, (2000,3000)".
-func parseAddresses(text string) ([]address, error) {
-	var list []address
+// ParseList reads a list such as "host(1414), ::1, (2000,3000)".
+func ParseList(text string) ([]Address, error) {
+	var list []Address
 	for rest := text; strings.TrimSpace(rest) != ""; {
 		match := firstAddress.FindStringSubmatch(rest)
 		if match == nil {
 			return nil, fmt.Errorf("%q is not a list such as host(1414),other(1415)", text)
 		}
 		rest = rest[len(match[0]):]
-		a := address{host: strings.TrimSuffix(strings.TrimPrefix(match[1], "["), "]")}
-		if ip, err := netip.ParseAddr(a.host); !hostName.MatchString(a.host) && (err != nil || !ipv6Zone.MatchString(ip.Zone())) {
+		a := Address{Host: strings.TrimSuffix(strings.TrimPrefix(match[1], "["), "]")}
+		if ip, err := netip.ParseAddr(a.Host); !hostName.MatchString(a.Host) && (err != nil || !ipv6Zone.MatchString(ip.Zone())) {
 			return nil, fmt.Errorf("%q is not a host name or an IP address; a port goes in brackets, as in host(1414)", match[1])
 		}
-		for i, port := range []*int{&a.port, &a.lastPort} {
+		for i, port := range []*int{&a.Port, &a.LastPort} {
 			if digits := match[2+i]; digits != "" {
 				number, err := strconv.ParseUint(digits, 10, 16)
 				*port = int(number)
-				if err != nil || number == 0 || *port < a.port {
+				if err != nil || number == 0 || *port < a.Port {
 					return nil, fmt.Errorf("in %q, ports must be from 1 to 65535, and the lower comes first", text)
 				}
 			}
@@ -60,18 +62,18 @@ func parseAddresses(text string) ([]address, error) {
 	return list, nil
 }
 
-// parseConnectionName reads the addresses to connect to.
-func parseConnectionName(text string) ([]address, error) {
-	list, err := parseAddresses(text)
+// ParseConnName reads the addresses to connect to.
+func ParseConnName(text string) ([]Address, error) {
+	list, err := ParseList(text)
 	if err == nil && len(list) == 0 {
 		return nil, fmt.Errorf("it is blank; give one such as localhost(%d)", defaultPort)
 	}
 	for i, a := range list {
-		if a.host == "" || a.lastPort != 0 {
+		if a.Host == "" || a.LastPort != 0 {
 			return nil, fmt.Errorf("each address in %q needs a host and at most one port, as in host(1414)", text)
 		}
-		if a.port == 0 {
-			list[i].port = defaultPort
+		if a.Port == 0 {
+			list[i].Port = defaultPort
 		}
 	}
 	return list, err
