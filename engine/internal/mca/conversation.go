@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"errors"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -70,15 +71,11 @@ func (c *Conversation) watch(ctx context.Context) (stop func() bool) {
 
 // end closes the connection, and returns the first reason for that.
 func (c *Conversation) end(why *Ending) *Ending {
-	select {
-	case <-c.wire.gone:
-		if why.Cause == Broken || why.Cause == Silent {
-			why = c.wire.why
-		}
-	default:
-		if why.Remote || why.Cause == Broken {
-			c.wire.cut(why)
-		}
+	if why.Remote || why.Cause == Broken {
+		c.wire.cut(why)
+	}
+	if why.Cause == Broken { // which may only follow from another
+		why = c.wire.why
 	}
 	own := *c.wire.part(why) // since some are shared, and the caller may change it
 	return &own
@@ -109,7 +106,7 @@ func (c *Conversation) greet() *Ending {
 	if err == nil {
 		greeting, err = (&protocol.Reader{Source: conn}).TakeGreeting()
 	}
-	if _, foreign := err.(*protocol.ForeignProtocolError); err != nil && !foreign { //nolint:errorlint // it is never wrapped
+	if _, foreign := errors.AsType[*protocol.ForeignProtocolError](err); err != nil && !foreign {
 		why := c.wire.broken(err)
 		return ending(why.Cause, "%s, before its greeting. It may be an IBM queue manager, which emcue cannot talk to, or it may block this address", why.Why)
 	}
@@ -209,14 +206,7 @@ func (c *Conversation) run(maxMessage int) {
 // Quiesce ends Send or Receive after the present batch, as Stopped. It does not wait, and may come before them.
 func (c *Conversation) Quiesce() { c.quiesce.Do(func() { close(c.quiescing) }) }
 
-func (c *Conversation) isQuiescing() bool {
-	select {
-	case <-c.quiescing:
-		return true
-	default:
-		return false
-	}
-}
+func (c *Conversation) isQuiescing() bool { return isClosed(c.quiescing) }
 
 // Ping sends DATALEN bytes, and checks that they come back. It returns nil if they do.
 func (c *Conversation) Ping(ctx context.Context, length int) *Ending {

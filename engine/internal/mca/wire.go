@@ -82,11 +82,22 @@ func (w *wire) cut(why *Ending) {
 	})
 }
 
+func (w *wire) isGone() bool { return isClosed(w.gone) }
+
+func isClosed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
+
 // part tells the peer why the conversation ends, if it can still hear, and closes the connection.
 func (w *wire) part(why *Ending) *Ending {
 	timer := time.AfterFunc(partingPatience, func() { w.cut(why) })
 	defer timer.Stop()
-	if w.send(endFrame, why.encode()) != nil || w.frames == nil {
+	if w.isGone() || w.send(endFrame, why.encode()) != nil || w.frames == nil {
 		w.cut(why)
 	}
 	if w.frames != nil { // the peer closes first, since a close with unread data would reset the connection and lose the last frame
