@@ -92,6 +92,9 @@ func (f *family) forms() []*Form {
 	return forms
 }
 
+// CodeChannels is EMCUE CHANNELS, which answers with a report.Channels.
+const CodeChannels = 100_070
+
 func channelActionForms() []*Form {
 	const channel = attr.Sender
 	sequence := &attr.Definition{ID: mq.MQIACH_MSG_SEQUENCE_NUMBER, Keyword: "SEQNUM", Type: attr.Integer, Numeric: true, Min: 1, Max: 999_999_999}
@@ -119,7 +122,10 @@ func channelActionForms() []*Form {
 	display.Brief = true
 	display.Groups = map[string][]string{"MONITOR": {"COMPRATE", "COMPTIME", "EXITTIME", "MONCHL", "NETTIME", "XBATCHSZ", "XQTIME"}}
 	display.Untracked = strings.Fields("AMQPKA KAINT PORT STATCHL TPROOT USECLTID XQMSGSA")
-	return append(forms, display)
+	initQ := attr.QLocal.Attribute(mq.MQCA_INITIATION_Q_NAME)
+	return append(forms, display, &Form{Verb: "EMCUE", Object: "CHANNELS", Code: CodeChannels}, &Form{
+		Verb: "START", Object: "CHINIT", Code: mq.MQCMD_START_CHANNEL_INIT, Options: []*attr.Definition{initQ}, Done: "AMQ8024I: IBM MQ channel initiator started.",
+	})
 }
 
 // runningForms start, stop and show listeners and services.

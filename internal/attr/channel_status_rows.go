@@ -14,7 +14,7 @@ func batchID(id int32, keyword string) Definition {
 	return text(id, keyword, mq.MQ_LUWID_LENGTH).initialText("0000000000000000")
 }
 
-// A status is that of a client's connection, or of a stopped channel. The defaults are those of a channel that has done nothing.
+// A status is that of a client's connection, of an instance of a message channel, or of a stopped channel. The defaults are those of a channel that has done nothing.
 var channelStatusRows = []Definition{
 	channelName,
 	channelType.as(Identifier),
@@ -68,7 +68,10 @@ var channelStatusRows = []Definition{
 		Word{"SWITCHING", mq.MQCHS_SWITCHING}).as(Identifier),
 	noYes(mq.MQIACH_STOP_REQUESTED, "STOPREQ"),
 	choice(mq.MQIACH_CHANNEL_SUBSTATE, "SUBSTATE", Word{" ", mq.MQCHSSTATE_OTHER}, Word{"OTHER", mq.MQCHSSTATE_OTHER}, Word{"RECEIVE", mq.MQCHSSTATE_RECEIVING},
-		Word{"SEND", mq.MQCHSSTATE_SENDING}, Word{"MQGET", mq.MQCHSSTATE_IN_MQGET}).as(Identifier),
+		Word{"SEND", mq.MQCHSSTATE_SENDING}, Word{"MQGET", mq.MQCHSSTATE_IN_MQGET}, Word{"MQPUT", mq.MQCHSSTATE_IN_MQPUT}, Word{"MQICALL", mq.MQCHSSTATE_IN_MQI_CALL},
+		Word{"ENDBATCH", mq.MQCHSSTATE_END_OF_BATCH}, Word{"RESYNCH", mq.MQCHSSTATE_RESYNCHING}, Word{"HEARTBEAT", mq.MQCHSSTATE_HEARTBEATING},
+		Word{"SERIALIZE", mq.MQCHSSTATE_SERIALIZING}, Word{"NETCONNECT", mq.MQCHSSTATE_NET_CONNECTING}, Word{"NAMESERVER", mq.MQCHSSTATE_NAME_SERVER},
+		Word{"SSLHANDSHK", mq.MQCHSSTATE_SSL_HANDSHAKING}).as(Identifier),
 	counter(mq.MQIACH_CURRENT_SHARING_CONVS, "CURSHCNV"),
 	counter(mq.MQIACH_MAX_SHARING_CONVS, "MAXSHCNV"),
 	counter(mq.MQIACH_BATCH_SIZE_INDICATOR, "XBATCHSZ").twice(),

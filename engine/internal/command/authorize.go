@@ -29,7 +29,7 @@ var onQMgr = map[int32]grant.Rights{
 	mq.MQCMD_INQUIRE_SUBSCRIPTION: grant.Display, mq.MQCMD_INQUIRE_SUB_STATUS: grant.Display,
 	mq.MQCMD_INQUIRE_AUTH_RECS: grant.Display, mq.MQCMD_INQUIRE_ENTITY_AUTH: grant.Display, mq.MQCMD_REFRESH_SECURITY: grant.Change,
 	mq.MQCMD_INQUIRE_AUTH_SERVICE: grant.Display, mq.MQCMD_INQUIRE_CHLAUTH_RECS: grant.Display, admin.CodeMetrics: grant.Display,
-	mq.MQCMD_INQUIRE_APPL_STATUS: grant.Display, mq.MQCMD_REFRESH_Q_MGR: grant.Change,
+	mq.MQCMD_INQUIRE_APPL_STATUS: grant.Display, mq.MQCMD_REFRESH_Q_MGR: grant.Change, mq.MQCMD_START_CHANNEL_INIT: grant.Control,
 }
 
 // statusOf gives the type of object that each kind of status describes.
@@ -81,7 +81,7 @@ func (r *request) runAuthorized(run handler) ([]*attr.Object, mq.Result) {
 	var needs []guard.Need
 	switch right, aboutQMgr := onQMgr[r.Form.Code]; {
 	case r.principal().Administrator:
-	case r.Form.Code == admin.CodeDepths, r.Form.Code == admin.CodeNotes: // they show only what a DISPLAY would
+	case r.Form.Code == admin.CodeDepths, r.Form.Code == admin.CodeNotes, r.Form.Code == admin.CodeChannels: // they show only what a DISPLAY would
 	case aboutQMgr:
 		needs = append(needs, guard.OnQMgr(right))
 	case r.Form.Code == admin.CodeRun: // the command that it runs is checked

@@ -13,7 +13,7 @@ import (
 
 // displayChannels looks in both name spaces, since a client connection may share its name with another channel.
 func displayChannels(r *request) ([]*attr.Object, mq.Result) {
-	return r.chosen(slices.Concat(r.candidatesIn(attr.ClassChannel), r.candidatesIn(attr.ClassClientChannel)))
+	return r.chosen(slices.Concat(r.withResets(r.candidatesIn(attr.ClassChannel)), r.candidatesIn(attr.ClassClientChannel)))
 }
 
 func deleteChannel(r *request) mq.Result {
@@ -22,7 +22,11 @@ func deleteChannel(r *request) mq.Result {
 		class = attr.ClassClientChannel
 	}
 	if o := r.manager.Catalog.Find(class, r.Name); o != nil {
-		result := r.manager.Catalog.Delete(class, r.Name, r.manner())
+		remove := func() mq.Result { return r.manager.Catalog.Delete(class, r.Name, r.manner()) }
+		if catalog.IsMessageChannel(o.Definition()) {
+			return r.deleted(r.manager.Channels.Delete(o, remove))
+		}
+		result := remove()
 		if result.Reason == mq.MQRC_OBJECT_IN_USE {
 			result.Why = r.Name + " has clients; end them with STOP CHANNEL and MODE(FORCE) first"
 		} else if !result.Failed() {
@@ -55,11 +59,14 @@ func (r *request) channel(kinds []attr.Kind) (*catalog.Object, mq.Result) {
 	return o, mq.OK
 }
 
-// startChannel lets clients in again. For other channels it is accepted, as IBM's is before it knows whether the channel will run, so that set-up scripts go on.
+// startChannel starts a message channel, or lets clients in again. For other channels it is accepted, so that set-up scripts go on.
 func startChannel(r *request) mq.Result {
 	o, result := r.channel(r.Form.Kinds)
 	if result.Failed() {
 		return result
+	}
+	if catalog.IsMessageChannel(o.Definition()) {
+		return r.startMessageChannel(o)
 	}
 	if result := r.manager.Network.StartChannel(o); result.Failed() {
 		return result
@@ -82,53 +89,25 @@ func stopChannel(r *request) mq.Result {
 		if statusGiven && !how.Inactive {
 			return mq.Fail(mq.MQRCCF_PARM_CONFLICT, "a channel cannot be STOPPED for one partner; leave out STATUS, and use SET CHLAUTH to keep that one out")
 		}
+		how.ConnName, how.QMgrName = address, partner
 		how.From = func(client netip.AddrPort) bool { // a client has no queue manager name
 			host := client.Addr().String()
 			return partner == "" && (address == host || address == fmt.Sprintf("%s(%d)", host, client.Port()))
 		}
+	}
+	if catalog.IsMessageChannel(o.Definition()) {
+		return r.stopMessageChannel(o, how)
 	}
 	return r.ignoringState(r.manager.Network.StopChannel(o, how))
 }
 
 // ignoringState applies IGNSTATE, with which a START or STOP succeeds if it has nothing to do.
 func (r *request) ignoringState(result mq.Result) mq.Result {
-	nothingToDo := []int32{mq.MQRCCF_CHANNEL_NOT_ACTIVE, mq.MQRCCF_LISTENER_RUNNING, mq.MQRCCF_LISTENER_STOPPED, mq.MQRCCF_SERVICE_RUNNING, mq.MQRCCF_SERVICE_STOPPED}
+	nothingToDo := []int32{mq.MQRCCF_CHANNEL_NOT_ACTIVE, mq.MQRCCF_CHANNEL_IN_USE,
+		mq.MQRCCF_LISTENER_RUNNING, mq.MQRCCF_LISTENER_STOPPED, mq.MQRCCF_SERVICE_RUNNING, mq.MQRCCF_SERVICE_STOPPED}
 	if r.On("IGNSTATE") && slices.Contains(nothingToDo, result.Reason) {
 		return mq.OK
 	}
-	return result
-}
-
-func pingChannel(r *request) mq.Result {
-	_, result := r.channel(senders)
-	if result.Reason == mq.MQRCCF_CHANNEL_TYPE_ERROR {
-		result.Reason = mq.MQRCCF_PING_ERROR
-	}
-	if result.Failed() {
-		return result
-	}
-	return mq.Unsupported("channels between queue managers")
-}
-
-// resetChannel records the number for the channel's next start, which DISPLAY shows as RESETSEQ.
-func resetChannel(r *request) mq.Result {
-	if _, result := r.channel(messageChannels); result.Failed() {
-		return result
-	}
-	return r.manager.Catalog.Update(attr.ClassChannel, r.Name, catalog.Manner{}, func(existing *attr.Object) (*attr.Object, mq.Result) {
-		if existing == nil {
-			return nil, r.unknown()
-		}
-		return existing.With(attr.Int(mq.MQIACH_RESET_REQUESTED, max(1, r.Options["SEQNUM"].Int()))), mq.OK
-	})
-}
-
-func resolveChannel(r *request) mq.Result {
-	if _, given := r.Options["ACTION"]; !given {
-		return mq.Fail(mq.MQRCCF_PARM_MISSING, "RESOLVE CHANNEL needs ACTION(COMMIT) or ACTION(BACKOUT)")
-	}
-	_, result := r.channel(senders)
-	r.note = "the channel has sent nothing, so no batch is in doubt"
 	return result
 }
 

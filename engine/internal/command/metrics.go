@@ -139,6 +139,10 @@ func (m measuring) channels() (all []metrics.Channel) {
 			running[c.Channel.Name] = append(running[c.Channel.Name], &m.connections[i])
 		}
 	}
+	current := map[string][]qmgr.ChannelStatus{}
+	for _, s := range m.manager.Channels.Current() {
+		current[s.Definition.Name()] = append(current[s.Definition.Name()], s)
+	}
 	for _, o := range m.manager.Catalog.List(attr.ClassChannel) {
 		d := o.Definition()
 		if !m.sees(mq.MQOT_CHANNEL, d.Name()) {
@@ -146,7 +150,8 @@ func (m measuring) channels() (all []metrics.Channel) {
 		}
 		channel := metrics.Channel{
 			Name: d.Name(), Description: d.Text(mq.MQCACH_DESC), Type: int64(d.Int(mq.MQIACH_CHANNEL_TYPE)), Status: mq.MQCHS_STOPPED,
-			Instances: int64(len(running[d.Name()])), Started: metrics.Unknown, SinceLast: metrics.Unknown, MaxInstances: metrics.Unknown, MaxPerClient: metrics.Unknown,
+			Instances: int64(len(running[d.Name()]) + len(current[d.Name()])), Started: metrics.Unknown, SinceLast: metrics.Unknown, MaxInstances: metrics.Unknown, MaxPerClient: metrics.Unknown,
+			Batches: metrics.Unknown,
 		}
 		if d.Kind() == attr.ServerConn {
 			channel.MaxInstances, channel.MaxPerClient = int64(d.Int(mq.MQIACH_MAX_INSTANCES)), int64(d.Int(mq.MQIACH_MAX_INSTS_PER_CLIENT))
@@ -157,8 +162,27 @@ func (m measuring) channels() (all []metrics.Channel) {
 		for _, c := range running[d.Name()] {
 			all = append(all, m.instance(channel, c))
 		}
+		for _, s := range current[d.Name()] {
+			all = append(all, m.messageChannel(channel, &s))
+		}
 	}
 	return all
+}
+
+func (m measuring) messageChannel(figures metrics.Channel, s *qmgr.ChannelStatus) metrics.Channel {
+	status := messageChannelStatus(m.manager, s)
+	figures.Connection, figures.Job, figures.Cipher = s.ConnName, status.Text(mq.MQCACH_MCA_JOB_NAME), status.Text(mq.MQCACH_SSL_CIPHER_SPEC)
+	figures.Partner, figures.Status, figures.Substate = s.Peer.QMgrName, int64(s.State), int64(s.Substate)
+	figures.Protocol, figures.SinceLast = int64(status.Int(mq.MQIACH_SECURITY_PROTOCOL)), metrics.Since(s.LastMessage, m.now)
+	figures.Messages, figures.Batches, figures.BytesSent, figures.BytesReceived = s.Messages, s.Batches, s.BytesSent, s.BytesReceived
+	figures.BuffersSent, figures.BuffersReceived = s.BuffersSent, s.BuffersReceived
+	if !s.Started.IsZero() {
+		figures.Started = s.Started.UnixMilli()
+	}
+	if s.State == mq.MQCHS_STOPPED {
+		figures.Instances--
+	}
+	return figures
 }
 
 func (m measuring) instance(figures metrics.Channel, c *qmgr.Connection) metrics.Channel {

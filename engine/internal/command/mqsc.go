@@ -51,7 +51,7 @@ func (p *Processor) runMQSC(sender *message.Identity, command *admin.Command) (o
 	objects, result = r.execute()
 	switch {
 	case result.Failed():
-		return nil, result, mqsc.Refusal(result, cmp.Or(r.missing, r.Name))
+		return nil, result, cmp.Or(r.refusal, mqsc.Refusal(result, cmp.Or(r.missing, r.Name)))
 	case len(objects) > 0:
 		return objects, result, ""
 	case p.onNote != nil:

@@ -48,6 +48,8 @@ type request struct {
 	place string
 	// response, if set, is what MQSC prints in place of that message.
 	response string
+	// refusal, if set, is what MQSC prints in place of the message for the reason of a failure.
+	refusal string
 	// onlyPermitted is set for a generic DISPLAY whose sender may not see every object.
 	onlyPermitted bool
 }
@@ -110,7 +112,7 @@ var handlers = map[int32]handler{
 	mq.MQCMD_STOP_SERVICE:           action(stopService),
 	mq.MQCMD_INQUIRE_SERVICE_STATUS: displayServiceStatus,
 
-	mq.MQCMD_CREATE_CHANNEL:         action(settingChannel(defineObject)),
+	mq.MQCMD_CREATE_CHANNEL:         action(settingChannel(definingChannel)),
 	mq.MQCMD_CHANGE_CHANNEL:         action(settingChannel(alterObject)),
 	mq.MQCMD_DELETE_CHANNEL:         action(deleteChannel),
 	mq.MQCMD_INQUIRE_CHANNEL:        displayChannels,
@@ -120,6 +122,8 @@ var handlers = map[int32]handler{
 	mq.MQCMD_RESET_CHANNEL:          action(resetChannel),
 	mq.MQCMD_RESOLVE_CHANNEL:        action(resolveChannel),
 	mq.MQCMD_INQUIRE_CHANNEL_STATUS: displayChannelStatus,
+	mq.MQCMD_START_CHANNEL_INIT:     action(startInitiator),
+	admin.CodeChannels:              answering(reportChannels),
 
 	mq.MQCMD_SET_AUTH_REC:         action(setAuthRecord),
 	mq.MQCMD_DELETE_AUTH_REC:      action(deleteAuthRecord),

@@ -65,10 +65,14 @@ func displayQMgrStatus(r *request) ([]*attr.Object, mq.Result) {
 	if m.Env.Journal.LeaseLength() > 0 {
 		standby = mq.MQSTDBY_PERMITTED
 	}
+	initiator := int32(mq.MQSVC_STATUS_STOPPED)
+	if m.Channels.InitiatorRunning() {
+		initiator = mq.MQSVC_STATUS_RUNNING
+	}
 	host, _ := os.Hostname() // blank if unknown
 	return []*attr.Object{attr.New(attr.QMgrStatus, m.Name()).With(append(
 		moment(m.Started, mq.MQCACF_Q_MGR_START_DATE, mq.MQCACF_Q_MGR_START_TIME, dotted),
 		attr.Int(mq.MQIACF_Q_MGR_STATUS, state), attr.Int(mq.MQIACF_PERMIT_STANDBY, standby), count(mq.MQIACF_CONNECTION_COUNT, len(connections)),
 		attr.Text(mq.MQCA_INSTALLATION_NAME, mq.InstallationName), attr.Text(mq.MQCA_INSTALLATION_PATH, os.Getenv("MQ_INSTALLATION_PATH")),
-		attr.Int(mq.MQIACF_CMD_SERVER_STATUS, commandServer), attr.Text(mq.MQCACF_HOST_NAME, host))...)}, mq.OK
+		attr.Int(mq.MQIACF_CMD_SERVER_STATUS, commandServer), attr.Int(mq.MQIACF_CHINIT_STATUS, initiator), attr.Text(mq.MQCACF_HOST_NAME, host))...)}, mq.OK
 }

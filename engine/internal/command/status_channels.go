@@ -16,7 +16,13 @@ import (
 
 // displayChannelStatus shows each running instance, and each stopped channel that has none left.
 func displayChannelStatus(r *request) ([]*attr.Object, mq.Result) {
+	if r.Options["CHLINST"].Int() == mq.MQOT_SAVED_CHANNEL {
+		return r.chosenOr(savedStatuses(r.manager), mq.Fail(mq.MQRCCF_CHL_STATUS_NOT_FOUND, "no channel that the command describes has saved its sequence numbers"))
+	}
 	running := map[string][]*attr.Object{}
+	for _, s := range r.manager.Channels.Current() {
+		running[s.Definition.Name()] = append(running[s.Definition.Name()], messageChannelStatus(r.manager, &s))
+	}
 	for _, c := range r.manager.Connections.List() {
 		if c.Channel != nil {
 			running[c.Channel.Name] = append(running[c.Channel.Name], instanceStatus(&c))

@@ -57,6 +57,8 @@ type ChannelStop struct {
 	From func(netip.AddrPort) bool
 	// ConnName and QMgrName, if set, choose the instances of a message channel in the same way.
 	ConnName, QMgrName string
+	// Begun, if set, is called for a message channel once there is known to be something to stop, and before any wait for it.
+	Begun func()
 }
 
 // Channel is how a client on the network is connected. It never changes.

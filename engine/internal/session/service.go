@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/emcue-mq/emcue/engine/internal/channel"
+	"github.com/emcue-mq/emcue/engine/internal/channel/announce"
 	"github.com/emcue-mq/emcue/engine/internal/channel/control"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
@@ -41,7 +42,7 @@ type Service struct {
 func NewService(manager *qmgr.Manager, commands qmgr.Commands) *Service {
 	v := &Service{manager: manager, commands: commands, sessions: map[mq.ID]*Session{}, clientIDs: clientIDs{}, drained: make(chan struct{})}
 	v.Network = channel.New(manager, v)
-	v.Channels = control.New(manager, v.Network, control.Unobserved{})
+	v.Channels = control.New(manager, v.Network, announce.New(manager))
 	v.Network.Partners = v.Channels
 	manager.Connections, manager.Network, manager.Channels = v, v.Network, v.Channels
 	return v

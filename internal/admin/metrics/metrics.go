@@ -96,8 +96,8 @@ type Subscription struct {
 
 // Channel is one instance's, or a stopped channel's.
 type Channel struct {
-	Name, Description, Connection, Job, Cipher                       string
+	Name, Description, Connection, Job, Cipher, Partner              string
 	Type, Status, Substate, Protocol, Started, SinceLast             int64
-	Instances, MaxInstances, MaxPerClient                            int64
+	Instances, MaxInstances, MaxPerClient, Batches                   int64
 	Messages, BytesSent, BytesReceived, BuffersSent, BuffersReceived int64
 }

@@ -5,6 +5,7 @@ package mqsc
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/emcue-mq/emcue/internal/admin"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -23,12 +24,18 @@ func applies(o *attr.Object, row *attr.Definition) bool {
 	case attr.Topic: // IBM MQ on Linux shows these two for queues, but not for topics
 		return row.ID != mq.MQIA_OTEL_TRACE && row.ID != mq.MQIA_OTEL_PROPAGATION_CONTROL || o.Get(row.ID) != row.Default
 	case attr.ChannelStatus:
+		if o.Int(mq.MQIACH_CHANNEL_INSTANCE_TYPE) == mq.MQOT_SAVED_CHANNEL && !slices.Contains(savedStatus, row.Keyword) {
+			return false
+		}
 		return appliesToChannel(o.Int(mq.MQIACH_CHANNEL_TYPE), row.Keyword)
 	case attr.SSLPeerMap, attr.AddressMap, attr.UserMap, attr.QMgrMap:
 		return appliesToRule(o.Int(mq.MQIACH_USER_SOURCE), row.Keyword) || o.Get(row.ID) != row.Default
 	}
 	return true
 }
+
+// savedStatus is all that a saved channel status has.
+var savedStatus = strings.Fields("CHANNEL CHLINST CHLTYPE CONNAME CURLUWID CURMSGS CURSEQNO INDOUBT LSTLUWID LSTSEQNO RQMNAME STATUS XMITQ")
 
 func appliesToChannel(channelType int32, keyword string) bool {
 	client := channelType == mq.MQCHT_SVRCONN || channelType == mq.MQCHT_AMQP

@@ -55,6 +55,8 @@ var linkedCommands = []linkedCommand{
 	{"mqlicense", "Say that there is no license to accept", control.License.Main},
 	{"mqlicense.sh", "The same as mqlicense", control.License.Main},
 	{"mqrc", "Name a reason code, and give its usual cause", mqrc.Main},
+	{"runmqchi", "Start channels from an initiation queue", control.RunInitiator.Main},
+	{"runmqchl", "Run a message channel until it ends", control.RunChannel.Main},
 	{"runmqlsr", "Listen for clients until stopped", control.Listen.Main},
 	{"runmqsc", "Run MQSC commands", runmqsc.Main},
 	{"runmqtrm", "Start programs when their queues need them", runmqtrm.Main},

@@ -76,6 +76,9 @@ const quiescePatience = time.Second
 // Stop implements qmgr.MessageChannels.
 func (c *Controller) Stop(o *catalog.Object, how qmgr.ChannelStop) mq.Result {
 	ending, result := c.channel(o).stop(how)
+	if how.Begun != nil && !result.Failed() {
+		how.Begun()
+	}
 	var patience <-chan time.Time
 	if !how.Force {
 		patience = time.After(quiescePatience)

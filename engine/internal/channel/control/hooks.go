@@ -29,11 +29,3 @@ type Hooks struct {
 	// Batch becomes the Hook of each sending conversation.
 	Batch func(ctx context.Context, channel string, at mca.Point) error
 }
-
-// Unobserved is the Observer that does nothing.
-type Unobserved struct{}
-
-func (Unobserved) Starting(qmgr.ChannelStatus)           {}
-func (Unobserved) Started(qmgr.ChannelStatus)            {}
-func (Unobserved) Ended(qmgr.ChannelStatus, *mca.Ending) {}
-func (Unobserved) Refused(string, string, *mca.Ending)   {}

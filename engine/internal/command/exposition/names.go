@@ -131,7 +131,7 @@ var channels = class[metrics.Channel]{
 	labels: func(c *metrics.Channel) []string {
 		return []string{
 			"channel", c.Name, "connname", orBlank(c.Connection), "description", orBlank(c.Description),
-			"jobname", orBlank(c.Job), "rqmname", blank, "sslciph", orBlank(c.Cipher), "type", word("MQCHT", c.Type),
+			"jobname", orBlank(c.Job), "rqmname", orBlank(c.Partner), "sslciph", orBlank(c.Cipher), "type", word("MQCHT", c.Type),
 		}
 	},
 	metrics: []metric[metrics.Channel]{
@@ -141,11 +141,12 @@ var channels = class[metrics.Channel]{
 		{"type", gauge, "An MQCHT value", func(c *metrics.Channel) int64 { return c.Type }},
 		{"security_protocol", gauge, "An MQSECPROT value", func(c *metrics.Channel) int64 { return c.Protocol }},
 		{"start_epoch", gauge, "When it started, in Unix milliseconds", func(c *metrics.Channel) int64 { return c.Started }},
-		{"time_since_msg", gauge, "Seconds since the last call", func(c *metrics.Channel) int64 { return c.SinceLast }},
+		{"time_since_msg", gauge, "Seconds since the last message or call", func(c *metrics.Channel) int64 { return c.SinceLast }},
 		{"cur_inst", gauge, "Instances of the channel", func(c *metrics.Channel) int64 { return c.Instances }},
 		{"attribute_max_inst", gauge, "MAXINST", func(c *metrics.Channel) int64 { return c.MaxInstances }},
 		{"attribute_max_instc", gauge, "MAXINSTC", func(c *metrics.Channel) int64 { return c.MaxPerClient }},
-		{"messages", counter, "MQI calls", func(c *metrics.Channel) int64 { return c.Messages }},
+		{"messages", counter, "Messages, or a client's MQI calls", func(c *metrics.Channel) int64 { return c.Messages }},
+		{"batches", counter, "A message channel's batches", func(c *metrics.Channel) int64 { return c.Batches }},
 		{"bytes_sent", counter, "Bytes sent", func(c *metrics.Channel) int64 { return c.BytesSent }},
 		{"bytes_rcvd", counter, "Bytes received", func(c *metrics.Channel) int64 { return c.BytesReceived }},
 		{"buffers_sent", counter, "Frames sent", func(c *metrics.Channel) int64 { return c.BuffersSent }},

@@ -61,6 +61,7 @@ func examine(command *cobra.Command, flags *tool.Flags) error {
 		before := d.problems
 		if d.checkAnswer(target); d.problems == before {
 			d.checkSettings(target)
+			d.checkChannels(target)
 		}
 	}
 	switch {

@@ -12,24 +12,28 @@ import (
 	"github.com/emcue-mq/emcue/internal/text"
 )
 
-// checkSettings lists the settings that the queue manager does not act on. They are not problems, since programs can still connect.
-func (d *doctor) checkSettings(target tool.Target) {
+// ask sends one command, and does not wait long for a queue manager that is stuck.
+func ask(target tool.Target, command string) (_ link.CommandCall, answered bool) {
 	var reply link.CommandCall
-	result, inTime := liveness.Within(func() mq.Result {
-		connection, result := target.Connect()
-		if result.Failed() {
-			return result
-		}
-		defer connection.Close()
-		reply, result = connection.Send("EMCUE NOTES")
+	result, inTime := liveness.Within(func() (result mq.Result) {
+		reply, result = target.SendOnce(command)
 		return result
 	})
+	if !inTime || result.Failed() {
+		return link.CommandCall{}, false
+	}
+	return reply, true
+}
+
+// checkSettings lists the settings that the queue manager does not act on. They are not problems, since programs can still connect.
+func (d *doctor) checkSettings(target tool.Target) {
+	reply, answered := ask(target, "EMCUE NOTES")
 	var answer report.Notes
 	switch {
-	case inTime && !result.Failed() && reply.Outcome == link.CommandSyntaxError:
+	case answered && reply.Outcome == link.CommandSyntaxError:
 		d.note("the queue manager is of an earlier release, which cannot list the settings that it does not act on")
 		return
-	case !inTime || result.Failed() || tool.CommandError(reply) != nil || tool.Decode(reply.Response, &answer) != nil:
+	case !answered || tool.CommandError(reply) != nil || tool.Decode(reply.Response, &answer) != nil:
 		d.note("the queue manager did not list the settings that it does not act on")
 		return
 	}
