@@ -164,7 +164,7 @@ func parameter(command *admin.Command, c clause) (err *Error) {
 	form := command.Form
 	option, row := form.Option(c.text), form.Attribute(c.text)
 	switch {
-	case option != nil && (c.bracketed || row == nil || !form.Shows):
+	case option != nil && (c.bracketed || option.Bare || row == nil || !form.Shows):
 		if _, repeated := command.Options[option.Keyword]; repeated {
 			return fault(c.token, "%s is given twice.", option.Keyword)
 		}
