@@ -25,8 +25,12 @@ func clusterForms() []*Form {
 	slices.Sort(members.Untracked)
 	members.Untracked = slices.Compact(members.Untracked)
 
-	queues := about("DISPLAY", attr.QLocal, CodeDisplayClustered, "AMQ8409I: Display Queue details.", all, cluster)
-	queues.Object, queues.Untracked = "QCLUSTER", clusterQueueFields
+	queues := about("DISPLAY", attr.ClusterQueue, CodeDisplayClustered, "AMQ8409I: Display Queue details.", all, cluster, namelist, flag(mq.MQIACF_CLUSTER_INFO, "CLUSINFO"))
+	for _, row := range attr.QLocal.Attributes() {
+		if queues.Attribute(row.Keyword) == nil {
+			queues.Untracked = append(queues.Untracked, row.Keyword)
+		}
+	}
 	topics := about("DISPLAY", attr.ClusterTopic, CodeDisplayClustered, "AMQ8633I: Display topic details.", all, cluster)
 
 	return []*Form{

@@ -8,8 +8,8 @@ var kindCaveats = map[Kind]*Caveat{
 	Server:          noMessageChannels,
 	Receiver:        noMessageChannels,
 	Requester:       noMessageChannels,
-	ClusterSender:   noClusterChannels,
-	ClusterReceiver: noClusterChannels,
+	ClusterSender:   carriedByLink,
+	ClusterReceiver: carriedByLink,
 	AMQPChannel:     noAMQP,
 	LU62Listener:    onlyTCP,
 	NetBIOSListener: onlyTCP,
@@ -28,11 +28,7 @@ func harmless(effect string) *Caveat { return &Caveat{Differs, effect, "You need
 var (
 	noMessageChannels = missing("emcue runs no channels between queue managers, so messages stay on their transmission queue.",
 		"Put the queues on one queue manager, or join emcue queue managers with emcue serve --cluster.")
-	noClusterChannels = missing("emcue cannot join one of IBM's clusters, and its own have no channels or repositories.",
-		"Join emcue queue managers with emcue serve --cluster.")
-	noClusterQueues = missing("A cluster shares no queues, so other queue managers cannot find this one by its name alone.",
-		"Name its queue manager, in RQMNAME or ObjectQMgrName.")
-	noWorkloadExit = missing("emcue runs no exits, and balances no work.", "Have each program name the queue manager that it puts to.")
+	noWorkloadExit = missing("emcue runs no exits, so the standard workload algorithm makes every choice.", "Use CLWLRANK, CLWLPRTY and CLWLWGHT, and clear CLWLEXIT.")
 	noHierarchy    = missing("emcue joins no publish/subscribe hierarchy, so no publication goes to or comes from the parent.",
 		"Use cluster topics, with emcue serve --cluster.")
 	noAMQP         = missing("emcue does not speak AMQP, so nothing listens on the channel's port.", "Use the MQI or the REST API.")
@@ -68,7 +64,9 @@ var (
 
 // What differs harmlessly.
 var (
-	tunesClusters   = harmless("It tunes how a cluster routes or balances work, and emcue's routes are always direct.")
+	tunesClusters   = harmless("A cluster's publications always go directly to the members that want them.")
+	oneClusterXmitQ = harmless("Every message for a cluster waits on SYSTEM.CLUSTER.TRANSMIT.QUEUE, where one member's do not hold up another's.")
+	carriedByLink   = harmless("NATS carries a cluster's traffic, so of a cluster channel only the name, CLUSTER, CLUSNL, NETPRTY and the CLWL attributes have an effect.")
 	tunesMonitoring = harmless("It tunes records or events that emcue does not write.")
 	tunesExits      = harmless("It is for an exit, and emcue runs none.")
 	tunesChannels   = harmless("It tunes channels between queue managers, and emcue runs none.")

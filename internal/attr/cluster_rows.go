@@ -6,9 +6,12 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
+// ClusterQueue is the kind of status that describes an instance of a queue, as a cluster knows it.
+const ClusterQueue Kind = 112
+
 var clusterQMgrRows = slices.Concat([]Definition{
 	reference(mq.MQCA_CLUSTER_Q_MGR_NAME, "CLUSQMGR").as(ObjectName),
-	viaChannel, viaAddress,
+	viaChannel.as(Identifier), viaAddress,
 	day(mq.MQCA_CLUSTER_DATE, "CLUSDATE"),
 	reference(mq.MQCA_CLUSTER_NAME, "CLUSTER").as(Identifier),
 	clock(mq.MQCA_CLUSTER_TIME, "CLUSTIME"),
@@ -18,7 +21,30 @@ var clusterQMgrRows = slices.Concat([]Definition{
 	choice(mq.MQIACF_Q_MGR_TYPE, "QMTYPE", Word{"NORMAL", mq.MQQMT_NORMAL}, Word{"REPOS", mq.MQQMT_REPOSITORY}),
 	noYes(mq.MQIACF_SUSPEND, "SUSPEND"),
 	text(mq.MQCA_VERSION, "VERSION", mq.MQ_VERSION_LENGTH),
-}, borrowed(channelStatusRows, "STATUS", "XMITQ"))
+}, borrowed(channelStatusRows, "STATUS", "XMITQ"), rowsOf(ClusterReceiver, channelRows, "CHANNEL", "CHLTYPE", "CLUSNL", "CLUSTER", "CONNAME", "RESETSEQ", "CERTLABL"))
+
+// clusterQueueRows are what a cluster knows of a queue.
+var clusterQueueRows = slices.Concat(
+	[]Definition{queueRows[0], queueType.selector(ClusterQueue, mq.MQQT_CLUSTER)},
+	borrowed(rowsOf(QLocal, queueRows), "ALTDATE", "ALTTIME", "CLUSNL", "CLUSTER", "CLWLPRTY", "CLWLRANK", "DEFBIND", "DEFPRESP", "DEFPRTY", "DEFPSIST", "DESCR", "PUT"),
+	[]Definition{
+		reference(mq.MQCA_CLUSTER_Q_MGR_NAME, "CLUSQMGR"),
+		choice(mq.MQIA_CLUSTER_Q_TYPE, "CLUSQT", Word{"QLOCAL", mq.MQCQT_LOCAL_Q}, Word{"QALIAS", mq.MQCQT_ALIAS_Q},
+			Word{"QREMOTE", mq.MQCQT_REMOTE_Q}, Word{"QMGR", mq.MQCQT_Q_MGR_ALIAS}),
+	},
+	borrowed(clusterQMgrRows, "CLUSDATE", "CLUSTIME", "QMID"),
+)
+
+// rowsOf returns the rows that one kind has in a table, apart from some keywords, for use in another kind's.
+func rowsOf(kind Kind, table []Definition, except ...string) (rows []Definition) {
+	for _, row := range table {
+		if (row.kinds == nil || slices.Contains(row.kinds, kind)) && !slices.Contains(except, row.Keyword) {
+			row.kinds, row.Caveat = nil, nil
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
 
 var clusterTopicRows = slices.Concat(
 	topicRows[:1],

@@ -127,6 +127,7 @@ var layouts = [...]*layout{
 	EntityAuthority: statusLayout(EntityAuthority, "ENTAUTH", authorityRows),
 	AuthService:     statusLayout(AuthService, "AUTHSERV", authServiceRows),
 	ClusterQMgr:     statusLayout(ClusterQMgr, "CLUSQMGR", clusterQMgrRows),
+	ClusterQueue:    statusLayout(ClusterQueue, "QCLUSTER", clusterQueueRows),
 	ClusterTopic:    statusLayout(ClusterTopic, "TCLUSTER", clusterTopicRows),
 
 	BlockUser:  newLayout(BlockUser, ClassStatus, "CHLAUTH", "", channelRuleRows),

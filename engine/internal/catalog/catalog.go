@@ -23,7 +23,8 @@ type Catalog struct {
 	env      *env.Env
 	listener Listener
 	// cluster is nil unless the queue manager is in one.
-	cluster Cluster
+	cluster           Cluster
+	membershipVersion atomic.Uint64
 
 	// changes is held for the whole of any change to objects, its sync included, except for making and dropping a managed queue.
 	// Opens, puts, gets and subscriptions never take it.
@@ -40,6 +41,8 @@ type Catalog struct {
 	objects map[key]*Object
 	topics  map[string]*Object // by topic string
 	shared  sharedTopics
+	// clustered holds the channels and queues that name a cluster.
+	clustered clusterIndex
 	// blocking holds the strings of the topics, local or shared, that have WILDCARD(BLOCK).
 	blocking topic.Set
 	// inTree holds the strings of all topics, local or shared.
@@ -132,7 +135,8 @@ func (o *Object) key() key { return key{o.Definition().Kind().Class(), o.Definit
 func New(e *env.Env, listener Listener, cluster Cluster) *Catalog {
 	return &Catalog{
 		env: e, listener: listener, cluster: cluster,
-		objects: make(map[key]*Object, 128), topics: map[string]*Object{}, initiated: map[string]map[*Object]bool{}, streamed: map[string]int{},
+		clustered: clusterIndex{channels: map[*Object]bool{}, queues: map[*Object]int{}},
+		objects:   make(map[key]*Object, 128), topics: map[string]*Object{}, initiated: map[string]map[*Object]bool{}, streamed: map[string]int{},
 	}
 }
 
@@ -233,6 +237,7 @@ func (c *Catalog) Add(o *Object) {
 	c.env.Memory().Fix(o.bytes)
 	c.indexInitQ(o)
 	c.indexStreamQ(o)
+	c.indexClustered(o)
 	definition := o.Definition()
 	if definition.Kind() == attr.QMgr {
 		c.qmgr = o
@@ -253,6 +258,7 @@ func (c *Catalog) remove(o *Object) {
 	c.env.Memory().Fix(-o.bytes)
 	c.indexInitQ(o)
 	c.indexStreamQ(o)
+	c.indexClustered(o)
 	if text, inTree := treePosition(o.Definition()); inTree {
 		delete(c.topics, text)
 		c.indexTopic(text)

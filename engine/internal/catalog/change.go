@@ -50,6 +50,9 @@ func (c *Catalog) Update(class attr.Class, name string, how Manner, change Chang
 			return result
 		}
 	}
+	if result := c.checkAdvertised(old, definition); result.Failed() {
+		return result
+	}
 	if o == nil {
 		return c.announce(how.By, nil, definition, c.create(c.newObject(c.env.Journal.Sequence.Next(), definition, true), how.Creator))
 	}
@@ -86,6 +89,7 @@ func (c *Catalog) replace(o *Object, definition *attr.Object, force bool) mq.Res
 		return result
 	}
 	c.topicAltered(definition)
+	c.clusteredAltered(o)
 	c.raiseVersion()
 	if breaks {
 		used.generation.Add(1)

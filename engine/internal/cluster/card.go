@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
@@ -29,6 +28,8 @@ type card struct {
 	durable, gone bool
 	topics        []*attr.Object
 	interests     []pubsub.Interest
+	// membership is nil for a member with no cluster definitions, and for one of an earlier release.
+	membership *membership
 }
 
 const (
@@ -41,13 +42,14 @@ const (
 	tagCardTopic // repeated, as are the next two
 	tagCardInterest
 	tagCardCharacterInterest
+	tagCardMembership
 )
 
 func (k *card) encode() []byte {
 	b := envelope(256).Text(tagCardQMID, k.qmid).Text(tagCardRelease, k.release).Int(tagCardReads, protocolVersion).
 		Int(tagCardRun, k.run).Int(tagCardDurable, transfer.OneIf(k.durable)).Int(tagCardGone, transfer.OneIf(k.gone))
 	for _, d := range k.topics {
-		b = b.Bytes(tagCardTopic, encodeTopic(d))
+		b = b.Bytes(tagCardTopic, encodeObject(d))
 	}
 	for _, interest := range k.interests {
 		tag := tagCardInterest
@@ -55,6 +57,9 @@ func (k *card) encode() []byte {
 			tag = tagCardCharacterInterest
 		}
 		b = b.Text(tag, interest.Topic)
+	}
+	if k.membership != nil {
+		b = b.Bytes(tagCardMembership, k.membership.encode())
 	}
 	return b
 }
@@ -78,6 +83,10 @@ func decodeCard(data []byte) (*card, error) {
 			k.topics = append(k.topics, d)
 			return err
 		},
+		tagCardMembership: func(f store.Field) (err error) {
+			k.membership, err = decodeMembership(f)
+			return err
+		},
 	}.open(data)
 	if err == nil && (k.qmid == "" || len(k.qmid) > mq.MQ_Q_MGR_IDENTIFIER_LENGTH || len(k.release) > mq.MQ_VERSION_LENGTH) {
 		err = errors.New("it has no proper QMID or version")
@@ -85,41 +94,9 @@ func decodeCard(data []byte) (*card, error) {
 	return k, err
 }
 
-// encodeTopic writes each attribute that differs from the table's default, with its PCF id as the tag.
-func encodeTopic(d *attr.Object) (b store.Builder) {
-	for _, row := range attr.Topic.Attributes() {
-		switch value := d.Get(row.ID); {
-		case value == row.Default || row.Access == attr.Live:
-		case row.Type != attr.Integer:
-			b = b.Text(store.Tag(row.ID), value.Text())
-		case value.Int() == 0: // Builder.Int would leave it out
-			b = b.Bytes(store.Tag(row.ID), nil)
-		default:
-			b = b.Int(store.Tag(row.ID), int64(value.Int()))
-		}
-	}
-	return b
-}
-
-// decodeTopic skips the attributes and values that only a later release knows.
 func decodeTopic(data []byte) (*attr.Object, error) {
-	var settings []attr.Setting
-	wanted := fields{}
-	for _, row := range attr.Topic.Attributes() {
-		wanted[store.Tag(row.ID)] = func(f store.Field) error {
-			value := attr.Text(row.ID, string(f))
-			if row.Type == attr.Integer {
-				value = attr.Int(row.ID, int32(f.Int()))
-			}
-			if row.Access != attr.Live && !row.Check(value).Failed() {
-				settings = append(settings, value)
-			}
-			return nil
-		}
-	}
-	err := wanted.read(data)
-	d := attr.New(attr.Topic, "").With(settings...)
-	if err == nil && (!mq.ValidName(d.Name()) || !catalog.IsClusterTopic(d)) {
+	d, err := decodeObject(attr.Topic, data)
+	if err == nil && !catalog.IsClusterTopic(d) {
 		err = fmt.Errorf("%q is no cluster topic", d.Name())
 	}
 	return d, err
@@ -129,7 +106,7 @@ func decodeTopic(data []byte) (*attr.Object, error) {
 func (c *Cluster) CheckHosted(topics []*attr.Object) mq.Result {
 	total := 0
 	for _, d := range topics {
-		total += len(encodeTopic(d))
+		total += len(encodeObject(d))
 	}
 	if total > maxHostedBytes {
 		return mq.Failf(mq.MQRCCF_OBJECT_LIMIT_EXCEEDED,
@@ -142,7 +119,8 @@ func (c *Cluster) CheckHosted(topics []*attr.Object) mq.Result {
 func (c *Cluster) ownCard() *card {
 	k := &card{qmid: c.qmid, release: c.Catalog.QMgr().Text(mq.MQCA_VERSION), run: c.run, durable: c.Env.Journal.Durable()}
 	k.topics, _ = c.Catalog.ClusterTopics()
-	slices.SortFunc(k.topics, func(x, y *attr.Object) int { return strings.Compare(x.Name(), y.Name()) })
+	slices.SortFunc(k.topics, byName)
+	k.membership = c.withQueues(c.view().own)
 	return k
 }
 
@@ -150,8 +128,11 @@ func (c *Cluster) ownCard() *card {
 func (c *Cluster) encodeOwnCard() []byte {
 	admitted := c.isAdmitted() // first, so that the card then has all that the scripts defined
 	k := c.ownCard()
-	if !admitted && c.formerTopics != nil {
-		k.topics = c.formerTopics
+	if !admitted && c.former != nil && c.former.topics != nil {
+		k.topics = c.former.topics
+	}
+	if !admitted && c.former != nil && c.former.membership != nil {
+		k.membership = c.former.membership
 	}
 	k.interests = c.Broker.Interests()
 	if len(k.interests) <= maxInterests {

@@ -1,7 +1,9 @@
 // Package cluster makes a queue manager a member of a cluster, over a link that only stores and carries bytes.
 //
-// Each member keeps a card in the link's directory, with its cluster topics and what its subscribers want. The others store a copy, and make
-// proxy subscriptions from it. Messages leave by one transmission queue, in numbered batches, for the mailbox of their member,
+// Each member keeps a card in the link's directory, with its clusters, channels, queues and topics, and what its subscribers want. The others store
+// a copy, and make routes and proxy subscriptions from it.
+//
+// Messages leave by one transmission queue, in numbered batches, for the mailbox of their member,
 // which stores the last number in the commit that delivers them. docs/reference/clustering.md says what is promised.
 package cluster
 
@@ -55,6 +57,12 @@ type Cluster struct {
 	// members is replaced, under directory, and never changed.
 	members  atomic.Pointer[map[string]*member]
 	receiver *receiver
+	// othersVersion rises after each change to members, their memberships or switches, and so outdates lastView.
+	othersVersion atomic.Uint64
+	lastView      atomic.Pointer[view]
+	// switches is replaced under switching.
+	switches  atomic.Pointer[switches]
+	switching sync.Mutex
 	// joined is set while this queue manager holds its name and can reach the link.
 	joined atomic.Bool
 
@@ -62,10 +70,12 @@ type Cluster struct {
 	directory sync.Mutex
 	announced []byte
 	position  atomic.Uint64 // of this member's card
-	// formerTopics are those on the card that this member found in its name. Its own card repeats them until Admit, since its scripts
+	// former is the card that this member found in its name. Its own card repeats the topics and membership until Admit, since its scripts
 	// may be about to define them. Otherwise the others would withdraw their interest for a moment, and miss its first publications.
-	formerTopics []*attr.Object
-	warned       map[link.Warning]bool
+	former *card
+	// followed are this member's clusters, as its topics and proxy subscriptions reflect them.
+	followed []string
+	warned   map[link.Warning]bool
 
 	changed, beatNow signal
 	admitted         chan struct{}
@@ -96,6 +106,7 @@ func New(backend *link.Backend) *Cluster {
 		changed: make(signal, 1), beatNow: make(signal, 1), admitted: make(chan struct{}),
 	}
 	c.members.Store(&map[string]*member{})
+	c.switches.Store(&switches{})
 	return c
 }
 
@@ -168,6 +179,9 @@ func (c *Cluster) Admit() {
 		return
 	}
 	close(c.admitted)
+	c.directory.Lock()
+	c.followOwnClusters()
+	c.directory.Unlock()
 	c.Changed()
 	if c.joined.Load() {
 		ctx, cancel := context.WithTimeout(c.lifetime, patience)
@@ -210,9 +224,6 @@ func (c *Cluster) wakeSenders() {
 		m.sender.conn.Unpark()
 	}
 }
-
-// Knows implements route.Members.
-func (c *Cluster) Knows(name string) bool { return c.member(name) != nil }
 
 // Running implements route.Members.
 func (c *Cluster) Running(name string) bool {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -35,7 +34,30 @@ type member struct {
 	known    atomic.Pointer[knownCard]
 	position atomic.Uint64 // of its card
 	heard    atomic.Int64  // Unix nanoseconds
-	sender   *sender
+	// awaitedUntil is when its silence starts to count, in Unix nanoseconds.
+	awaitedUntil   atomic.Int64
+	sender         *sender
+	sent, received tally
+}
+
+// tally counts Traffic.
+type tally struct{ messages, batches atomic.Int64 }
+
+func (t *tally) add(messages int) {
+	t.messages.Add(int64(messages))
+	t.batches.Add(1)
+}
+
+func (t *tally) traffic() Traffic { return Traffic{t.messages.Load(), t.batches.Load()} }
+
+func (c *Cluster) await(m *member) {
+	m.awaitedUntil.Store(time.Now().Add(awaitedBeats * c.link.Beat()).UnixNano())
+}
+
+func (c *Cluster) awaitMembers() {
+	for _, m := range *c.members.Load() {
+		c.await(m)
+	}
 }
 
 // knownCard is a card, as it was read and when.
@@ -53,6 +75,12 @@ const (
 func (c *Cluster) load() error {
 	members, sending := map[string]*member{}, map[string][]byte{}
 	err := c.Env.Journal.Recover().Load(store.Cluster, func(key, value []byte) (err error) {
+		if string(key) == switchesKey {
+			set, err := decodeSwitches(value)
+			if c.switches.Store(set); err != nil {
+				return fmt.Errorf("%w: the record of suspended clusters and stopped channels: %w", store.ErrDamaged, err)
+			}
+		}
 		// A backup that is restored under a new name may hold records about that name.
 		if len(key) < 2 || string(key[1:]) == c.Env.Name {
 			return nil
@@ -75,7 +103,7 @@ func (c *Cluster) load() error {
 	}
 	c.setMembers(members)
 	for name, m := range members {
-		c.Broker.SetProxies(c, name, m.known.Load().interests, nil)
+		c.Broker.SetProxies(c, name, c.view().interestsOf(name), nil)
 		if err := m.sender.load(sending[name]); err != nil {
 			return fmt.Errorf("%w: what was being sent to member %s: %w", store.ErrDamaged, name, err)
 		}
@@ -101,16 +129,11 @@ func (c *Cluster) newMember(name string) *member {
 	return m
 }
 
-// setMembers also gives the catalog their topics, so that of two for one branch the last altered counts, on every member alike.
+// setMembers also follows any change to a member's topics or membership.
 func (c *Cluster) setMembers(members map[string]*member) {
 	c.members.Store(&members)
-	var topics []*attr.Object
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		topics = append(topics, members[name].known.Load().topics...)
-	}
-	altered := func(d *attr.Object) string { return d.Text(mq.MQCA_ALTERATION_DATE) + d.Text(mq.MQCA_ALTERATION_TIME) }
-	slices.SortStableFunc(topics, func(x, y *attr.Object) int { return cmp.Compare(altered(x), altered(y)) })
-	c.Catalog.ShareTopics(topics)
+	c.othersVersion.Add(1)
+	c.shareTopics()
 }
 
 // readDirectory learns every other member's card, and returns the one in this member's name.
@@ -160,19 +183,20 @@ func (c *Cluster) learn(item link.Item) error {
 		return nil
 	case m == nil:
 		m = c.newMember(item.Member)
+		c.await(m)
 		defer c.startSender(m)
 	}
 	known := &knownCard{k, item.Data, c.Env.Now()}
 	old := m.known.Swap(known)
 	members[m.name] = m
-	if old == nil || !slices.EqualFunc(old.topics, k.topics, sameTopic) {
+	if old == nil || !slices.EqualFunc(old.topics, k.topics, sameTopic) || !bytes.Equal(old.membership.encode(), k.membership.encode()) {
 		c.setMembers(members)
 	}
 	if old != nil && old.qmid != k.qmid { // it has been created again, so it has no retained publications
 		c.Broker.SetProxies(c, m.name, nil, nil)
 	}
 	m.position.Store(item.Position)
-	result := c.Broker.SetProxies(c, m.name, k.interests, func(batch *store.Batch) {
+	result := c.Broker.SetProxies(c, m.name, c.view().interestsOf(m.name), func(batch *store.Batch) {
 		batch.Set(store.Cluster, storeKey(cardKey, m.name), store.Builder{}.Bytes(tagStoredCard, item.Data).Int(tagStoredLearnt, known.learnt.Unix()))
 	})
 	if result.Failed() { // without its data, the card is learnt again when this member rejoins
@@ -181,7 +205,7 @@ func (c *Cluster) learn(item link.Item) error {
 	return failure(result)
 }
 
-func sameTopic(x, y *attr.Object) bool { return bytes.Equal(encodeTopic(x), encodeTopic(y)) }
+func sameTopic(x, y *attr.Object) bool { return bytes.Equal(encodeObject(x), encodeObject(y)) }
 
 // forget drops a member's topics, its proxy subscriptions, and what waits for it. It needs c.directory. m may be nil.
 func (c *Cluster) forget(m *member) error {
@@ -247,28 +271,3 @@ func (c *Cluster) Forget(name, qmid string) mq.Result {
 	}
 	return mq.OK
 }
-
-// Member is a member of the cluster, this one or another, at one moment.
-type Member struct {
-	Name, QMID, Version string
-	// Running says that it has been heard from lately or, of this one, that it has joined.
-	Running, Self bool
-	// Learnt is when its card last changed.
-	Learnt time.Time
-	Topics []*attr.Object
-}
-
-// Members returns them all, in name order.
-func (c *Cluster) Members() []Member {
-	own := c.ownCard()
-	found := []Member{{c.Env.Name, c.qmid, own.release, c.joined.Load(), true, c.Env.Now(), own.topics}}
-	for name, m := range *c.members.Load() {
-		k := m.known.Load()
-		found = append(found, Member{name, k.qmid, k.release, c.Running(name), false, k.learnt, k.topics})
-	}
-	slices.SortFunc(found, func(x, y Member) int { return strings.Compare(x.Name, y.Name) })
-	return found
-}
-
-// Address says where the cluster is, without credentials.
-func (c *Cluster) Address() string { return c.link.Address() }

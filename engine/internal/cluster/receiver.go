@@ -221,7 +221,7 @@ func (r *receiver) acceptBatch(ctx context.Context, from string, state *received
 		r.Log.ClusterMalformed(from, fmt.Errorf("a batch: %w", fault))
 		return nil
 	}
-	if !r.Knows(from) { // or there would be no way back for a reply
+	if r.member(from) == nil { // or there would be no way back for a reply
 		if err := r.lookUp(ctx, from); err != nil {
 			return err
 		}
@@ -239,6 +239,9 @@ func (r *receiver) acceptBatch(ctx context.Context, from string, state *received
 		r.Log.ClusterRewind(from, h.first, expected)
 	}
 	r.clearDue = r.clearDue || delivered == 0
+	if m := r.member(from); m != nil && delivered < h.end() {
+		m.received.add(len(messages))
+	}
 	d := &delivery{receiver: r, from: from, heading: h, unit: r.Env.Journal.Immediate(), reached: max(h.first, delivered)}
 	return d.run(ctx, messages)
 }

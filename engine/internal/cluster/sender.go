@@ -28,9 +28,11 @@ const window = 64 << 20
 type sender struct {
 	cluster *Cluster
 	to      *member
-	key     mq.ID
 	conn    *agent.Conn
-	input   *agent.Input
+	// input takes the messages that are for this member alone, and unbound those that could go to another.
+	input, unbound  *agent.Input
+	key, unboundKey mq.ID
+	nextReroute     time.Time
 
 	// next heads the batch that will be numbered next, and inDoubt is the one that has been.
 	next    heading
@@ -48,8 +50,9 @@ type sender struct {
 type posted struct{ end, bytes int64 }
 
 func newSender(c *Cluster, to *member) *sender {
-	s := &sender{cluster: c, to: to, key: catalog.MemberKey(to.name), conn: c.Connect(), ended: make(chan struct{})}
+	s := &sender{cluster: c, to: to, key: catalog.MemberKey(to.name), unboundKey: catalog.UnboundKey(to.name), conn: c.Connect(), ended: make(chan struct{})}
 	s.input, _ = s.conn.Open(catalog.ClusterTransmitQueue, false) // the cluster keeps it from being deleted
+	s.unbound, _ = s.conn.Open(catalog.ClusterTransmitQueue, false)
 	return s
 }
 
@@ -59,9 +62,18 @@ func (c *Cluster) startSender(m *member) {
 	c.sending.Go(panics.GuardEngine(func() { m.sender.run(ctx) }))
 }
 
-// take returns the member's first message, or nil.
-func (s *sender) take() (*queue.Entry, error) {
-	e, result := s.input.Take(queue.Match{Match: mq.Match{CorrelID: s.key}})
+// take returns the member's first message under one key or, if there is none, under the other. It returns nil if there are none at all.
+func (s *sender) take(withUnbound, unboundFirst bool) (e *queue.Entry, err error) {
+	var result mq.Result
+	for _, unbound := range [...]bool{unboundFirst, !unboundFirst} {
+		switch {
+		case e != nil || result.Failed():
+		case !unbound:
+			e, result = s.input.Take(byKey(s.key))
+		case withUnbound:
+			e, result = s.unbound.Take(byKey(s.unboundKey))
+		}
+	}
 	return e, failure(result)
 }
 
@@ -84,9 +96,13 @@ func (s *sender) run(ctx context.Context) {
 				return
 			}
 			s.unread, s.unreadBytes = append(s.unread, posted{gone.end(), gone.bytes}), s.unreadBytes+gone.bytes
+			s.to.sent.add(len(gone.items))
 		}
 		// One commit removes the batch that has gone and numbers the next.
 		draining := s.cluster.draining.Load() // first, so that the last look sees every message
+		if s.rerouteIfAway() != nil {
+			return
+		}
 		var err error
 		s.inDoubt, err = s.gather()
 		if gone != nil || s.inDoubt != nil {
@@ -105,7 +121,7 @@ func (s *sender) mayGather() bool {
 	for expected := s.expected.Load(); len(s.unread) > 0 && s.unread[0].end <= expected; s.unread = s.unread[1:] {
 		s.unreadBytes -= s.unread[0].bytes
 	}
-	return s.cluster.joined.Load() && s.unreadBytes < window && s.cluster.xmitq.Definition().Int(mq.MQIA_INHIBIT_GET) == 0
+	return s.cluster.joined.Load() && s.unreadBytes < window && s.cluster.xmitq.Definition().Int(mq.MQIA_INHIBIT_GET) == 0 && !s.cluster.isBlocked(s.to.name)
 }
 
 // gather numbers the messages that are waiting. It returns nil if there are none, or if they must wait longer.
@@ -118,8 +134,9 @@ func (s *sender) gather() (*batch, error) {
 		return nil, nil
 	}
 	b := &batch{heading: s.next, unit: s.cluster.Env.Journal.Immediate()}
+	withUnbound := s.takesUnbound()
 	for b.count < maxBatchMessages && b.bytes < fullBatchBytes {
-		e, err := s.take()
+		e, err := s.take(withUnbound, b.end()%2 == 0) // in turn, so that neither kind starves the other
 		if err != nil {
 			b.giveBack()
 			return nil, err
@@ -224,14 +241,18 @@ func (s *sender) postFrame(ctx context.Context, data []byte) bool {
 
 var errForgotten = mq.Fail(mq.MQRC_UNKNOWN_REMOTE_Q_MGR, "the member has left the cluster")
 
-// abandon ends the sender for good. The puts that wait become dead letters, and the publications have no subscriber any more.
+// abandon ends the sender for good. The puts that wait and cannot be rerouted become dead letters, and the publications have no subscriber any more.
 func (s *sender) abandon() mq.Result {
 	s.stop()
 	<-s.ended
 	defer s.input.Close()
+	defer s.unbound.Close()
+	if _, err := s.reroute(); err != nil {
+		return mq.Fail(mq.MQRC_RESOURCE_PROBLEM, err.Error())
+	}
 	unit := s.cluster.Env.Journal.Immediate()
 	for bytes := 0; ; {
-		e, err := s.take()
+		e, err := s.take(true, false)
 		if err != nil || e == nil {
 			return unit.Commit()
 		}
@@ -259,6 +280,9 @@ func (c *Cluster) SharedIn(topic string) string { return c.Catalog.ClusterOf(top
 func (c *Cluster) To(member string) (pubsub.Forward, string) {
 	key := catalog.MemberKey(member)
 	return func(unit *uow.Unit, m *message.Message, scope message.Scope) mq.Result {
+		if !c.carries(member, pubsub.TopicOf(m)) {
+			return mq.OK
+		}
 		return c.Router.Transmit(unit, c.xmitq, pubsub.ForMember(m, scope), member, key)
 	}, catalog.ClusterTransmitQueue
 }

@@ -19,6 +19,8 @@ import (
 const (
 	// silentBeats is how long a member may go unheard and still count as running.
 	silentBeats = 5
+	// awaitedBeats is how long a member that has not been heard yet is taken to be there.
+	awaitedBeats = 2
 	// ownCardBeats and directoryBeats are how often cards are read although no beat has said that they changed.
 	ownCardBeats   = 3
 	directoryBeats = 30
@@ -38,8 +40,11 @@ func (c *Cluster) live(ctx context.Context, first chan<- error) {
 	for reported, pause := "", c.retryPause(); ; pause = min(2*pause, c.link.Beat()) {
 		err := c.join(ctx)
 		if err == nil {
+			c.awaitMembers()
 			c.joined.Store(true)
-			c.Log.ClusterJoined(c.link.Address())
+			if !link.InProcess(c.backend) {
+				c.Log.ClusterJoined(c.link.Address())
+			}
 			c.wakeSenders()
 		}
 		if first != nil {
@@ -81,7 +86,7 @@ func (c *Cluster) join(ctx context.Context) error {
 	c.announced = own.Data
 	c.position.Store(own.Position)
 	if former, err := decodeCard(own.Data); err == nil {
-		c.formerTopics = former.topics
+		c.former = former
 	}
 	c.directory.Unlock()
 	return c.announce(ctx)
@@ -156,6 +161,7 @@ func (c *Cluster) keepAnnouncing(ctx context.Context) error {
 func (c *Cluster) announce(ctx context.Context) error {
 	c.directory.Lock()
 	defer c.directory.Unlock()
+	c.followOwnClusters()
 	data := c.encodeOwnCard()
 	if bytes.Equal(data, c.announced) {
 		return nil
@@ -311,6 +317,8 @@ func (c *Cluster) hear(ctx context.Context, data []byte) error {
 	case m == nil:
 	case t.absent:
 		m.heard.Store(0)
+		m.awaitedUntil.Store(0)
+		m.sender.conn.Unpark()
 	default:
 		if !c.Running(m.name) { // so that it need not wait to see this one running
 			c.beatNow.raise()

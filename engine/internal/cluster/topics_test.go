@@ -238,7 +238,7 @@ func TestClusterTopicsGovernEveryMember(t *testing.T) {
 		}
 	}
 	b.refuses("DISPLAY TOPIC(NEWS)", "not found")
-	b.refuses("DISPLAY QCLUSTER(*)", "not queues")
+	b.refuses("DISPLAY QCLUSTER(*)", "not found")
 	a.crash()
 	b.awaitShown("DISPLAY CLUSQMGR(A) CLUSTER(SHOP)", "STATUS(RETRYING)", 1)
 }

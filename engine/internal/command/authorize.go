@@ -34,7 +34,7 @@ var onQMgr = map[int32]grant.Rights{
 
 // statusOf gives the type of object that each kind of status describes.
 var statusOf = map[attr.Kind]int32{
-	attr.QStatus: mq.MQOT_Q, attr.QHandleStatus: mq.MQOT_Q, attr.QStatistics: mq.MQOT_Q,
+	attr.QStatus: mq.MQOT_Q, attr.QHandleStatus: mq.MQOT_Q, attr.QStatistics: mq.MQOT_Q, attr.ClusterQueue: mq.MQOT_Q,
 	attr.ClusterTopic: mq.MQOT_TOPIC, attr.TopicStatus: mq.MQOT_TOPIC, attr.TopicSubStatus: mq.MQOT_TOPIC, attr.TopicPubStatus: mq.MQOT_TOPIC,
 	attr.ChannelStatus: mq.MQOT_CHANNEL, attr.ListenerStatus: mq.MQOT_LISTENER, attr.ServiceStatus: mq.MQOT_SERVICE,
 }

@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/cluster"
@@ -20,10 +19,29 @@ func displayClustered(r *request) ([]*attr.Object, mq.Result) {
 	switch {
 	case r.manager.Cluster == nil:
 		return nil, errNoCluster
-	case r.kind() != attr.ClusterTopic:
-		return nil, mq.Fail(mq.MQRC_UNKNOWN_OBJECT_NAME, "a cluster shares topics but not queues; name a queue's member as ObjectQMgrName or RQMNAME")
+	case r.kind() == attr.ClusterQueue:
+		return r.chosen(r.clusterQueues())
 	}
 	return r.chosen(r.clusterTopics())
+}
+
+func displayQueues(r *request) ([]*attr.Object, mq.Result) {
+	candidates := r.candidatesIn(attr.ClassQueue)
+	if r.manager.Cluster != nil && (r.On("CLUSINFO") || r.kind() == attr.ClusterQueue) {
+		candidates = append(candidates, r.clusterQueues()...)
+	}
+	return r.chosen(candidates)
+}
+
+// clusterQueues returns the instances that are in sight, this member's too.
+func (r *request) clusterQueues() (queues []*attr.Object) {
+	for _, m := range r.manager.Cluster.Members() {
+		for _, d := range m.Queues {
+			queues = append(queues, d.With(describeMember(&m)...))
+		}
+	}
+	slices.SortStableFunc(queues, byName)
+	return queues
 }
 
 func displayTopics(r *request) ([]*attr.Object, mq.Result) {
@@ -41,7 +59,7 @@ func (r *request) clusterTopics() (topics []*attr.Object) {
 			topics = append(topics, d.As(attr.ClusterTopic, d.Name()).With(describeMember(&m)...))
 		}
 	}
-	slices.SortStableFunc(topics, func(x, y *attr.Object) int { return strings.Compare(x.Name(), y.Name()) })
+	slices.SortStableFunc(topics, byName)
 	return topics
 }
 
@@ -60,76 +78,6 @@ func (r *request) clusterOf(text string) attr.Setting {
 func describeMember(m *cluster.Member) []attr.Setting {
 	return append(moment(m.Learnt, mq.MQCA_CLUSTER_DATE, mq.MQCA_CLUSTER_TIME, dotted),
 		attr.Text(mq.MQCA_CLUSTER_Q_MGR_NAME, m.Name), attr.Text(mq.MQCA_Q_MGR_IDENTIFIER, m.QMID))
-}
-
-// displayMembers gives each member once for each cluster name that a topic has, since all are in all of them.
-func displayMembers(r *request) ([]*attr.Object, mq.Result) {
-	if r.manager.Cluster == nil {
-		return nil, errNoCluster
-	}
-	var names []string
-	for _, d := range r.clusterTopics() {
-		names = append(names, d.Text(mq.MQCA_CLUSTER_NAME))
-	}
-	slices.Sort(names)
-	if names == nil {
-		names = []string{""}
-	}
-	names = slices.Compact(names)
-	var found []*attr.Object
-	for _, m := range r.manager.Cluster.Members() {
-		status, kind, xmitq := int32(mq.MQCHS_RETRYING), int32(mq.MQQMDT_AUTO_CLUSTER_SENDER), catalog.ClusterTransmitQueue
-		if m.Running {
-			status = mq.MQCHS_RUNNING
-		}
-		if m.Self {
-			kind, xmitq = mq.MQQMDT_CLUSTER_RECEIVER, ""
-		}
-		o := attr.New(attr.ClusterQMgr, m.Name).With(describeMember(&m)...).With(
-			attr.Int(mq.MQIACH_CHANNEL_STATUS, status), attr.Int(mq.MQIACF_Q_MGR_DEFINITION_TYPE, kind), attr.Text(mq.MQCACH_XMIT_Q_NAME, xmitq),
-			attr.Text(mq.MQCA_VERSION, m.Version), attr.Text(mq.MQCACH_CONNECTION_NAME, cut(r.manager.Cluster.Address(), mq.MQ_CONN_NAME_LENGTH)))
-		for _, name := range names {
-			found = append(found, o.With(attr.Text(mq.MQCA_CLUSTER_NAME, name)))
-		}
-	}
-	return r.chosen(found)
-}
-
-func cut(text string, width int) string { return text[:min(len(text), width)] }
-
-func resetCluster(r *request) mq.Result {
-	name, qmid := r.Options["QMNAME"].Text(), r.Options["QMID"].Text()
-	switch {
-	case !r.On("ACTION") || name == "" && qmid == "":
-		return mq.Failf(mq.MQRCCF_PARM_MISSING, "%s needs ACTION(FORCEREMOVE), and QMNAME or QMID", r.Form)
-	case name != "" && qmid != "":
-		return mq.Failf(mq.MQRCCF_PARM_CONFLICT, "%s takes QMNAME or QMID, but not both", r.Form)
-	}
-	r.missing = name + qmid
-	if r.manager.Cluster == nil {
-		return errNoCluster
-	}
-	return r.manager.Cluster.Forget(name, qmid)
-}
-
-// refreshCluster is accepted so that a set-up script goes on, as is changeMembership.
-func refreshCluster(r *request) mq.Result {
-	return r.changeNothing(nothingToRefresh)
-}
-
-func (r *request) changeNothing(why *attr.Caveat) mq.Result {
-	if r.manager.Cluster == nil {
-		r.note = noCluster
-	}
-	r.notes = []attr.Note{{Caveat: why, About: r.Form.String()}}
-	return mq.OK
-}
-
-func changeMembership(r *request) mq.Result {
-	if (r.Options["CLUSTER"].Text() == "") == (r.Options["CLUSNL"].Text() == "") {
-		return mq.Failf(mq.MQRCCF_CLUSTER_NAME_CONFLICT, "%s needs either CLUSTER or CLUSNL", r.Form)
-	}
-	return r.changeNothing(nothingToSuspend)
 }
 
 // checkingCluster judges the object that a change gives, since either half of a conflict may be old or inherited.

@@ -13,21 +13,22 @@ import (
 )
 
 // circumstances are the caveats that the table of attributes cannot decide, because they depend on more than a value.
-var circumstances = []struct {
-	kind   attr.Kind
-	id     int32
-	caveat func(*qmgr.Manager, *attr.Object) *attr.Caveat
-}{
+var circumstances = append([]circumstance{
 	{attr.QMgr, mq.MQCA_CONN_AUTH, connAuthType},
 	{attr.QMgr, mq.MQCA_SSL_KEY_REPO_PASSWORD, maskedPassword},
 	{attr.OSPasswords, mq.MQIA_CHECK_CLIENT_BINDING, withoutUsers},
 	{attr.QRemote, mq.MQCA_REMOTE_Q_MGR_NAME, withoutChannel},
 	{attr.Sub, mq.MQCACF_DESTINATION_Q_MGR, deliversElsewhere},
 	{attr.Sub, mq.MQCACF_SUB_SELECTOR, unreadableSelector},
-	{attr.Topic, mq.MQCA_CLUSTER_NAME, withoutCluster},
 	{attr.Service, mq.MQCA_SERVICE_START_COMMAND, withoutSwitch},
 	{attr.ServerConn, mq.MQCACH_SSL_CIPHER_SPEC, unknownCipherSpec},
 	{attr.ServerConn, mq.MQCACH_SSL_PEER_NAME, malformedPeerName},
+}, clusterCircumstances()...)
+
+type circumstance struct {
+	kind   attr.Kind
+	id     int32
+	caveat func(*qmgr.Manager, *attr.Object) *attr.Caveat
 }
 
 var (
@@ -37,8 +38,6 @@ var (
 		Effect: "It is only the asterisks that stand for a password in a dump, so the key repository will not open."}
 	staysOnXmitQ = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Put both queues on one queue manager, or join the two with emcue serve --cluster and clear XMITQ.",
 		Effect: "emcue runs no channels between queue managers, so a message for another one stays on its transmission queue."}
-	notClustered = &attr.Caveat{Grade: attr.Differs, Fix: "Start each member with emcue serve --cluster.",
-		Effect: "emcue's clusters meet through NATS, and until the queue manager joins one the topic is local."}
 	servicesOff = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Start the queue manager with " + service.Switch + "=1 in its environment.",
 		Effect: "Services run no programs unless they are switched on."}
 	noCipherSpec = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Use ANY_TLS12_OR_HIGHER at both ends, or another from docs/reference/tls.md.",
@@ -47,10 +46,6 @@ var (
 		Effect: "It is not a pattern of distinguished names, so every client that uses TLS on this channel is refused."}
 	noAuthInfo = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Define an AUTHINFO of type IDPWOS with that name, or change CONNAUTH.",
 		Effect: "It names no object that checks passwords, so every client is refused, and no local program is asked for one."}
-	nothingToRefresh = &attr.Caveat{Grade: attr.Differs, Fix: "You need do nothing.",
-		Effect: "Nothing changes, because the members of an emcue cluster keep each other up to date."}
-	nothingToSuspend = &attr.Caveat{Grade: attr.WillNotWork, Fix: "To keep work away from a member, stop the programs that name it.",
-		Effect: "Nothing changes, because no work is balanced among the members of an emcue cluster."}
 	keptCCSID = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Use 1208, or another from docs/reference/conversion.md that is neither EBCDIC nor UTF-16.",
 		Effect: "A queue manager cannot have that character set, so it keeps its own. The rest of the command is done, since it sets security."}
 )
@@ -106,10 +101,6 @@ func deliversElsewhere(m *qmgr.Manager, o *attr.Object) *attr.Caveat {
 	}
 	alias := m.Lookup(attr.ClassQueue, target)
 	return when(alias == nil || alias.Kind() != attr.QRemote, staysOnXmitQ)
-}
-
-func withoutCluster(m *qmgr.Manager, o *attr.Object) *attr.Caveat {
-	return when(o.Text(mq.MQCA_CLUSTER_NAME) != "" && m.Cluster == nil, notClustered)
 }
 
 func withoutSwitch(m *qmgr.Manager, o *attr.Object) *attr.Caveat {

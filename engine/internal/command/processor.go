@@ -73,7 +73,8 @@ var handlers = map[int32]handler{
 	mq.MQCMD_CHANGE_Q_MGR:  action(alterQMgr),
 	mq.MQCMD_REFRESH_Q_MGR: action(refreshQMgr),
 
-	mq.MQCMD_CLEAR_Q: action(func(r *request) mq.Result { return r.manager.Clear(r.Name) }),
+	mq.MQCMD_INQUIRE_Q: displayQueues,
+	mq.MQCMD_CLEAR_Q:   action(func(r *request) mq.Result { return r.manager.Clear(r.Name) }),
 
 	mq.MQCMD_INQUIRE_TOPIC:      displayTopics,
 	mq.MQCMD_CLEAR_TOPIC_STRING: action(func(r *request) mq.Result { return r.manager.Broker.ClearRetained(r.Name) }),
@@ -116,9 +117,9 @@ var handlers = map[int32]handler{
 	mq.MQCMD_CHANGE_CHANNEL:         action(settingChannel(alterObject)),
 	mq.MQCMD_DELETE_CHANNEL:         action(deleteChannel),
 	mq.MQCMD_INQUIRE_CHANNEL:        displayChannels,
-	mq.MQCMD_START_CHANNEL:          action(startChannel),
-	mq.MQCMD_STOP_CHANNEL:           action(stopChannel),
-	mq.MQCMD_PING_CHANNEL:           action(pingChannel),
+	mq.MQCMD_START_CHANNEL:          action(ifClustered(startClusterChannel, startChannel)),
+	mq.MQCMD_STOP_CHANNEL:           action(ifClustered(stopClusterChannel, stopChannel)),
+	mq.MQCMD_PING_CHANNEL:           action(ifClustered(pingClusterChannel, pingChannel)),
 	mq.MQCMD_RESET_CHANNEL:          action(resetChannel),
 	mq.MQCMD_RESOLVE_CHANNEL:        action(resolveChannel),
 	mq.MQCMD_INQUIRE_CHANNEL_STATUS: displayChannelStatus,

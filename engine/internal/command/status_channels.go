@@ -36,6 +36,7 @@ func displayChannelStatus(r *request) ([]*attr.Object, mq.Result) {
 			statuses = append(statuses, stoppedStatus(channel))
 		}
 	}
+	statuses = append(statuses, r.clusterChannelStatuses()...)
 	return r.chosenOr(statuses, mq.Fail(mq.MQRCCF_CHL_STATUS_NOT_FOUND, "no channel that the command describes is running or stopped"))
 }
 

@@ -41,7 +41,8 @@ func (m *Manager) AuthorizeSubscriber(call guard.Call, use *pubsub.Use) mq.Resul
 	if call.SubOptions&mq.MQSO_SET_IDENTITY_CONTEXT != 0 && use.Action != mq.MQSO_RESUME {
 		call.OpenOptions |= mq.MQOO_SET_IDENTITY_CONTEXT
 	}
-	return m.Guard.RequireWithContext(&call, guard.OnObject(guard.RightsFor(call.OpenOptions), mq.MQOT_Q, r.Guarded().Definition().Name()))
+	need := guard.OnObject(guard.RightsFor(call.OpenOptions), mq.MQOT_Q, r.Guarded().Definition().Name())
+	return m.Guard.RequireWithContext(&call, m.Guard.OnRoute(&call, r, need))
 }
 
 // InvalidDestination is the refusal of a subscription whose queue cannot be opened.

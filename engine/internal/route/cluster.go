@@ -25,7 +25,11 @@ func (r *Route) putForMember(unit *uow.Unit, e *queue.Entry) mq.Result {
 	e = r.forTransmission(counted)
 	e.MD.BackoutCount = 0
 	e.Scope = message.OutboundPut
-	return r.router.Transmit(unit, r.Local, e, r.QMgrName, catalog.MemberKey(r.QMgrName))
+	key := catalog.MemberKey
+	if r.choice != nil && r.choice.unbound {
+		key = catalog.UnboundKey
+	}
+	return r.router.Transmit(unit, r.Local, e, r.QMgrName, key(r.QMgrName))
 }
 
 // Transmit puts an outbound message on the cluster's transmission queue, where priority plays no part so that order is kept.

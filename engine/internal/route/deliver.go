@@ -136,7 +136,7 @@ func (t *Router) QMgrOrigin() message.OriginContext {
 func (r *Route) forTransmission(original *queue.Entry) *queue.Entry {
 	t := r.router
 	e := withNewBody(original.Message)
-	e.SetData(header.PrependTransmission(&e.MD, original.Body.Data, r.QName, r.QMgrName, t.catalog.QMgr().Int(mq.MQIA_CODED_CHAR_SET_ID)))
+	e.SetData(header.PrependTransmission(&e.MD, original.Body.Data, r.QName, r.AddressedTo(), t.catalog.QMgr().Int(mq.MQIA_CODED_CHAR_SET_ID)))
 	e.MD.SetExtension(mq.NoExtension)
 	e.MD.CorrelID, e.MD.MsgID = e.MD.MsgID, t.env.IDs.Next()
 	e.MD.Report &^= mq.MQRO_ACCEPT_UNSUP_IF_XMIT_MASK // arrival and delivery are reported from the far end

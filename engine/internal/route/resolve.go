@@ -1,18 +1,14 @@
 package route
 
 import (
-	"slices"
-
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
-	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
 // Route is where a name leads. It keeps the objects on its way open until Release.
 //
-// A name may lead to several destinations, each of which is a Route with just one. The fields are then those of the first,
-// and Choose gives the one for each put.
+// A name that a cluster shares leads to several instances, and Choose gives the route to one of them.
 type Route struct {
 	// Local is the local or transmission queue at the end. It is nil for a model queue or a topic.
 	Local *catalog.Object
@@ -25,14 +21,19 @@ type Route struct {
 	Clustered bool
 
 	router *Router
-	// destinations is nil if the route is its own only one.
-	destinations []*Route
-	steps        []step
+	steps  []step
 	// defaultWay has an object if DEFXMITQ chose the transmission queue.
 	defaultWay step
 	version    uint64
 	guarded    int    // the step of Guarded
 	sought     string // the last name that was looked up
+
+	// spread is nil unless the name has instances in a cluster, and choice until one has been picked.
+	spread      *spread
+	choice      *choice
+	bindOptions int32
+	// here keeps the route from the instances of a queue on other members.
+	here bool
 }
 
 type step struct {
@@ -42,35 +43,16 @@ type step struct {
 
 // Resolve follows a queue name. If qmgrName is blank, it finds the queue's instances on other members of the cluster too.
 func (t *Router) Resolve(qmgrName, name string) (*Route, mq.Result) {
-	own, result := t.resolveAt(qmgrName, name)
-	if t.workload == nil || qmgrName != "" {
-		return own, result
-	}
-	destinations := []*Route{own}
-	for _, host := range t.workload.Hosts(name) {
-		r, _ := t.resolveAt(host, name)
-		destinations = append(destinations, r)
-	}
-	destinations = slices.DeleteFunc(destinations, func(r *Route) bool { return r == nil }) // they cannot be reached
-	if len(destinations) == 0 {
-		return nil, result
-	}
-	whole := *destinations[0]
-	whole.destinations = destinations
-	return &whole, mq.OK
+	return t.resolve(qmgrName, name, false)
 }
 
-// Choose returns the destination for one put of m. It lasts as long as r, and is not released itself.
-// A caller that must send several messages the same way keeps it.
-func (r *Route) Choose(m *message.Message) *Route {
-	if len(r.destinations) < 2 {
-		return r
-	}
-	return r.router.workload.Choose(r.destinations, m)
+// ResolveHere is Resolve for reading or changing a queue, which only a local instance allows.
+func (t *Router) ResolveHere(qmgrName, name string) (*Route, mq.Result) {
+	return t.resolve(qmgrName, name, true)
 }
 
-func (t *Router) resolveAt(qmgrName, name string) (*Route, mq.Result) {
-	r := &Route{router: t, QName: name, QMgrName: t.env.Name, version: t.catalog.Version()}
+func (t *Router) resolve(qmgrName, name string, here bool) (*Route, mq.Result) {
+	r := &Route{router: t, QName: name, QMgrName: t.env.Name, version: t.catalog.Version(), here: here}
 	if result := r.follow(qmgrName); result.Failed() {
 		r.Release()
 		return nil, result
@@ -88,7 +70,7 @@ func (t *Router) LastSought(qmgrName, name string) string {
 
 func (r *Route) follow(qmgrName string) mq.Result {
 	if r.isLocal(qmgrName) {
-		return r.followName(r.QName)
+		return r.followName(r.QName, qmgrName == "")
 	}
 	switch {
 	case !mq.ValidName(qmgrName):
@@ -120,8 +102,12 @@ func (r *Route) enter(name string) (*catalog.Object, *attr.Object) {
 	return o, o.Definition()
 }
 
-func (r *Route) followName(name string) mq.Result {
+// followName follows a queue's name. With anywhere, no queue manager has been named, so any instance will do.
+func (r *Route) followName(name string, anywhere bool) mq.Result {
 	o, definition := r.enter(name)
+	if o == nil && anywhere {
+		return r.followElsewhere(name, catalog.Unknown("queue", name))
+	}
 	if o == nil {
 		return catalog.Unknown("queue", name)
 	}
@@ -132,7 +118,7 @@ func (r *Route) followName(name string) mq.Result {
 		}
 		o, definition = r.enter(target)
 		if o == nil {
-			return unknownTarget(name, target)
+			return r.followElsewhere(target, unknownTarget(name, target))
 		}
 		if kind := definition.Kind(); kind == attr.QAlias || kind == attr.QModel {
 			return mq.Failf(mq.MQRC_ALIAS_BASE_Q_TYPE_ERROR, "alias %s leads to the %s %s; it needs a local or remote queue", name, kind, target)
@@ -143,10 +129,16 @@ func (r *Route) followName(name string) mq.Result {
 		if o.Queue != nil {
 			r.Local = o
 		}
+		if o.Queue != nil && anywhere && !r.here {
+			r.spreadFromLocal(definition)
+		}
 		return mq.OK
 	}
 	r.QName = definition.Text(mq.MQCA_REMOTE_Q_NAME)
 	farEnd := definition.Text(mq.MQCA_REMOTE_Q_MGR_NAME)
+	if farEnd == "" && r.spreadToOthers(r.QName, false) {
+		return mq.OK
+	}
 	if r.isLocal(farEnd) {
 		return mq.Failf(mq.MQRC_UNKNOWN_REMOTE_Q_MGR, "the RQMNAME of %s must name another queue manager", definition.Name())
 	}
@@ -154,6 +146,21 @@ func (r *Route) followName(name string) mq.Result {
 		return mq.Failf(mq.MQRC_REMOTE_Q_NAME_ERROR, "%s has no RNAME, so it can only be used as ObjectQMgrName", definition.Name())
 	}
 	return r.transmit(farEnd, definition.Text(mq.MQCA_XMIT_Q_NAME))
+}
+
+// followElsewhere looks in the cluster for a queue that has no local definition.
+func (r *Route) followElsewhere(name string, unknown mq.Result) mq.Result {
+	switch members := r.router.members; {
+	case members == nil:
+	case r.here && len(r.router.instances(name, false)) > 0:
+		unknown.Why += "; other members of the cluster have it, but can only be put to from here"
+	case r.here:
+	case r.spreadToOthers(name, false):
+		return mq.OK
+	case members.OutOfTouch():
+		return mq.Failf(mq.MQRC_CLUSTER_RESOLUTION_ERROR, "%s is not known here, and the cluster cannot be asked; the error log says why", name)
+	}
+	return unknown
 }
 
 func unknownTarget(alias, target string) mq.Result {
@@ -187,19 +194,24 @@ func (r *Route) followQMgr(qmgrName string) mq.Result {
 		return r.transmit(farEnd, alias.Text(mq.MQCA_XMIT_Q_NAME))
 	}
 	r.guarded = len(r.steps) // another name for this queue manager must not open all its queues
-	return r.followName(r.QName)
+	return r.followName(r.QName, alias.Text(mq.MQCA_REMOTE_Q_MGR_NAME) == "")
 }
 
 // transmit ends the route at the transmission queue for farEnd: via, or one named after it, or the cluster's, or the default.
 func (r *Route) transmit(farEnd, via string) mq.Result {
 	r.Remote, r.QMgrName = true, farEnd
 	unknown, badType, badUsage := int32(mq.MQRC_UNKNOWN_XMIT_Q), int32(mq.MQRC_XMIT_Q_TYPE_ERROR), int32(mq.MQRC_XMIT_Q_USAGE_ERROR)
-	if via == "" && r.router.catalog.Find(attr.ClassQueue, farEnd) != nil {
+	cluster := r.router.members
+	isMember := via == "" && cluster != nil && cluster.Knows(farEnd)
+	// A gateway advertises a member of one cluster to another by an alias with the member's own name.
+	if o := r.router.catalog.Find(attr.ClassQueue, farEnd); via == "" && o != nil && (!isMember || o.Definition().Kind() != attr.QRemote) {
 		via = farEnd
 	}
-	cluster := r.router.members
-	if via == "" && cluster != nil && cluster.Knows(farEnd) {
+	if via == "" && isMember {
 		via = catalog.ClusterTransmitQueue
+	}
+	if via == "" && r.spreadToOthers(farEnd, true) {
+		return mq.OK
 	}
 	if via == "" {
 		way := r.router.catalog.UseDefaultWay()
@@ -233,22 +245,45 @@ func (r *Route) transmit(farEnd, via string) mq.Result {
 
 // Release lets the route's objects be deleted. The route can still deliver until it is Stale.
 func (r *Route) Release() {
+	if r.choice != nil {
+		r = r.choice.whole
+	}
 	for _, s := range r.steps {
 		r.router.catalog.Release(s.object)
 	}
 	if r.defaultWay.object != nil {
 		r.router.catalog.Release(r.defaultWay.object)
 	}
-	for i := 1; i < len(r.destinations); i++ { // the first has the same steps as r
-		r.destinations[i].Release()
-	}
 }
 
 // First returns the object that was named, whose defaults apply to messages.
 func (r *Route) First() *catalog.Object { return r.steps[0].object }
 
-// Guarded returns the object on which authority is checked.
-func (r *Route) Guarded() *catalog.Object { return r.steps[r.guarded].object }
+// Guarded returns the object on which authority is checked. With no local definition, that is the cluster's transmission queue.
+func (r *Route) Guarded() *catalog.Object {
+	if o := r.steps[r.guarded].object; o.Definition().Kind() != attr.ClusterQueue {
+		return o
+	}
+	return r.Local
+}
+
+// Profile returns the MQOT_ type and name of a narrower profile that serves as well as authority on Guarded, or 0 if there is none.
+func (r *Route) Profile() (objectType int32, name string) {
+	switch {
+	case !r.Clustered || r.Guarded() != r.Local:
+		return 0, ""
+	case r.spread == nil:
+		return mq.MQOT_REMOTE_Q_MGR_NAME, r.QMgrName
+	case r.spread.qmgrAlias:
+		return mq.MQOT_REMOTE_Q_MGR_NAME, r.spread.name
+	}
+	return mq.MQOT_Q, r.spread.name
+}
+
+// NamesClusterQueue reports whether the name that was resolved is that of a queue which only other members have.
+func (r *Route) NamesClusterQueue() bool {
+	return r.spread != nil && !r.spread.local && !r.spread.qmgrAlias && r.spread.at == 0
+}
 
 // ThroughQMgrAlias reports whether the route comes back to this queue manager by another name.
 func (r *Route) ThroughQMgrAlias() bool { return r.guarded > 0 }
@@ -275,7 +310,7 @@ func (r *Route) Check(inhibit int32) mq.Result {
 	if way := r.defaultWay; way.object != nil && way.object.Generation() != way.generation {
 		return mq.Fail(mq.MQRC_OBJECT_CHANGED, "DEFXMITQ was altered with FORCE; close the queue and open it again")
 	}
-	for _, s := range r.steps {
+	for i, s := range r.steps {
 		definition := s.object.Definition()
 		switch {
 		case s.object.Deleted():
@@ -283,11 +318,15 @@ func (r *Route) Check(inhibit int32) mq.Result {
 		case s.object.Generation() != s.generation:
 			return mq.Failf(mq.MQRC_OBJECT_CHANGED, "%s was altered with FORCE; close it and open it again", definition.Name())
 		case inhibit == 0 || definition.Int(inhibit) == 0:
+		case inhibit == mq.MQIA_INHIBIT_PUT && r.bypasses(i):
 		case inhibit == mq.MQIA_INHIBIT_PUT:
 			return mq.Failf(mq.MQRC_PUT_INHIBITED, "%s has PUT(DISABLED); alter it to PUT(ENABLED)", definition.Name())
 		default:
 			return mq.Failf(mq.MQRC_GET_INHIBITED, "%s has GET(DISABLED); alter it to GET(ENABLED)", definition.Name())
 		}
+	}
+	if r.choice != nil && inhibit == mq.MQIA_INHIBIT_PUT {
+		return r.checkChoice()
 	}
 	return mq.OK
 }

@@ -6,7 +6,9 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
+	"github.com/emcue-mq/emcue/engine/internal/route/workload"
 	"github.com/emcue-mq/emcue/engine/internal/uow"
+	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -16,8 +18,7 @@ type Router struct {
 	catalog  *catalog.Catalog
 	listener Listener
 	members  Members
-	// workload is nil unless the cluster shares queues.
-	workload Workload
+	balancer workload.Balancer
 	mayPut   func(sender *message.Identity, qName string) mq.Result
 }
 
@@ -38,19 +39,16 @@ type Members interface {
 	// Knows reports whether another member has this name, and Running whether that has been heard from lately.
 	Knows(member string) bool
 	Running(member string) bool
+	// Instances returns a new list of what other members advertise under a name. The catalog's version rises when the queues change.
+	Instances(name string) []Instance
+	// OwnInstance describes a local queue as a rival to them.
+	OwnInstance(queue *attr.Object) Instance
+	// OutOfTouch reports whether the cluster may have queues that this member has not been told of.
+	OutOfTouch() bool
 }
 
-// Workload is a Members whose queues can have an instance on each of several queue managers.
-type Workload interface {
-	// Hosts returns the other members that have a queue of this name. The catalog's version must rise when the answer changes.
-	Hosts(qName string) []string
-	// Choose picks the destination of one put from two or more. This queue manager's own, if it has one, is the first.
-	Choose(destinations []*Route, m *message.Message) *Route
-}
-
-// New returns a router. members is nil unless the queue manager is in a cluster, and may be a Workload.
+// New returns a router. members is nil unless the queue manager is in a cluster.
 // mayPut is the authority check for replies and reports.
 func New(e *env.Env, c *catalog.Catalog, listener Listener, members Members, mayPut func(sender *message.Identity, qName string) mq.Result) *Router {
-	workload, _ := members.(Workload)
-	return &Router{e, c, listener, members, workload, mayPut}
+	return &Router{env: e, catalog: c, listener: listener, members: members, mayPut: mayPut}
 }

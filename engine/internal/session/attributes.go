@@ -45,7 +45,11 @@ func (s *Session) mqInquire(call *link.AttributesCall) mq.Result {
 		if object.Kind() == attr.QMgr && attr.Installation.Attribute(id) != nil {
 			object = attr.New(attr.Installation, mq.InstallationName).With(attr.Text(mq.MQCA_INSTALLATION_PATH, os.Getenv("MQ_INSTALLATION_PATH")))
 		}
-		if id > mq.MQCA_LAST || !object.Kind().Class().Has(id) {
+		class := object.Kind().Class()
+		if object.Kind() == attr.ClusterQueue {
+			class = attr.ClassQueue
+		}
+		if id > mq.MQCA_LAST || !class.Has(id) {
 			return badSelector(id, "MQINQ")
 		}
 		notForType = notForType || !object.Has(id)

@@ -40,7 +40,7 @@ func (s *Session) authorizeQueue(h *handle, r *route.Route) mq.Result {
 	if h.openedBy == bySubscribe {
 		return mq.OK
 	}
-	return s.guard.RequireWithContext(&h.caller, guard.ToOpenQueue(h.options, r.Guarded().Definition()))
+	return s.guard.RequireWithContext(&h.caller, s.guard.OnRoute(&h.caller, r, guard.ToOpenQueue(h.options, r.Guarded().Definition())))
 }
 
 func (s *Session) authorizePublisher(h *handle, text string) mq.Result {

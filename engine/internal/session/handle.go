@@ -32,6 +32,9 @@ type handle struct {
 	route    *route.Route
 	reader   *queue.Reader
 	selector *selector.Selector
+	// destination is the route that the last put took, which differs only if the cluster had a choice.
+	destination *route.Route
+	affinity    route.Affinity
 	// named is the queue as the program named it.
 	named pubsub.Destination
 	// publisher is set for a topic, or an alias of one, that is open for output.

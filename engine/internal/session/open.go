@@ -179,7 +179,7 @@ func (s *Session) openPublisher(h *handle, od *mq.OD, text string) (result mq.Re
 }
 
 func (s *Session) openQueue(h *handle, od *mq.OD) mq.Result {
-	r, result := s.router.Resolve(od.ObjectQMgrName, od.ObjectName)
+	r, result := s.resolve(h, od)
 	if result.Failed() {
 		return result
 	}
@@ -202,8 +202,12 @@ func (s *Session) openQueue(h *handle, od *mq.OD) mq.Result {
 		r, h.created = s.router.To(created), true
 		od.ObjectName, od.ObjectQMgrName = r.QName, r.QMgrName
 	}
+	r, result = h.bind(r)
 	h.route, h.named.QName, h.named.QMgrName = r, od.ObjectName, od.ObjectQMgrName
 	h.countOutput(1)
+	if result.Failed() {
+		return result
+	}
 	if r.Topic != "" {
 		if result = allowOnly(h.options, accessOptions&^readOptions, r.PutOnly()); result.Failed() {
 			return result
@@ -213,7 +217,7 @@ func (s *Session) openQueue(h *handle, od *mq.OD) mq.Result {
 	if result = h.checkRemoteAccess(od); result.Failed() {
 		return result
 	}
-	h.qName, h.qmgrName, h.localName = mq.NewName(r.QName), mq.NewName(r.QMgrName), mq.NewName(r.Local.Definition().Name())
+	h.leadTo(r)
 	switch {
 	case h.options&(readOptions|mq.MQOO_OUTPUT) == 0:
 	case h.options&mq.MQOO_RESOLVE_LOCAL_Q != 0:
@@ -237,6 +241,8 @@ func (h *handle) checkRemoteAccess(od *mq.OD) mq.Result {
 		return allowOnly(h.options, mq.MQOO_OUTPUT, "a queue that is reached through a queue manager alias")
 	case !h.route.Remote:
 		return mq.OK
+	case h.route.NamesClusterQueue():
+		return allowOnly(h.options, mq.MQOO_OUTPUT|mq.MQOO_INQUIRE, "a cluster queue on another queue manager")
 	case h.route.First().Definition().Name() != od.ObjectName: // there is no local definition to inquire about
 		return allowOnly(h.options, mq.MQOO_OUTPUT, "a queue on another queue manager")
 	}

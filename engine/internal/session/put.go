@@ -195,7 +195,8 @@ func (s *Session) enqueue(h *handle, unit *uow.Unit, call *link.PutCall, now tim
 		return result
 	}
 	s.move(&h.putting, &e.MD, e.MD.OriginalLength, logical, unit == s.unit)
-	pmo.KnownDestCount, pmo.UnknownDestCount = destinationCounts(h.route)
+	pmo.ResolvedQMgrName = h.qmgrName
+	pmo.KnownDestCount, pmo.UnknownDestCount = destinationCounts(h.destination)
 	pmo.InvalidDestCount = 0
 	if pmo.Options&mq.MQPMO_RESOLVE_LOCAL_Q != 0 {
 		pmo.ResolvedQName, pmo.ResolvedQMgrName = h.localName, mq.NewName(s.env.Name)

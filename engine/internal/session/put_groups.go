@@ -105,14 +105,14 @@ func (s *Session) deliverInParts(h *handle, unit *uow.Unit, whole *queue.Entry, 
 	if segments == nil {
 		whole.SetData(call.KeepBody())
 		h.completeHeaders(whole.Message)
-		return h.route.DeliverOrStage(unit, whole)
+		return h.choose(whole.Message).DeliverOrStage(unit, whole)
 	}
 	besideUnit := unit == s.immediate && s.unit.Active()
 	if besideUnit && whole.Persistent() {
 		return mq.Fail(mq.MQRC_UOW_NOT_AVAILABLE, "segmenting a persistent message needs a unit of work, and one is in progress; use MQPMO_SYNCPOINT")
 	}
 	h.completeHeaders(segments[0].Message)
-	result := h.route.DeliverSegments(unit, segments)
+	result := h.choose(segments[0].Message).DeliverSegments(unit, segments)
 	if besideUnit && !result.Failed() {
 		s.report(unsettled.SegmentingBesideUnit, h)
 	}

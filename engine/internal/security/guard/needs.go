@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/topic"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/attr"
@@ -43,6 +44,22 @@ func ToOpenQueue(options int32, queue *attr.Object) Need {
 		rights = grant.Inquire
 	}
 	return OnObject(rights, mq.MQOT_Q, queue.Name())
+}
+
+// OnRoute returns need, which is on the queue that guards a route, or else the same on the route's narrower profile if the caller has that.
+func (g *Guard) OnRoute(call *Call, r *route.Route, need Need) Need {
+	objectType, name := r.Profile()
+	if objectType == 0 {
+		return need
+	}
+	user := call.User
+	if call.Alternate {
+		user = call.AlternateUser
+	}
+	if narrower := OnObject(need.Rights, objectType, name); g.Decide(g.Directory.Principal(user), narrower).Allowed {
+		return narrower
+	}
+	return need
 }
 
 // ToPublish is the need of opening a topic string with some MQOO_ context options.

@@ -2,6 +2,7 @@
 package linktest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -29,6 +30,9 @@ const (
 
 // Network is what the links of one cluster share.
 type Network struct {
+	// Pace replaces the usual beat, which is so short that a busy machine makes members seem to be away. Set it before any joins.
+	Pace time.Duration
+
 	maxFrame int
 
 	mu        sync.Mutex
@@ -244,6 +248,6 @@ func (e *end) Answered(_ context.Context, member string) (answered bool, err err
 func (e *end) Mail() <-chan struct{} { return e.mail }
 func (e *end) Heard() <-chan []byte  { return e.heard }
 func (e *end) MaxFrame() int         { return e.maxFrame }
-func (e *end) Beat() time.Duration   { return 20 * time.Millisecond }
+func (e *end) Beat() time.Duration   { return cmp.Or(e.Pace, 20*time.Millisecond) }
 func (e *end) Address() string       { return "memory" }
 func (e *end) Close()                { e.change(func() { delete(e.ends, e) }) }
