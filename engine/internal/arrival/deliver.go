@@ -14,9 +14,10 @@ import (
 
 // Deliver implements mca.Arrival.
 func (e *End) Deliver(d *mca.Delivery, t *mca.Transmission) mq.Result {
-	// The peer has addressed it, whatever it says of how the message was made.
-	t.Sender, t.Origin, t.Scope, t.Hops = e.identity.Passing(t.Sender), message.Put, message.ScopeAll, route.NextHop(int64(t.Hops))
-	t.MD.BackoutCount = 0
+	t.Sender, t.Hops, t.MD.BackoutCount = e.identity.Passing(t.Sender), route.NextHop(t.Hops), 0
+	if t.Origin == message.Published { // it is for no subscription here, and must not have the freedoms of one that is
+		t.Origin = message.Put
+	}
 	channel := e.peer.Definition
 	for retries := channel.Int(mq.MQIACH_MR_COUNT); ; retries-- {
 		result := e.put(d.Unit, t)

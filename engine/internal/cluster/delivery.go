@@ -112,7 +112,7 @@ func (d *delivery) deliver(in transfer.Envelope) mq.Result {
 	}
 	m := new(message.Message)
 	m.CopyFrom(in.Message)
-	m.Sender, m.Hops = d.sender.Passing(in.Sender), route.NextHop(int64(m.Hops))
+	m.Sender, m.Hops = d.sender.Passing(in.Sender), route.NextHop(m.Hops)
 	fault := in.Fault
 	switch {
 	case fault != nil:

@@ -106,8 +106,11 @@ func reportConnection(r *request) (any, mq.Result) {
 	if result.Failed() {
 		return nil, result
 	}
+	if _, given := r.Options["QMNAME"]; given {
+		return reportPeer(r, applicant)
+	}
 	if kind := applicant.Definition.Kind(); kind != attr.ServerConn {
-		return nil, mq.Failf(mq.MQRCCF_CHANNEL_TYPE_ERROR, "clients use channels of type SVRCONN, and this is a %s", kind.Title())
+		return nil, mq.Failf(mq.MQRCCF_CHANNEL_TYPE_ERROR, "clients use channels of type SVRCONN, and this is a %s; ask about a queue manager with --peer", kind.Title())
 	}
 	applicant.Asserted, applicant.SubjectName, applicant.IssuerName = user, r.Options["SSLPEER"].Text(), r.Options["SSLCERTI"].Text()
 	if r.On("PASSWORD") {

@@ -67,7 +67,7 @@ func (s *sender) unwrap(outer *message.Message) (*Transmission, mq.Result) {
 		whole, name := new(message.Message), s.from.Input.Name
 		whole.CopyFrom(outer)
 		return &Transmission{Message: whole, QName: name, Fast: fast},
-			mq.Failf(mq.MQRC_XQH_ERROR, "a message on %s has no proper MQXQH; put it to a remote queue, and not straight to the transmission queue", name)
+			mq.Failf(mq.MQFB_XMIT_Q_MSG_ERROR, "a message on %s has no proper MQXQH; put it to a remote queue, and not straight to the transmission queue", name)
 	}
 	return &Transmission{m, qmgrName, qName, fast && !m.Persistent()}, mq.OK
 }

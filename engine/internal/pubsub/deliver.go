@@ -92,7 +92,8 @@ func (b *Broker) putCopy(unit *uow.Unit, s *Subscription, r *route.Route, e *que
 	r = r.Choose(e.Message)
 	if r.Clustered { // the far end checks the user who chose the queue
 		e.Own()
-		e.Sender = &message.Identity{User: s.definition.Text(mq.MQCACF_SUB_USER_ID), UID: message.NoUID}
+		subscriber := &message.Identity{User: s.definition.Text(mq.MQCACF_SUB_USER_ID), UID: message.NoUID}
+		e.Sender = subscriber.Passing(e.Sender)
 	}
 	result := r.DeliverAndReport(unit, e)
 	if !result.Failed() {

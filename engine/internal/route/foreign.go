@@ -14,12 +14,7 @@ import (
 const MaxHops = 32
 
 // NextHop returns the count of a message that has just arrived, given the one that came with it.
-func NextHop(sent int64) uint8 {
-	if sent < 0 || sent >= MaxHops {
-		return MaxHops
-	}
-	return uint8(sent) + 1
-}
+func NextHop(sent uint8) uint8 { return min(sent, MaxHops-1) + 1 }
 
 func (r *Route) checkHops(m *message.Message) mq.Result {
 	if !r.Remote || m.Hops < MaxHops {

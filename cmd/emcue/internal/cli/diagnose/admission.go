@@ -13,13 +13,13 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin/report"
 )
 
-// connection is the client that why is asked about.
+// connection is the client or queue manager that why is asked about.
 type connection struct {
-	channel, address, subject, issuer string
-	password                          bool
+	channel, address, subject, issuer, peer string
+	password                                bool
 }
 
-var connectionFlags = []string{"address", "with-password", "subject", "issuer"}
+var connectionFlags = []string{"address", "with-password", "subject", "issuer", "peer"}
 
 func (c *connection) addFlags(command *cobra.Command) {
 	flags := command.Flags()
@@ -28,17 +28,23 @@ func (c *connection) addFlags(command *cobra.Command) {
 	flags.BoolVar(&c.password, "with-password", false, "with --channel: the client gives the user's right password")
 	flags.StringVar(&c.subject, "subject", "", "with --channel: the subject `DN` of the client's certificate")
 	flags.StringVar(&c.issuer, "issuer", "", "with --channel: the issuer `DN` of the client's certificate")
+	flags.StringVar(&c.peer, "peer", "", "with --channel, in place of --user: ask about the queue manager `QMGR` on a message channel")
+	command.MarkFlagsMutuallyExclusive("peer", "user")
+	command.MarkFlagsMutuallyExclusive("peer", "with-password")
 }
 
 func (w *why) forecastConnection(command *cobra.Command) error {
 	c := &w.connection
-	if w.user == "" || c.channel == "" {
-		return errors.New("a question needs a user and a channel, as in: emcue why --user alice --channel APP.SVRCONN")
+	if w.user == "" && c.peer == "" || c.channel == "" {
+		return errors.New("a question needs a user and a channel, as in: emcue why --user alice --channel APP.SVRCONN; for a queue manager, give --peer")
 	}
 	question := fmt.Sprintf("EMCUE WHY USER(%s) CHANNEL(%s) ADDRESS(%s) SSLPEER(%s) SSLCERTI(%s)",
 		mqsc.Quote(w.user), mqsc.Quote(c.channel), mqsc.Quote(c.address), mqsc.Quote(c.subject), mqsc.Quote(c.issuer))
 	if c.password {
 		question += " PASSWORD(YES)"
+	}
+	if c.peer != "" {
+		question += " QMNAME(" + mqsc.Quote(c.peer) + ")"
 	}
 	var f report.ConnectionForecast
 	if err := w.ask(command, question, &f); err != nil {
@@ -57,10 +63,14 @@ func (w *why) forecastConnection(command *cobra.Command) error {
 }
 
 func (p *page) connectionForecast(f *report.ConnectionForecast) {
-	if a := &f.Admission; f.Allowed {
-		p.line("Yes: %s gets in to %s %s, and runs as %s.", tool.Plain(a.AssertedUser), f.QueueManager, wayIn(a), tool.Plain(a.User))
-	} else {
-		p.line("No: %s does not get in to %s %s.", tool.Plain(a.AssertedUser), f.QueueManager, wayIn(a))
+	a := &f.Admission
+	switch who := tool.Plain(cmp.Or(a.PeerQMgr, a.AssertedUser)); {
+	case !f.Allowed:
+		p.line("No: %s does not get in to %s %s.", who, f.QueueManager, wayIn(a))
+	case f.OrdinaryOnly:
+		p.line("Yes: %s gets in to %s %s. It is unauthenticated and has no MCAUSER, so it reaches ordinary queues only.", who, f.QueueManager, wayIn(a))
+	default:
+		p.line("Yes: %s gets in to %s %s, and runs as %s.", who, f.QueueManager, wayIn(a), tool.Plain(cmp.Or(a.User, "mqm")))
 	}
 	p.admission(&f.Admission)
 	if f.Connect != nil && !f.Allowed {

@@ -35,7 +35,8 @@ func whyCommand() *cobra.Command {
 		Long: "Explain the latest 2035 refusals, or whether a user's call would be allowed, and print the narrowest fix.\n\n" +
 			"A question exits with 0 if the call would be allowed, 1 if it would be refused with 2035, and 2 for anything else.",
 		Example: "  emcue why\n  emcue why -m QM1 -n 20\n  emcue why --user alice --sub Price/Fruit/Apples\n" +
-			"  emcue why --user alice --put ORDERS --fix | runmqsc\n  emcue why --user alice --channel APP.SVRCONN --address 192.0.2.7 --with-password",
+			"  emcue why --user alice --put ORDERS --fix | runmqsc\n  emcue why --user alice --channel APP.SVRCONN --address 192.0.2.7 --with-password\n" +
+			"  emcue why --peer GW --channel GW.TO.BO --address 192.0.2.8",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return w.run(command) },
 	})
