@@ -57,7 +57,7 @@ func displayQMgrStatus(r *request) ([]*attr.Object, mq.Result) {
 	commandServer := int32(mq.MQSVC_STATUS_STOPPED)
 	connections := m.Connections.List()
 	for _, c := range connections {
-		if c.Description != "" && len(c.Handles) > 0 {
+		if c.Description != "" && c.Program == "amqpcsea" && len(c.Handles) > 0 {
 			commandServer = mq.MQSVC_STATUS_RUNNING
 		}
 	}

@@ -130,7 +130,7 @@ func (c *Conversation) introduce(own Hello) *Ending {
 		return ending(Broken, "%s without an answer. If it is a release of emcue that has no message channels, upgrade it", why.Why)
 	case why != nil:
 		return why
-	case c.Peer.Channel != own.Channel || !own.suits(c.Peer.Type) || c.Peer.SeqWrap != own.SeqWrap:
+	case c.Peer.Channel != own.Channel || !own.Suits(c.Peer.Type) || c.Peer.SeqWrap != own.SeqWrap:
 		return garbled("an answer that does not suit the channel")
 	}
 	c.Peer.Purpose, c.Terms, c.CallsBack = own.Purpose, own.agree(c.Peer.Terms), c.Peer.callsBack && own.Purpose == ToReceive
@@ -175,7 +175,7 @@ func (c *Conversation) answer(channel *attr.Object, callsBack bool) (why *Ending
 	own := c.agents.hello(channel, c.Peer.Purpose)
 	own.callsBack = callsBack
 	switch {
-	case !c.Peer.suits(own.Type):
+	case !c.Peer.Suits(own.Type):
 		why = ending(WrongType, "the two ends of %s are of types that do not go together; pair a sender or a server with a receiver or a requester", own.Channel)
 	case own.SeqWrap != c.Peer.SeqWrap:
 		why = ending(WrapDiffers, "SEQWRAP is %d on %s and %d on %s; alter one to match", c.Peer.SeqWrap, c.Peer.QMgrName, own.SeqWrap, own.QMgrName)

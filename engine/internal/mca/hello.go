@@ -91,8 +91,8 @@ func receives(channelType int32) bool {
 	return channelType == mq.MQCHT_RECEIVER || channelType == mq.MQCHT_REQUESTER
 }
 
-// suits reports whether a caller can have a partner of this type.
-func (h *Hello) suits(partnerType int32) bool {
+// Suits reports whether a caller can have a partner of this type.
+func (h *Hello) Suits(partnerType int32) bool {
 	if h.Purpose == ToReceive {
 		return h.Type == mq.MQCHT_REQUESTER && sends(partnerType)
 	}

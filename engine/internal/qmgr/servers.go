@@ -3,6 +3,7 @@ package qmgr
 import (
 	"context"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -11,13 +12,14 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// servers are the agents that run for as long as the queue manager takes connections, and that DISPLAY CONN shows.
+// servers are the agents that DISPLAY CONN shows.
 type servers struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
-	// all is replaced, during start-up, and never changed.
-	all atomic.Pointer[[]server]
+	// all is replaced, under replacing, and never changed.
+	replacing sync.Mutex
+	all       atomic.Pointer[[]server]
 }
 
 type server struct {
@@ -30,9 +32,22 @@ func (m *Manager) Connect() *agent.Conn { return agent.Connect(m.Env, m.Router, 
 
 // StartServer calls run on a goroutine of its own, and ends ctx at StopServers. Each change of definitions wakes conn.
 func (m *Manager) StartServer(conn *agent.Conn, program, description string, run func(ctx context.Context)) {
-	shown := Connection{ID: m.Env.IDs.NextConnection(), User: m.Owner.User, Program: program, PID: os.Getpid(), Description: description}
-	m.servers.all.Store(new(append(m.servers.list(), server{shown, conn})))
+	m.Show(conn, program, description)
 	m.servers.running.Go(panics.GuardEngine(func() { run(m.servers.ctx) }))
+}
+
+// Show lists an internal connection among the servers, until hide is called.
+func (m *Manager) Show(conn *agent.Conn, program, description string) (hide func()) {
+	s := &m.servers
+	shown := Connection{ID: m.Env.IDs.NextConnection(), User: m.Owner.User, Program: program, PID: os.Getpid(), Description: description}
+	s.replacing.Lock()
+	defer s.replacing.Unlock()
+	s.all.Store(new(append(slices.Clip(s.list()), server{shown, conn})))
+	return func() {
+		s.replacing.Lock()
+		defer s.replacing.Unlock()
+		s.all.Store(new(slices.DeleteFunc(slices.Clone(s.list()), func(other server) bool { return other.conn == conn })))
+	}
 }
 
 // StartDelayProcessor delivers delayed messages until StopServers. DISPLAY CONN does not show it, since it keeps no queue open.

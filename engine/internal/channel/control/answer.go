@@ -6,11 +6,9 @@ import (
 	"context"
 	"io"
 	"net"
-	"slices"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/arrival"
-	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/link"
@@ -72,7 +70,7 @@ func (c *Controller) answer(conn net.Conn, l *line) {
 
 // serve returns the reason if it turns the caller away.
 func (c *Controller) serve(l *line) *mca.Ending {
-	ch, end, why := c.receive(l)
+	ch, end, why := c.screen(l)
 	switch {
 	case why != nil:
 		l.Refuse(why)
@@ -87,96 +85,6 @@ func (c *Controller) serve(l *line) *mca.Ending {
 		return ch.callBack(l)
 	}
 	return ch.answer(l, end)
-}
-
-// receive finds the channel that a caller asks for, and admits the caller to it. Until then it tells nothing of the channel's state.
-func (c *Controller) receive(l *line) (*messageChannel, *arrival.End, *mca.Ending) {
-	if c.manager.Env.Journal.CheckLease().Failed() {
-		return nil, nil, c.quiescing()
-	}
-	definition, why := c.find(l)
-	if why == nil && !l.trusted {
-		why = c.checkTLS(definition, l)
-	}
-	if why == nil {
-		why = checkDefinition(definition)
-	}
-	if why != nil {
-		return nil, nil, why
-	}
-	end, why := c.admit(definition, l)
-	if why != nil {
-		return nil, nil, why
-	}
-	o, why := c.defineIfMissing(definition, l)
-	if why != nil {
-		return nil, nil, why
-	}
-	ch := c.channel(o)
-	return ch, end, ch.barred()
-}
-
-// automaticModel is what CHAD(ENABLED) copies.
-const automaticModel = "SYSTEM.AUTO.RECEIVER"
-
-// partners gives the kinds of channel that can answer each type of caller.
-var partners = map[int32][]attr.Kind{
-	mq.MQCHT_SENDER:    {attr.Receiver, attr.Requester},
-	mq.MQCHT_SERVER:    {attr.Receiver, attr.Requester},
-	mq.MQCHT_REQUESTER: {attr.Server, attr.Sender},
-}
-
-// find returns the definition that a caller asks for, or the one that CHAD would make.
-func (c *Controller) find(l *line) (*attr.Object, *mca.Ending) {
-	name, here := l.Peer.Channel, c.manager.Name()
-	o := c.manager.Catalog.Find(attr.ClassChannel, name)
-	switch kinds := partners[l.Peer.Type]; {
-	case kinds == nil:
-		return nil, failure(mca.Garbled, "a channel of type %d cannot call", l.Peer.Type)
-	case o == nil:
-		return c.automaticDefinition(l)
-	case holdsDefaults(name):
-		return nil, failure(mca.Unavailable, "%s only holds defaults, and takes no calls; define a channel of your own at %s", name, here)
-	case !slices.Contains(kinds, o.Definition().Kind()):
-		return nil, failure(mca.WrongType, "%s is a %s at %s, and its caller needs a %s or a %s", name, o.Definition().Kind().Title(), here, kinds[0].Title(), kinds[1].Title())
-	case o.Marks().Dormant:
-		return nil, dormant(name)
-	}
-	return o.Definition(), nil
-}
-
-func (c *Controller) automaticDefinition(l *line) (*attr.Object, *mca.Ending) {
-	name, manager := l.Peer.Channel, c.manager.Catalog.QMgr()
-	unknown := failure(mca.NoChannel, "queue manager %s has no channel %.20q; define it there, with the same spelling and letter case", manager.Name(), name)
-	if manager.Int(mq.MQIA_CHANNEL_AUTO_DEF) != mq.MQCHAD_ENABLED || l.Peer.Type == mq.MQCHT_REQUESTER || len(name) > mq.MQ_CHANNEL_NAME_LENGTH || !mq.ValidName(name) {
-		return nil, unknown
-	}
-	switch model := c.manager.Catalog.Find(attr.ClassChannel, automaticModel); {
-	case manager.Text(mq.MQCA_CHANNEL_AUTO_DEF_EXIT) != "":
-		c.manager.Events.ChannelNotDefined(name, l.address.Addr(), mq.MQRCCF_SUPPRESSED_BY_EXIT)
-		unknown.Why += ". It is not defined automatically, because emcue cannot run CHADEXIT"
-	case model == nil || model.Definition().Kind() != attr.Receiver:
-		c.manager.Events.ChannelNotDefined(name, l.address.Addr(), mq.MQRC_UNKNOWN_OBJECT_NAME)
-	case model.Marks().Dormant:
-		unknown.Why += ". CHAD(ENABLED) was stored by a release that ran no message channels, and defines none until START CHANNEL(" + automaticModel + ")"
-	default:
-		return model.Definition().As(attr.Receiver, name).Created(c.manager.Env.Now()), nil
-	}
-	return nil, unknown
-}
-
-func (c *Controller) defineIfMissing(definition *attr.Object, l *line) (*catalog.Object, *mca.Ending) {
-	objects, name := c.manager.Catalog, definition.Name()
-	if objects.Find(attr.ClassChannel, name) == nil && objects.QMgr().Int(mq.MQIA_CHANNEL_AUTO_DEF) == mq.MQCHAD_ENABLED && definition.Kind() == attr.Receiver {
-		if result := c.network.DefineAutomatically(definition, &link.NetworkPeer{Address: l.address}); result.Failed() {
-			return nil, failure(mca.NoChannel, "channel %s cannot be defined automatically: %s", name, result.Why)
-		}
-	}
-	o := objects.Find(attr.ClassChannel, name)
-	if o == nil || o.Definition().Kind() != definition.Kind() {
-		return nil, failure(mca.NoChannel, "channel %s has just been deleted", name)
-	}
-	return o, nil
 }
 
 func (ch *messageChannel) inUse() *mca.Ending {
@@ -257,13 +165,11 @@ func (ch *messageChannel) addAnswering(l *line) (i *instance, ctx context.Contex
 	return i, ctx, nil
 }
 
-func (i *instance) accept(ctx context.Context, l *line, end *arrival.End) (why *mca.Ending) {
+func (i *instance) accept(ctx context.Context, l *line, end *arrival.End) *mca.Ending {
 	definition := i.channel.object.Definition()
-	if sends(definition) {
-		if i.source, why = i.channel.manager.MCA.Open(definition); why != nil {
-			l.Refuse(why)
-			return why
-		}
+	if why := i.openQueue(definition); why != nil {
+		l.Refuse(why)
+		return why
 	}
 	if why := l.Accept(definition); why != nil {
 		return why

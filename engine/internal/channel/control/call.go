@@ -98,7 +98,7 @@ func (i *instance) bind() (ctx context.Context, _ qmgr.ChannelStatus) {
 }
 
 // attempt connects, and holds one conversation.
-func (i *instance) attempt(ctx context.Context, status qmgr.ChannelStatus) (why *mca.Ending) {
+func (i *instance) attempt(ctx context.Context, status qmgr.ChannelStatus) *mca.Ending {
 	ch, definition := i.channel, status.Definition
 	if why := checkDefinition(definition); why != nil {
 		return why
@@ -107,10 +107,8 @@ func (i *instance) attempt(ctx context.Context, status qmgr.ChannelStatus) (why 
 		return why
 	}
 	defer ch.network.Vacate()
-	if sends(definition) {
-		if i.source, why = ch.manager.MCA.Open(definition); why != nil {
-			return why
-		}
+	if why := i.openQueue(definition); why != nil {
+		return why
 	}
 	call := caller{Controller: ch.Controller, definition: definition, progress: func(substate int32) {
 		i.update(func() { i.status.Substate = substate })

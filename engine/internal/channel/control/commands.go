@@ -30,7 +30,7 @@ func (c *Controller) Start(o *catalog.Object) mq.Result {
 		return result
 	}
 	ch.last = nil
-	if holdsDefaults(ch.name()) {
+	if holdsDefaults(ch.name()) && ch.name() != automaticModel { // whose start lets CHAD copy it
 		return mq.Warn(mq.MQRCCF_CHANNEL_DISABLED, ch.name()+" only holds defaults, and never runs; define a channel of your own")
 	}
 	if calls(definition) {

@@ -79,7 +79,7 @@ func (c *Controller) StartWithQueueManager() {
 		}
 	}
 	if c.manager.Catalog.QMgr().Int(mq.MQIA_CHINIT_CONTROL) != mq.MQSVC_CONTROL_MANUAL {
-		c.StartInitiator("") // a script may have started it already
+		c.StartInitiator("") // it fails only if the queue has been deleted
 	}
 }
 
@@ -96,7 +96,9 @@ func (c *Controller) channel(o *catalog.Object) *messageChannel {
 	ch := c.channels[o]
 	if ch == nil {
 		ch = &messageChannel{Controller: c, object: o}
-		c.channels[o] = ch
+		if !o.Deleted() {
+			c.channels[o] = ch
+		}
 	}
 	return ch
 }
@@ -121,8 +123,10 @@ func (c *Controller) join() bool {
 
 // Current implements qmgr.MessageChannels.
 func (c *Controller) Current() (statuses []qmgr.ChannelStatus) {
-	for _, o := range c.definedChannels() {
-		statuses = append(statuses, c.channel(o).statuses()...)
+	for _, o := range c.manager.Catalog.List(attr.ClassChannel) {
+		if catalog.IsMessageChannel(o.Definition()) && (o.Stopped.Load() || !holdsDefaults(o.Definition().Name())) {
+			statuses = append(statuses, c.channel(o).statuses()...)
+		}
 	}
 	return statuses
 }
@@ -144,6 +148,7 @@ func (c *Controller) Quiesce() {
 	c.mu.Lock()
 	c.ending.Store(true)
 	c.mu.Unlock()
+	c.stopInitiators()
 	for _, ch := range c.usedChannels() {
 		ch.each(func(i *instance) { i.end(false) })
 	}
@@ -159,7 +164,6 @@ func (c *Controller) Close() {
 		grace = lastBatchGrace
 	}
 	c.Quiesce()
-	c.stopInitiators()
 	defer time.AfterFunc(grace, c.cancel).Stop()
 	c.running.Wait()
 	c.cancel()

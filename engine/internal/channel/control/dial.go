@@ -102,7 +102,7 @@ func (c *caller) callAddress(ctx context.Context, to address.Address, security *
 	}
 	c.progress(mq.MQCHSSTATE_RECEIVING)
 	if l.Conversation, why = c.manager.MCA.Call(ctx, conn, c.definition, purpose); why != nil {
-		return nil, why
+		return nil, cmp.Or(lateAlert(conn, to), why)
 	}
 	l.ConnName = connName(l.address)
 	return l, nil

@@ -32,6 +32,9 @@ type initiator struct {
 	// stop is nil until it has a goroutine. The standard queue's gets one only when there is a channel that it could start,
 	// so a queue manager without any pays nothing, and leaves that queue to programs.
 	stop context.CancelFunc
+	// byQueue holds the senders and servers by XMITQ, as they were at a version of the catalog.
+	byQueue map[string][]*catalog.Object
+	version uint64
 }
 
 // InitiatorRunning implements qmgr.MessageChannels.
@@ -48,14 +51,10 @@ func (c *Controller) StartInitiator(initQ string) mq.Result {
 		return catalog.Unknown("local queue", initQ)
 	}
 	c.mu.Lock()
-	known := c.initiators[initQ] != nil
-	if !known {
+	if c.initiators[initQ] == nil {
 		c.initiators[initQ] = &initiator{Controller: c, initQ: initQ}
 	}
 	c.mu.Unlock()
-	if known {
-		return mq.Failf(mq.MQRC_OBJECT_IN_USE, "a channel initiator is already reading %s", initQ)
-	}
 	if initQ != standardQueue || slices.ContainsFunc(c.definedChannels(), canBeTriggered) {
 		c.runInitiator(initQ)
 	}
@@ -90,6 +89,7 @@ func (c *Controller) stopInitiators() {
 // run opens the queue, which triggers the transmission queues that have messages waiting, and serves it.
 func (t *initiator) run(ctx context.Context) {
 	conn := t.manager.Connect()
+	defer t.manager.Show(conn, "runmqchi", "IBM MQ Channel Initiator")()
 	for ctx.Err() == nil {
 		if in, result := conn.Open(t.initQ, true); !result.Failed() {
 			for ctx.Err() == nil && !t.serve(ctx, conn, in).Failed() {
@@ -127,33 +127,28 @@ func (t *initiator) serve(ctx context.Context, conn *agent.Conn, in *agent.Input
 	return result
 }
 
-func (c *Controller) triggered(trigger header.Trigger) {
-	o, why := c.channelFor(trigger)
+func (t *initiator) triggered(trigger header.Trigger) {
+	o, why := t.channelFor(trigger)
 	name := ""
 	if why == nil {
-		name, why = o.Definition().Name(), c.channel(o).startUnattended(true)
+		name, why = o.Definition().Name(), t.channel(o).startUnattended(true)
 	}
-	if why != nil && !c.ending.Load() {
-		c.observer.Refused(name, "", why)
+	if why != nil && !t.ending.Load() {
+		t.observer.Refused(name, "", why)
 	}
 }
 
 // channelFor finds the channel that TRIGDATA names, or else the process's USERDATA, or else the one that has the queue as its XMITQ.
-func (c *Controller) channelFor(trigger header.Trigger) (*catalog.Object, *mca.Ending) {
+func (t *initiator) channelFor(trigger header.Trigger) (*catalog.Object, *mca.Ending) {
 	name := cmp.Or(strings.TrimSpace(trigger.TriggerData), strings.TrimSpace(trigger.UserData))
 	if name == "" {
-		var found *catalog.Object
-		for _, o := range c.definedChannels() {
-			if sends(o.Definition()) && o.Definition().Text(mq.MQCACH_XMIT_Q_NAME) == trigger.QName && (found == nil || c.channel(found).barred() != nil) {
-				found = o
-			}
-		}
+		found := t.channelOf(trigger.QName)
 		if found == nil {
 			return nil, failure(mca.NoChannel, "queue %q was triggered, and no channel has it as its XMITQ; define one, or name one in its TRIGDATA", trigger.QName)
 		}
 		return found, nil
 	}
-	o := c.manager.Catalog.Find(attr.ClassChannel, name)
+	o := t.manager.Catalog.Find(attr.ClassChannel, name)
 	switch {
 	case o == nil:
 		return nil, failure(mca.NoChannel, "queue %q was triggered, and there is no channel %q; correct its TRIGDATA, or its process's USERDATA", trigger.QName, name)
@@ -161,6 +156,24 @@ func (c *Controller) channelFor(trigger header.Trigger) (*catalog.Object, *mca.E
 		return nil, failure(mca.WrongType, "queue %q was triggered, and %s is not a channel that a trigger can start; name a sender or server in its TRIGDATA", trigger.QName, name)
 	}
 	return o, nil
+}
+
+// channelOf returns a channel that has an XMITQ, and prefers one that can start. It returns nil if there is none.
+func (t *initiator) channelOf(xmitQ string) (found *catalog.Object) {
+	if version := t.manager.Catalog.Version(); t.byQueue == nil || version != t.version {
+		t.byQueue, t.version = map[string][]*catalog.Object{}, version
+		for _, o := range t.definedChannels() {
+			if name := o.Definition().Text(mq.MQCACH_XMIT_Q_NAME); sends(o.Definition()) {
+				t.byQueue[name] = append(t.byQueue[name], o)
+			}
+		}
+	}
+	for _, found = range t.byQueue[xmitQ] {
+		if t.channel(found).barred() == nil {
+			break
+		}
+	}
+	return found
 }
 
 // startUnattended starts a channel for a trigger or a requester. Neither overrules an operator, and a trigger does not hasten a retry.

@@ -8,6 +8,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
+	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -20,8 +21,9 @@ type instance struct {
 	done   chan struct{}
 	// nudged ends a wait to retry, or to be called back.
 	nudged chan struct{}
-	// source is the transmission queue while it is open. It belongs to the instance's goroutine.
+	// source is the transmission queue while it is open. It belongs to the instance's goroutine, as does hide, which takes it out of DISPLAY CONN.
 	source *mca.Source
+	hide   func()
 
 	// The channel's lock guards the rest.
 	status qmgr.ChannelStatus
@@ -112,6 +114,18 @@ func (i *instance) advance(state int32) {
 	}
 }
 
+// openQueue opens the transmission queue of a channel that sends. settle closes it.
+func (i *instance) openQueue(definition *attr.Object) (why *mca.Ending) {
+	if !sends(definition) {
+		return nil
+	}
+	m := i.channel.manager
+	if i.source, why = m.MCA.Open(definition); why == nil {
+		i.hide = m.Show(i.source.Conn, "runmqchl", "IBM MQ Channel")
+	}
+	return why
+}
+
 // connected records the connection on which the two ends have agreed. It needs the lock.
 func (i *instance) connected(l *line, end *arrival.End) {
 	i.conversation = l.Conversation
@@ -144,7 +158,6 @@ func (i *instance) settle(why *mca.Ending) qmgr.ChannelStatus {
 	ch := i.channel
 	ch.lock.Lock()
 	defer ch.lock.Unlock()
-	wasRetrying := i.status.State == mq.MQCHS_RETRYING
 	if i.conversation != nil {
 		if i.status.Status = i.conversation.Status(); i.status.Messages > 0 {
 			i.retries = catalog.Retries{}
@@ -164,11 +177,12 @@ func (i *instance) settle(why *mca.Ending) qmgr.ChannelStatus {
 	case mq.MQCHS_RETRYING:
 		ch.disableQueue(i.source != nil)
 	case mq.MQCHS_INACTIVE:
-		if status.StopRequested && !ch.object.Deleted() && (wasRetrying || i.retries != catalog.Retries{}) {
+		if status.StopRequested && !ch.object.Deleted() {
 			ch.enableQueue()
 		}
 	}
 	if i.source != nil {
+		i.hide()
 		i.source.Close()
 		i.source = nil
 	}

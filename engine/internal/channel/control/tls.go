@@ -44,6 +44,17 @@ func handshake(ctx context.Context, conn net.Conn, config *tls.Config, to addres
 	return nil, why
 }
 
+// lateAlert explains a closed connection whose peer refused this end's certificate. In TLS 1.3 that comes after the handshake.
+func lateAlert(closed net.Conn, to address.Address) *mca.Ending {
+	_, err := closed.Read(make([]byte, 1)) // a TLS connection repeats its first error
+	if alert, ok := errors.AsType[*net.OpError](err); !ok || alert.Op != "remote error" {
+		return nil
+	}
+	why := failure(mca.HandshakeFailed, "the queue manager at %s does not trust this one's certificate (%v); add its issuers to the key repository there", to, innermost(err))
+	why.Reason = mq.MQRC_SSL_INITIALIZATION_ERROR
+	return why
+}
+
 // checkTLS holds a caller to the channel's SSLCIPH, SSLCAUTH and SSLPEER. Its words go to the caller, so they do not give SSLPEER away.
 func (c *Controller) checkTLS(definition *attr.Object, l *line) *mca.Ending {
 	cause, result := c.network.CheckTLS(definition, &link.NetworkPeer{Address: l.address, TLS: l.tls})
