@@ -7,6 +7,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/format/pcf"
+	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -86,6 +87,8 @@ func TestARunningChannelIsInUse(t *testing.T) {
 	a.refuses("CLEAR QLOCAL(OPB)", "AMQ8148E")
 	a.refuses("DELETE QLOCAL(OPB)", "AMQ8148E")
 	a.shows("DISPLAY QSTATUS(OPB)", "IPPROCS(1)")
+	a.shows("DISPLAY QSTATUS(OPB) TYPE(HANDLE) ALL", "CHANNEL(A.B)", "INPUT(EXCL)", "APPLTAG(runmqchl)")
+	b.shows("DISPLAY CONN(*) ALL WHERE(CHANNEL EQ A.B)", "APPLDESC(IBM MQ Channel)", "CONNAME(127.0.0.1)")
 	a.refuses("STOP CHANNEL(A.B) QMNAME(OTHER)", "AMQ9533W")
 	a.mqsc("STOP CHANNEL(A.B) MODE(FORCE)")
 	a.shows("DISPLAY CHSTATUS(A.B) MCASTAT", "STATUS(STOPPED)", "MCASTAT(NOT RUNNING)")
@@ -174,4 +177,24 @@ func TestARetryingChannelDoesNotFloodTheLog(t *testing.T) {
 		t.Errorf("41 failures made %d entries:\n%s", entries, a.log)
 	}
 	a.shows("DISPLAY QLOCAL(SYSTEM.ADMIN.CHANNEL.EVENT) CURDEPTH", "CURDEPTH(0)") // it never started
+}
+
+func TestEachChannelCommandNeedsItsAuthority(t *testing.T) {
+	a, _ := operatedPair(t, "")
+	operator := a.client(onChannel("C"))
+	for _, step := range []struct{ rights, allowed, refused string }{
+		{"DSP", "DISPLAY CHANNEL(A.B)", "PING CHANNEL(A.B)|START CHANNEL(A.B)|STOP CHANNEL(A.B)"},
+		{"CTRL", "PING CHANNEL(A.B)|START CHANNEL(A.B)|STOP CHANNEL(A.B) MODE(FORCE)", "RESET CHANNEL(A.B)|RESOLVE CHANNEL(A.B) ACTION(COMMIT)|START CHINIT"},
+		{"CTRLX", "RESET CHANNEL(A.B)|RESOLVE CHANNEL(A.B) ACTION(COMMIT)", "DELETE CHANNEL(A.B)"},
+	} {
+		a.mqsc("SET AUTHREC PROFILE(A.B) OBJTYPE(CHANNEL) PRINCIPAL('app') AUTHADD(" + step.rights + ")")
+		for reason, commands := range map[int32]string{mq.MQRC_NONE: step.allowed, mq.MQRC_NOT_AUTHORIZED: step.refused} {
+			for command := range strings.SplitSeq(commands, "|") {
+				call := link.CommandCall{Text: command}
+				if result := operator.Command(&call); result.Failed() || call.Reason != reason {
+					t.Errorf("with %s, %s gave %v and %s", step.rights, command, result, call.Response)
+				}
+			}
+		}
+	}
 }

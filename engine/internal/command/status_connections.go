@@ -23,7 +23,7 @@ var errNoConnection = mq.Fail(mq.MQRCCF_CONNECTION_ID_ERROR, "no such connection
 func (r *request) connections() []qmgr.Connection {
 	const extensionDigits = 32
 	name, extension := strings.ToUpper(r.Name), cmp.Or(strings.ToUpper(r.Options["EXTCONN"].Text()), "*")
-	return slices.DeleteFunc(r.manager.Connections.List(), func(c qmgr.Connection) bool {
+	return slices.DeleteFunc(r.everyConnection(), func(c qmgr.Connection) bool {
 		id := fmt.Sprintf("%X", c.ID[:])
 		return !admin.MatchName(name, id) && (!admin.MatchName(name, id[extensionDigits:]) || !admin.MatchName(extension, id[:extensionDigits]))
 	})
@@ -39,6 +39,9 @@ func programSettings(c *qmgr.Connection) []attr.Setting {
 		count(mq.MQIACF_PROCESS_ID, c.PID), attr.Text(mq.MQCACF_USER_IDENTIFIER, c.User),
 		// A unit of work has no number, so the time at which it began stands for it.
 		attr.Bytes(mq.MQBACF_Q_MGR_UOW_ID, binary.BigEndian.AppendUint64(nil, uint64(c.UnitBegan))),
+	}
+	if c.MessageChannel != "" {
+		return append(settings, attr.Text(mq.MQCACH_CHANNEL_NAME, c.MessageChannel), attr.Text(mq.MQCACH_CONNECTION_NAME, c.ConnName))
 	}
 	if c.Channel == nil {
 		return settings
@@ -124,6 +127,9 @@ func stopConnection(r *request) mq.Result {
 	found := r.connections()
 	if len(found) != 1 || strings.HasSuffix(r.Name, "*") {
 		return errNoConnection
+	}
+	if name := found[0].MessageChannel; name != "" {
+		return mq.Failf(mq.MQRCCF_CONN_NOT_STOPPED, "it belongs to a message channel; run STOP CHANNEL('%s')", name)
 	}
 	return r.manager.Connections.Stop(found[0].ID)
 }

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -91,4 +92,30 @@ func savedStatuses(m *qmgr.Manager) (statuses []*attr.Object) {
 			attr.Text(mq.MQCACH_CONNECTION_NAME, saved.ConnName), attr.Text(mq.MQCACH_XMIT_Q_NAME, saved.XmitQ), attr.Text(mq.MQCA_REMOTE_Q_MGR_NAME, saved.RemoteQMgr))...))
 	}
 	return statuses
+}
+
+// everyConnection adds one for each end of a message channel that has a partner. A sending end's has its transmission queue open.
+func (r *request) everyConnection() []qmgr.Connection {
+	connections := r.manager.Connections.List()
+	for _, s := range r.manager.Channels.Current() {
+		if s.State != mq.MQCHS_RUNNING && s.State != mq.MQCHS_PAUSED && s.State != mq.MQCHS_STOPPING {
+			continue
+		}
+		c := qmgr.Connection{
+			User: cmp.Or(s.User, r.manager.Owner.User), Program: "amqrmppa", PID: os.Getpid(), Description: "IBM MQ Channel",
+			MessageChannel: s.Definition.Name(), ConnName: s.ConnName,
+		}
+		if s.Called {
+			c.Program = "runmqchl"
+		}
+		c.ID = r.manager.Env.IDs.Numbered(s.Job) // a program's has a far greater number
+		copy(c.ID[:], "AMQC")
+		if xmitQ := s.Definition.Text(mq.MQCACH_XMIT_Q_NAME); xmitQ != "" {
+			c.Handles = []qmgr.Handle{{
+				ObjectType: mq.MQOT_Q, ObjectName: xmitQ, Queue: xmitQ, Options: mq.MQOO_INPUT_EXCLUSIVE, Exclusive: true, Waiting: s.Substate == mq.MQCHSSTATE_IN_MQGET,
+			}}
+		}
+		connections = append(connections, c)
+	}
+	return connections
 }

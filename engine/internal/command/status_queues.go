@@ -79,7 +79,7 @@ func (r *request) queueStatus(o *catalog.Object) *attr.Object {
 
 func (r *request) queueHandles(queues []*catalog.Object) (statuses []*attr.Object) {
 	byQueue := map[string][]*attr.Object{}
-	for _, c := range r.manager.Connections.List() {
+	for _, c := range r.everyConnection() {
 		for _, h := range c.Handles {
 			input := inputKind(&h)
 			if h.Queue == "" || !r.opensAs(input != mq.MQQSO_NO, h.Options&mq.MQOO_OUTPUT != 0) {

@@ -86,6 +86,8 @@ type Connection struct {
 	// Channel is nil for a local connection. AskedToEnd is set while STOP CHANNEL waits for the client.
 	Channel    *Channel
 	AskedToEnd bool
+	// MessageChannel and ConnName are set for an end of a message channel.
+	MessageChannel, ConnName string
 }
 
 // Handle is an open object or subscription.
