@@ -14,6 +14,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/agent/commandserver"
 	"github.com/emcue-mq/emcue/engine/internal/agent/queued"
 	"github.com/emcue-mq/emcue/engine/internal/backup"
+	"github.com/emcue-mq/emcue/engine/internal/channel/faults"
 	clusterlink "github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/command"
 	"github.com/emcue-mq/emcue/engine/internal/env"
@@ -125,7 +126,7 @@ func (q *QueueManager) start(place home.QMgr, options *Options) error {
 	if err := q.prepare(place, options); err != nil {
 		return err
 	}
-	if err := q.setUp(place, options, q.commands); err != nil {
+	if err := q.setUp(place, options, nil); err != nil {
 		return err
 	}
 	if err := q.admit(place, options); err != nil {
@@ -203,6 +204,9 @@ func (q *QueueManager) load(place home.QMgr, options *Options, shared store.Stor
 	}
 	q.commands = command.New(q.manager)
 	q.service = session.NewService(q.manager, q.commands)
+	if options.AllowFaults {
+		q.service.Channels.Batch = faults.Hook(q.manager)
+	}
 	if config.Store != nil && q.lock != nil {
 		q.backups, err = backup.Serve(place.BackupSocket(), config.Store)
 	}

@@ -6,9 +6,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/channel/joined"
+	"github.com/emcue-mq/emcue/engine/internal/channel/stranded"
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link/memory"
 	"github.com/emcue-mq/emcue/engine/internal/env"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
@@ -50,6 +53,8 @@ type joinedStart struct {
 	waiting []*starting
 	// members are those that have begun, and so must be ended.
 	members []*starting
+	// commandsDone counts the commands of all the scripts that have succeeded.
+	commandsDone int
 }
 
 type starting struct {
@@ -81,15 +86,17 @@ func newJoinedStart(options []Options) (*joinedStart, error) {
 
 func (s *joinedStart) start() error {
 	var managers []*qmgr.Manager
+	acceptors := joined.Acceptors{}
 	for _, m := range s.waiting {
 		s.members = append(s.members, m)
 		if err := m.prepare(m.place, &m.options); err != nil {
 			return err
 		}
-		managers = append(managers, m.manager)
+		managers, acceptors[m.manager] = append(managers, m.manager), m.service.Channels.Accept
 	}
 	for _, m := range s.members {
 		m.manager.Joined, m.service.Network.Portless = managers, true
+		m.service.Channels.Dial = acceptors.Dialer(m.manager)
 	}
 	if err := s.setUp(); err != nil {
 		return err
@@ -108,7 +115,8 @@ func (s *joinedStart) start() error {
 		}
 		m.noteListeners()
 	}
-	return nil
+	stranded.Drain(managers) // a hierarchy's news travels as messages
+	return s.syncClusters()
 }
 
 func (m *starting) noteListeners() {
@@ -128,11 +136,43 @@ func (s *joinedStart) syncClusters() error {
 	return nil
 }
 
+// setUp runs the scripts in turns. A command may need what another queue manager's script defines, such as a cluster topic.
+// So one that fails gives up its turn, and is tried again if the others have got any further.
 func (s *joinedStart) setUp() error {
+	var turns []func() (error, bool)
 	for _, m := range s.members {
-		if err := m.setUp(m.place, &m.options, m.commands); err != nil {
-			return fmt.Errorf("queue manager %s: %w", m.name, err)
+		next, stop := iter.Pull(s.scriptsOf(m))
+		defer stop()
+		turns = append(turns, next)
+	}
+	for len(turns) > 0 {
+		next := turns[0]
+		err, unfinished := next()
+		if turns = turns[1:]; unfinished {
+			turns, err = append(turns, next), cmp.Or(err, s.syncClusters())
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// scriptsOf yields nil to give up its turn, and an error if the start must fail.
+func (s *joinedStart) scriptsOf(m *starting) iter.Seq[error] {
+	return func(yield func(error) bool) {
+		wanted := true
+		again := func(done bool) bool {
+			if done {
+				s.commandsDone++
+				return false
+			}
+			before := s.commandsDone
+			wanted = wanted && yield(nil)
+			return wanted && s.commandsDone > before && s.syncClusters() == nil
+		}
+		if err := m.setUp(m.place, &m.options, again); err != nil && wanted {
+			yield(fmt.Errorf("queue manager %s: %w", m.name, err))
+		}
+	}
 }

@@ -33,8 +33,8 @@ func (q *QueueManager) note(format string, args ...any) {
 	}
 }
 
-// setUp runs the scripts of the options, and then those of MQSCConfig.
-func (q *QueueManager) setUp(place home.QMgr, options *Options, commands *command.Processor) error {
+// setUp runs the scripts of the options, and then those of MQSCConfig. again may be nil.
+func (q *QueueManager) setUp(place home.QMgr, options *Options, again command.Again) error {
 	scripts := slices.Clone(options.Setup)
 	if path := q.ini.MQSCConfig; path != "" {
 		files, err := text.ReadFiles(within(place, path), ".mqsc")
@@ -46,6 +46,7 @@ func (q *QueueManager) setUp(place home.QMgr, options *Options, commands *comman
 			scripts = append(scripts, Script{Name: file.Name, Text: file.Data, Automatic: true})
 		}
 	}
+	commands := q.commands
 	if q.onNote != nil {
 		commands = commands.Noting(q.onNote)
 	}
@@ -62,10 +63,10 @@ func (q *QueueManager) setUp(place home.QMgr, options *Options, commands *comman
 		}
 		if script.Automatic {
 			var output string
-			output, err = q.runAutomatic(commands, script.Name, decoded)
+			output, err = q.runAutomatic(commands, script.Name, decoded, again)
 			transcript.WriteString(output)
 		} else {
-			_, err = commands.RunScript(q.manager.Owner, script.Name, []byte(decoded), onError)
+			_, err = commands.RunRepeating(q.manager.Owner, script.Name, []byte(decoded), onError, again)
 		}
 		if err != nil {
 			return text.Suspect(err, decoded, ccsid)
@@ -80,7 +81,7 @@ func (q *QueueManager) setUp(place home.QMgr, options *Options, commands *comman
 	return nil
 }
 
-func (q *QueueManager) runAutomatic(commands *command.Processor, name, script string) (output string, err error) {
+func (q *QueueManager) runAutomatic(commands *command.Processor, name, script string, again command.Again) (output string, err error) {
 	unportable := false
 	suspicion := text.Suspicion(script, os.Getenv(text.CCSIDVariable))
 	if suspicion != "" {
@@ -91,9 +92,9 @@ func (q *QueueManager) runAutomatic(commands *command.Processor, name, script st
 		unportable = unportable || !portable
 		return command
 	})
-	output, err = commands.RunScript(q.manager.Owner, name, []byte(script), func(failure error) {
+	output, err = commands.RunRepeating(q.manager.Owner, name, []byte(script), func(failure error) {
 		q.note("%s", strings.TrimSuffix(strings.Join(strings.Fields(failure.Error()), " "), ".")+suspicion)
-	})
+	}, again)
 	if unportable {
 		q.note("%s: inserts such as +QMNAME+ were replaced, but IBM MQ does that only in a cluster-receiver channel", name)
 	}

@@ -29,6 +29,17 @@ func BenchmarkRun(b *testing.B) {
 	})
 }
 
+// BenchmarkRunJoined measures a whole run of the gateway sample's three queue managers. The target is under 100 ms.
+func BenchmarkRunJoined(b *testing.B) {
+	s, args := newSite(b), []string{"run"}
+	for _, name := range []string{"GW", "NORTH", "SOUTH"} {
+		args = append(args, "--qmgr", name+"="+filepath.Join(testkit.Repository(b), "samples/gateway", strings.ToLower(name)+".mqsc"))
+	}
+	for b.Loop() {
+		s.run("emcue", append(args, "--", "true")...)
+	}
+}
+
 // BenchmarkIdleServe reports the most memory that a new queue manager holds once it is ready. The target is under 40 MB.
 func BenchmarkIdleServe(b *testing.B) {
 	most := 0.0

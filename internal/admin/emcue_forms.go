@@ -59,6 +59,7 @@ func testingForms() []*Form {
 			textOption(mq.MQCA_TOPIC_STRING, "TOPIC", mq.MaxVarStringLength), program,
 			number(mq.MQIACF_OFFSET, "SKIP", 0), number(mq.MQIACF_MESSAGE_COUNT, "COUNT", 1, attr.Word{Text: "ALWAYS", Value: -1}),
 			textOption(mq.MQCACF_STRING_DATA, "REASON", wordWidth), textOption(mq.MQCACF_OPERATION_TIME, "DELAY", wordWidth), textOption(mq.MQCACF_ACTIVITY_DESC, "BREAK", wordWidth),
+			textOption(mq.MQCACH_CHANNEL_NAME, "CHANNEL", mq.MQ_CHANNEL_NAME_LENGTH), choice(mq.MQIACH_STOP_REQUESTED, "STOP", no, yes),
 		}},
 		{Verb: "EMCUE", Object: "FAULTS", Code: CodeListFaults},
 		{Verb: "EMCUE", Object: "DELFAULT", Code: CodeDeleteFault, Options: []*attr.Definition{id}},

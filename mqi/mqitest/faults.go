@@ -11,6 +11,7 @@ import (
 )
 
 // Fault chooses calls, and says what happens to them. It needs a Verb, and a Reason, a Delay or a Break.
+// With a Channel instead of a Verb it chooses batches, and needs a Delay, a Break or Stop.
 type Fault struct {
 	// Verb is a name such as "MQPUT", which covers MQPUT1 too, or "MQCMIT", or "ANY".
 	Verb string
@@ -31,6 +32,12 @@ type Fault struct {
 	Reason int32
 	// Break ends the call's connection.
 	Break Break
+
+	// Channel chooses the batches of a message channel, in place of calls. It may hold * and ?.
+	// A Break then cuts the channel Before or After the receiver's commit, and leaves the batch in doubt.
+	Channel string
+	// Stop stops the Channel before the batch, as STOP CHANNEL does.
+	Stop bool
 }
 
 // Always is the Count of a fault that lasts until it is cleared.
@@ -53,7 +60,7 @@ func (qm *QueueManager) Inject(t testing.TB, f Fault) {
 	t.Helper()
 	described := fault.Fault{
 		Verb: f.Verb, Queue: f.Queue, Topic: f.Topic, Program: f.Program, Skip: f.Skip, Count: cmp.Or(f.Count, 1),
-		Delay: f.Delay, Reason: f.Reason, Break: string(f.Break),
+		Delay: f.Delay, Reason: f.Reason, Break: string(f.Break), Channel: f.Channel, Stop: f.Stop,
 	}
 	if err := described.Check(); err != nil {
 		t.Fatalf("mqitest: %v", err)
@@ -84,7 +91,8 @@ func (qm *QueueManager) faults(t testing.TB, command string) []fault.Fault {
 	return answer.Faults
 }
 
-// AdvanceClock moves this queue manager's clock on. By the time it returns, the messages, retained publications and
+// AdvanceClock moves on the clock of this queue manager and of those joined to it.
+// By the time it returns, the messages, retained publications and
 // subscriptions that have expired are gone, and their reports have been put. A get's WaitInterval still takes real time.
 func (qm *QueueManager) AdvanceClock(t testing.TB, by time.Duration) {
 	t.Helper()

@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -26,6 +27,8 @@ import (
 // Its methods take the test or subtest that calls them, because that is the one to fail and to clean up.
 type QueueManager struct {
 	running *engine.QueueManager
+	// all has those that were started together, this one too.
+	all []*engine.QueueManager
 }
 
 // Option changes how [Start] sets up a queue manager.
@@ -36,6 +39,7 @@ type settings struct {
 	// mqservers wait for the addresses of engine.Listen.
 	mqservers []*string
 	strict    bool
+	joined    []*settings
 }
 
 // WithName names the queue manager, for code that has a name built in. Only one of that name can run at a time.
@@ -61,32 +65,39 @@ func WithListener(mqserver *string) Option {
 
 var started atomic.Uint64
 
-// Start runs a queue manager until t ends. Connections that are still open then are broken.
-// It fails the test if the name is not valid or is taken, or if a set-up command fails.
+// describe returns the settings of a queue manager, and then of those that are joined to it.
+func describe(name string, options []Option) []*settings {
+	s := &settings{engine: engine.Options{Name: name, DeveloperObjects: true, AllowFaults: true}}
+	for _, apply := range options {
+		apply(s)
+	}
+	return append([]*settings{s}, s.joined...)
+}
+
+// Start runs a queue manager until t ends. Connections that are still open then are broken, and messages that are
+// stranded on a transmission queue are logged. It fails the test if the name is not valid or is taken, or if a set-up command fails.
 func Start(t testing.TB, options ...Option) *QueueManager {
 	t.Helper()
 	// The number comes first because message ids hold only the first 12 characters of the name.
-	s := settings{engine: engine.Options{Name: fmt.Sprintf("QM%d.MQITEST", started.Add(1)), DeveloperObjects: true, AllowFaults: true}}
-	for _, apply := range options {
-		apply(&s)
+	described := describe(fmt.Sprintf("QM%d.MQITEST", started.Add(1)), options)
+	strict := slices.ContainsFunc(described, func(s *settings) bool { return s.strict })
+	if strict {
+		for _, s := range described {
+			watchStrictly(t, cmp.Or(s.engine.Name, "QM1"))
+		}
 	}
-	if s.strict {
-		watchStrictly(t, cmp.Or(s.engine.Name, "QM1"))
-	}
-	running, err := engine.Start(s.engine)
+	all, err := startAll(described)
 	if err != nil {
 		t.Fatalf("mqitest: %v", err)
 	}
-	t.Cleanup(func() {
-		if err := running.Stop(); err != nil {
-			t.Errorf("mqitest: %v", err)
+	t.Cleanup(func() { stopAll(t, all, strict) })
+	for i, s := range described {
+		for j, address := range all[i].Addresses() {
+			host, port, _ := strings.Cut(address, ":")
+			*s.mqservers[j] = fmt.Sprintf("DEV.APP.SVRCONN/TCP/%s(%s)", host, port)
 		}
-	})
-	for i, address := range running.Addresses() {
-		host, port, _ := strings.Cut(address, ":")
-		*s.mqservers[i] = fmt.Sprintf("DEV.APP.SVRCONN/TCP/%s(%s)", host, port)
 	}
-	return &QueueManager{running}
+	return &QueueManager{all[0], all}
 }
 
 // Name returns the name to connect to.

@@ -6,8 +6,8 @@ import (
 	"github.com/emcue-mq/emcue/internal/unsettled"
 )
 
-// WithStrict fails the test, as it ends, for each call or definition that emcue accepted and IBM MQ may refuse.
-// The calls themselves still succeed.
+// WithStrict fails the test, as it ends, for each call or definition that emcue accepted and IBM MQ may refuse,
+// and for messages that are stranded on a transmission queue. The calls themselves still succeed. It covers joined queue managers too.
 func WithStrict() Option {
 	return func(s *settings) { s.strict = true }
 }

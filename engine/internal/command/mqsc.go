@@ -82,6 +82,14 @@ func (p *Processor) Rewriting(rewrite func(command string) string) *Processor {
 // RunScript runs a script and returns what runmqsc would print. The error of a command that fails gives its place,
 // under the script's name, and its response. With onFailure, each such error goes there; without, the first ends the script.
 func (p *Processor) RunScript(sender *message.Identity, name string, text []byte, onFailure func(error)) (output string, err error) {
+	return p.RunRepeating(sender, name, text, onFailure, nil)
+}
+
+// Again is told whether a script's command was done, and says whether to run it once more.
+type Again func(done bool) bool
+
+// RunRepeating is RunScript, with a second chance for each command. again may be nil.
+func (p *Processor) RunRepeating(sender *message.Identity, name string, text []byte, onFailure func(error), again Again) (output string, err error) {
 	var (
 		out     transcript
 		stopped error
@@ -105,6 +113,9 @@ func (p *Processor) RunScript(sender *message.Identity, name string, text []byte
 			command = p.rewrite(command)
 		}
 		outcome, response := script.MQSC(sender, command)
+		for again != nil && again(outcome == link.CommandDone) {
+			outcome, response = script.MQSC(sender, command)
+		}
 		if outcome != link.CommandDone {
 			last = command
 		}

@@ -3,12 +3,14 @@ package command
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/observe/trace"
 	"github.com/emcue-mq/emcue/internal/admin/activity"
 	"github.com/emcue-mq/emcue/internal/admin/fault"
+	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -40,6 +42,7 @@ func (r *request) fault() (f fault.Fault, err error) {
 	text := func(keyword string) string { return r.Options[keyword].Text() }
 	f = fault.Fault{
 		Verb: text("VERB"), Queue: text("QUEUE"), Topic: text("TOPIC"), Program: text("PROGRAM"), Break: strings.ToLower(text("BREAK")),
+		Channel: text("CHANNEL"), Stop: r.Options["STOP"].Int() == 1,
 		Skip: int(r.Options["SKIP"].Int()), Count: int(cmp.Or(r.Options["COUNT"].Int(), 1)),
 	}
 	f.Delay, err = parseDuration(cmp.Or(text("DELAY"), "0"))
@@ -49,7 +52,30 @@ func (r *request) fault() (f fault.Fault, err error) {
 	if err == nil {
 		err = f.Check()
 	}
+	if err == nil && f.Channel != "" && !strings.ContainsAny(f.Channel, "*?") {
+		err = r.checkFaultsReach(f.Channel)
+	}
 	return f, err
+}
+
+// checkFaultsReach refuses a fault that no batch would ever meet.
+func (r *request) checkFaultsReach(name string) error {
+	channel := r.manager.Lookup(attr.ClassChannel, name)
+	if channel == nil {
+		return fmt.Errorf("%s has no channel %s; add the fault on the queue manager that sends", r.manager.Name(), name)
+	}
+	switch channel.Int(mq.MQIACH_CHANNEL_TYPE) {
+	case mq.MQCHT_SENDER, mq.MQCHT_SERVER:
+		return nil
+	case mq.MQCHT_RECEIVER, mq.MQCHT_REQUESTER:
+		if r.manager.Joined != nil {
+			return nil
+		}
+		return fmt.Errorf("%s only receives; add the fault on the queue manager that sends", name)
+	case mq.MQCHT_CLUSSDR, mq.MQCHT_CLUSRCVR:
+		return fmt.Errorf("faults do not reach a cluster's channels; use STOP CHANNEL('%s')", name)
+	}
+	return fmt.Errorf("%s carries clients' calls and not batches; choose those by their verb", name)
 }
 
 func listFaults(r *request) ([]fault.Fault, mq.Result) { return r.manager.Faults.List(), mq.OK }

@@ -23,8 +23,8 @@ type Faults struct {
 
 type armed struct {
 	fault.Fault
-	generation               int64
-	queues, topics, programs Names
+	generation                         int64
+	queues, topics, programs, channels Names
 }
 
 // NewFaults returns an empty table, which holds the switch while it has a fault.
@@ -40,7 +40,7 @@ type Call struct {
 
 // Add takes a fault that has passed its Check, and returns it with its ID.
 func (t *Faults) Add(f fault.Fault) (fault.Fault, mq.Result) {
-	a := &armed{Fault: f, queues: parseNames(f.Queue), programs: Programs(f.Program)}
+	a := &armed{Fault: f, queues: parseNames(f.Queue), programs: Programs(f.Program), channels: Channels(f.Channel)}
 	if f.Topic != "" {
 		a.topics.pattern, _ = topic.Parse(f.Topic, false) // only the character scheme can be malformed
 	}
@@ -93,12 +93,24 @@ func (t *Faults) removeIf(chosen func(*armed) bool) []fault.Fault {
 
 // Take returns the oldest fault that hits a call, if one does. The call counts against the skips of every fault that it matches.
 // Only faults added after one generation, and by another, are looked at, so that a waiting get meets each fault once.
-func (t *Faults) Take(call *Call, after, by int64) (hit *fault.Fault) {
+func (t *Faults) Take(call *Call, after, by int64) *fault.Fault {
+	return t.take(func(a *armed) bool { return a.generation > after && a.generation <= by && a.matches(call) })
+}
+
+// TakeBatch is Take for a channel's batch, among the faults with one value of Break. t may be nil.
+func (t *Faults) TakeBatch(channel, cut string) *fault.Fault {
+	if !t.Any() {
+		return nil
+	}
+	return t.take(func(a *armed) bool { return a.Channel != "" && a.Break == cut && a.channels.Match(channel) })
+}
+
+func (t *Faults) take(matches func(*armed) bool) (hit *fault.Fault) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, a := range t.armed {
 		switch {
-		case a.generation <= after || a.generation > by || !a.matches(call):
+		case !matches(a):
 		case a.Skip > 0:
 			a.Skip--
 		case hit == nil:

@@ -52,6 +52,8 @@ type Fault struct {
 	Queue   string `json:"queue,omitempty"`
 	Topic   string `json:"topic,omitempty"`
 	Program string `json:"program,omitempty"`
+	// Channel makes it a fault of a message channel's batches, which has no Verb.
+	Channel string `json:"channel,omitempty"`
 	// Skip and Count fall as calls match, and Hits rises.
 	Skip  int   `json:"skip"`
 	Count int   `json:"count"`
@@ -60,6 +62,7 @@ type Fault struct {
 	Reason int32         `json:"reason,omitempty"`
 	Delay  time.Duration `json:"delayNanoseconds,omitempty"`
 	Break  string        `json:"break,omitempty"`
+	Stop   bool          `json:"stop,omitempty"`
 }
 
 // List is the answer to each command about faults: those that it added, found or removed.
@@ -70,6 +73,13 @@ type List struct {
 
 // Check gives the verb its full name, and says what is wrong with the fault, if anything.
 func (f *Fault) Check() error {
+	if f.Channel != "" {
+		return cmp.Or(f.checkChannel(), f.checkAmounts())
+	}
+	return cmp.Or(f.checkCalls(), f.checkEffect(), f.checkAmounts())
+}
+
+func (f *Fault) checkCalls() error {
 	given := f.Verb
 	f.Verb = strings.TrimPrefix(strings.ToUpper(given), "MQ")
 	if f.Verb != AnyVerb {
@@ -77,35 +87,47 @@ func (f *Fault) Check() error {
 	}
 	switch {
 	case given == "":
-		return fmt.Errorf("a fault needs a verb, one of %s", strings.Join(Verbs(), ", "))
+		return fmt.Errorf("a fault needs a verb, one of %s, or else a channel", strings.Join(Verbs(), ", "))
 	case !slices.Contains(Verbs(), f.Verb):
 		return fmt.Errorf("a fault cannot hit %q; choose one of %s", given, strings.Join(Verbs(), ", "))
 	case f.Queue+f.Topic != "" && slices.Contains(connectionVerbs, f.Verb):
 		return fmt.Errorf("%s names no queue or topic; choose its calls by program, or skip some", f.Verb)
-	case f.Queue != "" && !mq.ValidName(strings.NewReplacer("*", "A", "?", "A").Replace(f.Queue)):
+	case f.Queue != "" && !matchesNames(f.Queue):
 		return fmt.Errorf("%q cannot match the name of a queue; for a topic string, give a topic", f.Queue)
 	case len(f.Topic) > mq.MaxVarStringLength:
 		return fmt.Errorf("a topic string has at most %d bytes", mq.MaxVarStringLength)
+	}
+	return nil
+}
+
+func matchesNames(pattern string) bool {
+	return mq.ValidName(strings.NewReplacer("*", "A", "?", "A").Replace(pattern))
+}
+
+func (f *Fault) checkAmounts() error {
+	switch {
 	case f.Skip < 0 || f.Skip > math.MaxInt32:
 		return fmt.Errorf("a fault can skip 0 to %d calls", math.MaxInt32)
 	case f.Count != Always && (f.Count < 1 || f.Count > math.MaxInt32):
 		return fmt.Errorf("a fault hits 1 to %d calls, or every call", math.MaxInt32)
+	case f.Delay < 0 || f.Delay > MaxDelay:
+		return fmt.Errorf("a delay is from 0 to %v", MaxDelay)
+	case f.Break != "" && f.Break != Before && f.Break != After:
+		return fmt.Errorf("a connection breaks %s or %s the call, not %q", Before, After, f.Break)
 	}
-	return f.checkEffect()
+	return nil
 }
 
 func (f *Fault) checkEffect() error {
 	switch {
+	case f.Stop:
+		return errors.New("only a channel can be stopped; name one in place of the verb")
 	case f.Reason == 0 && f.Delay == 0 && f.Break == "":
 		return errors.New("a fault needs something to do: give a reason, a delay or a break")
 	case f.Reason != 0 && f.Break != "":
 		return errors.New("a break always gives 2009, so give a reason or a break, and not both")
 	case f.Reason != 0 && mq.NameOf("MQRC", f.Reason) == "":
 		return fmt.Errorf("%d is not a reason code of the MQI; mqrc -R lists them", f.Reason)
-	case f.Delay < 0 || f.Delay > MaxDelay:
-		return fmt.Errorf("a delay is from 0 to %v", MaxDelay)
-	case f.Break != "" && f.Break != Before && f.Break != After:
-		return fmt.Errorf("a connection breaks %s or %s the call, not %q", Before, After, f.Break)
 	}
 	return nil
 }
@@ -125,6 +147,9 @@ func ParseReason(text string) (int32, error) {
 
 // String describes the fault on one line. Users' text is quoted.
 func (f *Fault) String() string {
+	if f.Channel != "" {
+		return f.describeChannel()
+	}
 	text := "the next " + f.Verb
 	if f.Verb == AnyVerb {
 		text = "the next call"
@@ -164,7 +189,7 @@ const (
 
 // AddCommand returns the command that adds a fault which has passed Check.
 func (f *Fault) AddCommand() string {
-	text := fmt.Sprintf("EMCUE ADDFAULT VERB(%s) SKIP(%d) DELAY('%v')", f.Verb, f.Skip, f.Delay)
+	text := fmt.Sprintf("EMCUE ADDFAULT SKIP(%d) DELAY('%v')", f.Skip, f.Delay)
 	if f.Count == Always {
 		text += " COUNT(ALWAYS)"
 	} else {
@@ -173,7 +198,10 @@ func (f *Fault) AddCommand() string {
 	if f.Reason != 0 {
 		text += fmt.Sprintf(" REASON(%d)", f.Reason)
 	}
-	for _, option := range [][2]string{{"QUEUE", f.Queue}, {"TOPIC", f.Topic}, {"PROGRAM", f.Program}, {"BREAK", f.Break}} {
+	if f.Stop {
+		text += " STOP(YES)"
+	}
+	for _, option := range [][2]string{{"VERB", f.Verb}, {"CHANNEL", f.Channel}, {"QUEUE", f.Queue}, {"TOPIC", f.Topic}, {"PROGRAM", f.Program}, {"BREAK", f.Break}} {
 		if option[1] != "" {
 			text += " " + option[0] + "(" + mqsc.Quote(option[1]) + ")"
 		}

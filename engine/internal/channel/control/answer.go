@@ -18,12 +18,9 @@ import (
 )
 
 // Accept is the far end of a Hooks.Dial. It trusts its caller, and returns when the conversation has ended.
+// It does not wait for the network to open, so that a set-up script can ping.
 func (c *Controller) Accept(conn net.Conn) {
 	defer context.AfterFunc(c.ctx, func() { _ = conn.Close() })()
-	select {
-	case <-c.network.Opened():
-	case <-c.ctx.Done():
-	}
 	_ = conn.SetDeadline(time.Now().Add(transport.ConnectTimeout)) // a failure shows in the read
 	if err := exchangeGreetings(conn); err != nil {
 		_ = conn.Close() // the caller has gone

@@ -30,6 +30,9 @@ func Partner(from *qmgr.Manager, channel *attr.Object) (*qmgr.Manager, *mca.Endi
 	c := call{from, channel}
 	candidates := those(from.Joined, c.matches)
 	if len(candidates) == 0 {
+		candidates = those(from.Joined, c.wouldDefine)
+	}
+	if len(candidates) == 0 {
 		return nil, c.unmatched()
 	}
 	for _, clue := range []func(*qmgr.Manager) bool{c.namesTransmitQueue, c.isRemoteQMgr, c.listensOnPort, c.isHost} {
@@ -68,6 +71,11 @@ func (c call) farEnd(m *qmgr.Manager) *attr.Object {
 func (c call) matches(m *qmgr.Manager) bool {
 	far := c.farEnd(m)
 	return far != nil && slices.Contains(partnerTypes[c.channel.Int(mq.MQIACH_CHANNEL_TYPE)], far.Int(mq.MQIACH_CHANNEL_TYPE))
+}
+
+// wouldDefine reports whether CHAD lets m define the receiver when it is called.
+func (c call) wouldDefine(m *qmgr.Manager) bool {
+	return m != c.from && !c.requests() && c.farEnd(m) == nil && m.Catalog.QMgr().Int(mq.MQIA_CHANNEL_AUTO_DEF) == mq.MQCHAD_ENABLED
 }
 
 func (c call) unmatched() *mca.Ending {

@@ -16,6 +16,7 @@ const faultExamples = `  emcue fault add --verb put --queue DEV.QUEUE.1 --reason
   emcue fault add --verb put --topic 'dev/#' --skip 10 --reason MQRC_PUBLICATION_FAILURE
   emcue fault add --verb get --program 'orders*' --delay 2s --always
   emcue fault add --verb commit --break after
+  emcue fault add --channel GW.TO.BO --break after
   emcue run -- sh -c 'emcue fault add --verb conn --reason 2059; ./program'`
 
 // faultFlags are the flags that all of fault's commands have.
@@ -37,8 +38,8 @@ func faultCommand() *cobra.Command {
 	}
 	command := &cobra.Command{
 		Use:   "fault",
-		Short: "Make a program's calls fail, wait or lose their connection, to test it",
-		Long: "Make a program's calls fail, wait or lose their connection, to test it.\n" +
+		Short: "Make a program's calls fail, wait or lose their connection, or break a channel, to test it",
+		Long: "Make a program's calls fail, wait or lose their connection, to test it. A message channel can be stopped, delayed and cut.\n" +
 			"The queue manager must come from emcue run, or from emcue serve --allow-faults.",
 		Example: faultExamples + "\n  emcue fault list\n  emcue fault clear",
 		Args:    cobra.NoArgs,
@@ -77,12 +78,14 @@ func (flags *faultFlags) addCommand() *cobra.Command {
 	set.StringVar(&f.Queue, "queue", "", "only calls on, or leading to, the queue `NAME`, which may hold * and ?")
 	set.StringVar(&f.Topic, "topic", "", "only calls on the topic `STRING`, which may hold + and #")
 	set.StringVar(&f.Program, "program", "", "only calls by the program `NAME`, which may hold * and ?")
+	set.StringVar(&f.Channel, "channel", "", "hit the batches of the message channel `NAME`, which may hold * and ?, in place of calls")
 	set.IntVar(&f.Skip, "skip", 0, "let `N` matching calls through first")
 	set.IntVarP(&f.Count, "count", "n", 1, "hit `N` calls")
 	set.BoolVar(&always, "always", false, "hit every call until the fault is cleared")
 	set.StringVar(&reason, "reason", "", "fail with this `REASON`, such as 2053 or MQRC_Q_FULL")
 	set.DurationVar(&f.Delay, "delay", 0, "wait this `LONG` first, such as 250ms")
-	set.StringVar(&f.Break, "break", "", "break the connection `before|after` the call runs")
+	set.StringVar(&f.Break, "break", "", "break the connection `before|after` the call runs, or the receiver commits the batch")
+	set.BoolVar(&f.Stop, "stop", false, "stop the channel before the batch, until START CHANNEL")
 	command.MarkFlagsMutuallyExclusive("count", "always")
 	return command
 }

@@ -133,6 +133,7 @@ func (r *runner) runThrowaway(command *cobra.Command, options []engine.Options, 
 	announce(command, site)
 	if err = errors.Join(pointClientsAt(root, qmgrs), pointProgramsAt(site)); err == nil {
 		ending, err = child.Run(argv, signals)
+		err = errors.Join(err, r.reportStranded(command, qmgrs))
 	}
 	for _, qmgr := range qmgrs {
 		err = errors.Join(err, qmgr.Stop())

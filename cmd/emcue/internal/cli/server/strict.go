@@ -1,11 +1,16 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/spf13/cobra"
+
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
+	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/text"
 	"github.com/emcue-mq/emcue/internal/unsettled"
@@ -38,4 +43,16 @@ func checkStrictLog(path string) error {
 		return nil
 	}
 	return fmt.Errorf("--strict fails the run, because IBM MQ may refuse what emcue accepted:%s", &list)
+}
+
+// reportStranded tells of the messages that are left on transmission queues. Only a strict run fails for them.
+func (r *runner) reportStranded(command *cobra.Command, qmgrs []*engine.QueueManager) error {
+	findings := engine.Stranded(qmgrs...)
+	for _, finding := range findings {
+		tool.Note(command, finding)
+	}
+	if r.strict && len(findings) > 0 {
+		return errors.New("--strict fails the run, because messages are stranded")
+	}
+	return nil
 }

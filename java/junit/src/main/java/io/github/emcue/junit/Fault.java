@@ -24,6 +24,14 @@ public final class Fault {
     return new Fault(Map.of()).with("VERB", Mqsc.quoted(verb));
   }
 
+  /**
+   * Chooses the next batch of a message channel, whose name may hold * and ?. It needs a delay, a
+   * stop, or a break, which cuts the channel before or after the receiver's commit.
+   */
+  public static Fault onChannel(String name) {
+    return new Fault(Map.of()).with("CHANNEL", Mqsc.quoted(name));
+  }
+
   /** Chooses calls on that queue, or on a name that leads to it. It may hold * and ?. */
   public Fault queue(String name) {
     return with("QUEUE", Mqsc.quoted(name));
@@ -72,6 +80,11 @@ public final class Fault {
   /** Lets the call run and loses its answer, so a commit has committed. */
   public Fault breakAfter() {
     return with("BREAK", "AFTER");
+  }
+
+  /** Stops the channel before the batch, until START CHANNEL. */
+  public Fault stop() {
+    return with("STOP", "YES");
   }
 
   /** Returns the MQSC command that adds this fault. */

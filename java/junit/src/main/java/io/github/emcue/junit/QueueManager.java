@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Hashtable;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,26 +57,55 @@ public final class QueueManager
   private final String name;
   private final String channel;
   private final Lifetime lifetime;
+
+  /** It has the queue managers that start and end together, this one too, by name. */
+  private final Map<String, QueueManager> all;
+
   private volatile boolean mayHaveFaults;
 
-  private QueueManager(Builder builder) {
-    name = builder.name;
-    // The channel needs no password, so its name is what keeps this machine's other users out.
-    String random = UUID.randomUUID().toString().replace("-", "").substring(17);
-    channel = "TEST." + random.toUpperCase(Locale.ROOT);
-    List<Script> scripts = new ArrayList<>(builder.scripts);
-    scripts.add(0, Script.text(CHANNEL_DEFINITION.formatted(channel)));
-    List<String> flags =
-        List.of("--name=" + name, "--listen=" + HOST + ":0", "--strict=" + builder.strict);
-    Map<String, String> passwords = Map.copyOf(builder.passwords);
-    lifetime = new Lifetime(() -> withUsers(Run.start(flags, scripts), passwords), builder.strict);
+  private QueueManager(
+      String name, String channel, Lifetime lifetime, Map<String, QueueManager> all) {
+    this.name = name;
+    this.channel = channel;
+    this.lifetime = lifetime;
+    this.all = all;
   }
 
-  private static Run withUsers(Run run, Map<String, String> passwords) {
+  /** Returns the first of the queue managers that some builders describe. */
+  private static QueueManager of(List<Builder> builders) {
+    // The channel needs no password, so its name is what keeps this machine's other users out.
+    String random = UUID.randomUUID().toString().replace("-", "").substring(17);
+    String channel = "TEST." + random.toUpperCase(Locale.ROOT);
+    Map<String, List<Script>> scripts = new LinkedHashMap<>();
+    Map<String, Map<String, String>> passwords = new HashMap<>();
+    for (Builder builder : builders) {
+      List<Script> own = new ArrayList<>(builder.scripts);
+      own.add(0, Script.text(CHANNEL_DEFINITION.formatted(channel)));
+      if (scripts.put(builder.name, own) != null) {
+        throw new IllegalArgumentException(
+            "two of the queue managers are named " + builder.name + "; give each its own name");
+      }
+      passwords.put(builder.name, Map.copyOf(builder.passwords));
+    }
+    boolean strict = builders.stream().anyMatch(builder -> builder.strict);
+    List<String> flags = List.of("--listen=" + HOST + ":0", "--strict=" + strict);
+    var lifetime = new Lifetime(() -> withUsers(Run.start(flags, scripts), passwords), strict);
+    Map<String, QueueManager> all = new LinkedHashMap<>();
+    for (String name : scripts.keySet()) {
+      all.put(name, new QueueManager(name, channel, lifetime, all));
+    }
+    return all.get(builders.get(0).name);
+  }
+
+  private static Run withUsers(Run run, Map<String, Map<String, String>> passwords) {
     try {
       passwords.forEach(
-          (user, password) ->
-              run.command(Script.encode(password + "\n"), List.of("user", "add", "--", user)));
+          (qmgr, users) ->
+              users.forEach(
+                  (user, password) ->
+                      run.command(
+                          Script.encode(password + "\n"),
+                          List.of("user", "add", "--qmgr=" + qmgr, "--", user))));
       return run;
     } catch (IllegalStateException e) {
       run.stop();
@@ -102,6 +132,15 @@ public final class QueueManager
     return name;
   }
 
+  /** Returns a queue manager that was given to {@link Builder#join}, or the first of them. */
+  public QueueManager joined(String name) {
+    if (!all.containsKey(name)) {
+      throw new IllegalArgumentException(
+          name + " is not among " + all.keySet() + "; add it with Builder.join");
+    }
+    return all.get(name);
+  }
+
   /** Returns the loopback address that it listens on. */
   public String host() {
     return HOST;
@@ -109,7 +148,7 @@ public final class QueueManager
 
   /** Returns the port that it listens on, which was a free one. */
   public int port() {
-    return lifetime.run().port();
+    return lifetime.run().port(name);
   }
 
   /** Returns a channel that needs no password. Its user, test, may use every queue and topic. */
@@ -171,13 +210,13 @@ public final class QueueManager
 
   /** Runs an MQSC script, and returns what {@code runmqsc} prints. It throws if a command fails. */
   public String mqsc(String script) {
-    return lifetime.run().command(Script.encode(script), List.of("runmqsc"));
+    return lifetime.run().command(Script.encode(script), List.of("runmqsc", name));
   }
 
   /** Returns how many messages a local queue holds, as CURDEPTH counts them. */
   public int depth(String queue) {
     if (!queue.contains("*")) {
-      JsonObject answer = json("queues", "--json", "--", queue);
+      JsonObject answer = json("queues", "--qmgr=" + name, "--json", "--", queue);
       if (answer.has("depth")) {
         return answer.get("depth").getAsInt();
       }
@@ -193,13 +232,13 @@ public final class QueueManager
 
   /** Returns how many faults have calls left to hit. Zero shows that the code met them all. */
   public int pendingFaults() {
-    return json("fault", "list", "--json").getAsJsonArray("faults").size();
+    return json("fault", "list", "--qmgr=" + name, "--json").getAsJsonArray("faults").size();
   }
 
   /** Removes every fault. A call that is being delayed goes on waiting. */
   public void clearFaults() {
     mayHaveFaults = false;
-    lifetime.run().command("fault", "clear");
+    lifetime.run().command("fault", "clear", "--qmgr=" + name);
   }
 
   /**
@@ -210,7 +249,7 @@ public final class QueueManager
     mqsc("EMCUE CLOCK ADVANCE(" + Mqsc.duration(by) + ")");
   }
 
-  /** Ends the queue manager for good, breaks its connections, and removes its files. */
+  /** Ends this queue manager and those joined to it for good, and removes their files. */
   @Override
   public void close() {
     lifetime.close();
@@ -232,8 +271,10 @@ public final class QueueManager
   @Override
   public void afterEach(ExtensionContext context) {
     lifetime.leave(context);
-    if (mayHaveFaults && lifetime.isRunning()) {
-      clearFaults();
+    for (QueueManager qm : all.values()) {
+      if (qm.mayHaveFaults && lifetime.isRunning()) {
+        qm.clearFaults();
+      }
     }
   }
 
@@ -251,6 +292,7 @@ public final class QueueManager
   public static final class Builder {
     private final List<Script> scripts = new ArrayList<>();
     private final Map<String, String> passwords = new HashMap<>();
+    private final List<Builder> joined = new ArrayList<>();
     private String name = "QM1";
     private boolean strict;
 
@@ -289,7 +331,25 @@ public final class QueueManager
       return this;
     }
 
-    /** Makes the queue manager's end throw, if it accepted something that IBM MQ may refuse. */
+    /**
+     * Adds another queue manager, and those that it has joined so far. They start and end together
+     * and share a clock, and their channels and clusters reach each other whatever CONNAME says.
+     */
+    public Builder join(Builder other) {
+      joined.addAll(other.withJoined());
+      return this;
+    }
+
+    private List<Builder> withJoined() {
+      List<Builder> builders = new ArrayList<>(joined);
+      builders.add(0, this);
+      return builders;
+    }
+
+    /**
+     * Makes the queue manager's end throw, if it accepted something that IBM MQ may refuse, or if
+     * messages are stranded on a transmission queue. It covers joined queue managers too.
+     */
     public Builder strict() {
       strict = true;
       return this;
@@ -297,7 +357,7 @@ public final class QueueManager
 
     /** Returns a queue manager that starts when JUnit or the test first needs it. */
     public QueueManager build() {
-      return new QueueManager(this);
+      return of(withJoined());
     }
 
     /** Returns a queue manager that is running. */

@@ -1,5 +1,8 @@
 package io.github.emcue.junit;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
@@ -7,7 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -21,7 +26,7 @@ import java.util.stream.Stream;
 final class Run {
   /** It uses only what is built into the shell, so it needs no PATH. */
   private static final String REPORT_AND_WAIT =
-      "printf '%s\\0' \"${MQSERVER##*\\(}\" \"$EMCUE_DATA\"; read -r line; exit 0";
+      "printf '%s\\0' \"${MQSERVER##*\\(}\" \"$MQCCDTURL\" \"$EMCUE_DATA\"; read -r line; exit 0";
 
   /** These would send a command to some other queue manager. */
   private static final List<String> DIVERTING_VARIABLES =
@@ -30,23 +35,25 @@ final class Run {
   private final Path binary;
   private final Path scriptFolder;
   private final Child child;
-  private final int port;
+  private final Map<String, Integer> ports;
   private final String dataFolder;
 
-  /** Returns once the scripts have run and the queue manager is listening. */
-  static Run start(List<String> flags, List<Script> scripts) {
+  /**
+   * Returns once the scripts have run and every queue manager is listening.
+   *
+   * @param scripts has those of each queue manager, the default one first
+   */
+  static Run start(List<String> flags, Map<String, List<Script>> scripts) {
     Path binary = Binary.find();
     try {
       Path folder = Files.createTempDirectory("emcue-junit-");
       try {
         List<String> command = new ArrayList<>(List.of(binary.toString(), "run"));
         command.addAll(flags);
-        for (int i = 0; i < scripts.size(); i++) {
-          Path own = Files.createDirectory(folder.resolve(Integer.toString(i)));
-          command.add("--mqsc=" + scripts.get(i).file(own));
-        }
+        command.addAll(describe(scripts, folder));
         command.addAll(List.of("--", "/bin/sh", "-c", REPORT_AND_WAIT));
-        return new Run(binary, folder, new Child(new ProcessBuilder(command)));
+        String first = scripts.keySet().iterator().next();
+        return new Run(binary, folder, first, new Child(new ProcessBuilder(command)));
       } catch (IllegalStateException e) {
         throw new IllegalStateException(withoutFolder(e.getMessage(), folder), e.getCause());
       } finally {
@@ -57,18 +64,49 @@ final class Run {
     }
   }
 
-  private Run(Path binary, Path scriptFolder, Child child) {
+  private static List<String> describe(Map<String, List<Script>> scripts, Path folder)
+      throws IOException {
+    List<String> flags = new ArrayList<>();
+    boolean joined = scripts.size() > 1;
+    for (Map.Entry<String, List<Script>> qmgr : scripts.entrySet()) {
+      String named = (joined ? "--qmgr=" : "--name=") + qmgr.getKey();
+      flags.add(named);
+      for (Script script : qmgr.getValue()) {
+        Path own = Files.createDirectory(folder.resolve(Integer.toString(flags.size())));
+        flags.add((joined ? named : "--mqsc") + "=" + script.file(own));
+      }
+    }
+    return flags;
+  }
+
+  private Run(Path binary, Path scriptFolder, String first, Child child) throws IOException {
     this.binary = binary;
     this.scriptFolder = scriptFolder;
     this.child = child;
     String portAndBracket = child.readUntilNul();
-    if (!portAndBracket.matches("\\d{1,5}\\)")) {
+    String channelTable = child.readUntilNul();
+    dataFolder = child.readUntilNul();
+    if (portAndBracket.matches("\\d{1,5}\\)")) {
+      ports = Map.of(first, Integer.parseInt(portAndBracket.replace(")", "")));
+    } else if (!channelTable.isEmpty()) {
+      ports = portsIn(Path.of(channelTable));
+    } else {
       child.finish(new byte[0]);
       throw new IllegalStateException(
           binary + " started no queue manager; set EMCUE_BINARY to the emcue program");
     }
-    port = Integer.parseInt(portAndBracket.replace(")", ""));
-    dataFolder = child.readUntilNul();
+  }
+
+  /** A run with several queue managers gives their ports in a channel table. */
+  private static Map<String, Integer> portsIn(Path channelTable) throws IOException {
+    Map<String, Integer> ports = new HashMap<>();
+    JsonObject table = JsonParser.parseString(Files.readString(channelTable)).getAsJsonObject();
+    for (JsonElement channel : table.getAsJsonArray("channel")) {
+      JsonObject client = channel.getAsJsonObject().getAsJsonObject("clientConnection");
+      JsonObject address = client.getAsJsonArray("connection").get(0).getAsJsonObject();
+      ports.put(client.get("queueManager").getAsString(), address.get("port").getAsInt());
+    }
+    return ports;
   }
 
   /** The scripts' folder lasts only for the start, so a message names a script without it. */
@@ -84,8 +122,8 @@ final class Run {
     }
   }
 
-  int port() {
-    return port;
+  int port(String qmgr) {
+    return ports.get(qmgr);
   }
 
   String dataFolder() {
