@@ -97,7 +97,11 @@ func (a *Announcer) Refused(channel, address string, why *mca.Ending) {
 		entry.Explanation = fmt.Sprintf("A queue manager at '%s' was refused channel '%s'. %s", address, s.Channel, entry.Explanation)
 	}
 	// Each cause has a quota of its own, so that a port scan does not hide a partner's mistake. No channel's name has a blank.
-	a.log(fmt.Sprint("refused ", why.Cause), entry)
+	group := fmt.Sprint("refused ", why.Cause)
+	if why.Cause == mca.Dormant { // an upgrade names every one
+		group = s.Channel
+	}
+	a.log(group, entry)
 }
 
 // isNormal is true of an end that somebody asked for. A sender whose partner was stopped goes on to retry, and that is not normal.

@@ -38,9 +38,14 @@ func (q *quota) count(group, entry string, now time.Time) int {
 	return counts[entry]
 }
 
+var overQuota = errorlog.ChannelEntry{
+	Message: "AMQ9999E: More is happening to channels than is logged.", Explanation: "For the rest of this interval, some entries are only counted.",
+	Action: "See the entries above for the channels and addresses, or run emcue doctor.",
+}
+
 func (a *Announcer) log(group string, entry errorlog.ChannelEntry) {
 	if n := a.quota.count(group, entry.Message+entry.Explanation+entry.Action, time.Now()); n == 0 {
-		a.manager.Log.TooManyRefused()
+		a.manager.Log.MessageChannel(overQuota, true)
 	} else {
 		a.manager.Log.MessageChannel(entry, n >= quotaRepeats)
 	}
