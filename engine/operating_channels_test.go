@@ -198,3 +198,23 @@ func TestEachChannelCommandNeedsItsAuthority(t *testing.T) {
 		}
 	}
 }
+
+func TestABatchInDoubtIsShownAndResolved(t *testing.T) {
+	a, b := operatedPair(t, "SHORTRTY(0) LONGRTY(0)")
+	a.mqsc("EMCUE ADDFAULT CHANNEL(A.B) BREAK(AFTER)")
+	a.put(queueOD("FAR"), "one", 0)
+	a.put(queueOD("FAR"), "two", 0)
+	a.mqsc("START CHANNEL(A.B)")
+	a.awaitShown("DISPLAY CHSTATUS(A.B)", "STATUS(STOPPED)")
+	a.shows("DISPLAY CHSTATUS(A.B) ALL", "INDOUBT(YES)", "CURMSGS(2)")
+	a.shows("EMCUE CHANNELS", `"inDoubt": 2`, `"partner": "OPB"`)
+	a.refuses("DELETE CHANNEL(A.B)", "AMQ9507E")
+	a.refuses("CLEAR QLOCAL(OPB)", "AMQ814")
+	a.refuses("DELETE QLOCAL(OPB) PURGE", "AMQ814")
+	_, batch, _ := strings.Cut(a.shows("DISPLAY CHSTATUS(A.B) SAVED CURLUWID"), "CURLUWID")
+	b.shows("DISPLAY CHSTATUS(A.B) SAVED LSTLUWID", "LSTLUWID"+batch[:len("(0123456789ABCDEF)")])
+	a.mqsc("RESOLVE CHANNEL(A.B) ACTION(COMMIT)")
+	a.shows("DISPLAY CHSTATUS(A.B) INDOUBT LSTSEQNO", "INDOUBT(NO)", "LSTSEQNO(2)")
+	sendOver(a, b, 1, 3)
+	b.expect(b.open("IN"), "one two m")
+}

@@ -28,7 +28,7 @@ function connectionView([own, ...handles]) {
   const c = byKeyword(own);
   return [
     heading(code(c.APPLTAG ?? ""), [
-      badge(c.CHANNEL ? "client" : "local"),
+      badge(c.CHANNEL ? (isSystem(c) ? "channel" : "client") : "local"),
       c.UOWSTATE === "ACTIVE" && badge("in a unit of work", "warn"),
       muted(["as ", code(c.USERID ?? ""), ", from ", origin(c)]),
     ]),
