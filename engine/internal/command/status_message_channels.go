@@ -14,7 +14,7 @@ import (
 
 // messageChannelStatus is the CURRENT status of an instance.
 func messageChannelStatus(m *qmgr.Manager, s *qmgr.ChannelStatus) *attr.Object {
-	status := stoppedStatus(s.Definition).With(slices.Concat(positionSettings(s.Position), tlsSettings(s.TLS), monitorSettings(m, s),
+	status := stoppedStatus(s.Definition).With(slices.Concat(positionSettings(positionOf(m, s)), tlsSettings(s.TLS), monitorSettings(m, s),
 		moment(s.Started, mq.MQCACH_CHANNEL_START_DATE, mq.MQCACH_CHANNEL_START_TIME, dotted),
 		moment(s.LastMessage, mq.MQCACH_LAST_MSG_DATE, mq.MQCACH_LAST_MSG_TIME, dotted),
 		[]attr.Setting{
@@ -39,6 +39,28 @@ func messageChannelStatus(m *qmgr.Manager, s *qmgr.ChannelStatus) *attr.Object {
 		attr.Text(mq.MQCACH_REMOTE_VERSION, s.Peer.Release), attr.Text(mq.MQCACH_REMOTE_PRODUCT, "MQMM"),
 		attr.Int(mq.MQIACH_BATCH_SIZE, s.Terms.BatchSize), attr.Int(mq.MQIACH_HB_INTERVAL, s.Terms.Heartbeat),
 		attr.Int(mq.MQIACH_MAX_MSG_LENGTH, s.Terms.MaxMsgLength), attr.Int(mq.MQIACH_NPM_SPEED, speed))
+}
+
+// conversing reports whether an instance is exchanging batches with a partner.
+func conversing(s *qmgr.ChannelStatus) bool {
+	return s.State == mq.MQCHS_RUNNING || s.State == mq.MQCHS_PAUSED || s.State == mq.MQCHS_STOPPING
+}
+
+// positionOf prefers what is saved once a conversation has ended, since RESOLVE CHANNEL may have changed that.
+func positionOf(m *qmgr.Manager, s *qmgr.ChannelStatus) mca.Position {
+	if conversing(s) {
+		return s.Position
+	}
+	position := s.Position
+	for _, saved := range m.MCA.Saved(s.Definition.Name()) {
+		if saved.InDoubt {
+			return saved.Position
+		}
+		if saved.RemoteQMgr == s.Peer.QMgrName || saved.Sending && s.Peer.QMgrName == "" {
+			position = saved.Position
+		}
+	}
+	return position
 }
 
 func positionSettings(p mca.Position) []attr.Setting {
@@ -98,7 +120,7 @@ func savedStatuses(m *qmgr.Manager) (statuses []*attr.Object) {
 func (r *request) everyConnection() []qmgr.Connection {
 	connections := r.manager.Connections.List()
 	for _, s := range r.manager.Channels.Current() {
-		if s.State != mq.MQCHS_RUNNING && s.State != mq.MQCHS_PAUSED && s.State != mq.MQCHS_STOPPING {
+		if !conversing(&s) {
 			continue
 		}
 		c := qmgr.Connection{
