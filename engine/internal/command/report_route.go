@@ -5,10 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/emcue-mq/emcue/engine/internal/arrival"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/route/workload"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
 	"github.com/emcue-mq/emcue/internal/admin/report"
@@ -49,6 +52,8 @@ type journey struct {
 	body     *message.Body
 	// origin is Put until the message is a duplicate or a subscriber's copy, which nobody is checked for and which is not streamed again.
 	origin message.Origin
+	// receiver is set if the message has come over a channel.
+	receiver *arrival.Rehearsal
 	// fate, if set, says what becomes of a message that is refused once its putter has gone.
 	fate func(reason int32) string
 }
@@ -100,6 +105,7 @@ func (j *journey) message() *message.Message {
 	described := j.question.Message
 	m := &message.Message{MD: mq.DefaultMD(), Body: j.body, Origin: j.origin, Sender: j.manager.Owner, Properties: slices.Clone(described.Properties)}
 	m.MD.Persistence, m.MD.Priority = mq.MQPER_NOT_PERSISTENT, 0
+	mq.Pad(m.MD.UserIdentifier[:], cmp.Or(j.question.User, j.manager.Owner.User))
 	if described.Persistent != nil && *described.Persistent {
 		m.MD.Persistence = mq.MQPER_PERSISTENT
 	}
@@ -118,15 +124,25 @@ func (j journey) put(qmgrName, name string) *report.Step {
 	defer way.Release()
 	first := way.First().Definition()
 	j.settle(first.Int(mq.MQIA_DEF_PERSISTENCE), first.Int(mq.MQIA_DEF_PRIORITY))
+	if from := j.question.From; from != nil && from.Channel == "" && j.origin == message.Put {
+		way.FromCluster()
+	}
 	s := j.along(way)
-	s.Blocks = append(j.refusals(guard.ToOpenQueue(mq.MQOO_OUTPUT, way.Guarded().Definition())), s.Blocks...)
+	need := j.manager.Guard.OnRoute(&guard.Call{User: j.question.User}, way, guard.ToOpenQueue(mq.MQOO_OUTPUT, way.Guarded().Definition()))
+	s.Blocks = append(j.refusals(need), s.Blocks...)
+	if j.receiver != nil && j.origin == message.Put {
+		j.block(s, j.receiver.Put(way, j.message()))
+	}
 	return s
 }
 
-// along returns the steps of a route that has one destination.
-func (j *journey) along(way *route.Route) *report.Step {
-	first, last := j.passing(way)
+// along returns the steps of a route, to the destination that the next put would have.
+func (j *journey) along(whole *route.Route) *report.Step {
+	way, verdicts := whole.Explain()
+	first, last := j.passing(way, verdicts)
 	switch {
+	case way.Refusal().Failed():
+		j.block(last, way.Refusal())
 	case way.Topic != "" && j.origin == message.Published:
 		j.block(last, mq.Fail(mq.MQRC_ALIAS_TARGTYPE_CHANGED, "an alias of a topic cannot take a subscription's publications"))
 	case way.Topic != "":
@@ -152,7 +168,7 @@ func (j *journey) land(way *route.Route, last *report.Step) {
 	}
 	switch stream := d.Text(mq.MQCA_STREAM_QUEUE_NAME); {
 	case way.Clustered:
-		last.Then(j.toMember(way.QMgrName, report.RouteQuestion{Queue: way.QName, QMgr: way.QMgrName}))
+		last.Then(j.toMember(way.QMgrName, report.RouteQuestion{Queue: way.QName, QMgr: way.AddressedTo()}))
 	case way.Remote:
 		last.Then(j.transmit(d, report.RouteQuestion{Queue: way.QName, QMgr: way.QMgrName}))
 	case stream != "" && j.origin != message.Generated:
@@ -171,20 +187,48 @@ func (j journey) stream(name string, must bool) *report.Step {
 }
 
 // passing returns a chain with a step for each object on a route. Both ends are nil if it has none.
-func (j *journey) passing(way *route.Route) (first, last *report.Step) {
-	for _, d := range way.Objects() {
-		s := j.describe(d, way)
+func (j *journey) passing(way *route.Route, verdicts []workload.Verdict) (first, last *report.Step) {
+	var head report.Step
+	last = &head
+	for i, d := range way.Objects() {
+		if way.Shares(i) {
+			if last = j.choose(last, d.Name(), verdicts); way.Refusal().Failed() {
+				break
+			}
+			if way.Remote {
+				continue
+			}
+		}
+		last = last.Then(j.describe(d, way))
 		if d.Int(mq.MQIA_INHIBIT_PUT) != 0 {
-			j.block(s, mq.Failf(mq.MQRC_PUT_INHIBITED, "%s has PUT(DISABLED)", d.Name()), alterQueue(d, "PUT(ENABLED)"))
+			j.block(last, mq.Failf(mq.MQRC_PUT_INHIBITED, "%s has PUT(DISABLED)", d.Name()), alterQueue(d, "PUT(ENABLED)"))
 		}
-		if first == nil {
-			first = s
-		} else {
-			last.Then(s)
-		}
-		last = s
 	}
-	return first, last
+	if head.Next == nil {
+		return nil, nil
+	}
+	return head.Next[0], last
+}
+
+// choose adds a cluster queue with its instances, and returns the step of the chosen one, which it puts last.
+func (j *journey) choose(after *report.Step, name string, verdicts []workload.Verdict) *report.Step {
+	shared := after.Then(j.step(report.StepClusterQueue, name, "is shared in a cluster"))
+	chosen := shared
+	for _, v := range verdicts {
+		s := j.step(report.StepInstance, v.Member, "")
+		if v.Channel != "" {
+			s.Text = "by channel " + v.Channel
+		}
+		if v.Chosen {
+			chosen, s.Text = s, strings.TrimSpace(s.Text+" is chosen")
+		} else {
+			shared.Then(s).PassedOver = cmp.Or(v.Dropped, "it shares the work, and its turn comes later")
+		}
+	}
+	if chosen != shared {
+		shared.Then(chosen)
+	}
+	return chosen
 }
 
 func (j *journey) describe(d *attr.Object, way *route.Route) *report.Step {
@@ -208,7 +252,7 @@ func (j *journey) describe(d *attr.Object, way *route.Route) *report.Step {
 // deadEnd returns the way from a name that does not resolve, as far as it goes.
 func (j *journey) deadEnd(qmgrName, name string, cause mq.Result) *report.Step {
 	partial, sought := j.manager.Router.Partial(qmgrName, name), j.manager.Router.LastSought(qmgrName, name)
-	first, last := j.passing(partial)
+	first, last := j.passing(partial, nil)
 	if first == nil {
 		first = j.step(report.StepUnknownName, name, "")
 		last = first

@@ -3,10 +3,14 @@ package command
 import (
 	"cmp"
 	"fmt"
+	"net/netip"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/emcue-mq/emcue/engine/internal/arrival"
+	"github.com/emcue-mq/emcue/engine/internal/channel/joined"
+	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
@@ -86,7 +90,19 @@ func (j *journey) transmit(xmitq *attr.Object, q report.RouteQuestion) *report.S
 	status, connName := j.status(d.Name()), d.Text(mq.MQCACH_CONNECTION_NAME)
 	s := j.step(report.StepChannel, d.Name(), "is %s, and sends to %q", stateOf(&status), cmp.Or(connName, status.ConnName))
 	j.checkSending(s, xmitq, d, &status)
-	s.Onward = j.onward(q, report.Crossing{Channel: d.Name(), ConnName: connName, To: status.Peer.QMgrName, QMID: status.Peer.QMID})
+	by := report.Crossing{Channel: d.Name(), ConnName: connName}
+	if j.manager.Joined != nil {
+		partner, why := joined.Partner(j.manager, d)
+		if why != nil {
+			s.Blocks = slices.DeleteFunc(s.Blocks, func(b report.Block) bool { return strings.Contains(b.Text, why.Why) })
+			hold(s, why.Why)
+			return s
+		}
+		by.To, by.QMID = partner.Name(), partner.Catalog.QMgr().Text(mq.MQCA_Q_MGR_IDENTIFIER)
+	} else if status.State == mq.MQCHS_RUNNING {
+		by.To, by.QMID = status.Peer.QMgrName, status.Peer.QMID
+	}
+	s.Onward = j.onward(q, by)
 	return s
 }
 
@@ -118,8 +134,7 @@ func (j *journey) checkSending(s *report.Step, xmitq, d *attr.Object, status *qm
 	case inactive && j.triggers(xmitq, d):
 		s.Text += "; the message would trigger it"
 	case inactive:
-		hold(s, "it is not running, and no trigger would start it", start,
-			alterQueue(xmitq, fmt.Sprintf("TRIGGER TRIGTYPE(FIRST) INITQ(%s) TRIGDATA(%s)", channelInitQ, mqsc.Quote(d.Name()))))
+		hold(s, "it is not running, and no trigger would start it", start)
 	}
 	limit := d.Int(mq.MQIACH_MAX_MSG_LENGTH)
 	if status.State == mq.MQCHS_RUNNING {
@@ -170,10 +185,31 @@ func (j journey) arrive() *report.Step {
 		if status.State == mq.MQCHS_STOPPED {
 			hold(s, "this end is stopped, so it refuses the sender", fmt.Sprintf("START CHANNEL(%s)", mqsc.Quote(d.Name())))
 		}
+		j.admit(s, d)
 		j.fate = func(int32) string { return j.fateOnChannel(d) }
 	}
 	s.Then(j.put(q.QMgr, q.Queue))
 	return s
+}
+
+// admit asks whether a receiving end would let in a sender on this machine.
+func (j *journey) admit(s *report.Step, d *attr.Object) {
+	peer := arrival.Peer{
+		Definition: d, Hello: mca.Hello{QMgrName: j.question.From.QueueManager}, Address: netip.AddrFrom4([4]byte{127, 0, 0, 1}),
+		Called: true, Trusted: j.manager.Joined != nil,
+	}
+	if !peer.Trusted && d.Text(mq.MQCACH_SSL_CIPHER_SPEC) != "" {
+		s.Text += "; whom it admits, and as which user, depends on the sender's certificate"
+		return
+	}
+	switch h := arrival.Rehearse(j.manager, peer, "", ""); {
+	case h.Allowed:
+		j.receiver = h
+	case h.Connect != nil:
+		hold(s, fmt.Sprintf("the channel's user %q lacks %s on the queue manager", h.Connect.User, strings.Join(h.Connect.Missing, ", ")), h.Connect.Fix.MQSC...)
+	default:
+		hold(s, "it would refuse the sender: "+h.Admission.Cause, cmp.Or(h.Admission.Fix, &report.Fix{}).MQSC...)
+	}
 }
 
 // listensAt reports whether a CONNAME, dialled on this machine, reaches one of the queue manager's listeners. It looks up no names.

@@ -17,6 +17,17 @@ func (r *Route) Objects() (definitions []*attr.Object) {
 	return definitions
 }
 
+// Shares reports whether the object at an index of Objects is one of the instances that a cluster has of a name.
+func (r *Route) Shares(index int) bool { return r.spread != nil && r.spread.at == index }
+
+// Refusal returns why no instance could be chosen, if none could.
+func (r *Route) Refusal() mq.Result {
+	if r.choice == nil {
+		return mq.OK
+	}
+	return r.choice.refusal
+}
+
 // Partial returns as much of a route as there is, for a name that Resolve refuses. It holds nothing open, and cannot deliver.
 func (t *Router) Partial(qmgrName, name string) *Route {
 	r := &Route{router: t, QName: name}

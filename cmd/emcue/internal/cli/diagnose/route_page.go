@@ -26,14 +26,11 @@ func (p *page) route(answer *report.Route) {
 	case len(o.ends) > maxEndsNamed:
 		p.line("The message would arrive. Its ways end at %d queues.", len(o.ends))
 	default:
-		names, joint := make([]string, len(o.ends)), " and "
+		names := make([]string, len(o.ends))
 		for i, s := range o.ends {
 			names[i] = s.Name + " on " + s.QueueManager
 		}
-		if answer.Way.Kind == report.StepClusterQueue {
-			joint = " or "
-		}
-		p.prose("", "The message would arrive at "+strings.Join(names, joint)+".")
+		p.prose("", "The message would arrive at "+strings.Join(names, " and ")+".")
 	}
 }
 
