@@ -56,6 +56,14 @@ func TestEveryCommandRefusesAUserWhoCanOnlyConnect(t *testing.T) {
 			q.MQSC("DELETE QLOCAL(UNSEEN) AUTHREC(YES)")
 			continue
 		}
+		if form.Code == admin.CodeChannels {
+			q.MQSC("DEFINE CHANNEL(UNSEEN) CHLTYPE(RCVR)\nSTOP CHANNEL(UNSEEN)")
+			if response := q.MQSCAs("ann", form.String()); !strings.Contains(response, `"instances": []`) || !strings.Contains(q.MQSC(form.String()), "UNSEEN") {
+				t.Errorf("%s: %s", form, response)
+			}
+			q.MQSC("DELETE CHANNEL(UNSEEN)")
+			continue
+		}
 		if form.Code == admin.CodeDepths {
 			if response := q.MQSCAs("ann", form.String()); !strings.Contains(response, `"queues": []`) {
 				t.Errorf("%s: %s", form, response)

@@ -4,8 +4,8 @@ import "testing"
 
 func TestWhatPingDoesForEachTypeOfChannel(t *testing.T) {
 	c := newConsole(t)
-	for _, name := range []string{"sender", "server", "clussdr"} {
-		c.fails("ping chl(system.def."+name+")", "Reason 2298", "channels between queue managers")
+	for _, name := range []string{"sender", "server"} {
+		c.fails("ping chl(system.def."+name+")", "AMQ9213E", "CONNAME")
 	}
 	for _, name := range []string{"receiver", "requester", "clusrcvr", "svrconn", "amqp"} {
 		c.fails("ping chl(system.def."+name+")", "AMQ8151E", "PING CHANNEL does not apply")
@@ -26,7 +26,7 @@ func TestValidMQSCThatEmcueLacksIsNoSyntaxError(t *testing.T) { // MSC-030
 	c := newConsole(t)
 	for _, command := range []string{
 		"delete policy(p)", "display policy(p)", "set policy(p) signalg(sha256)", "purge channel(c) chltype(mqtt)",
-		"reset qmgr type(statistics)", "set log archived(s1)", "start chinit",
+		"reset qmgr type(statistics)", "set log archived(s1)",
 		"def chl(c) chltype(mqtt) port(1883)", "dis chs(*) chltype(mqtt) clientid('*')", "stop chl(c) clientid('x')",
 		"dis qmstatus type(nativeha)", "dis apstatus(*) type(local)",
 	} {
