@@ -97,7 +97,7 @@ linters:
             &route github.com/emcue-mq/emcue/engine/internal/route,
             &pubsub github.com/emcue-mq/emcue/engine/internal/pubsub]
         engine-services:
-          files: ["${base-path}/engine/internal/{security,observe,cluster,transfer,mca,qmgr,agent/trigger,agent/service,agent/delay}/**", "${base-path}/engine/internal/agent/*.go", "!$test"]
+          files: ["${base-path}/engine/internal/{security,observe,cluster,hierarchy,transfer,mca,qmgr,agent/trigger,agent/service,agent/delay}/**", "${base-path}/engine/internal/agent/*.go", "!$test"]
           list-mode: strict
           allow:
             [$gostd, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link, *protocol, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub,
@@ -107,6 +107,7 @@ linters:
             &agent-delay github.com/emcue-mq/emcue/engine/internal/agent/delay,
             &agent-trigger github.com/emcue-mq/emcue/engine/internal/agent/trigger,
             &agent-service github.com/emcue-mq/emcue/engine/internal/agent/service,
+            &hierarchy github.com/emcue-mq/emcue/engine/internal/hierarchy,
             &transfer github.com/emcue-mq/emcue/engine/internal/transfer,
             &mca github.com/emcue-mq/emcue/engine/internal/mca,
             &cluster github.com/emcue-mq/emcue/engine/internal/cluster]

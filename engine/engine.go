@@ -163,6 +163,7 @@ func (q *QueueManager) admit(place home.QMgr, options *Options) (err error) {
 	q.manager.Cluster.Admit()
 	commandserver.Start(q.manager, q.commands.PCF)
 	queued.Start(q.manager)
+	q.manager.StartHierarchy()
 	q.manager.StartDelayProcessor()
 	if !options.NoServices {
 		q.service.Network.StartWithQueueManager()

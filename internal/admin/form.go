@@ -190,7 +190,7 @@ func qmgrForms() []*Form {
 		"PUBSUB":  {"PARENT", "PSCLUS", "PSMODE", "PSNPMSG", "PSNPRES", "PSRTYCNT", "PSSYNCPT", "TREELIFE"},
 		"SYSTEM":  {"CCSID", "CMDLEVEL", "COMMANDQ", "CONNAUTH", "DEADQ", "DESCR", "MAXHANDS", "MAXMSGL", "MAXPROPL", "MAXPRTY", "MAXUMSGS", "PLATFORM", "SYNCPT", "TRIGINT", "VERSION"},
 	}
-	return []*Form{alter, display, refreshForm(), dumpForm, {
+	return []*Form{alter, display, refreshForm(), resetForm(), dumpForm, {
 		Verb: "EMCUE", Object: "END", Code: CodeEnd, Done: "The queue manager has been asked to end.",
 		Options: []*attr.Definition{choice(mq.MQIACF_MODE, "MODE", attr.Word{Text: "QUIESCE", Value: EndQuiesce}, attr.Word{Text: "IMMEDIATE", Value: EndImmediate}, attr.Word{Text: "PREEMPTIVE", Value: EndPreemptive}),
 			choice(mq.MQIACH_DEF_RECONNECT, "RECONNECT", no, yes)},
@@ -210,6 +210,19 @@ func refreshForm() *Form {
 				word("SERVICE", mq.MQOT_SERVICE), word("TOPIC", mq.MQOT_TOPIC)),
 			genericName(mq.MQCACF_OBJECT_NAME, "NAME"),
 			{ID: mq.MQIACF_REFRESH_INTERVAL, Keyword: "INCLINT", Type: attr.Integer, Numeric: true, Max: 999_999},
+		},
+	}
+}
+
+func resetForm() *Form {
+	word := func(text string, value int32) attr.Word { return attr.Word{Text: text, Value: value} }
+	return &Form{
+		Verb: "RESET", Object: "QMGR", Code: mq.MQCMD_RESET_Q_MGR, Done: "AMQ8649I: Reset IBM MQ Queue Manager accepted.",
+		Options: []*attr.Definition{
+			choice(mq.MQIACF_ACTION, "TYPE", word("PUBSUB", mq.MQACT_PUBSUB), word("STATISTICS", mq.MQACT_COLLECT_STATISTICS),
+				word("ADVANCELOG", mq.MQACT_ADVANCE_LOG), word("ARCHLOG", mq.MQACT_ARCHIVE_LOG), word("REDUCELOG", mq.MQACT_REDUCE_LOG)),
+			genericName(mq.MQCACF_CHILD_Q_MGR_NAME, "CHILD"), genericName(mq.MQCACF_PARENT_Q_MGR_NAME, "PARENT"),
+			genericName(mq.MQCACF_ARCHIVE_LOG_EXTENT_NAME, "ARCHIVED"),
 		},
 	}
 }

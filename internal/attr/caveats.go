@@ -29,8 +29,6 @@ var (
 	noMessageChannels = missing("emcue runs no channels between queue managers, so messages stay on their transmission queue.",
 		"Put the queues on one queue manager, or join emcue queue managers with emcue serve --cluster.")
 	noWorkloadExit = missing("emcue runs no exits, so the standard workload algorithm makes every choice.", "Use CLWLRANK, CLWLPRTY and CLWLWGHT, and clear CLWLEXIT.")
-	noHierarchy    = missing("emcue joins no publish/subscribe hierarchy, so no publication goes to or comes from the parent.",
-		"Use cluster topics, with emcue serve --cluster.")
 	noAMQP         = missing("emcue does not speak AMQP, so nothing listens on the channel's port.", "Use the MQI or the REST API.")
 	onlyTCP        = missing("emcue connects only by TCP.", "Use TRPTYPE(TCP).")
 	noMulticasting = missing("emcue sends no multicast, so publications reach subscribers only through their queues.",

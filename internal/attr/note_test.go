@@ -33,7 +33,6 @@ func TestNotes(t *testing.T) {
 	qmgr := New(QMgr, "QM1")
 	for want, o := range map[string]*Object{
 		"":                            qmgr.With(Int(mq.MQIA_STATISTICS_Q, mq.MQMON_NONE), Text(mq.MQCA_PARENT, " ")),
-		"PARENT will not work":        qmgr.With(Text(mq.MQCA_PARENT, "HUB")),
 		"SSLCRYP will not work":       qmgr.With(Text(mq.MQCA_SSL_CRYPTO_HARDWARE, "secret")),
 		"CUSTOM will not work":        New(QLocal, "Q").With(Text(mq.MQCA_CUSTOM, "CAPEXPRY(10) OTHER(1)")),
 		"DEFREADA(YES) differs":       New(QLocal, "Q").With(Text(mq.MQCA_CUSTOM, "CAPEXPRY(10)"), readAhead),

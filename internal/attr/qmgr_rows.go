@@ -76,7 +76,7 @@ var qmgrRows = []Definition{
 	monitoring(mq.MQIA_MONITORING_Q, "MONQ", monitorOff, monitorNone).effective(),
 	choice(mq.MQIA_OTEL_PROPAGATION_CONTROL, "OTELPCTL", Word{"MANUAL", mq.MQOTEL_PCTL_MANUAL}, Word{"AUTO", mq.MQOTEL_PCTL_AUTO}).but(noOpenTelemetry),
 	choice(mq.MQIA_OTEL_TRACE, "OTELTRAC", Word{"OFF", mq.MQOTEL_TRACE_OFF}, Word{"ON", mq.MQOTEL_TRACE_ON}, Word{"NONE", mq.MQOTEL_TRACE_NONE}).but(noOpenTelemetry, mq.MQOTEL_TRACE_NONE),
-	reference(mq.MQCA_PARENT, "PARENT").but(noHierarchy),
+	reference(mq.MQCA_PARENT, "PARENT").effective(),
 	onOff(mq.MQIA_PERFORMANCE_EVENT, "PERFMEV").effective(),
 	choice(mq.MQIA_PLATFORM, "PLATFORM", Word{"UNIX", mq.MQPL_UNIX}).live(),
 	choice(mq.MQIA_PUBSUB_MODE, "PSMODE", Word{"ENABLED", mq.MQPSM_ENABLED}, Word{"COMPAT", mq.MQPSM_COMPAT}, Word{"DISABLED", mq.MQPSM_DISABLED}).effective(),

@@ -162,9 +162,10 @@ var topicPubRows = []Definition{
 var pubSubStatusRows = []Definition{
 	reference(mq.MQCA_Q_MGR_NAME, "QMNAME").as(ObjectName),
 	choice(mq.MQIACF_PS_STATUS_TYPE, "TYPE", Word{"LOCAL", mq.MQPSST_LOCAL}, Word{"PARENT", mq.MQPSST_PARENT}, Word{"CHILD", mq.MQPSST_CHILD}).as(Identifier),
-	choice(mq.MQIACF_PUBSUB_STATUS, "STATUS", Word{"ACTIVE", mq.MQPS_STATUS_ACTIVE}, Word{"COMPAT", mq.MQPS_STATUS_COMPAT}, Word{"INACTIVE", mq.MQPS_STATUS_INACTIVE}),
-	counter(mq.MQIA_SUB_COUNT, "SUBCOUNT"),
-	counter(mq.MQIA_TOPIC_NODE_COUNT, "TPCOUNT"),
+	choice(mq.MQIACF_PUBSUB_STATUS, "STATUS", Word{"ACTIVE", mq.MQPS_STATUS_ACTIVE}, Word{"COMPAT", mq.MQPS_STATUS_COMPAT}, Word{"INACTIVE", mq.MQPS_STATUS_INACTIVE},
+		Word{"STARTING", mq.MQPS_STATUS_STARTING}, Word{"STOPPING", mq.MQPS_STATUS_STOPPING}, Word{"REFUSED", mq.MQPS_STATUS_REFUSED}, Word{"ERROR", mq.MQPS_STATUS_ERROR}),
+	number(mq.MQIA_SUB_COUNT, "SUBCOUNT", 0, 0, nines, Word{"NONE", mq.MQPSCT_NONE}).live(),
+	number(mq.MQIA_TOPIC_NODE_COUNT, "TPCOUNT", 0, 0, nines, Word{"NONE", mq.MQPSCT_NONE}).live(),
 }
 
 var connectionRows = []Definition{

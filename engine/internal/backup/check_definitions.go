@@ -18,6 +18,7 @@ import (
 var definitionTables = map[store.Table]string{
 	store.Objects: "object", store.Subscriptions: "subscription", store.Authorities: "authority record",
 	store.Users: "user", store.ChannelRules: "CHLAUTH record", store.Cluster: "cluster record", store.Transfers: "channel's saved state",
+	store.Relatives: "relative",
 }
 
 type definitions struct {

@@ -155,7 +155,7 @@ func (d *delivery) publish(m *message.Message) mq.Result {
 		return d.deadLetter(d.unit, m, refusal, d.from, address{qName: "SYSTEM.INTER.QMGR.PUBS"})
 	}
 	return d.Broker.Arrive(d.unit, &pubsub.Arrival{
-		Message: m, Scope: m.Scope, Crowded: d.isCrowded,
+		Message: m, Scope: m.Scope, From: d.from, Crowded: d.isCrowded,
 		Commit: func() mq.Result {
 			d.refused = d.commit()
 			return d.refused

@@ -280,7 +280,7 @@ func (c *Cluster) SharedIn(topic string) string { return c.Catalog.ClusterOf(top
 func (c *Cluster) To(member string) (pubsub.Forward, string) {
 	key := catalog.MemberKey(member)
 	return func(unit *uow.Unit, m *message.Message, scope message.Scope) mq.Result {
-		if !c.carries(member, pubsub.TopicOf(m)) {
+		if !c.Carries(member, pubsub.TopicOf(m)) {
 			return mq.OK
 		}
 		return c.Router.Transmit(unit, c.xmitq, pubsub.ForMember(m, scope), member, key)

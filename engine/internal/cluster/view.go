@@ -183,8 +183,8 @@ func (v *view) interestsOf(name string) []pubsub.Interest {
 	return nil
 }
 
-// carries reports whether a publication's cluster is one that both this member and another are in.
-func (c *Cluster) carries(name, topic string) bool {
+// Carries reports whether a publication's cluster is one that both this member and another are in.
+func (c *Cluster) Carries(name, topic string) bool {
 	v := c.view()
 	p := v.peers[name]
 	if p == nil || v.own == nil && p.membership == nil {

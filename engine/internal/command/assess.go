@@ -29,6 +29,8 @@ type Assessor struct {
 	commands []report.AssessedCommand
 	// connAuthSet is one more than the index of the last command that set CONNAUTH.
 	connAuthSet int
+	// parentSet is the same for PARENT.
+	parentSet int
 }
 
 // NewAssessor returns an assessor that has read nothing.
@@ -117,8 +119,11 @@ func (a *Assessor) execute(command *admin.Command) {
 	for _, note := range r.notes {
 		addNote(a.last(), reported(note))
 	}
-	if r.note != "" && r.notes == nil {
+	if _, namesParent := r.Setting(mq.MQCA_PARENT); r.note != "" && r.notes == nil && !namesParent {
 		addNote(a.last(), report.Note{Grade: report.Works, Effect: sentence(r.note)})
+	}
+	if _, given := r.Setting(mq.MQCA_PARENT); given {
+		a.parentSet = len(a.commands)
 	}
 	if _, given := r.Setting(mq.MQCA_CONN_AUTH); given {
 		a.connAuthSet = len(a.commands)
@@ -177,6 +182,11 @@ func (a *Assessor) Assessment() *report.Assessment {
 	if a.connAuthSet > 0 { // its object may have been defined later
 		for _, note := range connAuthNotes(a.manager) {
 			addNote(&a.commands[a.connAuthSet-1], reported(note))
+		}
+	}
+	if a.parentSet > 0 { // so may the way to it
+		for _, note := range hierarchyNotes(a.manager) {
+			addNote(&a.commands[a.parentSet-1], reported(note))
 		}
 	}
 	result := &report.Assessment{QueueManager: a.manager.Name(), Commands: a.commands}

@@ -29,7 +29,7 @@ var onQMgr = map[int32]grant.Rights{
 	mq.MQCMD_INQUIRE_SUBSCRIPTION: grant.Display, mq.MQCMD_INQUIRE_SUB_STATUS: grant.Display,
 	mq.MQCMD_INQUIRE_AUTH_RECS: grant.Display, mq.MQCMD_INQUIRE_ENTITY_AUTH: grant.Display, mq.MQCMD_REFRESH_SECURITY: grant.Change,
 	mq.MQCMD_INQUIRE_AUTH_SERVICE: grant.Display, mq.MQCMD_INQUIRE_CHLAUTH_RECS: grant.Display, admin.CodeMetrics: grant.Display,
-	mq.MQCMD_INQUIRE_APPL_STATUS: grant.Display, mq.MQCMD_REFRESH_Q_MGR: grant.Change, mq.MQCMD_START_CHANNEL_INIT: grant.Control,
+	mq.MQCMD_INQUIRE_APPL_STATUS: grant.Display, mq.MQCMD_REFRESH_Q_MGR: grant.Change, mq.MQCMD_RESET_Q_MGR: grant.Change, mq.MQCMD_START_CHANNEL_INIT: grant.Control,
 }
 
 // statusOf gives the type of object that each kind of status describes.

@@ -123,7 +123,7 @@ func reportNotes(r *request) (any, mq.Result) {
 	for _, o := range definitions(m) {
 		notes := notesOn(m, o, everyAttribute)
 		if o.Kind() == attr.QMgr {
-			notes = append(notes, unknownConnAuth(m)...)
+			notes = append(notes, slices.Concat(unknownConnAuth(m), hierarchyNotes(m))...)
 		}
 		if notes != nil && !r.mayDisplay(o) {
 			answer.Hidden++

@@ -137,5 +137,8 @@ func stopTrace(r *request) mq.Result {
 func alterQMgr(r *request) mq.Result {
 	defer r.manager.Trace.Refresh()
 	r.spareSecurity()
-	return alterObject(r)
+	if result := alterObject(r); result.Failed() {
+		return result
+	}
+	return r.joinParent()
 }

@@ -72,6 +72,7 @@ func init() {
 var handlers = map[int32]handler{
 	mq.MQCMD_CHANGE_Q_MGR:  action(alterQMgr),
 	mq.MQCMD_REFRESH_Q_MGR: action(refreshQMgr),
+	mq.MQCMD_RESET_Q_MGR:   action(resetQMgr),
 
 	mq.MQCMD_INQUIRE_Q: displayQueues,
 	mq.MQCMD_CLEAR_Q:   action(func(r *request) mq.Result { return r.manager.Clear(r.Name) }),

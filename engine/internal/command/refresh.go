@@ -26,7 +26,7 @@ func refreshQMgr(r *request) mq.Result {
 		}
 		return mq.OK
 	case mq.MQRT_PROXYSUB:
-		return refreshCluster(r)
+		return refreshProxies(r)
 	}
 	return mq.Fail(mq.MQRCCF_PARM_MISSING, "REFRESH QMGR needs TYPE(CONFIGEV), TYPE(EXPIRY) or TYPE(PROXYSUB)")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/arrival"
 	"github.com/emcue-mq/emcue/engine/internal/message"
+	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/route/workload"
@@ -147,6 +148,8 @@ func (j *journey) along(whole *route.Route) *report.Step {
 		j.block(last, mq.Fail(mq.MQRC_ALIAS_TARGTYPE_CHANGED, "an alias of a topic cannot take a subscription's publications"))
 	case way.Topic != "":
 		last.Then(j.publish(way.Topic))
+	case j.question.Carries != nil && !way.Remote && way.QName == pubsub.InterBrokerQueue:
+		last.Then(j.publish(j.question.Carries.Topic))
 	case way.Local != nil:
 		j.land(way, last)
 	case j.origin != message.Put || j.question.From != nil || way.ThroughQMgrAlias():

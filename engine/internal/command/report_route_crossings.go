@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/arrival"
 	"github.com/emcue-mq/emcue/engine/internal/channel/joined"
 	"github.com/emcue-mq/emcue/engine/internal/mca"
+	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/admin/mqsc"
@@ -30,6 +31,7 @@ const (
 func (j *journey) onward(q report.RouteQuestion, by report.Crossing) *report.RouteQuestion {
 	by.QueueManager = j.manager.Name()
 	q.User, q.Message, q.From = j.question.User, j.question.Message, &by
+	q.Carries = j.question.Carries
 	return &q
 }
 
@@ -47,7 +49,11 @@ func (j *journey) toMember(member string, q report.RouteQuestion) *report.Step {
 	return s
 }
 
-func (j *journey) toPeer(p *pubsub.Prospect, topic string) *report.Step {
+func (j journey) toPeer(p *pubsub.Prospect, topic string) *report.Step {
+	if j.question.Carries = nil; p.Relative {
+		j.origin, j.question.Carries = message.Generated, &report.Carried{Topic: topic, From: j.manager.Name()}
+		return j.put(p.Peer, pubsub.InterBrokerQueue)
+	}
 	return j.toMember(p.Peer, report.RouteQuestion{Topic: topic})
 }
 

@@ -26,14 +26,14 @@ func (j journey) publish(given string) *report.Step {
 		j.block(s, result)
 		return s
 	}
-	governing, fromPeer := publisher.Attributes(), j.question.From != nil && j.question.Topic != ""
+	governing, arrival := publisher.Attributes(), j.arrival()
 	s.Text, s.Blocks = "has the attributes of "+governing.Name(), j.refusals(guard.ToPublish(0, text))
-	if !fromPeer {
+	if arrival == nil {
 		j.block(s, publisher.CheckEnabled(), j.enablePublishing(text)...)
 	}
 	j.settle(governing.Int(mq.MQIA_TOPIC_DEF_PERSISTENCE), governing.Int(mq.MQIA_DEF_PRIORITY))
 	var peers []string
-	for _, p := range publisher.Forecast(j.message(), j.question.Message.PubLevel, fromPeer) {
+	for _, p := range publisher.Forecast(j.message(), j.question.Message.PubLevel, arrival) {
 		next := s.Then(j.step(report.StepSubscription, p.Definition.Name(), "subscribes to %q", p.Topic))
 		next.PassedOver = j.exclusion(&p)
 		switch {
@@ -58,6 +58,17 @@ func (j journey) publish(given string) *report.Step {
 	return s
 }
 
+// arrival returns nil unless the message is a publication from a peer.
+func (j *journey) arrival() *pubsub.Arrival {
+	switch q := &j.question; {
+	case q.Carries != nil:
+		return &pubsub.Arrival{From: q.Carries.From, FromRelative: true}
+	case q.From != nil && q.Topic != "":
+		return &pubsub.Arrival{From: q.From.QueueManager}
+	}
+	return nil
+}
+
 // enablePublishing returns the MQSC that undoes the nearest PUB(DISABLED) at or above a topic.
 func (j *journey) enablePublishing(text string) []string {
 	chain := j.manager.Catalog.TopicChain(text)
@@ -70,6 +81,7 @@ func (j *journey) enablePublishing(text string) []string {
 // copyFor follows a subscriber's copy to its destination.
 func (j journey) copyFor(p *pubsub.Prospect, governing *attr.Object, s *report.Step) {
 	arrived := j.question.From != nil
+	j.question.Carries = nil
 	j.origin, j.fate = message.Published, func(int32) string {
 		switch dead := j.deadLetterQueue(); {
 		case dead != "" && governing.Int(mq.MQIA_USE_DEAD_LETTER_Q) == mq.MQUSEDLQ_YES && !p.Fault.Failed():

@@ -126,15 +126,3 @@ func displaySubscriptionStatus(r *request) ([]*attr.Object, mq.Result) {
 	}
 	return found, result
 }
-
-func displayPubSubStatus(r *request) ([]*attr.Object, mq.Result) {
-	m := r.manager
-	state := map[int32]int32{mq.MQPSM_ENABLED: mq.MQPS_STATUS_ACTIVE, mq.MQPSM_COMPAT: mq.MQPS_STATUS_COMPAT, mq.MQPSM_DISABLED: mq.MQPS_STATUS_INACTIVE}
-	status := attr.New(attr.PubSubStatus, m.Name()).With(attr.Int(mq.MQIACF_PUBSUB_STATUS, state[m.Catalog.QMgr().Int(mq.MQIA_PUBSUB_MODE)]),
-		count(mq.MQIA_SUB_COUNT, len(m.Broker.Subscriptions())), count(mq.MQIA_TOPIC_NODE_COUNT, len(r.statusTree(everyTopic))))
-	if !r.passesOptions(status) {
-		r.missing = m.Name()
-		return nil, mq.Fail(mq.MQRC_UNKNOWN_OBJECT_NAME, "the queue manager is in no hierarchy, so it has no parent or child")
-	}
-	return []*attr.Object{status}, mq.OK
-}

@@ -113,8 +113,9 @@ func deleteSubscription(r *request) mq.Result {
 // subscriptions returns those that the command's name or SUBID may stand for.
 func (r *request) subscriptions() []pubsub.Status {
 	if r.Generic() {
-		return r.manager.Broker.Subscriptions()
+		return r.manager.Broker.WithInterBroker()
 	}
+	r.Name = r.manager.Broker.FullName(r.Name)
 	if s, found := r.manager.Broker.Find(r.Name, r.subID()); found {
 		return []pubsub.Status{s}
 	}

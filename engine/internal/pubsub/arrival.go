@@ -11,11 +11,14 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// Arrival is a publication from another member of the cluster.
+// Arrival is a publication from a peer.
 type Arrival struct {
 	// Message has a body that can be shared. Scope is the one that it had on its way.
 	Message *message.Message
 	Scope   message.Scope
+	// From names the peer, which is a member of the cluster unless FromRelative is set. Except is another that must not be sent it.
+	From, Except string
+	FromRelative bool
 	// Crowded is asked of each subscriber's queue before any gets a copy. If it says yes, Arrive does nothing and returns ErrCrowded.
 	Crowded func(*catalog.Object) bool
 	// ForceDeadLetter is given each copy that the topic's policy requires and that neither its queue nor DEADQ takes.
@@ -27,12 +30,14 @@ type Arrival struct {
 // ErrCrowded asks for Arrive to be called again.
 var ErrCrowded = mq.Fail(mq.MQRC_Q_FULL, "a queue is nearly full")
 
-// Arrive gives local subscribers their copies, as part of a unit that is not a program's. It never sends one on.
+// Arrive gives local subscribers their copies, and passes the publication on, as part of a unit that is not a program's.
 // It is too late to refuse the publication, so one subscriber's trouble does not keep it from the others.
 func (b *Broker) Arrive(unit *uow.Unit, a *Arrival) mq.Result {
 	m, text := a.Message, TopicOf(a.Message)
 	p := &Publisher{Topic: text, broker: b, arrival: a}
-	m.Origin, m.Scope = message.Published, message.ScopeQMgr
+	if looping := b.markArrival(m, a); looping.Failed() {
+		return a.ForceDeadLetter(withoutTrail(m), looping, Destination{QName: InterBrokerQueue})
+	}
 	m.CapExpiry(p.Attributes().Int(mq.MQIA_CAP_EXPIRY), b.env.Now)
 	if a.Scope == message.OutboundPublication {
 		return p.fanIn(unit, m)

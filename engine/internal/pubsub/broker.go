@@ -32,6 +32,9 @@ type Broker struct {
 	catalog    *catalog.Catalog
 	router     *route.Router
 	forwarders []Forwarder
+	// hierarchy is one more, which may be nil. onProxies is set with it.
+	hierarchy Forwarder
+	onProxies func()
 	// onChange is told, with mu held, of each subscription that comes or goes.
 	onChange func(s *Subscription, exists bool)
 
@@ -59,6 +62,8 @@ type Broker struct {
 	onTemporary sets[*catalog.Object]
 	// proxies holds the subscriptions that stand for each peer.
 	proxies map[peer]map[Interest]*Subscription
+	// interBroker is the queue manager's own subscription, while it is listed and was not loaded from the store.
+	interBroker *Subscription
 	// coming counts the subscriptions that have been given room, and are not yet listed.
 	coming int
 }

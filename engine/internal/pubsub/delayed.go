@@ -55,7 +55,7 @@ type Refusal struct {
 
 // DeliverDue adds to a unit a staged copy whose time has come. If its subscription has gone, so does the copy.
 func (b *Broker) DeliverDue(unit *uow.Unit, e *queue.Entry, to *message.Target) (refusal Refusal) {
-	s := b.beginDueDelivery(to)
+	s := b.beginDueDelivery(to, e.Message)
 	if s == nil {
 		return Refusal{}
 	}
@@ -78,7 +78,7 @@ func (b *Broker) DeliverDue(unit *uow.Unit, e *queue.Entry, to *message.Target) 
 }
 
 // beginDueDelivery returns the target's subscription, or one of its peer's, and holds up its removal. It returns nil if there is none.
-func (b *Broker) beginDueDelivery(to *message.Target) *Subscription {
+func (b *Broker) beginDueDelivery(to *message.Target, m *message.Message) *Subscription {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
 	s := b.byID[to.Subscription]
@@ -86,6 +86,12 @@ func (b *Broker) beginDueDelivery(to *message.Target) *Subscription {
 		for _, s = range b.proxies[peer{via, to.Peer}] {
 			break
 		}
+	}
+	for _, relative := range b.proxies[peer{b.hierarchy, to.Peer}] {
+		if b.goesTo(relative.proxy, m) {
+			s = relative
+		}
+		break
 	}
 	if s == nil || message.Passed(s.expires, b.env.Now) {
 		return nil

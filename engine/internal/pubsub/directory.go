@@ -94,6 +94,9 @@ func (b *Broker) unlist(s *Subscription) {
 	b.index.Remove(s.pattern, s)
 	b.unlinkFromStem(s)
 	delete(b.byID, s.ID)
+	if b.interBroker == s {
+		b.interBroker = nil
+	}
 	if b.byName[s.definition.Name()] == s {
 		delete(b.byName, s.definition.Name())
 	}

@@ -41,14 +41,18 @@ type Prospect struct {
 	Fault mq.Result
 	// Peer is the queue manager that a proxy subscription stands for, and Cluster the name under which it shares the topic.
 	Peer, Cluster string
+	// Relative says that Peer is a parent or a child.
+	Relative bool
 }
 
 // Forecast returns the prospects, oldest first, of the subscriptions that match m's topic. It delivers nothing, and adds the topic's properties to m.
-// fromPeer makes m a publication that has arrived from another queue manager.
-func (p *Publisher) Forecast(m *message.Message, pubLevel int32, fromPeer bool) (prospects []Prospect) {
+// arrival, which needs only its peer, is nil unless m has come from one.
+func (p *Publisher) Forecast(m *message.Message, pubLevel int32, arrival *Arrival) (prospects []Prospect) {
 	b, governing, pmo := p.broker, p.Attributes(), &mq.PMO{PubLevel: pubLevel}
+	fromPeer := arrival != nil
 	if fromPeer {
-		p.arrival, pmo.PubLevel = &Arrival{Scope: message.OutboundPublication}, 1
+		p.arrival, pmo.PubLevel = arrival, 1
+		b.markArrival(m, arrival) // which cannot be a loop, since m has no trail yet
 	}
 	m.Properties = mq.MergeProperties(m.Properties, p.properties...)
 	b.mu.RLock()
@@ -75,7 +79,7 @@ func (p *Publisher) Forecast(m *message.Message, pubLevel int32, fromPeer bool) 
 			prospect.Exclusion = GroupServed
 		}
 		if s.proxy != nil {
-			prospect.Peer, prospect.Cluster = s.proxy.name, s.proxy.via.SharedIn(p.Topic)
+			prospect.Peer, prospect.Cluster, prospect.Relative = s.proxy.name, s.proxy.via.SharedIn(p.Topic), b.isRelative(s)
 		}
 		prospects = append(prospects, prospect)
 	}

@@ -300,6 +300,9 @@ func (b *Broker) reserve(s *Subscription) mq.Result {
 		return result
 	}
 	memory, count := b.env.Memory(), len(b.byID)+b.coming
+	if b.interBroker != nil {
+		count--
+	}
 	s.bytes = s.estimate(&s.terms)
 	switch {
 	case count >= b.env.Limits.Subscriptions:

@@ -39,7 +39,7 @@ func isOwn(p mq.Property) bool { return strings.HasPrefix(p.Name, ownFolder) }
 // notPublished reports whether a publisher's property is kept from subscribers: it says so, or it described an earlier copy.
 func notPublished(p mq.Property) bool {
 	switch p.Name {
-	case retainedProperty, userDataProperty, optionsProperty, levelProperty:
+	case retainedProperty, userDataProperty, optionsProperty, levelProperty, trailProperty:
 		return true
 	}
 	return !p.CopiedFor(mq.MQCOPY_PUBLISH)

@@ -52,7 +52,7 @@ type proxy struct {
 const correlIDProperty = ownFolder + "Cid"
 
 var errProxy = mq.Fail(mq.MQRC_INVALID_SUBSCRIPTION,
-	"a proxy subscription stands for subscribers on another member; end those, or forget that member with RESET CLUSTER")
+	"a proxy subscription stands for subscribers on another queue manager; end those, or forget it with RESET CLUSTER or RESET QMGR TYPE(PUBSUB)")
 
 // forwardersOf returns those that carry publications on a topic.
 func (b *Broker) forwardersOf(text string, governing *attr.Object) (found []Forwarder) {
@@ -64,13 +64,13 @@ func (b *Broker) forwardersOf(text string, governing *attr.Object) (found []Forw
 	return found
 }
 
-// takesArrivals reports whether a subscription's level and scope let it have publications from other members. It needs mu.
+// takesArrivals reports whether a subscription's level and scope let it have publications from peers. It needs mu.
 func (b *Broker) takesArrivals(s *Subscription) bool {
 	version := b.catalog.Version()
 	if known := s.arrivals.Load(); known/2 == version {
 		return known%2 == 1
 	}
-	takes := s.proxy == nil && s.subLevel <= 1 && s.definition.Int(mq.MQIACF_SUBSCRIPTION_SCOPE) == mq.MQTSCOPE_ALL &&
+	takes := s.subLevel <= 1 && s.definition.Int(mq.MQIACF_SUBSCRIPTION_SCOPE) == mq.MQTSCOPE_ALL &&
 		b.catalog.ResolveTopic(s.pattern.Stem()).Int(mq.MQIA_SUB_SCOPE) == mq.MQSCOPE_ALL
 	if takes {
 		s.arrivals.Store(2*version + 1)
@@ -82,8 +82,8 @@ func (b *Broker) takesArrivals(s *Subscription) bool {
 
 // inScope applies the scopes to a proxy subscription, or to a publication that has arrived.
 func (p *Publisher) inScope(s *Subscription, m *message.Message) bool {
-	if p.arrival == nil {
-		return m.Scope == message.ScopeAll && slices.Contains(p.forwarders, s.proxy.via)
+	if s.proxy != nil {
+		return p.goesTo(s.proxy, m)
 	}
 	old := p.arrival.Scope == message.OutboundCatchUp
 	return p.broker.takesArrivals(s) && (!old || s.options&mq.MQSO_NEW_PUBLICATIONS_ONLY == 0)
@@ -95,7 +95,7 @@ func (b *Broker) Interests() []Interest {
 	wanted, above := map[Interest]bool{}, map[string]bool{}
 	for _, d := range slices.Concat(c.ClusterTopics()) {
 		text := d.Text(mq.MQCA_TOPIC_STRING)
-		if governing := c.ResolveTopic(text); governing.Int(mq.MQIA_PROXY_SUB) == mq.MQTA_PROXY_SUB_FORCE && governing.Int(mq.MQIA_SUB_SCOPE) == mq.MQSCOPE_ALL {
+		if b.forcesProxies(text) {
 			wanted[Interest{Topic: topic.Join(text, "#")}] = true
 		}
 		for ; !above[text]; text = text[:max(0, strings.LastIndexByte(text, '/'))] {
@@ -106,14 +106,16 @@ func (b *Broker) Interests() []Interest {
 		return nil
 	}
 	b.addInterests(wanted, above)
-	return slices.SortedFunc(maps.Keys(wanted), func(x, y Interest) int {
-		if order := strings.Compare(x.Topic, y.Topic); order != 0 || x == y {
-			return order
-		} else if x.ByCharacter {
-			return 1
-		}
-		return -1
-	})
+	return slices.SortedFunc(maps.Keys(wanted), compareInterests)
+}
+
+func compareInterests(x, y Interest) int {
+	if order := strings.Compare(x.Topic, y.Topic); order != 0 || x == y {
+		return order
+	} else if x.ByCharacter {
+		return 1
+	}
+	return -1
 }
 
 // addInterests adds the topic strings of subscriptions that reach a cluster topic. above holds the levels at and above those topics.
@@ -122,7 +124,10 @@ func (b *Broker) addInterests(wanted map[Interest]bool, above map[string]bool) {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
 	for _, s := range b.byID {
-		interest := Interest{s.Topic, s.definition.Int(mq.MQIACF_WILDCARD_SCHEMA) == mq.MQWS_CHAR}
+		interest := s.interest()
+		if s.proxy != nil && (!b.isRelative(s) || b.byCluster(s.proxy.name, s.pattern.Stem())) { // members speak for themselves
+			continue
+		}
 		if wanted[interest] || !b.takesArrivals(s) || message.Passed(s.expires, b.env.Now) {
 			continue
 		}
@@ -173,6 +178,9 @@ func (b *Broker) SetProxies(via Forwarder, name string, interests []Interest, wr
 	for _, s := range b.replaceProxies(member, now, added) {
 		s.deliveries.Wait()
 	}
+	if b.onProxies != nil && (len(added) > 0 || len(now) < len(old)) {
+		b.onProxies()
+	}
 	return mq.OK
 }
 
@@ -205,25 +213,29 @@ func (b *Broker) newProxy(shared *proxy, interest Interest) *Subscription {
 	if interest.ByCharacter {
 		scheme = mq.MQWS_CHAR
 	}
+	destination := "SYSTEM.INTER.QMGR.PUBS"
+	if shared.via == b.hierarchy {
+		destination = InterBrokerQueue
+	}
 	s := &Subscription{ID: b.env.IDs.Next(), Topic: interest.Topic, pattern: pattern, proxy: shared}
 	name := "SYSTEM.PROXY." + shared.name + " " + cmp.Or(shared.via.SharedIn(pattern.Stem()), "*") + " " + interest.Topic
 	s.definition = attr.New(attr.Sub, name[:min(len(name), mq.MQ_SUB_NAME_LENGTH)]).With(
 		attr.Bytes(mq.MQBACF_SUB_ID, s.ID[:]), attr.Text(mq.MQCA_TOPIC_STRING, interest.Topic), attr.Int(mq.MQIACF_WILDCARD_SCHEMA, scheme),
 		attr.Int(mq.MQIACF_SUB_TYPE, mq.MQSUBTYPE_PROXY), attr.Int(mq.MQIACF_DURABLE_SUBSCRIPTION, mq.MQSUB_DURABLE_YES),
-		attr.Text(mq.MQCACF_DESTINATION, "SYSTEM.INTER.QMGR.PUBS"), attr.Text(mq.MQCACF_DESTINATION_Q_MGR, shared.name),
+		attr.Text(mq.MQCACF_DESTINATION, destination), attr.Text(mq.MQCACF_DESTINATION_Q_MGR, shared.name),
 	).Created(b.env.Now())
 	s.derive()
 	s.key, s.resumed = s.definition.Name(), b.env.Now().UnixNano()
 	return s
 }
 
-// catchUp sends what was published and retained here. One that finds no room is left out, or no interest could be learnt until there was.
+// catchUp sends the retained publications that new proxy subscriptions cover. One that finds no room is left out, or no interest could be learnt until there was.
 func (b *Broker) catchUp(unit *uow.Unit, added []*Subscription) (missed []miss) {
 	sent := map[string]bool{}
 	for _, s := range added {
 		for _, text := range b.retainedFor(s) {
 			m := b.retained.get(text)
-			if sent[text] || m.Scope != message.ScopeAll || !slices.Contains(b.forwardersOf(text, b.catalog.ResolveTopic(text)), s.proxy.via) {
+			if sent[text] || !b.goesTo(s.proxy, m) {
 				continue
 			}
 			sent[text] = true

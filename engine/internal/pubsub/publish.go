@@ -196,6 +196,9 @@ func (p *Publisher) deliverAll(unit *uow.Unit, chosen []*Subscription, m *messag
 		scope = message.OutboundRetained
 	}
 	start, now, copies := unit.Savepoint(), b.env.Now().UnixNano(), copier{publication: m}
+	if p.arrival != nil {
+		scope, copies.publication = p.arrival.Scope, withoutTrail(m)
+	}
 	var forwarded []*proxy
 	result = p.eachSubscriber(chosen, func(s *Subscription) (refusal mq.Result) {
 		switch {

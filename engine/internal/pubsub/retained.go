@@ -44,7 +44,7 @@ func (b *Broker) sendRetained(unit *uow.Unit, s *Subscription) (count int, resul
 	}
 	var missed []miss
 	for _, text := range topics {
-		m := asRetained(b.retained.get(text))
+		m := withoutTrail(asRetained(b.retained.get(text)))
 		result = b.deliver(unit, s, &copier{publication: m}, b.catalog.ResolveTopic(text), b.env.Now().UnixNano())
 		if result.Failed() && discardable(m) {
 			missed = append(missed, s.missed(result))

@@ -15,11 +15,11 @@ import (
 
 // This file describes subscriptions and publishers to commands.
 
-// Subscriptions returns every subscription that has not expired, oldest first.
+// Subscriptions returns every subscription that has not expired, oldest first, but for the inter-broker one.
 func (b *Broker) Subscriptions() []Status {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
-	return b.statuses(slices.Collect(maps.Values(b.byID)))
+	return b.statuses(slices.DeleteFunc(slices.Collect(maps.Values(b.byID)), func(s *Subscription) bool { return s == b.interBroker }))
 }
 
 // Matching returns the subscriptions that cover a topic, oldest first.
@@ -48,7 +48,7 @@ func (b *Broker) Stems(pattern *topic.Pattern) []string {
 	defer b.mu.RUnlock()
 	return slices.DeleteFunc(stems, func(stem string) bool {
 		for s := b.byStem[stem]; s != nil; s = s.nextOnStem {
-			if !message.Passed(s.expires, b.env.Now) {
+			if s != b.interBroker && !message.Passed(s.expires, b.env.Now) {
 				return false
 			}
 		}

@@ -33,6 +33,8 @@ func (m *Manager) QueueAltered(o *catalog.Object, old *attr.Object) { m.Triggers
 // VersionRaised implements catalog.Listener.
 func (m *Manager) VersionRaised() {
 	m.Cluster.Changed()
+	m.Hierarchy.Changed()
+	m.Hierarchy.Unpark()
 	m.delayConn.Unpark()
 	for _, s := range m.servers.list() {
 		s.conn.Unpark()
@@ -53,7 +55,10 @@ func (m *Manager) Streamed(topic string, unit *uow.Unit, duplicate *message.Mess
 }
 
 // InputOpened follows the opening of a queue for input when nothing else had it so.
-func (m *Manager) InputOpened(o *catalog.Object) { m.Triggers.Opened(o) }
+func (m *Manager) InputOpened(o *catalog.Object) {
+	m.Triggers.Opened(o)
+	m.Hierarchy.InputOpened(o)
+}
 
 // InputClosed follows the closing of any input handle.
 func (m *Manager) InputClosed(o *catalog.Object) {
@@ -65,6 +70,7 @@ func (m *Manager) InputClosed(o *catalog.Object) {
 
 func (m *Manager) subscriptionChanged(s *pubsub.Subscription, exists bool) {
 	m.Trace.NoteSubscription(s, exists)
+	m.Hierarchy.Changed()
 	m.Cluster.Changed()
 }
 

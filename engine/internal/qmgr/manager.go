@@ -17,6 +17,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/cluster"
 	clusterlink "github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/env"
+	"github.com/emcue-mq/emcue/engine/internal/hierarchy"
 	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/observe"
@@ -86,7 +87,8 @@ type Manager struct {
 	// Joined has the queue managers that were started together with this one, and itself. It is set before any command runs, if at all.
 	Joined []*Manager
 	// Cluster is nil unless the queue manager is in one.
-	Cluster *cluster.Cluster
+	Cluster   *cluster.Cluster
+	Hierarchy *hierarchy.Hierarchy
 
 	// Observers is on while a fault or a trace must see calls. Faults and Clock are nil unless they are allowed.
 	Observers *observe.Switch
@@ -184,6 +186,7 @@ func (m *Manager) build(directory *authority.Directory, backend *clusterlink.Bac
 	m.Triggers = trigger.New(m.Env, m.Catalog, m.Router, m.Owner)
 	m.Trace = trace.New(m.Env, m.Catalog, m.Router, m.Broker, m.Observers, m.Owner)
 	m.MCA = mca.New(m.Env, m.Catalog, m.Connect)
+	m.Hierarchy = m.newHierarchy()
 	m.delayConn = m.Connect()
 	m.delays, m.Env.Queues.Scheduled = delay.New(m.delayConn, m.Catalog, m.Broker), m.delayConn
 }
@@ -199,6 +202,9 @@ func (m *Manager) load(config *Config) error {
 	}
 	if err == nil {
 		err = recovery.Finish()
+	}
+	if err == nil {
+		err = m.Hierarchy.Load()
 	}
 	if err == nil {
 		err = m.MCA.Load()

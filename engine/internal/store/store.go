@@ -28,6 +28,7 @@ const (
 	ChannelRules  Table = 'c'
 	Cluster       Table = 'k'
 	Transfers     Table = 't'
+	Relatives     Table = 'h'
 )
 
 // Store keeps records and message bodies. Every method may be called from many goroutines at once.

@@ -21,7 +21,6 @@ var ibmCommands = map[string]string{
 	"DELETE":  "POLICY",
 	"DISPLAY": "CHINIT POLICY",
 	"PURGE":   "CHANNEL",
-	"RESET":   "QMGR",
 	"SET":     "LOG POLICY",
 	"START":   "CHINIT",
 }

@@ -13,6 +13,14 @@ type RouteQuestion struct {
 	Message RouteMessage `json:"message"`
 	// From is set if the message arrives from another queue manager.
 	From *Crossing `json:"from,omitempty"`
+	// Carries is set if the message takes a publication to a relative in a hierarchy.
+	Carries *Carried `json:"carries,omitempty"`
+}
+
+// Carried is a publication on its way between relatives. From is the one that has sent it.
+type Carried struct {
+	Topic string `json:"topic"`
+	From  string `json:"from"`
 }
 
 // RouteMessage is what of a message can change its way.
