@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"strings"
@@ -21,7 +22,7 @@ type server struct {
 }
 
 func startServer(t testing.TB, name string, store *engine.Store) *server {
-	qmgr := testkit.Value(engine.Start(engine.Options{Name: name, Store: store}))(t)
+	qmgr := testkit.Value(engine.Start(engine.Options{Name: name, Store: store, AllowFaults: true}))(t)
 	t.Cleanup(func() { _ = qmgr.Stop() }) // a test that cares has checked it
 	r := (&rig{t: t, qmgr: qmgr}).another()
 	_, port, _ := net.SplitHostPort(testkit.FreeAddress(r.t))
@@ -111,6 +112,66 @@ func TestWhatASenderCannotSendIsADeadLetterThere(t *testing.T) {
 	a.expectDeadLetter(mqi.MQFB_XMIT_Q_MSG_ERROR, "B", "no header")
 }
 
+func (s *server) awaitShown(command, text string) {
+	s.t.Helper()
+	testkit.Eventually(s.t, func() error {
+		if shown, err := s.qmgr.MQSC(command); !strings.Contains(shown, text) {
+			return fmt.Errorf("want %s in %s (%v)", text, shown, err)
+		}
+		return nil
+	})
+}
+
+func TestAPausedReceiverFollowsTheClockAndAStopLosesNothing(t *testing.T) {
+	a, b := startServer(t, "A", nil), startServer(t, "B", nil)
+	b.mqsc("DEFINE QLOCAL(Q) MAXDEPTH(1)")
+	a.sendTo(b, "MRRTY(999999) MRTMR(3600000)")
+	for _, body := range []string{"one", "two", "three"} {
+		a.put(remoteOD("B", "Q"), body, mqi.MQPMO_NO_SYNCPOINT)
+	}
+	queue := b.open("Q")
+	expect := func(want string) {
+		t.Helper()
+		if _, got := b.await(queue); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	}
+	b.awaitShown("DISPLAY CHSTATUS(A.TO.B)", "STATUS(PAUSED)")
+	expect("one")
+	testkit.Eventually(t, func() error { // the clock may move before the pause has read it
+		b.mqsc("EMCUE CLOCK ADVANCE('1h')")
+		if !strings.Contains(b.mqsc("DISPLAY QLOCAL(Q) CURDEPTH"), "CURDEPTH(1)") {
+			return errors.New("it has not tried again")
+		}
+		return nil
+	})
+	b.awaitShown("DISPLAY CHSTATUS(A.TO.B)", "STATUS(PAUSED)")
+	b.mqsc("STOP CHANNEL(A.TO.B)")
+	a.awaitShown("DISPLAY CHSTATUS(A.TO.B)", "STATUS(RETRYING)")
+	b.awaitShown("DISPLAY CHSTATUS(A.TO.B)", "STATUS(STOPPED)")
+	expect("two")
+	b.mqsc("START CHANNEL(A.TO.B)")
+	a.mqsc("START CHANNEL(A.TO.B)")
+	expect("three")
+	b.expect(b.open("SYSTEM.DEAD.LETTER.QUEUE"), "")
+}
+
+func TestAChannelWithNowhereToPutAMessageEndsAndLosesNothing(t *testing.T) {
+	a, b := startServer(t, "A", nil), startServer(t, "B", nil)
+	b.mqsc("DEFINE QLOCAL(Q)")
+	a.sendTo(b, "USEDLQ(NO)")
+	for i, qName := range []string{"Q", "LATE", "Q"} {
+		a.put(remoteOD("B", qName), fmt.Sprint(i), mqi.MQPMO_SYNCPOINT)
+	}
+	testkit.Must(t, a.conn.Cmit())
+	a.awaitShown("DISPLAY CHSTATUS(A.TO.B)", "STATUS(RETRYING)")
+	b.mqsc("DEFINE QALIAS(LATE) TARGET(Q)")
+	a.mqsc("START CHANNEL(A.TO.B)")
+	b.awaitShown("DISPLAY QLOCAL(Q) CURDEPTH", "CURDEPTH(3)")
+	a.awaitShown("DISPLAY QLOCAL(B) CURDEPTH", "CURDEPTH(0)")
+	b.expect(b.open("Q"), "0 1 2")
+}
+
 // fillHopsFixture leaves on QM1's transmission queue NEXT two messages that came in on a bare receiver. One has no hop left after the next.
 func fillHopsFixture(t *testing.T, dir string) {
 	stored, far := startServer(t, "QM1", disk.At(dir)), startServer(t, "FAR", nil)
@@ -124,18 +185,10 @@ func fillHopsFixture(t *testing.T, dir string) {
 	}
 	stored.mqsc(fmt.Sprintf("DEFINE QLOCAL(NEXT) USAGE(XMITQ)\nDEFINE QREMOTE(LAP%d) RNAME(TRAVELLED) RQMNAME(NEXT)", laps))
 	far.put(remoteOD("QM1", "LAP0"), "travelled", mqi.MQPMO_NO_SYNCPOINT)
-	awaitDepth := func(depth string) {
-		testkit.Eventually(t, func() error {
-			if shown := stored.mqsc("DISPLAY QLOCAL(NEXT) CURDEPTH"); !strings.Contains(shown, "CURDEPTH("+depth+")") {
-				return fmt.Errorf("got %s", shown)
-			}
-			return nil
-		})
-	}
-	awaitDepth("1")
+	stored.awaitShown("DISPLAY QLOCAL(NEXT) CURDEPTH", "CURDEPTH(1)")
 	far.mqsc("ALTER QMGR DEFXMITQ(QM1)")
 	far.put(remoteOD("NEXT", "FRESH"), "fresh", mqi.MQPMO_NO_SYNCPOINT)
-	awaitDepth("2")
+	stored.awaitShown("DISPLAY QLOCAL(NEXT) CURDEPTH", "CURDEPTH(2)")
 	stored.mqsc("STOP CHANNEL(QM1.TO.FAR)")
 	testkit.Must(t, stored.qmgr.Stop())
 }

@@ -45,6 +45,7 @@ type End struct {
 	peer    Peer
 	// identity is whom the channel runs as.
 	identity *message.Identity
+	gateway  route.Gateway
 	// rehearsal is set if there is no conversation, only a question about one.
 	rehearsal bool
 }

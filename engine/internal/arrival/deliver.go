@@ -47,7 +47,7 @@ func (e *End) put(unit *uow.Unit, t *mca.Transmission) mq.Result {
 		return result
 	}
 	defer whole.Release()
-	r := whole.Choose(t.Message)
+	r := e.gateway.Choose(whole, t.Message)
 	sender, result := e.authorize(r, t.Message)
 	if !result.Failed() {
 		result = mq.CheckSupported(&t.MD, r.Remote)

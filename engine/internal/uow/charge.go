@@ -82,7 +82,7 @@ func (u *Unit) chargeBatch() mq.Result {
 func messageCost(m *message.Message, withBody bool) int64 {
 	bytes := recordBytes + m.PropertiesBytes()
 	if m.Sender != nil {
-		bytes += int64(len(m.Sender.User) + len(m.Sender.Family.ClientID))
+		bytes += int64(len(m.Sender.User) + len(m.Sender.Family.ClientID) + len(m.Sender.Anonymous))
 	}
 	if withBody {
 		bytes += int64(len(m.Body.Data))

@@ -103,3 +103,29 @@ SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('alice') AUTHADD(CONNECT)`)
 	out, _ = askWhy("--user", "bob", "--channel", "OPEN")
 	wantIn(t, out, "No: bob does not get in", "Needs connect")
 }
+
+func TestWhyForetellsWhetherAPeerGetsIn(t *testing.T) {
+	data := t.TempDir()
+	t.Setenv("EMCUE_DATA", data)
+	qm := testkit.Value(engine.Start(engine.Options{Name: "QM1", DataDir: data}))(t)
+	t.Cleanup(func() { testkit.Must(t, qm.Stop()) })
+	testkit.Value(qm.MQSC(`DEFINE CHANNEL(IN) CHLTYPE(RCVR)
+SET CHLAUTH(IN) TYPE(QMGRMAP) QMNAME(BLOCKED) USERSRC(NOACCESS)
+SET CHLAUTH(IN) TYPE(QMGRMAP) QMNAME(MAPPED) MCAUSER('mca')
+SET CHLAUTH(IN) TYPE(SSLPEERMAP) SSLPEER('CN=GW') USERSRC(CHANNEL)`))(t)
+	for _, c := range []struct {
+		peer, subject, want string
+		err                 error
+	}{
+		{"GW", "", "ordinary queues only", nil},
+		{"GW", "CN=GW", "runs as mqm", nil},
+		{"BLOCKED", "", "QMNAME('BLOCKED')", tool.ErrNo},
+		{"MAPPED", "", "AUTHADD(CONNECT)", tool.ErrNo},
+	} {
+		out, err := askWhy("--peer", c.peer, "--channel", "IN", "--subject", c.subject)
+		if !errors.Is(err, c.err) {
+			t.Errorf("%s: got %v", c.peer, err)
+		}
+		wantIn(t, out, c.want)
+	}
+}
