@@ -27,6 +27,7 @@ func reportForms() []*Form {
 				attr.Word{Text: "PUT", Value: mq.MQAUTH_OUTPUT}, attr.Word{Text: "GET", Value: mq.MQAUTH_INPUT}),
 			textOption(mq.MQCACH_CHANNEL_NAME, "CHANNEL", mq.MQ_CHANNEL_NAME_LENGTH), attr.UserMap.Keyword("ADDRESS"),
 			attr.SSLPeerMap.Keyword("SSLPEER"), attr.SSLPeerMap.Keyword("SSLCERTI"), choice(mq.MQCACH_PASSWORD, "PASSWORD", no, yes),
+			attr.QMgrMap.Keyword("QMNAME"),
 		}},
 		{Verb: "EMCUE", Object: "TOPICS", Code: CodeTopics, Options: []*attr.Definition{user, textOption(mq.MQCA_TOPIC_STRING, "BRANCH", mq.MaxVarStringLength)}},
 		{Verb: "EMCUE", Object: "SUBS", Code: CodeSubs},

@@ -15,8 +15,11 @@ import (
 func behindAGateway(t *testing.T, objects string) (outside, a, b *member) {
 	network := linktest.New(frameBytes)
 	_, port, _ := net.SplitHostPort(testkit.FreeAddress(t))
-	a, b = join(t, network, "A", objects), join(t, network, "B", objects)
-	gateway := join(t, network, "GW", `ALTER QMGR CHLAUTH(DISABLED)
+	joinShop := func(name, mqsc string) *member {
+		return join(t, network, name, "ALTER QMGR REPOS(SHOP)\nDEFINE CHANNEL(TO."+name+") CHLTYPE(CLUSRCVR) CONNAME('127.0.0.1') CLUSTER(SHOP)\n"+mqsc)
+	}
+	a, b = joinShop("A", objects), joinShop("B", objects)
+	gateway := joinShop("GW", `ALTER QMGR CHLAUTH(DISABLED)
 DEFINE QREMOTE(ANY) RQMNAME(' ')
 DEFINE CHANNEL(IN) CHLTYPE(RCVR)
 DEFINE LISTENER(L) TRPTYPE(TCP) IPADDR('127.0.0.1') PORT(`+port+`)
