@@ -33,6 +33,15 @@ const (
 var errBadURL = errors.New("the cluster's URL must be nats://[USER:PASSWORD@]HOST[:PORT] or the same with tls://, with commas between several; " +
 	"write any punctuation in a password as %XX, or put the password in NATS_PASSWORD")
 
+// Address returns the servers' URLs, given as for At, without their credentials.
+func Address(urls string) (string, error) {
+	s, err := readSettings(urls)
+	if err != nil {
+		return "", err
+	}
+	return s.address, nil
+}
+
 func readSettings(urls string) (*settings, error) {
 	s := &settings{syncsAlways: os.Getenv(syncVariable) == "1"}
 	if size := os.Getenv(sizeVariable); size != "" {

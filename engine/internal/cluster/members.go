@@ -34,6 +34,7 @@ type member struct {
 	known    atomic.Pointer[knownCard]
 	position atomic.Uint64 // of its card
 	heard    atomic.Int64  // Unix nanoseconds
+	run      atomic.Int64  // in its last beat
 	// awaitedUntil is when its silence starts to count, in Unix nanoseconds.
 	awaitedUntil   atomic.Int64
 	sender         *sender

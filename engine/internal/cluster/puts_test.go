@@ -102,7 +102,7 @@ func TestRemoteDefinitionsInACircleEnd(t *testing.T) {
 	a.mqsc("DEFINE QREMOTE(ROUND) RNAME(ROUND) RQMNAME(B)")
 	b.mqsc("DEFINE QREMOTE(ROUND) RNAME(ROUND) RQMNAME(A)")
 	a.put("", "ROUND", "dizzy")
-	b.expectDead(lastResort, mqi.MQRC_CLUSTER_RESOLUTION_ERROR, "dizzy")
+	a.expectDead(lastResort, mqi.MQRC_CLUSTER_RESOLUTION_ERROR, "dizzy")
 }
 
 func TestAnAdministratorOfOneMemberIsNoneOnAnother(t *testing.T) {

@@ -148,6 +148,7 @@ func (c *Cluster) keepAnnouncing(ctx context.Context) error {
 			return ctx.Err()
 		case <-c.changed:
 		}
+		c.wakeSenders() // the transmission queue may have been enabled
 		began := time.Now()
 		if err := c.announce(ctx); err != nil {
 			return err
@@ -320,7 +321,7 @@ func (c *Cluster) hear(ctx context.Context, data []byte) error {
 		m.awaitedUntil.Store(0)
 		m.sender.conn.Unpark()
 	default:
-		if !c.Running(m.name) { // so that it need not wait to see this one running
+		if restarted := m.run.Swap(t.run) != t.run; restarted || !c.Running(m.name) { // so that it need not wait to see this one running
 			c.beatNow.raise()
 		}
 		m.heard.Store(time.Now().UnixNano())

@@ -93,12 +93,16 @@ func (h *rehearsal) publish(text string) mq.Result {
 }
 
 func (h *rehearsal) useQueue(name string, options, inhibit int32) mq.Result {
-	way, result := h.manager.Router.Resolve("", name)
+	resolve := h.manager.Router.ResolveHere
+	if options == mq.MQOO_OUTPUT {
+		resolve = h.manager.Router.Resolve
+	}
+	way, result := resolve("", name)
 	if result.Failed() {
 		return result
 	}
 	defer way.Release()
-	h.require(guard.ToOpenQueue(options, way.Guarded().Definition()))
+	h.require(h.manager.Guard.OnRoute(&guard.Call{User: h.principal.User}, way, guard.ToOpenQueue(options, way.Guarded().Definition())))
 	if what := way.PutOnly(); what != "" && options != mq.MQOO_OUTPUT {
 		return mq.Failf(mq.MQRC_OPTION_NOT_VALID_FOR_TYPE, "%s is %s, which cannot be read", name, what)
 	}

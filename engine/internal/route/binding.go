@@ -37,18 +37,13 @@ func (r *Route) Binding() int32 {
 	return r.steps[0].object.Definition().Int(mq.MQIA_DEF_BIND)
 }
 
-// binds reports whether a message must stay with the instance that is chosen for it.
-func (r *Route) binds(m *message.Message) bool {
-	return r.Binding() == mq.MQBND_BIND_ON_OPEN || r.keepsTogether(m)
-}
-
 // keepsTogether reports whether a message is a part of something that must reach one instance. Segments are useless apart, whatever the binding.
 func (r *Route) keepsTogether(m *message.Message) bool {
 	const (
 		segment = mq.MQMF_SEGMENT | mq.MQMF_LAST_SEGMENT
 		grouped = mq.MQMF_MSG_IN_GROUP | mq.MQMF_LAST_MSG_IN_GROUP
 	)
-	return m.MD.MsgFlags&segment != 0 || m.MD.MsgFlags&grouped != 0 && r.Binding() == mq.MQBND_BIND_ON_GROUP
+	return m.MD.MsgFlags&segment != 0 || m.MD.MsgFlags&grouped != 0 && r.Binding() != mq.MQBND_BIND_NOT_FIXED
 }
 
 // Affinity is the instance that a handle has chosen for the group that it is putting.

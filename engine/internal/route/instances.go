@@ -1,6 +1,7 @@
 package route
 
 import (
+	"hash/crc32"
 	"slices"
 
 	"github.com/emcue-mq/emcue/engine/internal/catalog"
@@ -117,7 +118,15 @@ func (r *Route) Choose(m *message.Message) *Route {
 	if !r.Undecided() {
 		return r
 	}
-	return r.choose(r.binds(m))
+	if !r.keepsTogether(m) {
+		return r.choose(r.Binding() == mq.MQBND_BIND_ON_OPEN)
+	}
+	// No handle remembers where the other parts went, so the GroupId decides.
+	instances, candidates := r.candidates()
+	if len(instances) == 0 {
+		return r.refusing(r.spread.gone())
+	}
+	return r.towards(&instances[r.router.balancer.ChooseFor(crc32.ChecksumIEEE(m.MD.GroupID[:]), candidates, r.router.maxChannels())], true)
 }
 
 // Undecided reports whether the route still has a choice of instances.

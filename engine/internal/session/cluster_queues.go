@@ -35,9 +35,13 @@ func (h *handle) leadTo(r *route.Route) {
 
 // choose returns the destination of a message. That of a delayed one is chosen when it is due.
 func (h *handle) choose(m *message.Message) *route.Route {
-	if !h.route.Undecided() || m.Delay != nil {
+	switch {
+	case !h.route.Undecided() || m.Delay != nil:
 		return h.route
+	case h.openedBy == byPut1:
+		h.leadTo(h.route.Choose(m))
+	default:
+		h.leadTo(h.affinity.Choose(h.route, m))
 	}
-	h.leadTo(h.affinity.Choose(h.route, m))
 	return h.destination
 }

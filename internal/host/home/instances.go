@@ -42,14 +42,19 @@ func (q QMgr) SetPlacement(p Placement) error {
 	if p.Filled {
 		text += filledLine
 	}
-	file, err := os.CreateTemp(q.Dir, "database.")
+	return q.replaceFile(q.placementFile(), text)
+}
+
+// replaceFile writes a file in the folder durably, and all at once.
+func (q QMgr) replaceFile(path, text string) error {
+	file, err := os.CreateTemp(q.Dir, filepath.Base(path)+".")
 	if err != nil {
 		return err
 	}
 	_, err = file.WriteString(text)
 	err = errors.Join(err, file.Sync(), file.Close())
 	if err == nil {
-		err = os.Rename(file.Name(), q.placementFile())
+		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(file.Name()))

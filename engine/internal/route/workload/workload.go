@@ -157,6 +157,23 @@ func (b *Balancer) Choose(candidates []Candidate, maxChannels int) int {
 	return chosen
 }
 
+// ChooseFor is Choose for one of several messages that must go the same way. While the same candidates pass the rules, a key gives the same one.
+func (b *Balancer) ChooseFor(key uint32, candidates []Candidate, maxChannels int) int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	kept := b.eligible(candidates, maxChannels, nil)
+	slices.Sort(kept)
+	var total uint32
+	for _, i := range kept {
+		total += candidates[i].weight()
+	}
+	at := 0
+	for share := key % total; share >= candidates[kept[at]].weight(); at++ {
+		share -= candidates[kept[at]].weight()
+	}
+	return kept[at]
+}
+
 // Explain returns what Choose would, with a verdict on each candidate, and moves nothing.
 func (b *Balancer) Explain(candidates []Candidate, maxChannels int) (int, []Verdict) {
 	verdicts := make([]Verdict, len(candidates))
@@ -170,7 +187,9 @@ func (b *Balancer) Explain(candidates []Candidate, maxChannels int) (int, []Verd
 	return chosen, verdicts
 }
 
-func (c *Candidate) step() int64 { return stride / int64(max(c.Weight, 1)) }
+func (c *Candidate) weight() uint32 { return uint32(max(c.Weight, 1)) }
+
+func (c *Candidate) step() int64 { return stride / int64(c.weight()) }
 
 // eligible returns the positions of the candidates that take turns.
 func (b *Balancer) eligible(candidates []Candidate, maxChannels int, verdicts []Verdict) []int {

@@ -84,6 +84,9 @@ func (s *server) serve(command *cobra.Command, options engine.Options) error {
 		return err
 	}
 	db, err := daemon.ChosenDatabase(q, s.store)
+	if err == nil && !command.Flags().Changed("cluster") {
+		options.Cluster, err = daemon.RecordedCluster(q)
+	}
 	if err != nil {
 		return err
 	}
@@ -101,6 +104,9 @@ func (s *server) serve(command *cobra.Command, options engine.Options) error {
 	if created && root.Default() == "" {
 		err = root.SetDefault(q.Name)
 	}
+	if err == nil && db != nil { // first, since an instance may stand by for ever
+		err = s.setup.recordCluster(command, q)
+	}
 	if err == nil && db != nil {
 		return serveInstance(command, site, daemon.Instance{Root: root, QMgr: q, Database: db, Options: options, Stop: stop, Grace: s.grace}, created)
 	}
@@ -113,6 +119,9 @@ func (s *server) serve(command *cobra.Command, options engine.Options) error {
 			err = errors.Join(err, root.Delete(q))
 		}
 		return err
+	}
+	if err := s.setup.recordCluster(command, q); err != nil {
+		return errors.Join(err, qmgr.Stop())
 	}
 	announce(command, site)
 	for _, address := range qmgr.Addresses() {

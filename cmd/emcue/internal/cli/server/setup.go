@@ -5,9 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/emcue-mq/emcue/cmd/emcue/internal/daemon"
 	"github.com/emcue-mq/emcue/cmd/emcue/internal/tool"
 	"github.com/emcue-mq/emcue/engine"
 	"github.com/emcue-mq/emcue/engine/nats"
+	"github.com/emcue-mq/emcue/internal/host/home"
 	"github.com/emcue-mq/emcue/internal/text"
 )
 
@@ -25,14 +27,14 @@ func (f *setupFlags) addTo(command *cobra.Command) {
 	flags.StringVar(&f.name, "name", "QM1", "the queue manager's `NAME`")
 	flags.StringArrayVar(&f.mqsc, "mqsc", nil, "apply this MQSC `FILE`, or a folder's *.mqsc in name order, before any connection; may be repeated")
 	flags.Var(&f.listen, "listen", "accept clients at `HOST:PORT`, where port 0 picks a free one; may be repeated")
-	flags.StringVar(&f.cluster, "cluster", "", "share cluster topics with the other queue managers on the NATS servers at `URL[,URL]...`, such as nats://host:4222")
+	flags.StringVar(&f.cluster, "cluster", "", "share cluster queues and topics through the NATS servers at `URL[,URL]...`, such as nats://host:4222; serve remembers it until it is given as none")
 	flags.BoolVar(&f.keepGoing, "mqsc-keep-going", false, "report a failed MQSC command and start all the same")
 }
 
 // options reads the scripts, so that a missing one is found before anything is created.
 func (f *setupFlags) options(command *cobra.Command) (options engine.Options, err error) {
 	options = engine.Options{Name: f.name, Listen: f.listen}
-	if command.Flags().Changed("cluster") {
+	if command.Flags().Changed("cluster") && f.cluster != daemon.NoCluster {
 		options.Cluster = nats.At(f.cluster)
 	}
 	if f.keepGoing {
@@ -40,6 +42,18 @@ func (f *setupFlags) options(command *cobra.Command) (options engine.Options, er
 	}
 	options.Setup, err = readScripts(command, "--mqsc", f.mqsc)
 	return options, err
+}
+
+// recordCluster lets later starts do without --cluster.
+func (f *setupFlags) recordCluster(command *cobra.Command, q home.QMgr) error {
+	if !command.Flags().Changed("cluster") {
+		return nil
+	}
+	note, err := daemon.RecordCluster(q, f.cluster)
+	if note != "" {
+		tool.Note(command, note)
+	}
+	return err
 }
 
 func readScripts(command *cobra.Command, flag string, paths []string) (scripts []engine.Script, err error) {

@@ -90,6 +90,9 @@ var Server = command{
 			return err
 		}
 		options, err := call.startOptions()
+		if err == nil {
+			options.Cluster, err = daemon.RecordedCluster(q)
+		}
 		if err != nil {
 			return err
 		}
