@@ -132,7 +132,7 @@ func queueForms() (forms []*Form) {
 			about("ALTER", kind, mq.MQCMD_CHANGE_Q, "AMQ8008I: IBM MQ queue changed.", force))
 	}
 	anyQueue := display(attr.QLocal)
-	anyQueue.Object, anyQueue.Kinds = "QUEUE", kinds
+	anyQueue.Object, anyQueue.Kinds, anyQueue.Untracked = "QUEUE", append(slices.Clone(kinds), attr.ClusterQueue), nil
 	anyQueue.Options = append(anyQueue.Options, widened(attr.QLocal, mq.MQIA_Q_TYPE, attr.Word{Text: "ALL", Value: mq.MQQT_ALL}))
 	return append(forms, anyQueue, about("CLEAR", attr.QLocal, mq.MQCMD_CLEAR_Q, "AMQ8022I: IBM MQ queue cleared."))
 }

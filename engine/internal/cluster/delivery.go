@@ -170,6 +170,8 @@ func (d *delivery) put(m *message.Message, to address, user string) mq.Result {
 	r, result := d.Router.Resolve(to.qmgrName, to.qName)
 	if !result.Failed() {
 		defer r.Release()
+		r.FromCluster()
+		r = r.Choose(m)
 		result = d.authorize(r, m, user)
 	}
 	switch {

@@ -30,7 +30,7 @@ func (g *Gateway) Choose(r *Route, m *message.Message) *Route {
 	}
 	key := binding{name: r.spread.name}
 	if !r.bindsThroughout() {
-		if !r.binds(m) || m.MD.GroupID == (mq.ID{}) {
+		if !r.keepsTogether(m) || m.MD.GroupID == (mq.ID{}) {
 			return r.Choose(m)
 		}
 		key.group = m.MD.GroupID
