@@ -50,6 +50,10 @@ var fixtures = []fixture{
 		dir: "testdata/format1-delays", holds: "88 objects, 1 subscription, 3 messages and 0 retained publications",
 		fill: fillDelaysFixture, check: checkDelaysFixture,
 	},
+	{
+		dir: "testdata/format1-batches", holds: "91 objects, 0 subscriptions, 6 messages and 0 retained publications",
+		fill: fillBatchesFixture, check: checkBatchesFixture,
+	},
 }
 
 // backupFixtures says which store the backup of each version was made from.

@@ -22,10 +22,16 @@ type server struct {
 	testkit.Process
 	t                  *testing.T
 	bin, dataDir, port string
+	// args follow serve.
+	args []string
 }
 
 func startServer(t *testing.T, objects string) *server {
-	s := &server{t: t, bin: filepath.Join(testkit.Prefix(t), "bin"), dataDir: t.TempDir()}
+	return startServerWith(t, objects, "--listen", "127.0.0.1:0")
+}
+
+func startServerWith(t *testing.T, objects string, args ...string) *server {
+	s := &server{t: t, bin: filepath.Join(testkit.Prefix(t), "bin"), dataDir: t.TempDir(), args: args}
 	s.start()
 	t.Cleanup(s.kill)
 	s.mqsc(openChannel + objects)
@@ -33,7 +39,7 @@ func startServer(t *testing.T, objects string) *server {
 }
 
 func (s *server) launch() {
-	command := exec.Command(filepath.Join(s.bin, "emcue"), "serve", "--listen", "127.0.0.1:0")
+	command := exec.Command(filepath.Join(s.bin, "emcue"), append([]string{"serve"}, s.args...)...)
 	command.Env = s.local()
 	s.Start(s.t, command)
 }

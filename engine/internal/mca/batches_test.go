@@ -125,9 +125,10 @@ func TestAMessageKeepsItsPropertiesAndItsTimeLeft(t *testing.T) {
 	})
 	a.must(a.Clock.Advance(50 * time.Minute))
 	b.must(b.Clock.Advance(1000 * time.Hour))
-	start(a, b, nil)
+	r := start(a, b, nil)
 	var got []*message.Message
 	b.await(func() bool { got = b.drain("Q"); return got != nil })
+	same(t, r.sender.Status().QueueTime[0]/time.Minute.Microseconds(), 50)
 	if left := message.Remaining(got[0].Expires, b.Env.Now); left < 5700 || left > 6000 || !reflect.DeepEqual(got[0].Properties, properties) {
 		t.Errorf("it has %d tenths left, and %v", left, got[0].Properties)
 	}
@@ -154,7 +155,7 @@ func TestWhatCannotBeSentIsRejectedAndTheRestGoes(t *testing.T) {
 	for _, m := range a.drain("DLQ") {
 		reasons = append(reasons, int32(m.Body.Data[8])|int32(m.Body.Data[9])<<8)
 	}
-	if !reflect.DeepEqual(reasons, []int32{mq.MQRC_MSG_TOO_BIG_FOR_CHANNEL, mq.MQRC_XQH_ERROR}) {
+	if !reflect.DeepEqual(reasons, []int32{mq.MQRC_MSG_TOO_BIG_FOR_CHANNEL, mq.MQFB_XMIT_Q_MSG_ERROR}) {
 		t.Errorf("the dead letters have the reasons %v", reasons)
 	}
 }

@@ -2,6 +2,7 @@ package mca
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/queue"
@@ -35,6 +36,9 @@ func (s *sender) transmit(b *outgoing, e *queue.Entry) *Ending {
 		s.from.Input.GiveBack(e)
 		return why
 	}
+	if b.messages == 0 {
+		s.noteQueueTime(&e.MD)
+	}
 	b.messages, b.bytes = b.messages+1, b.bytes+int64(lengthOf(payload))
 	s.countMessage(!t.Fast)
 	if !t.Fast {
@@ -48,6 +52,14 @@ func (s *sender) transmit(b *outgoing, e *queue.Entry) *Ending {
 		return unstored(result)
 	}
 	return nil
+}
+
+// noteQueueTime samples XQTIME from the time in a descriptor, which counts in hundredths of a second.
+func (s *sender) noteQueueTime(md *mq.MD) {
+	if put, err := time.Parse("20060102150405.00", string(md.PutDate[:])+string(md.PutTime[:6])+"."+string(md.PutTime[6:])); err == nil {
+		waited := max(0, s.agents.env.Now().Sub(put).Microseconds())
+		s.note(func(status *Status) { average(&status.QueueTime, waited) })
+	}
 }
 
 // unwrap takes off the MQXQH. If it fails, it returns the whole message.

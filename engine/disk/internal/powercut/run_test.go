@@ -29,8 +29,12 @@ type running struct {
 
 // start runs a queue manager. tamper, if set, comes between it and its store.
 func start(disk vfs.FS, tamper func(store.Store) store.Store, setup ...engine.Script) (q *running, err error) {
+	return startWith(engine.Options{Setup: setup}, disk, tamper)
+}
+
+func startWith(options engine.Options, disk vfs.FS, tamper func(store.Store) store.Store) (q *running, err error) {
 	q = &running{}
-	q.QueueManager, err = engine.Start(engine.Options{Setup: setup, Store: store.NewBackend(func() (store.Store, error) {
+	options.Store = store.NewBackend(func() (store.Store, error) {
 		err := vfs.Root(disk).MkdirAll(storeDir, 0o700)
 		if err == nil {
 			q.store, err = pebblestore.Open(disk, storeDir)
@@ -42,7 +46,8 @@ func start(disk vfs.FS, tamper func(store.Store) store.Store, setup ...engine.Sc
 			q.removals.Store = tamper(q.store)
 		}
 		return q.removals, nil
-	})})
+	})
+	q.QueueManager, err = engine.Start(options)
 	return q, err
 }
 
