@@ -37,7 +37,7 @@ func TestNotes(t *testing.T) {
 		"CUSTOM will not work":        New(QLocal, "Q").With(Text(mq.MQCA_CUSTOM, "CAPEXPRY(10) OTHER(1)")),
 		"DEFREADA(YES) differs":       New(QLocal, "Q").With(Text(mq.MQCA_CUSTOM, "CAPEXPRY(10)"), readAhead),
 		"ACCTINT differs":             qmgr.With(Int(mq.MQIA_ACCOUNTING_INTERVAL, 5)),
-		"CHLTYPE(SDR) will not work":  New(Sender, "TO.B").With(Texts(mq.MQCACH_SEND_EXIT_NAME, "x(y)")),
+		"SENDEXIT will not work":      New(Sender, "TO.B").With(Texts(mq.MQCACH_SEND_EXIT_NAME, "x(y)")),
 		"TRPTYPE(LU62) will not work": New(ServerConn, "SYSTEM.DEF.SVRCONN").With(Int(mq.MQIACH_XMIT_PROTOCOL_TYPE, mq.MQXPT_LU62)),
 
 		"STATMQI(ON) with STATQ(ON) will not work": qmgr.With(Int(mq.MQIA_STATISTICS_Q, mq.MQMON_ON), Int(mq.MQIA_STATISTICS_MQI, mq.MQMON_ON)),

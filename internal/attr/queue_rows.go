@@ -50,7 +50,7 @@ var queueRows = []Definition{
 	choice(mq.MQIA_DEFINITION_TYPE, "DEFTYPE", Word{"PREDEFINED", mq.MQQDT_PREDEFINED}, permanent, temporary).on(QLocal).readOnly(),
 	choice(mq.MQIA_DEFINITION_TYPE, "DEFTYPE", temporary, permanent).on(QModel).effective(),
 	text(mq.MQCA_Q_DESC, "DESCR", mq.MQ_Q_DESC_LENGTH).effective(),
-	noYes(mq.MQIA_DIST_LISTS, "DISTL").on(holding...).mqset(mq.MQRC_SELECTOR_ERROR).but(tunesChannels),
+	noYes(mq.MQIA_DIST_LISTS, "DISTL").on(holding...).mqset(mq.MQRC_SELECTOR_ERROR).but(noDistributionHeaders),
 	choice(mq.MQIA_INHIBIT_GET, "GET", Word{"ENABLED", mq.MQQA_GET_ALLOWED}, Word{"DISABLED", mq.MQQA_GET_INHIBITED}).
 		on(readable...).mqset(mq.MQRC_INHIBIT_VALUE_ERROR).effective(),
 	flag(mq.MQIA_HARDEN_GET_BACKOUT, "HARDENBO", mq.MQQA_BACKOUT_HARDENED).on(holding...).but(sameEverywhere),

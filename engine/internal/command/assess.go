@@ -113,7 +113,7 @@ func (a *Assessor) execute(command *admin.Command) {
 		a.fail(cmp.Or(result.Why, mq.NameOf("MQRCCF", result.Reason), mq.NameOf("MQRC", result.Reason)), r.failureFix(result))
 		return
 	}
-	if cipherSpec, _ := r.Setting(mq.MQCACH_SSL_CIPHER_SPEC); cipherSpec.Text() != "" && r.kind() == attr.ServerConn {
+	if cipherSpec, _ := r.Setting(mq.MQCACH_SSL_CIPHER_SPEC); cipherSpec.Text() != "" && (r.kind() == attr.ServerConn || slices.Contains(messageChannels, r.kind())) {
 		r.notes = append(r.notes, keysConverted)
 	}
 	for _, note := range r.notes {

@@ -17,12 +17,18 @@ var circumstances = append([]circumstance{
 	{attr.QMgr, mq.MQCA_CONN_AUTH, connAuthType},
 	{attr.QMgr, mq.MQCA_SSL_KEY_REPO_PASSWORD, maskedPassword},
 	{attr.OSPasswords, mq.MQIA_CHECK_CLIENT_BINDING, withoutUsers},
-	{attr.QRemote, mq.MQCA_REMOTE_Q_MGR_NAME, withoutChannel},
-	{attr.Sub, mq.MQCACF_DESTINATION_Q_MGR, deliversElsewhere},
 	{attr.Sub, mq.MQCACF_SUB_SELECTOR, unreadableSelector},
 	{attr.Service, mq.MQCA_SERVICE_START_COMMAND, withoutSwitch},
 	{attr.ServerConn, mq.MQCACH_SSL_CIPHER_SPEC, unknownCipherSpec},
 	{attr.ServerConn, mq.MQCACH_SSL_PEER_NAME, malformedPeerName},
+	{attr.Sender, mq.MQCACH_SSL_CIPHER_SPEC, unknownCipherSpec},
+	{attr.Sender, mq.MQCACH_SSL_PEER_NAME, malformedPeerName},
+	{attr.Server, mq.MQCACH_SSL_CIPHER_SPEC, unknownCipherSpec},
+	{attr.Server, mq.MQCACH_SSL_PEER_NAME, malformedPeerName},
+	{attr.Receiver, mq.MQCACH_SSL_CIPHER_SPEC, unknownCipherSpec},
+	{attr.Receiver, mq.MQCACH_SSL_PEER_NAME, malformedPeerName},
+	{attr.Requester, mq.MQCACH_SSL_CIPHER_SPEC, unknownCipherSpec},
+	{attr.Requester, mq.MQCACH_SSL_PEER_NAME, malformedPeerName},
 }, clusterCircumstances()...)
 
 type circumstance struct {
@@ -36,14 +42,12 @@ var (
 		Effect: "emcue checks its own passwords and not the operating system's, and it has none yet."}
 	onlyAMask = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Set the real one.",
 		Effect: "It is only the asterisks that stand for a password in a dump, so the key repository will not open."}
-	staysOnXmitQ = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Put both queues on one queue manager, or join the two with emcue serve --cluster and clear XMITQ.",
-		Effect: "emcue runs no channels between queue managers, so a message for another one stays on its transmission queue."}
 	servicesOff = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Start the queue manager with " + service.Switch + "=1 in its environment.",
 		Effect: "Services run no programs unless they are switched on."}
 	noCipherSpec = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Use ANY_TLS12_OR_HIGHER at both ends, or another from docs/reference/tls.md.",
-		Effect: "emcue does not have that CipherSpec, so every client on this channel is refused."}
+		Effect: "emcue does not have that CipherSpec, so every connection on this channel fails."}
 	noPeerPattern = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Write it like CN=name,O=company, as docs/reference/tls.md says.",
-		Effect: "It is not a pattern of distinguished names, so every client that uses TLS on this channel is refused."}
+		Effect: "It is not a pattern of distinguished names, so every TLS connection on this channel fails."}
 	noAuthInfo = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Define an AUTHINFO of type IDPWOS with that name, or change CONNAUTH.",
 		Effect: "It names no object that checks passwords, so every client is refused, and no local program is asked for one."}
 	keptCCSID = &attr.Caveat{Grade: attr.WillNotWork, Fix: "Use 1208, or another from docs/reference/conversion.md that is neither EBCDIC nor UTF-16.",
@@ -86,21 +90,6 @@ func maskedPassword(_ *qmgr.Manager, o *attr.Object) *attr.Caveat {
 
 func withoutUsers(m *qmgr.Manager, o *attr.Object) *attr.Caveat {
 	return when(o.Int(mq.MQIA_CHECK_CLIENT_BINDING) == mq.MQCHK_REQUIRED && len(m.Admission.Users()) == 0, noUsers)
-}
-
-func withoutChannel(m *qmgr.Manager, o *attr.Object) *attr.Caveat {
-	target := o.Text(mq.MQCA_REMOTE_Q_MGR_NAME)
-	return when(target != "" && target != m.Name() && (m.Cluster == nil || o.Text(mq.MQCA_XMIT_Q_NAME) != ""), staysOnXmitQ)
-}
-
-// deliversElsewhere leaves a queue manager's alias to the note of that remote queue.
-func deliversElsewhere(m *qmgr.Manager, o *attr.Object) *attr.Caveat {
-	target := o.Text(mq.MQCACF_DESTINATION_Q_MGR)
-	if target == "" || target == m.Name() || m.Cluster != nil {
-		return nil
-	}
-	alias := m.Lookup(attr.ClassQueue, target)
-	return when(alias == nil || alias.Kind() != attr.QRemote, staysOnXmitQ)
 }
 
 func withoutSwitch(m *qmgr.Manager, o *attr.Object) *attr.Caveat {

@@ -8,8 +8,8 @@ import (
 func TestACommandSaysWhatWillNotWork(t *testing.T) {
 	c := newConsole(t)
 	for _, step := range [][2]string{
-		{"def ql(a) cluster(c) defbind(notfixed)", "CLUSTER will not work|DEFBIND(NOTFIXED) differs"},
-		{"def ql(b) like(a)", "CLUSTER will not work|DEFBIND(NOTFIXED) differs"},
+		{"def ql(a) cluster(c) defbind(notfixed)", "CLUSTER differs"},
+		{"def ql(b) like(a)", "CLUSTER differs"},
 		{"alter ql(a) maxdepth(1)", ""},
 		{"alter ql(a) cluster(' ') statq(off)", ""},
 		{"alter qmgr sslcrlnl(n) sslcryp('hush')", "SSLCRLNL will not work|SSLCRYP will not work"},
@@ -18,11 +18,11 @@ func TestACommandSaysWhatWillNotWork(t *testing.T) {
 		{"alter chl(t) chltype(svrconn) sslciph(any_tls12)", ""},
 		{"alter qmgr keyrpwd('********')", "KEYRPWD will not work"},
 		{"def ql(x) usage(xmitq)", ""},
-		{"def chl(to.b) chltype(sdr) conname('127.0.0.1(1)') xmitq(x) batchsz(1)", "CHLTYPE(SDR) will not work"},
-		{"start chl(to.b)", "CHLTYPE(SDR) will not work"},
-		{"def qr(far) rname(q) rqmname(b)", "RQMNAME will not work"},
+		{"def chl(to.b) chltype(sdr) conname('127.0.0.1(1)') xmitq(x) batchsz(1) mcatype(thread) monchl(low)", ""},
+		{"alter chl(to.b) chltype(sdr) compmsg(zlibfast) msgexit('x(y)') sslciph(null_md5)", "COMPMSG differs|MSGEXIT will not work|SSLCIPH will not work"},
+		{"def qr(far) rname(q) rqmname(b)", ""},
 		{"def qr(near) rqmname(qm1)", ""},
-		{"def sub(far) topicstr('far') dest(q) destqmgr(x)", "DESTQMGR will not work"},
+		{"def sub(far) topicstr('far') dest(q) destqmgr(x)", ""},
 		{"alter sub(far) userdata(u)", ""},
 		{"def sub(near) topicstr('near') dest(a) destqmgr(qm1)", ""},
 		{"def topic(t) topicstr('t') cluster(c)", "CLUSTER differs"},
@@ -47,7 +47,7 @@ func TestACommandSaysWhatWillNotWork(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", step[0], got, step[1])
 		}
 	}
-	c.ok("emcue notes", `"SUB('FAR')"`, `!"SUB('NEAR')"`)
+	c.ok("emcue notes", `"CHANNEL('TO.B')"`, `!"SUB('FAR')"`)
 }
 
 func TestADumpOfDefaultsHasNoNotes(t *testing.T) {

@@ -22,7 +22,6 @@ var ibmCommands = map[string]string{
 	"DISPLAY": "CHINIT POLICY",
 	"PURGE":   "CHANNEL",
 	"SET":     "LOG POLICY",
-	"START":   "CHINIT",
 }
 
 // ibmParameters is the same for the parameters of commands that do have a form. It is by object word, and * stands for any value.
