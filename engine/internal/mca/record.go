@@ -145,6 +145,7 @@ func (r *record) commit(unit *uow.Unit, change func(*state)) mq.Result {
 	r.writing.Lock()
 	defer r.writing.Unlock()
 	s, _ := r.read()
+	items := r.items
 	change(&s)
 	s.stored = true
 	encoded := transfer.AppendItems(s.encode(), r.items)
@@ -155,6 +156,7 @@ func (r *record) commit(unit *uow.Unit, change func(*state)) mq.Result {
 		}
 	})
 	if result := unit.Commit(); result.Failed() {
+		r.items = items // since a reset may store them before they have been taken again
 		return result
 	}
 	if r.replaces != nil {
