@@ -34,6 +34,8 @@ type Conversation struct {
 	quiescing chan struct{}
 	quiesce   sync.Once
 	peerAsked atomic.Bool
+	// farewell, if set, is what the peer is told when the conversation is stopped.
+	farewell atomic.Pointer[Ending]
 	// released is closed once the conversation has given up its record.
 	released chan struct{}
 
@@ -71,6 +73,9 @@ func (c *Conversation) watch(ctx context.Context) (stop func() bool) {
 
 // end closes the connection, and returns the first reason for that.
 func (c *Conversation) end(why *Ending) *Ending {
+	if farewell := c.farewell.Load(); why == errStopped && farewell != nil {
+		why = farewell
+	}
 	if why.Remote || why.Cause == Broken {
 		c.wire.cut(why)
 	}
@@ -205,6 +210,12 @@ func (c *Conversation) run(maxMessage int) {
 
 // Quiesce ends Send or Receive after the present batch, as Stopped. It does not wait, and may come before them.
 func (c *Conversation) Quiesce() { c.quiesce.Do(func() { close(c.quiescing) }) }
+
+// QuiesceFor is Quiesce with another ending, which both ends then return.
+func (c *Conversation) QuiesceFor(why *Ending) {
+	c.farewell.Store(why)
+	c.Quiesce()
+}
 
 func (c *Conversation) isQuiescing() bool { return isClosed(c.quiescing) }
 

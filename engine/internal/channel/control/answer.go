@@ -122,7 +122,7 @@ func (ch *messageChannel) answer(l *line, end *arrival.End) *mca.Ending {
 	}
 	defer i.leave()
 	ch.observer.Starting(i.update(func() {}))
-	why = i.reason(i.accept(ctx, l, end))
+	why = i.reason(ctx, i.accept(ctx, l, end))
 	ch.observer.Ended(i.settle(why), why)
 	return nil
 }

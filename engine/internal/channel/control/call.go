@@ -67,7 +67,7 @@ func (i *instance) call() {
 			return
 		}
 		ch.observer.Starting(status)
-		why := i.reason(i.attempt(ctx, status))
+		why := i.reason(ctx, i.attempt(ctx, status))
 		status = i.settle(why)
 		ch.observer.Ended(status, why)
 		switch status.State {

@@ -154,14 +154,17 @@ func (c *Controller) Quiesce() {
 	}
 }
 
-// lastBatchGrace is how long a queue manager that has quiesced waits for its channels' last batches.
-const lastBatchGrace = 5 * time.Second
+// How long the end of the queue manager waits for its channels' last batches, if it has quiesced and if it has not.
+const (
+	quiescedGrace  = 5 * time.Second
+	immediateGrace = 250 * time.Millisecond
+)
 
-// Close ends every channel: at once, unless Quiesce came first.
+// Close ends every channel, and cuts those that are slow to end.
 func (c *Controller) Close() {
-	var grace time.Duration
+	grace := immediateGrace
 	if c.ending.Load() {
-		grace = lastBatchGrace
+		grace = quiescedGrace
 	}
 	c.Quiesce()
 	defer time.AfterFunc(grace, c.cancel).Stop()

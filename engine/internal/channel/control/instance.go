@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -72,7 +73,7 @@ func (i *instance) nudge() {
 func (i *instance) end(force bool) {
 	running := i.status.State == mq.MQCHS_RUNNING || i.status.State == mq.MQCHS_STOPPING
 	if running && !force && i.conversation != nil {
-		i.conversation.Quiesce()
+		i.conversation.QuiesceFor(i.askedToEnd())
 	} else {
 		i.cancel()
 	}
@@ -163,6 +164,9 @@ func (i *instance) settle(why *mca.Ending) qmgr.ChannelStatus {
 			i.retries = catalog.Retries{}
 		}
 	}
+	if i.interrupt != nil {
+		i.interrupt() // to free its context
+	}
 	i.conversation, i.interrupt, i.status.Substate, i.status.Paused = nil, nil, mq.MQCHSSTATE_OTHER, false
 	i.status.State = i.nextState(why)
 	if i.status.Failure = why; i.status.StopRequested {
@@ -209,20 +213,24 @@ func (i *instance) retire() {
 	}
 }
 
-// reason gives the true cause of a conversation that the instance itself cut short.
-func (i *instance) reason(why *mca.Ending) *mca.Ending {
+// askedToEnd says why the instance has been asked to end, or returns nil. It needs the lock.
+func (i *instance) askedToEnd() *mca.Ending {
+	switch ch := i.channel; {
+	case i.status.StopRequested:
+		return failure(mca.Stopped, "channel %s is stopped, by STOP CHANNEL at %s", ch.name(), ch.manager.Name())
+	case ch.ending.Load():
+		return ch.quiescing()
+	}
+	return nil
+}
+
+// reason gives the true cause of an attempt, which may have been cut short from this end.
+func (i *instance) reason(ctx context.Context, why *mca.Ending) *mca.Ending {
+	if ctx.Err() == nil {
+		return why
+	}
 	ch := i.channel
 	ch.lock.Lock()
 	defer ch.lock.Unlock()
-	switch cutShort := i.ctx.Err() != nil || why != nil && why.Cause == mca.Stopped && !why.Remote; {
-	case !cutShort:
-		return why
-	case i.status.StopRequested:
-		return failure(mca.Stopped, "channel %s was ended by STOP CHANNEL", ch.name())
-	case ch.ending.Load():
-		return ch.quiescing()
-	case i.ctx.Err() == nil && i.status.TLS != nil:
-		return failure(mca.Stopped, "channel %s was ended by REFRESH SECURITY TYPE(SSL)", ch.name())
-	}
-	return why
+	return cmp.Or(i.askedToEnd(), failure(mca.Stopped, "channel %s was ended by REFRESH SECURITY TYPE(SSL)", ch.name()))
 }

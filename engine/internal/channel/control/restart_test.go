@@ -63,6 +63,7 @@ func TestASenderRetriesUntilItsPartnerIsBack(t *testing.T) {
 	a.send()
 	b.receives(1)
 	b.restart()
+	a.logs("AMQ9525W")
 	a.send()
 	b.receives(2)
 }
