@@ -22,7 +22,7 @@ DEFINE CHANNEL(FIX.IN) CHLTYPE(RCVR)
 // saying runs a command that may fail, and looks for want in its response.
 func saying(q *engine.QueueManager, command, want string) error {
 	out, err := q.MQSC(command)
-	if said := strings.Join(strings.Fields(fmt.Sprint(out, " ", err)), " "); !strings.Contains(said, want) {
+	if said := strings.Join(strings.Fields(fmt.Sprint(strings.Replace(out, command, "", 1), " ", err)), " "); !strings.Contains(said, want) {
 		return fmt.Errorf("%s gave %s, want %s", command, said, want)
 	}
 	return nil
@@ -77,5 +77,5 @@ func checkMarksFixture(r *rig) {
 	testkit.Must(r.t, saying(partner, "PING CHANNEL(FIX.IN)", "AMQ8020I"))
 	testkit.Must(r.t, saying(r.qmgr, "DISPLAY QLOCAL(FIX.XMIT) TRIGGER", "NOTRIGGER"))
 	r.mqsc("START CHANNEL(FIX.OUT)")
-	testkit.Eventually(r.t, func() error { return saying(r.qmgr, "DISPLAY QLOCAL(FIX.XMIT) TRIGGER", ") TRIGGER") })
+	testkit.Eventually(r.t, func() error { return saying(r.qmgr, "DISPLAY QLOCAL(FIX.XMIT) TRIGGER", " TRIGGER") })
 }

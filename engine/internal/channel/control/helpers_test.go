@@ -87,9 +87,10 @@ func lacking(text string, wanted []string) error {
 	return nil
 }
 
+// answer leaves out the echo of the command, which would satisfy many a search.
 func (n *node) answer(command string) string {
 	out, err := n.qmgr.MQSC(command)
-	return fmt.Sprint(out, " ", err)
+	return strings.ReplaceAll(fmt.Sprint(out, " ", err), command, "")
 }
 
 // says runs a command once, whether or not it fails, and looks at its response.

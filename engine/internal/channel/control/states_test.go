@@ -10,7 +10,7 @@ func TestARunningChannelMovesMessagesAndHoldsItsQueue(t *testing.T) {
 	a, b := running(t, "")
 	a.send()
 	b.receives(1)
-	a.await(status, "RQMNAME("+b.name()+")", "MSGS(1)", "CONNAME("+b.connName()+")")
+	a.await(status, "RQMNAME("+b.name()+")", " MSGS(1)", "CONNAME("+b.connName()+")")
 	b.says(status, "RQMNAME("+a.name()+")", "CONNAME(127.0.0.1)")
 	a.says("DISPLAY QSTATUS(X) TYPE(HANDLE) ALL", "APPLTAG(runmqchl)", "INPUT(EXCL)")
 	a.says("START CHANNEL(C)", "AMQ9514E")
@@ -136,7 +136,7 @@ func TestASequenceMismatchStopsTheSender(t *testing.T) {
 }
 
 func TestExitsAndOtherTransportsAreRefused(t *testing.T) {
-	for attributes, cause := range map[string]string{"SCYEXIT('e(f)')": "SCYEXIT", "MSGEXIT('e(f)')": "MSGEXIT", "TRPTYPE(LU62)": "TRPTYPE(TCP)"} {
+	for attributes, cause := range map[string]string{"SCYEXIT('e(f)')": "has a SCYEXIT", "MSGEXIT('e(f)')": "has a MSGEXIT", "TRPTYPE(LU62)": "only TCP"} {
 		a, b := pair(t, attributes)
 		a.says("START CHANNEL(C)", cause)
 		a.await(status, "STATUS(STOPPED)")
