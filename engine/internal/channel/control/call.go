@@ -17,7 +17,7 @@ import (
 func (ch *messageChannel) start() mq.Result {
 	for _, i := range ch.instances {
 		if i.ctx.Err() == nil {
-			i.retries = catalog.Retries{}
+			i.status.State, i.status.Failure, i.retries = mq.MQCHS_STARTING, nil, catalog.Retries{}
 			i.nudge()
 			return mq.OK
 		}
