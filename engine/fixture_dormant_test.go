@@ -50,6 +50,7 @@ func checkDormantFixture(r *rig) {
 	const dormant = "ran no message channels"
 	r.mqsc("ALTER CHANNEL(FIX.IN) CHLTYPE(RCVR) DESCR('altering is not enough')")
 	testkit.Must(r.t, saying(r.qmgr, "DISPLAY CHSTATUS(FIX.OUT)", "STATUS(STOPPED)"))
+	testkit.Must(r.t, saying(r.qmgr, "DISPLAY CHSTATUS(FIX.IN)", dormant))
 	testkit.Must(r.t, saying(r.qmgr, "DISPLAY QLOCAL(SYSTEM.CHANNEL.INITQ) IPPROCS", "IPPROCS(0)"))
 	testkit.Must(r.t, saying(r.qmgr, "PING CHANNEL(FIX.OUT)", dormant))
 	testkit.Must(r.t, saying(partner, "PING CHANNEL(FIX.IN)", dormant))

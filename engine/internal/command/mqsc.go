@@ -30,7 +30,7 @@ func (p *Processor) Run(sender *message.Identity, call *link.CommandCall) {
 			response = mqsc.Refusal(result, command.Name)
 		}
 	default:
-		response = mqsc.DisplayAll(command, objects)
+		response = mqsc.DisplayAll(command, objects) + response
 	}
 	call.Outcome, call.Reason, call.Response = link.CommandDone, mq.MQRC_NONE, response
 	if result.Failed() {
@@ -45,7 +45,7 @@ func (p *Processor) MQSC(sender *message.Identity, text string) (link.Outcome, s
 	return call.Outcome, call.Response
 }
 
-// runMQSC returns the objects that a command shows or, if there are none, its response.
+// runMQSC returns the objects that a command shows, and its response, which follows them.
 func (p *Processor) runMQSC(sender *message.Identity, command *admin.Command) (objects []*attr.Object, result mq.Result, response string) {
 	r := request{Command: command, manager: p.manager, sender: sender, via: p.via, place: p.place}
 	objects, result = r.execute()
@@ -53,7 +53,7 @@ func (p *Processor) runMQSC(sender *message.Identity, command *admin.Command) (o
 	case result.Failed():
 		return nil, result, cmp.Or(r.refusal, mqsc.Refusal(result, cmp.Or(r.missing, r.Name)))
 	case len(objects) > 0:
-		return objects, result, ""
+		return objects, result, r.response
 	case p.onNote != nil:
 		for _, note := range r.notes {
 			p.onNote(&r, note)

@@ -8,10 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/keys"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/text"
 )
 
 // displayChannelStatus shows each running instance, and each stopped channel that has none left.
@@ -19,9 +21,12 @@ func displayChannelStatus(r *request) ([]*attr.Object, mq.Result) {
 	if r.Options["CHLINST"].Int() == mq.MQOT_SAVED_CHANNEL {
 		return r.chosenOr(savedStatuses(r.manager), mq.Fail(mq.MQRCCF_CHL_STATUS_NOT_FOUND, "no channel that the command describes has saved its sequence numbers"))
 	}
-	running := map[string][]*attr.Object{}
+	running, causes := map[string][]*attr.Object{}, map[string]string{}
 	for _, s := range r.manager.Channels.Current() {
 		running[s.Definition.Name()] = append(running[s.Definition.Name()], messageChannelStatus(r.manager, &s))
+		if why := s.Failure; why != nil && !why.Remote && slices.Contains(ownCauses, why.Cause) {
+			causes[s.Definition.Name()] = why.Why
+		}
 	}
 	for _, c := range r.manager.Connections.List() {
 		if c.Channel != nil {
@@ -37,8 +42,19 @@ func displayChannelStatus(r *request) ([]*attr.Object, mq.Result) {
 		}
 	}
 	statuses = append(statuses, r.clusterChannelStatuses()...)
-	return r.chosenOr(statuses, mq.Fail(mq.MQRCCF_CHL_STATUS_NOT_FOUND, "no channel that the command describes is running or stopped"))
+	shown, result := r.chosenOr(statuses, mq.Fail(mq.MQRCCF_CHL_STATUS_NOT_FOUND, "no channel that the command describes is running or stopped"))
+	var notes strings.Builder
+	for _, status := range shown {
+		if cause := causes[status.Name()]; cause != "" {
+			fmt.Fprintf(&notes, "   Note: %s.\n", text.Mask(cause))
+		}
+	}
+	r.response = notes.String()
+	return shown, result
 }
+
+// ownCauses would not stop a channel in IBM MQ, so nobody would think of them. A status is followed by a note that names them.
+var ownCauses = []mca.Cause{mca.Dormant, mca.BeyondLoopback, mca.HasExit, mca.NotTCP}
 
 // stoppedStatus is that of a channel that has done nothing, and so has all its retries left.
 func stoppedStatus(channel *attr.Object) *attr.Object {

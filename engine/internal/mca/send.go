@@ -256,7 +256,7 @@ func (s *sender) wait(deadline time.Time) *Ending {
 	}
 	s.enter(mq.MQCHSSTATE_IN_MQGET)
 	select {
-	case <-s.from.Conn.Woken():
+	case <-s.from.conn.Woken():
 	case <-due:
 	case <-s.quiescing:
 	case f, open := <-s.wire.frames:

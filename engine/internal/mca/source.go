@@ -9,7 +9,7 @@ import (
 // Source is a transmission queue that a sending end has to itself.
 type Source struct {
 	Input *agent.Input
-	Conn  *agent.Conn
+	conn  *agent.Conn
 }
 
 // Open opens a channel's XMITQ, and checks its USAGE. Send checks its GET, once the channel is running.

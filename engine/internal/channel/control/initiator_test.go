@@ -47,6 +47,7 @@ func TestTheInitiatorLeavesItsQueueAloneUntilThereIsAChannel(t *testing.T) {
 	a.says(readers, "IPPROCS(0)")
 	a.join(b, "")
 	a.await(readers, "IPPROCS(1)")
+	a.await("DISPLAY QSTATUS(SYSTEM.CHANNEL.INITQ) TYPE(HANDLE) ALL", "APPLTAG(runmqchi)")
 	b.says(readers, "IPPROCS(0)")
 }
 

@@ -22,9 +22,8 @@ type instance struct {
 	done   chan struct{}
 	// nudged ends a wait to retry, or to be called back.
 	nudged chan struct{}
-	// source is the transmission queue while it is open. It belongs to the instance's goroutine, as does hide, which takes it out of DISPLAY CONN.
+	// source is the transmission queue while it is open. It belongs to the instance's goroutine.
 	source *mca.Source
-	hide   func()
 
 	// The channel's lock guards the rest.
 	status qmgr.ChannelStatus
@@ -117,12 +116,8 @@ func (i *instance) advance(state int32) {
 
 // openQueue opens the transmission queue of a channel that sends. settle closes it.
 func (i *instance) openQueue(definition *attr.Object) (why *mca.Ending) {
-	if !sends(definition) {
-		return nil
-	}
-	m := i.channel.manager
-	if i.source, why = m.MCA.Open(definition); why == nil {
-		i.hide = m.Show(i.source.Conn, "runmqchl", "IBM MQ Channel")
+	if sends(definition) {
+		i.source, why = i.channel.manager.MCA.Open(definition)
 	}
 	return why
 }
@@ -186,7 +181,6 @@ func (i *instance) settle(why *mca.Ending) qmgr.ChannelStatus {
 		}
 	}
 	if i.source != nil {
-		i.hide()
 		i.source.Close()
 		i.source = nil
 	}

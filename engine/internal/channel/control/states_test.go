@@ -12,7 +12,6 @@ func TestARunningChannelMovesMessagesAndHoldsItsQueue(t *testing.T) {
 	b.receives(1)
 	a.await(status, "RQMNAME("+b.name()+")", " MSGS(1)", "CONNAME("+b.connName()+")")
 	b.says(status, "RQMNAME("+a.name()+")", "CONNAME(127.0.0.1)")
-	a.says("DISPLAY QSTATUS(X) TYPE(HANDLE) ALL", "APPLTAG(runmqchl)", "INPUT(EXCL)")
 	a.says("START CHANNEL(C)", "AMQ9514E")
 	a.says("PING CHANNEL(C)", "AMQ9514E")
 	a.says("DELETE CHANNEL(C)", "is active")
@@ -139,7 +138,7 @@ func TestExitsAndOtherTransportsAreRefused(t *testing.T) {
 	for attributes, cause := range map[string]string{"SCYEXIT('e(f)')": "has a SCYEXIT", "MSGEXIT('e(f)')": "has a MSGEXIT", "TRPTYPE(LU62)": "only TCP"} {
 		a, b := pair(t, attributes)
 		a.says("START CHANNEL(C)", cause)
-		a.await(status, "STATUS(STOPPED)")
+		a.await(status, "STATUS(STOPPED)", cause)
 		a.run("DEFINE CHANNEL(C) CHLTYPE(SDR) XMITQ(X) CONNAME('%s') REPLACE", b.connName())
 		b.run("ALTER CHANNEL(C) CHLTYPE(RCVR) %s", attributes)
 		a.fails()
