@@ -125,6 +125,9 @@ linters:
           list-mode: strict
           allow:
             [$gostd, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link,
+            *protocol,
+            &transport-only github.com/emcue-mq/emcue/internal/transport$,
+            &transport-address github.com/emcue-mq/emcue/internal/transport/dial/address,
             &transport-serve github.com/emcue-mq/emcue/internal/transport/serve,
             &engine-parts github.com/emcue-mq/emcue/engine/internal/]
         # Each heavy module is linked by one back end.

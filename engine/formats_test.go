@@ -42,6 +42,8 @@ var fixtures = []fixture{
 		dir: "testdata/format1-identities", holds: "87 objects, 1 subscription, 0 messages and 0 retained publications",
 		fill: fillIdentitiesFixture, check: checkIdentitiesFixture,
 	},
+	{dir: "testdata/format1-dormant", holds: "90 objects, 0 subscriptions, 1 message and 0 retained publications", check: checkDormantFixture},
+	{dir: "testdata/format1-marks", holds: "90 objects, 0 subscriptions, 1 message and 0 retained publications", fill: fillMarksFixture, check: checkMarksFixture},
 	{
 		dir: "testdata/format1-jms", holds: "88 objects, 2 subscriptions, 3 messages and 1 retained publication",
 		fill: fillJMSFixture, check: checkJMSFixture,

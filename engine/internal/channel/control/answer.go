@@ -76,7 +76,7 @@ func (c *Controller) serve(l *line) *mca.Ending {
 		if why := l.Accept(ch.object.Definition()); why != nil {
 			return why
 		}
-		l.Echo(c.ctx) // its caller reports a failure
+		_ = l.Echo(c.ctx) // its caller reports a failure
 		return nil
 	case ch.object.Definition().Kind() == attr.Sender:
 		return ch.callBack(l)
