@@ -97,6 +97,40 @@ func TestJoinedQueueManagersKnowTheirClusterFromTheStart(t *testing.T) {
 	awaitOneMessage(t, all[1], "WORK")
 }
 
+func TestJoinedQueueManagersKnowTheirHierarchyFromTheStart(t *testing.T) {
+	towards := func(from, to string) string {
+		return fmt.Sprintf("DEFINE QLOCAL(%[2]s) USAGE(XMITQ)\nDEFINE CHANNEL(%[1]s.%[2]s) CHLTYPE(SDR) CONNAME('x.invalid') XMITQ(%[2]s)\n"+
+			"START CHANNEL(%[1]s.%[2]s)\nDEFINE CHANNEL(%[2]s.%[1]s) CHLTYPE(RCVR)\n", from, to)
+	}
+	all := startJoined(t,
+		"J_A", towards("J_A", "J_B")+"ALTER QMGR PARENT(J_B)\nDEFINE QLOCAL(NEWS)\nDEFINE SUB(S) TOPICSTR('t') DEST(NEWS)",
+		"J_B", towards("J_B", "J_A")+towards("J_B", "J_C"),
+		"J_C", towards("J_C", "J_B")+"ALTER QMGR PARENT(J_B)")
+	testkit.Must(t, sendFrom(t, all[2], "", "t"))
+	awaitOneMessage(t, all[0], "NEWS")
+}
+
+func TestFaultsReachAClusterChannel(t *testing.T) {
+	all := startJoined(t, "J_A", clusterMember("J_A"), "J_B", clusterMember("J_B")+"DEFINE QLOCAL(WORK) CLUSTER(SHOP)")
+	testkit.Value(all[0].MQSC("EMCUE ADDFAULT CHANNEL(TO.J_B) STOP(YES)"))(t)
+	testkit.Value(all[1].MQSC("EMCUE ADDFAULT CHANNEL(TO.J_B) BREAK(AFTER)"))(t)
+	testkit.Must(t, sendFrom(t, all[0], "WORK", ""))
+	if found := engine.Stranded(all...); len(found) != 1 || !strings.Contains(found[0], "channel TO.J_B is stopped") {
+		t.Errorf("got %q", found)
+	}
+	testkit.Value(all[0].MQSC("START CHANNEL(TO.J_B)"))(t)
+	testkit.Eventually(t, func() error {
+		if found := engine.Stranded(all...); found != nil {
+			return fmt.Errorf("%q", found)
+		}
+		return nil
+	})
+	awaitOneMessage(t, all[1], "WORK")
+	if pending := testkit.Value(all[1].MQSC("EMCUE FAULTS"))(t); strings.Contains(pending, "TO.J_B") {
+		t.Errorf("the cut was never made:\n%s", pending)
+	}
+}
+
 func TestAScriptCanPingAQueueManagerThatComesLater(t *testing.T) {
 	startJoined(t, "J_A", "DEFINE QLOCAL(X) USAGE(XMITQ)\nDEFINE CHANNEL(C) CHLTYPE(SDR) CONNAME('x.invalid') XMITQ(X)\nPING CHANNEL(C)",
 		"J_B", "DEFINE CHANNEL(C) CHLTYPE(RCVR)")

@@ -25,6 +25,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/route"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/engine/internal/store"
+	"github.com/emcue-mq/emcue/internal/admin/fault"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -42,6 +43,8 @@ type Parts struct {
 	Guard   *guard.Guard
 	Log     *errorlog.Log
 	Connect func() *agent.Conn
+	// Fault takes the injected fault with some Break, if any, that hits a batch for a member.
+	Fault func(member, channel, cut string) *fault.Fault
 }
 
 // Cluster is one queue manager's membership.

@@ -92,7 +92,7 @@ func (s *sender) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		gone := s.inDoubt
 		if gone != nil {
-			if !s.post(ctx, gone) {
+			if !s.postThroughCuts(ctx, gone) {
 				return
 			}
 			s.unread, s.unreadBytes = append(s.unread, posted{gone.end(), gone.bytes}), s.unreadBytes+gone.bytes
@@ -105,6 +105,7 @@ func (s *sender) run(ctx context.Context) {
 		}
 		var err error
 		s.inDoubt, err = s.gather()
+		s.stopIfFaulted(ctx)
 		if gone != nil || s.inDoubt != nil {
 			err = errors.Join(err, s.settle(ctx, gone))
 		}

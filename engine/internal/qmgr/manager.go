@@ -212,7 +212,7 @@ func (m *Manager) load(config *Config) error {
 	if err != nil {
 		return err
 	}
-	return m.Cluster.Load(cluster.Parts{Env: m.Env, Catalog: m.Catalog, Router: m.Router, Broker: m.Broker, Guard: m.Guard, Log: m.Log, Connect: m.Connect})
+	return m.Cluster.Load(cluster.Parts{Env: m.Env, Catalog: m.Catalog, Router: m.Router, Broker: m.Broker, Guard: m.Guard, Log: m.Log, Connect: m.Connect, Fault: m.BatchFault})
 }
 
 func (c Config) initialObjects() []*attr.Object {

@@ -4,6 +4,7 @@ package faults
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/emcue-mq/emcue/engine/internal/channel/joined"
@@ -20,7 +21,7 @@ var breaks = map[mca.Point]string{mca.BeforeBatch: "", mca.BeforeConfirm: fault.
 // Hook returns what the sending channels of a queue manager that allows faults call at each point of a batch.
 func Hook(m *qmgr.Manager) func(ctx context.Context, channel string, at mca.Point) error {
 	return func(ctx context.Context, channel string, at mca.Point) error {
-		hit := take(m, channel, breaks[at])
+		hit := m.BatchFault(partnerOf(m, channel), channel, breaks[at])
 		if hit == nil {
 			return nil
 		}
@@ -42,20 +43,15 @@ func Hook(m *qmgr.Manager) func(ctx context.Context, channel string, at mca.Poin
 	}
 }
 
-// take also looks among the faults of a joined partner, so that a test may name the channel at either end.
-func take(m *qmgr.Manager, channel, cut string) *fault.Fault {
-	if hit := m.Faults.TakeBatch(channel, cut); hit != nil {
-		return hit
+// partnerOf names the joined queue manager that a channel reaches. It spares each batch the search while none has a fault.
+func partnerOf(m *qmgr.Manager, channel string) string {
+	if !slices.ContainsFunc(m.Joined, func(other *qmgr.Manager) bool { return other.Faults.Any() }) {
+		return ""
 	}
-	for _, other := range m.Joined {
-		if other == m || !other.Faults.Any() {
-			continue
-		}
-		if definition := m.Lookup(attr.ClassChannel, channel); definition != nil {
-			if partner, _ := joined.Partner(m, definition); partner == other {
-				return other.Faults.TakeBatch(channel, cut)
-			}
+	if definition := m.Lookup(attr.ClassChannel, channel); definition != nil {
+		if partner, _ := joined.Partner(m, definition); partner != nil {
+			return partner.Name()
 		}
 	}
-	return nil
+	return ""
 }

@@ -41,7 +41,7 @@ func (q Queue) String() string {
 	return fmt.Sprintf("%s stranded on the transmission queue %s of %s: %s", count, q.Name, q.QMgr, q.why)
 }
 
-// Drain waits while messages are on their way among some queue managers, and returns those that remain.
+// Drain waits while messages are on their way among some queue managers, or a hierarchy has news to pass on, and returns those that remain.
 func Drain(managers []*qmgr.Manager) []Queue {
 	began := time.Now()
 	last, lastMoved := look(managers), began
@@ -73,6 +73,7 @@ func look(managers []*qmgr.Manager) (v view) {
 		if m.Connections.Ending() {
 			continue
 		}
+		v.moving = v.moving || !m.Hierarchy.Idle()
 		running := map[string]qmgr.ChannelStatus{}
 		for _, status := range m.Channels.Current() {
 			running[status.Definition.Name()] = status

@@ -1,9 +1,11 @@
 package stranded
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"github.com/emcue-mq/emcue/engine/internal/cluster"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -69,14 +71,32 @@ func ofCluster(m *qmgr.Manager, xmitq *attr.Object) obstacle {
 	if m.Cluster == nil {
 		return obstacle{why: "the queue manager is in no cluster; start the members together with --qmgr, or give --cluster"}
 	}
-	var away []string
+	var whys []string
 	for _, member := range m.Cluster.Members() {
-		if !member.Running {
-			away = append(away, member.Name)
+		if why := ofMember(member); why != "" {
+			whys = append(whys, why)
 		}
 	}
-	if away != nil {
-		return obstacle{"these members are away: " + strings.Join(away, ", ") + "; start them, or check the link", true}
+	// Whatever is in their way, messages may be about to go to another member.
+	return obstacle{cmp.Or(strings.Join(whys, ". And "), "the cluster is still at work; have the test wait for the messages, and check that no fault delays them"), true}
+}
+
+func ofMember(member cluster.Member) string {
+	switch {
+	case member.Self && !member.Running:
+		return "the cluster cannot be reached; the error log says why"
+	case member.Self:
+		return ""
+	case !member.Running:
+		return "member " + member.Name + " is away; start it"
 	}
-	return obstacle{"the cluster has not taken them; DISPLAY CLUSQMGR(*) STATUS shows whether a member's channel is stopped", true}
+	for _, place := range member.Places {
+		switch name := place.Channel.Name(); place.Status {
+		case mq.MQCHS_STOPPED:
+			return fmt.Sprintf("channel %s is stopped; START CHANNEL('%[1]s') starts it", name)
+		case mq.MQCHS_RETRYING:
+			return fmt.Sprintf("member %s has stopped its channel %s; run START CHANNEL('%[2]s') there, or RESUME QMGR", member.Name, name)
+		}
+	}
+	return ""
 }
