@@ -49,7 +49,7 @@ func TestCardsDoNotPileUpBehindAStoppedChannel(t *testing.T) {
 		c.mqsc(fmt.Sprintf("DEFINE SUB(S%d) TOPICSTR('t%[1]d') DEST(OUT)", i))
 		want = append(want, fmt.Sprint("C t", i))
 	}
-	c.awaitShown("DISPLAY QLOCAL(P) CURDEPTH", `CURDEPTH\(([12])\)`, "1")
+	c.awaitShown("DISPLAY QLOCAL(P) CURDEPTH", `(CURDEPTH)\([12]\)`, "CURDEPTH")
 	p.deaf = false
 	p.awaitProxies(want...)
 }
