@@ -67,7 +67,7 @@ func TestTopicAndSubscriptionStatus(t *testing.T) { // ADM-008 to ADM-011, RET-0
 	r.refuses("DISPLAY TPSTATUS(SPORT)", "AMQ8472E")
 	r.shows("DISPLAY SBSTATUS(IDLE)", "NUMMSGS(1)", "ACTCONN(0000", "TOPICSTR(sport/ski/alpine)")
 	r.shows("DISPLAY SBSTATUS(*) DURABLE(NO) ACTCONN", "SUB(all)", "ACTCONN(414D5143", "!IDLE")
-	r.shows("DISPLAY PUBSUB ALL", "TYPE(LOCAL)", "STATUS(ACTIVE)", "SUBCOUNT(2)")
+	r.shows("DISPLAY PUBSUB ALL", "TYPE(LOCAL)", "STATUS(ACTIVE)", "SUBCOUNT(3)")
 	r.mqsc("CLEAR TOPICSTR('sport/ski/alpine') CLTRTYPE(RETAINED)")
 	r.shows("DISPLAY TPSTATUS('sport/ski/alpine') RETAINED", "RETAINED(NO)")
 }
