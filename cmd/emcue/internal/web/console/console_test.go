@@ -145,7 +145,7 @@ func TestListeningEndsWithItsRequest(t *testing.T) {
 		t.Errorf("heard %.500s", lines.Text())
 	}
 	s.Check(response.Body.Close())
-	s.Await("DISPLAY PUBSUB SUBCOUNT", "SUBCOUNT(0)")
+	s.Await("DISPLAY PUBSUB SUBCOUNT", "SUBCOUNT(1)") // the queue manager's own
 }
 
 func TestBadInputIsNamed(t *testing.T) {
