@@ -30,6 +30,8 @@ type options struct {
 	emcue, qmgr, user, control string
 	scenarios, only, save      string
 	transport, password        string
+	address                    string
+	partners                   partnerFlag
 	disruptive, verbose        bool
 }
 
@@ -49,6 +51,8 @@ func dispatch(args []string) (int, error) {
 	flags.StringVar(&o.transport, "transport", "", "reach the throwaway queue manager by `local|tcp|tls`; by default local, or as the transcript was recorded")
 	flags.StringVar(&o.qmgr, "qmgr", "", "the queue manager's `name`")
 	flags.StringVar(&o.user, "user", "", "connect with this `name`, and a password from the terminal or standard input")
+	flags.Var(&o.partners, "partner", "the second queue manager and then the third, as `NAME/HOST(PORT)[/CHANNEL]`; with a channel, connect as a client")
+	flags.StringVar(&o.address, "address", "", "the `HOST(PORT)` at which the partners reach the queue manager; by default that of MQSERVER")
 	flags.BoolVar(&o.disruptive, "disruptive", false, "also play the scenarios that alter or restart the queue manager")
 	flags.StringVar(&o.control, "control", "", "a `program` to run with stop, reconnect, quiesce or start, in place of endmqm and strmqm")
 	flags.StringVar(&o.scenarios, "scenarios", "", "play the .scenario files of this `folder`, not the built-in ones")
@@ -70,6 +74,9 @@ func dispatch(args []string) (int, error) {
 	}
 	if o.transport != "" && (o.emcue == "" || !slices.Contains(transports, o.transport)) {
 		return incomplete, errors.New("-transport takes local, tcp or tls, and needs -emcue; MQSERVER names the way to any other queue manager")
+	}
+	if len(o.partners) != 0 && (len(o.partners) != 2 || o.emcue != "" || o.address == "" && os.Getenv("MQSERVER") == "") {
+		return incomplete, errors.New("give -partner twice, with -address or MQSERVER; -emcue makes its own partners")
 	}
 	if o.user != "" {
 		var err error

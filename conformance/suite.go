@@ -50,6 +50,8 @@ func leftOut(s scenario.Scenario, o options, target player.Target) string {
 	switch {
 	case needs(scenario.NeedsThrowaway) && o.emcue == "":
 		return "they need a throwaway queue manager"
+	case needs(scenario.NeedsNetwork) && o.emcue == "" && len(o.partners) == 0:
+		return "they need two more queue managers; give -partner twice"
 	case needs(scenario.NeedsLocal) && target.Client:
 		return "they need local bindings"
 	case needs(scenario.NeedsClient) && !target.Client:
@@ -75,7 +77,8 @@ func playAll(ctx context.Context, o options, suite []scenario.Scenario, report f
 	if err != nil {
 		return t, err
 	}
-	defer func() { err = errors.Join(err, p.Close()) }()
+	players := &stage{options: o, target: target, main: p, releases: []func() error{p.Close}}
+	defer func() { err = errors.Join(err, players.close()) }()
 	t = transcript.Transcript{QueueManager: p.QMgr(), Binding: player.Binding, Transport: transportOf(target)}
 	fmt.Printf("Playing on %s through %s (%s), with names that begin %s\n", p.QMgr(), t.Binding, t.Transport, p.Prefix())
 	skipped := map[string]int{}
@@ -89,6 +92,10 @@ func playAll(ctx context.Context, o options, suite []scenario.Scenario, report f
 		}
 		if o.verbose {
 			fmt.Println(s.Name())
+		}
+		p, err := players.playerFor(s)
+		if err != nil {
+			return t, err
 		}
 		result, err := p.Play(ctx, s)
 		if err != nil {

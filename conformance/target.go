@@ -49,6 +49,7 @@ func findTarget(o options) (player.Target, func() error, error) {
 	if words := strings.SplitN(os.Getenv("MQSERVER"), "/", 3); len(words) == 3 {
 		target.Channel, target.Address = words[0], words[2]
 	}
+	target.ConnName = cmp.Or(o.address, target.Address)
 	switch {
 	case o.control != "":
 		target.Control = func(action string) error { return execute(o.control, action) }

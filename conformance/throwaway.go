@@ -25,6 +25,9 @@ DEFINE CHANNEL(CONF.SVRCONN) CHLTYPE(SVRCONN)
 SET CHLAUTH(CONF.SVRCONN) TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(NOACCESS)
 SET CHLAUTH(CONF.SVRCONN) TYPE(USERMAP) CLNTUSER('` + administrator + `') USERSRC(MAP) MCAUSER('mqm') CHCKCLNT(REQUIRED)
 SET CHLAUTH(CONF.SVRCONN) TYPE(BLOCKUSER) USERLIST('nobody')
+`
+
+const listenerSetup = `
 DEFINE LISTENER(CONF.LISTENER) TRPTYPE(TCP) CONTROL(QMGR) IPADDR('127.0.0.1') PORT(%d)
 START LISTENER(CONF.LISTENER)
 `
@@ -56,9 +59,9 @@ func startThrowaway(bin, name, transport string) (player.Target, func() error, e
 		return t.Target, nil, errors.Join(err, os.RemoveAll(t.folder))
 	}
 	release := func() error { return errors.Join(t.Control("stop"), os.RemoveAll(t.folder)) }
-	err = errors.Join(t.addUser(administrator), t.addUser(unprivileged))
+	err = errors.Join(t.addUser(administrator), t.addUser(unprivileged), t.listen())
 	if err == nil && transport != local {
-		err = t.listen()
+		err = errors.Join(t.admitClients(), os.Setenv("MQSERVER", t.Channel+"/TCP/"+t.Address))
 	}
 	if err == nil && transport == overTLS {
 		err = t.demandTLS()
@@ -67,6 +70,25 @@ func startThrowaway(bin, name, transport string) (player.Target, func() error, e
 		return t.Target, nil, errors.Join(err, release())
 	}
 	return t.Target, release, nil
+}
+
+// startPartner makes a further queue manager in the data folder of the first. Its Control stops it.
+func startPartner(bin, name string, asClient bool) (player.Target, error) {
+	t := &throwaway{bin: bin, Target: player.Target{QMgr: name, Password: rand.Text(), Control: controlCommands(bin, name), Direct: true}}
+	if err := execute(filepath.Join(bin, "crtmqm"), name); err != nil {
+		return t.Target, err
+	}
+	if err := t.Control("start"); err != nil {
+		return t.Target, err
+	}
+	err := t.listen()
+	if err == nil && asClient {
+		err = errors.Join(t.addUser(administrator), t.admitClients())
+	}
+	if err != nil {
+		err = errors.Join(err, t.Control("stop"))
+	}
+	return t.Target, err
 }
 
 func (t *throwaway) start() error {
@@ -88,7 +110,7 @@ func (t *throwaway) start() error {
 }
 
 func (t *throwaway) addUser(name string) error {
-	return executeWith(strings.NewReader(t.Password+"\n"), filepath.Join(t.bin, "emcue"), "user", "add", name)
+	return executeWith(strings.NewReader(t.Password+"\n"), filepath.Join(t.bin, "emcue"), "user", "add", "-m", t.QMgr, name)
 }
 
 func (t *throwaway) mqsc(script string, args ...any) error {
@@ -100,8 +122,13 @@ func (t *throwaway) listen() error {
 	if err != nil {
 		return err
 	}
-	t.Client, t.User, t.Channel, t.Address = true, administrator, "CONF.SVRCONN", fmt.Sprintf("127.0.0.1(%d)", port)
-	return errors.Join(t.mqsc(channelSetup, port), os.Setenv("MQSERVER", t.Channel+"/TCP/"+t.Address))
+	t.ConnName = fmt.Sprintf("127.0.0.1(%d)", port)
+	return t.mqsc(listenerSetup, port)
+}
+
+func (t *throwaway) admitClients() error {
+	t.Client, t.User, t.Channel, t.Address = true, administrator, "CONF.SVRCONN", t.ConnName
+	return t.mqsc(channelSetup)
 }
 
 func (t *throwaway) demandTLS() error {

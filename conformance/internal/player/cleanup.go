@@ -43,22 +43,31 @@ func (p *play) cleanUp() error {
 	if p.routes != nil {
 		errs = append(errs, p.routes.close())
 	}
+	errs = append(errs, p.undoAll(), p.clearRetained())
+	// A real queue manager frees a closed connection's objects a moment later.
+	var err error
+	poll(func() bool {
+		err = errors.Join(p.deleteAll("SUB"), p.deleteAll("TOPIC"), p.deleteAll("QUEUE"), p.deleteAll("NAMELIST"), p.deleteAll("PROCESS"), p.deleteAll("AUTHINFO"))
+		if p.routes != nil || p.linked {
+			err = errors.Join(err, p.deleteChannels())
+		}
+		if p.linked && isRefusal(err) { // a forced stop can leave a batch in doubt
+			errs = append(errs, p.eachCurrentChannel("RESOLVE CHANNEL(%s) ACTION(COMMIT)"))
+		}
+		return !isRefusal(err)
+	})
+	return errors.Join(append(errs, err)...)
+}
+
+func (p *play) undoAll() error {
+	var errs []error
 	for _, command := range slices.Backward(p.undo) {
 		if _, err := p.admin.run(command); err != nil {
 			errs = append(errs, fmt.Errorf("run this by hand: %w", err))
 		}
 	}
-	errs = append(errs, p.clearRetained())
-	// A real queue manager frees a closed connection's objects a moment later.
-	var err error
-	poll(func() bool {
-		err = errors.Join(p.deleteAll("SUB"), p.deleteAll("TOPIC"), p.deleteAll("QUEUE"), p.deleteAll("NAMELIST"), p.deleteAll("PROCESS"), p.deleteAll("AUTHINFO"))
-		if p.routes != nil {
-			err = errors.Join(err, p.deleteChannels())
-		}
-		return !isRefusal(err)
-	})
-	return errors.Join(append(errs, err)...)
+	p.undo = nil
+	return errors.Join(errs...)
 }
 
 func (p *play) clearRetained() error {

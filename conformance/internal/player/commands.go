@@ -26,6 +26,10 @@ func (p *play) administer(step scenario.Step) (answer, bool) {
 		do = func() answer { p.undo = append(p.undo, command); return answer{} }
 	case "channel":
 		do = func() answer { return p.defineChannel(command) }
+	case "link":
+		do = func() answer { return p.link(p.siteOf(step), command) }
+	case "cluster":
+		do = func() answer { return p.joinCluster(command) }
 	case "env", "file", "table", "cut", "mend":
 		do = func() answer { return answer{err: p.route(step)} }
 	case "stop", "quiesce", "reconnect":

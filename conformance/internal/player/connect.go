@@ -24,9 +24,11 @@ type connectRequest struct {
 
 // newConnectRequest gives an MQCD for TLS, which MQSERVER cannot describe.
 func (t *Target) newConnectRequest() *connectRequest {
-	r := &connectRequest{cno: newCNO(), cd: newCD(), sco: newSCO(), csp: newCSP(), withChannel: t.CipherSpec != ""}
+	r := &connectRequest{cno: newCNO(), cd: newCD(), sco: newSCO(), csp: newCSP(), withChannel: t.CipherSpec != "" || t.Direct && t.Client}
 	if t.Client {
 		r.cno.Options |= constant("MQCNO_CLIENT_BINDING")
+	} else if t.Direct {
+		r.cno.Options |= constant("MQCNO_LOCAL_BINDING")
 	}
 	r.cd.ChannelName, r.cd.ConnectionName, r.cd.SSLCipherSpec = t.Channel, t.Address, t.CipherSpec
 	r.sco.KeyRepository = t.KeyRepository
@@ -81,6 +83,10 @@ type Target struct {
 	User, Password string
 	// Channel and Address are the client's, if the runner knows them.
 	Channel, Address string
+	// ConnName is where another queue manager's channels find this one.
+	ConnName string
+	// Direct connects as these fields say, whatever channel the environment names.
+	Direct bool
 	// CipherSpec and KeyRepository are set for a channel with TLS.
 	CipherSpec, KeyRepository string
 	// Control does "stop", "reconnect", "quiesce" or "start". It returns once any but a quiesce is complete.

@@ -21,11 +21,14 @@ type Player struct {
 	admin     *admin
 	runPrefix string
 	played    int
+	partners  []*Player
 }
 
 // Connect checks that the target can be reached and administered.
-func Connect(target Target) (*Player, error) {
-	p := &Player{target: &target, runPrefix: "CONF." + rand.Text()[:8] + "."}
+func Connect(target Target) (*Player, error) { return connect(target, "CONF."+rand.Text()[:8]+".") }
+
+func connect(target Target, runPrefix string) (*Player, error) {
+	p := &Player{target: &target, runPrefix: runPrefix}
 	var err error
 	if p.admin, err = connectAdmin(p.target, p.runPrefix); err != nil {
 		return nil, err
@@ -68,6 +71,16 @@ type play struct {
 	undo        []string // MQSC, to run last first
 	ending      string   // the control action, until the queue manager has been started again
 	routes      *routes  // only if the scenario needs a client
+	// sites is set in the first of a network's plays, and linked in each while it cleans up.
+	sites  map[string]*play
+	linked bool
+}
+
+func (p *Player) newPlay(n names) *play {
+	return &play{
+		Player: p, names: n, connections: map[string]*connection{}, opened: map[string]*handle{},
+		descriptors: map[string]*mqMD{}, started: map[string]chan answer{},
+	}
 }
 
 type connection struct {
@@ -79,11 +92,11 @@ type connection struct {
 // Play runs a scenario until it ends or ctx does, then cleans up. An error means that the set-up or the clean-up failed.
 func (p *Player) Play(ctx context.Context, s scenario.Scenario) (Result, error) {
 	p.played++
-	state := &play{
-		Player:      p,
-		names:       names{prefix: fmt.Sprintf("%s%d.", p.runPrefix, p.played), facts: p.target.facts(), bound: map[string]string{}},
-		connections: map[string]*connection{}, opened: map[string]*handle{},
-		descriptors: map[string]*mqMD{}, started: map[string]chan answer{},
+	state := p.newPlay(names{prefix: fmt.Sprintf("%s%d.", p.runPrefix, p.played), facts: p.target.facts(), bound: map[string]string{}})
+	cleanUp := state.cleanUp
+	if slices.Contains(s.Needs, scenario.NeedsNetwork) {
+		state.joinPartners()
+		cleanUp = state.cleanUpNetwork
 	}
 	var result Result
 	if slices.Contains(s.Needs, scenario.NeedsClient) {
@@ -112,7 +125,7 @@ func (p *Player) Play(ctx context.Context, s scenario.Scenario) (Result, error) 
 			break
 		}
 	}
-	if err := state.cleanUp(); err != nil {
+	if err := cleanUp(); err != nil {
 		return result, fmt.Errorf("cleaning up after %q: %w; what is left is named %s*", s.Name(), err, state.prefix)
 	}
 	return result, nil
@@ -139,6 +152,9 @@ func (p *play) run(ctx context.Context, step scenario.Step) (got string, holds b
 }
 
 func (p *play) perform(step scenario.Step) answer {
+	if site := p.siteOf(step); site != p && step.Verb != "link" {
+		return site.perform(step)
+	}
 	if step.Background != "" {
 		return p.start(step)
 	}

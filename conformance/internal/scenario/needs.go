@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -14,8 +15,21 @@ var (
 	channelCommand = regexp.MustCompile(`^(DEFINE CHANNEL|SET CHLAUTH)\('?\$`)
 )
 
-// need returns the mark without which the step must not run on somebody's real queue manager, or "".
-func (s Step) need() string {
+// needs returns the marks without which the step must not run on somebody's real queue manager.
+func (s Step) needs(inNetwork bool) (needs []string) {
+	switch {
+	case s.Verb == "cluster":
+		return []string{NeedsNetwork, NeedsCluster, NeedsSystem}
+	case s.Verb == "link", slices.Contains(Sites, s.Connection):
+		needs = append(needs, NeedsNetwork)
+	}
+	if need := s.need(inNetwork); need != "" {
+		needs = append(needs, need)
+	}
+	return needs
+}
+
+func (s Step) need(inNetwork bool) string {
 	switch s.Verb {
 	case "stop", "quiesce", "reconnect", "resume", "restart":
 		return NeedsRestart
@@ -27,7 +41,7 @@ func (s Step) need() string {
 		if !ownCommand.MatchString(s.Command) {
 			return NeedsSystem
 		}
-		if channelCommand.MatchString(s.Command) { // only then are channels cleaned up
+		if channelCommand.MatchString(s.Command) && !inNetwork { // only then are channels cleaned up
 			return NeedsClient
 		}
 	case "pcf":

@@ -16,7 +16,12 @@ const (
 	NeedsLocal     = "local"     // it holds only for local bindings
 	NeedsClient    = "client"    // it connects through channels or routes of its own
 	NeedsThrowaway = "throwaway" // it holds only for, or would harm anything but, a queue manager made for the run
+	NeedsNetwork   = "network"   // it uses a second and a third queue manager
+	NeedsCluster   = "cluster"   // it makes the three a cluster
 )
+
+// Sites are the names of the connections to each queue manager of a network. Any other connection is to the first.
+var Sites = []string{"one", "two", "three"}
 
 // Scenario is a list of steps that starts with no connections and no objects.
 type Scenario struct {
@@ -92,8 +97,8 @@ func Parse(file, text string) ([]Scenario, error) {
 func (s *Scenario) add(number int, line string) error {
 	if needs, ok := strings.CutPrefix(line, "needs "); ok {
 		for need := range strings.FieldsSeq(needs) {
-			if !slices.Contains([]string{NeedsSystem, NeedsRestart, NeedsLocal, NeedsClient, NeedsThrowaway}, need) {
-				return fmt.Errorf("unknown need %q; use system, restart, local, client or throwaway", need)
+			if !slices.Contains([]string{NeedsSystem, NeedsRestart, NeedsLocal, NeedsClient, NeedsThrowaway, NeedsNetwork, NeedsCluster}, need) {
+				return fmt.Errorf("unknown need %q; use system, restart, local, client, throwaway, network or cluster", need)
 			}
 			s.Needs = append(s.Needs, need)
 		}
@@ -103,8 +108,10 @@ func (s *Scenario) add(number int, line string) error {
 	if err != nil {
 		return err
 	}
-	if need := step.need(); need != "" && !slices.Contains(s.Needs, need) {
-		return fmt.Errorf("this step reaches beyond the scenario's own objects; use a $NAME, or put %q first", "needs "+need)
+	for _, need := range step.needs(slices.Contains(s.Needs, NeedsNetwork)) {
+		if !slices.Contains(s.Needs, need) {
+			return fmt.Errorf("this step reaches beyond the scenario's own objects; use a $NAME, or put %q first", "needs "+need)
+		}
 	}
 	step.Line = number
 	s.Steps = append(s.Steps, step)
