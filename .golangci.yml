@@ -117,6 +117,7 @@ linters:
           allow:
             [$gostd, github.com/prometheus, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link, *store, *message, *selector, *topic, *queue, *uow, *env, *catalog, *route, *pubsub, *security, *observe, *agent-only, *agent-trigger, *agent-service, *cluster, *mca, *conversion,
             &command github.com/emcue-mq/emcue/engine/internal/command/exposition,
+            &transport-address github.com/emcue-mq/emcue/internal/transport/dial/address,
             &arrival github.com/emcue-mq/emcue/engine/internal/arrival,
             &qmgr github.com/emcue-mq/emcue/engine/internal/qmgr,
             &channel github.com/emcue-mq/emcue/engine/internal/channel]
@@ -127,7 +128,7 @@ linters:
             [$gostd, *mq, *unsettled, *text, *format, *attr, *keys, *admin, *host, *link,
             *protocol,
             &transport-only github.com/emcue-mq/emcue/internal/transport$,
-            &transport-address github.com/emcue-mq/emcue/internal/transport/dial/address,
+            *transport-address,
             &transport-serve github.com/emcue-mq/emcue/internal/transport/serve,
             &engine-parts github.com/emcue-mq/emcue/engine/internal/]
         # Each heavy module is linked by one back end.

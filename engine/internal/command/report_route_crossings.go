@@ -18,14 +18,10 @@ import (
 	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
+	"github.com/emcue-mq/emcue/internal/transport/dial/address"
 )
 
 // This file follows a message from one queue manager to the next, for emcue route.
-
-const (
-	channelInitQ = "SYSTEM.CHANNEL.INITQ"
-	defaultPort  = 1414
-)
 
 // onward completes the question for the next queue manager.
 func (j *journey) onward(q report.RouteQuestion, by report.Crossing) *report.RouteQuestion {
@@ -71,6 +67,13 @@ func stateOf(status *qmgr.ChannelStatus) string {
 	return strings.TrimPrefix(mq.NameOf("MQCHS", status.State), "MQCHS_")
 }
 
+func whyStopped(status *qmgr.ChannelStatus) string {
+	if status.Failure == nil {
+		return "STOP CHANNEL has stopped it"
+	}
+	return "it cannot run: " + status.Failure.Why
+}
+
 // transmit returns the way from a transmission queue. Of several channels it takes the one that is running, or else would be triggered.
 func (j *journey) transmit(xmitq *attr.Object, q report.RouteQuestion) *report.Step {
 	serving := slices.DeleteFunc(j.manager.List(attr.ClassChannel), func(d *attr.Object) bool {
@@ -112,22 +115,14 @@ func (j *journey) transmit(xmitq *attr.Object, q report.RouteQuestion) *report.S
 	return s
 }
 
-// triggers reports whether a message on a transmission queue would start a channel.
+// triggers reports whether the message, put on a transmission queue, would start a channel.
 func (j *journey) triggers(xmitq, d *attr.Object) bool {
-	named := xmitq.Text(mq.MQCA_TRIGGER_DATA)
-	if process := j.manager.Lookup(attr.ClassProcess, xmitq.Text(mq.MQCA_PROCESS_NAME)); process != nil {
-		named = cmp.Or(named, process.Text(mq.MQCA_USER_DATA))
-	}
-	initQ := j.manager.Catalog.Find(attr.ClassQueue, xmitq.Text(mq.MQCA_INITIATION_Q_NAME))
-	watched := initQ != nil && initQ.Queue != nil && (initQ.Queue.Status().Inputs > 0 || initQ.Definition().Name() == channelInitQ && j.manager.Channels.InitiatorRunning())
-	return watched && xmitq.Int(mq.MQIA_TRIGGER_CONTROL) == mq.MQTC_ON && xmitq.Int(mq.MQIA_TRIGGER_TYPE) != mq.MQTT_NONE && (named == "" || named == d.Name())
+	o := j.manager.Catalog.Find(attr.ClassQueue, xmitq.Name())
+	return o != nil && o.Queue != nil && j.manager.Channels.Triggered(o, j.message().MD.Priority) == d.Name()
 }
 
 func (j *journey) checkSending(s *report.Step, xmitq, d *attr.Object, status *qmgr.ChannelStatus) {
-	start, failure := fmt.Sprintf("START CHANNEL(%s)", mqsc.Quote(d.Name())), "STOP CHANNEL has stopped it"
-	if status.Failure != nil {
-		failure = "it has failed: " + status.Failure.Why
-	}
+	start, failure := fmt.Sprintf("START CHANNEL(%s)", mqsc.Quote(d.Name())), whyStopped(status)
 	switch inactive := status.State == mq.MQCHS_INACTIVE; {
 	case status.State == mq.MQCHS_STOPPED:
 		hold(s, failure, start)
@@ -189,7 +184,7 @@ func (j journey) arrive() *report.Step {
 		status := j.status(d.Name())
 		s = j.step(report.StepChannel, d.Name(), "is %s, and receives", stateOf(&status))
 		if status.State == mq.MQCHS_STOPPED {
-			hold(s, "this end is stopped, so it refuses the sender", fmt.Sprintf("START CHANNEL(%s)", mqsc.Quote(d.Name())))
+			hold(s, "this end refuses the sender, because "+whyStopped(&status), fmt.Sprintf("START CHANNEL(%s)", mqsc.Quote(d.Name())))
 		}
 		j.admit(s, d)
 		j.fate = func(int32) string { return j.fateOnChannel(d) }
@@ -220,18 +215,13 @@ func (j *journey) admit(s *report.Step, d *attr.Object) {
 
 // listensAt reports whether a CONNAME, dialled on this machine, reaches one of the queue manager's listeners. It looks up no names.
 func (j *journey) listensAt(connName string) bool {
-	own, _ := os.Hostname() // without it, the other names still match
-	dialled := strings.Split(strings.ToLower(strings.ReplaceAll(connName, " ", "")), ",")
-	for _, l := range j.manager.Network.Listeners() {
-		hosts := []string{l.Address.Addr().String(), "localhost", strings.ToLower(own)}
-		if l.Address.Addr().IsUnspecified() {
-			hosts = append(hosts, "127.0.0.1", "::1")
-		}
-		for _, host := range hosts {
-			if slices.Contains(dialled, fmt.Sprintf("%s(%d)", host, l.Address.Port())) || l.Address.Port() == defaultPort && slices.Contains(dialled, host) {
-				return true
-			}
-		}
-	}
-	return false
+	own, _ := os.Hostname()                       // without it, the other forms still match
+	dialled, _ := address.ParseConnName(connName) // one that is malformed reaches nobody
+	return slices.ContainsFunc(j.manager.Network.Listeners(), func(l qmgr.Listener) bool {
+		return slices.ContainsFunc(dialled, func(a address.Address) bool {
+			ip, _ := netip.ParseAddr(a.Host) // a name gives the zero address
+			named := strings.EqualFold(a.Host, "localhost") || strings.EqualFold(a.Host, own)
+			return a.Port == int(l.Address.Port()) && (named || ip == l.Address.Addr() || ip.IsLoopback() && l.Address.Addr().IsUnspecified())
+		})
+	})
 }

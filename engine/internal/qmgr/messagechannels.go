@@ -29,6 +29,8 @@ type MessageChannels interface {
 	StartInitiator(initQ string) mq.Result
 	// InitiatorRunning reports whether trigger messages on SYSTEM.CHANNEL.INITQ start channels.
 	InitiatorRunning() bool
+	// Triggered names the channel, if any, that an initiator would be asked to start by the put of a message with this priority.
+	Triggered(xmitQ *catalog.Object, priority int32) string
 }
 
 // ChannelStatus is an instance of a message channel at one moment.

@@ -26,7 +26,7 @@ var (
 		"qmgr": qmgrNames, "queue": queueNames, "to": queueNames, "from": queueNames, "reply-to": queueNames, "put": queueNames, "get": queueNames,
 		"topic": topicNames, "pub": topicNames, "sub": topicNames, "durable": subscriptionNames,
 	}
-	argumentListers = map[string]lister{"topics": topicNames, "strmqm": qmgrNames, "endmqm": qmgrNames, "dltmqm": qmgrNames, "runmqsc": qmgrNames}
+	argumentListers = map[string]lister{"route": queueNames, "topics": topicNames, "strmqm": qmgrNames, "endmqm": qmgrNames, "dltmqm": qmgrNames, "runmqsc": qmgrNames}
 )
 
 // CompleteNames lets a shell complete names for a command and all those below it.
