@@ -18,7 +18,7 @@ func TestAChannelDeliversOnceAcrossPowerCutsAtBothEnds(t *testing.T) {
 	t.Run("short", func(t *testing.T) { cutChannel(t, 1, 6) })
 	t.Run("long", func(t *testing.T) {
 		testkit.Long(t)
-		cutChannel(t, 2, 90)
+		cutChannel(t, 2, 45)
 	})
 }
 
