@@ -56,6 +56,10 @@ var fixtures = []fixture{
 		dir: "testdata/format1-batches", holds: "91 objects, 0 subscriptions, 6 messages and 0 retained publications",
 		fill: fillBatchesFixture, check: checkBatchesFixture,
 	},
+	{
+		dir: "testdata/format1-hops", holds: "107 objects, 0 subscriptions, 3 messages and 0 retained publications",
+		fill: fillHopsFixture, check: checkHopsFixture,
+	},
 }
 
 // backupFixtures says which store the backup of each version was made from.

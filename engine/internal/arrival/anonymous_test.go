@@ -119,12 +119,10 @@ func TestAStreamRunsNoCommandOfAnAnonymousPeer(t *testing.T) {
 	r := start(t, "ALTER NAMELIST(SYSTEM.QPUBSUB.QUEUE.NAMELIST) NAMES(SYSTEM.BROKER.DEFAULT.STREAM,IN)")
 	r.send("IN", "x")
 	testkit.Eventually(t, func() error {
-		for _, m := range r.take("DLQ") {
-			if got := describe(m); got != "dead 2035 for IN@QM1: x" {
-				t.Errorf("got %s", got)
-			}
-			return nil
+		if shown := r.MQSC("DISPLAY QSTATUS(DLQ) CURDEPTH UNCOM"); !strings.Contains(shown, "CURDEPTH(1)") || !strings.Contains(shown, "UNCOM(NO)") {
+			return errors.New("there is no dead letter")
 		}
-		return errors.New("there is no dead letter")
+		return nil
 	})
+	r.expect("DLQ", "dead 2035 for IN@QM1: x")
 }
