@@ -222,8 +222,8 @@ func TestTheInterBrokerSubscription(t *testing.T) {
 	}
 	n.crash()
 	n.start("")
-	if id, _, _ := strings.Cut(out, "SUB(QM1"); !strings.HasPrefix(display(padded), id) {
-		t.Errorf("its SUBID has changed from %s", id)
+	if again := display(padded); again != out {
+		t.Errorf("it has changed from %s to %s", out, again)
 	}
 	n.mqsc("ALTER SUB('" + fmt.Sprintf(name, padded) + "') USERDATA(KEPT)")
 	n.crash()

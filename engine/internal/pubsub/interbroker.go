@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -47,7 +48,7 @@ func (b *Broker) AddInterBroker(owner string) {
 		attr.Int(mq.MQIACF_SUB_TYPE, mq.MQSUBTYPE_API), attr.Int(mq.MQIACF_DURABLE_SUBSCRIPTION, mq.MQSUB_DURABLE_YES),
 		attr.Int(mq.MQIACF_PUBSUB_PROPERTIES, mq.MQPSPROP_COMPAT), attr.Int(mq.MQIACF_WILDCARD_SCHEMA, mq.MQWS_CHAR),
 		attr.Int(mq.MQIACF_VARIABLE_USER_ID, mq.MQVU_FIXED_USER),
-	).Created(b.env.Now())
+	).Created(b.created())
 	if s.parse().Failed() { // the character scheme takes a % in the queue manager's name for an escape
 		s.definition = s.definition.With(attr.Int(mq.MQIACF_WILDCARD_SCHEMA, mq.MQWS_TOPIC))
 		s.parse()
@@ -59,6 +60,16 @@ func (b *Broker) AddInterBroker(owner string) {
 		b.list(s)
 		b.interBroker = s
 	}
+}
+
+// created returns when the queue manager was, so that the subscription looks the same after each start.
+func (b *Broker) created() time.Time {
+	d := b.catalog.QMgr()
+	at, err := time.ParseInLocation(time.DateOnly+"15.04.05", d.Text(mq.MQCA_CREATION_DATE)+d.Text(mq.MQCA_CREATION_TIME), time.Local)
+	if err != nil {
+		return b.env.Now()
+	}
+	return at
 }
 
 // WithInterBroker is Subscriptions with the queue manager's own, which IBM's commands show and emcue's reports do not.
