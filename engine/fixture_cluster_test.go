@@ -11,7 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/mqi"
 )
 
-// startMember starts a member of the cluster FIX on a store, or with nil a throwaway one that has the queue FIX.WORK.
+// startMember starts a member of the cluster FIX. Its store may be nil.
 func startMember(t *testing.T, network *linktest.Network, name string, s *engine.Store, script string) *engine.QueueManager {
 	t.Helper()
 	options := engine.Options{Name: name, Store: s, Cluster: network.Backend(), Setup: []engine.Script{{Name: "test", Text: []byte(script)}}}
@@ -28,11 +28,11 @@ func hostOfWork(name string) string {
 func fillClusterFixture(t *testing.T, dir string) {
 	network := linktest.New(16 << 10)
 	startMember(t, network, "OLD", nil, hostOfWork("OLD"))
-	qmgr := startMember(t, network, "FIXTURE", disk.At(dir), `
+	qmgr := startMember(t, network, "QM1", disk.At(dir), `
 DEFINE CHANNEL(FIX.SELF) CHLTYPE(CLUSRCVR) CONNAME('127.0.0.1(1)') CLUSTER(FIX)
 SUSPEND QMGR CLUSTER(FIX)
 STOP CHANNEL(FIX.OLD)`)
-	conn, md := testkit.Value(mqi.Conn("FIXTURE"))(t), mqi.NewMQMD()
+	conn, md := testkit.Value(mqi.Conn("QM1"))(t), mqi.NewMQMD()
 	md.Persistence = mqi.MQPER_PERSISTENT
 	testkit.Must(t, conn.Put1(queueOD("FIX.WORK"), md, mqi.NewMQPMO(), []byte("unbound")))
 	testkit.Must(t, conn.Disc())
@@ -41,7 +41,7 @@ STOP CHANNEL(FIX.OLD)`)
 
 func checkClusterFixture(t *testing.T, s *engine.Store) {
 	network := linktest.New(16 << 10)
-	qmgr := startMember(t, network, "FIXTURE", s, "")
+	qmgr := startMember(t, network, "QM1", s, "")
 	shown := testkit.Value(qmgr.MQSC("DISPLAY CLUSQMGR(*) SUSPEND\nDISPLAY QCLUSTER(*)"))(t)
 	for _, want := range []string{"SUSPEND(YES)", "STATUS(STOPPED)", "QUEUE(FIX.WORK)"} {
 		if !strings.Contains(shown, want) {

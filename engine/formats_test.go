@@ -30,6 +30,8 @@ type fixture struct {
 	// fill writes it with today's code, and is needed only until it is committed.
 	fill  func(t *testing.T, dir string)
 	check func(*rig)
+	// checkStore takes the place of check, for a store that needs more than a plain start.
+	checkStore func(*testing.T, *engine.Store)
 }
 
 var fixtures = []fixture{
@@ -51,6 +53,10 @@ var fixtures = []fixture{
 	{
 		dir: "testdata/format1-delays", holds: "88 objects, 1 subscription, 3 messages and 0 retained publications",
 		fill: fillDelaysFixture, check: checkDelaysFixture,
+	},
+	{
+		dir: "testdata/format1-cluster", holds: "87 objects, 0 subscriptions, 1 message and 0 retained publications",
+		fill: fillClusterFixture, checkStore: checkClusterFixture,
 	},
 	{
 		dir: "testdata/format1-batches", holds: "91 objects, 0 subscriptions, 6 messages and 0 retained publications",
@@ -89,7 +95,11 @@ func (f fixture) opensWhole(t *testing.T, s *engine.Store) {
 			t.Errorf("a start dropped or changed %.200s", line)
 		}
 	}
-	f.check(start(t, s, ""))
+	if f.checkStore != nil {
+		f.checkStore(t, s)
+	} else {
+		f.check(start(t, s, ""))
+	}
 }
 
 func TestEveryStoreFixtureOpensWhole(t *testing.T) {
