@@ -40,6 +40,8 @@ func (f *httpFlags) addTo(command *cobra.Command) {
 // start returns nil if no web server was asked for. The server needs no running queue manager, and outlasts one.
 func (f *httpFlags) start(command *cobra.Command, qmgr string) (site *web.Server, err error) {
 	switch {
+	case f.address.namesAQMgr():
+		return nil, errors.New("--http takes HOST:PORT with no name; it serves the default queue manager")
 	case len(f.address) > 1:
 		return nil, errors.New("give --http only once")
 	case len(f.address) == 0 && (f.certificate != "" || f.key != "" || f.selfSigned || len(f.hosts) > 0):

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -34,6 +35,11 @@ func (l *listenAddresses) Set(value string) error {
 	}
 	*l = append(*l, value)
 	return nil
+}
+
+// namesAQMgr reports whether any address follows NAME=.
+func (l listenAddresses) namesAQMgr() bool {
+	return slices.ContainsFunc(l, func(value string) bool { return strings.Contains(value, "=") })
 }
 
 // keepToLoopback refuses any address that another machine could reach. It does not trust a resolver with localhost.

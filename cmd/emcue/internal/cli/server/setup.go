@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -33,6 +34,9 @@ func (f *setupFlags) addTo(command *cobra.Command) {
 
 // options reads the scripts, so that a missing one is found before anything is created.
 func (f *setupFlags) options(command *cobra.Command) (options engine.Options, err error) {
+	if f.listen.namesAQMgr() {
+		return options, errors.New("--listen takes NAME=HOST:PORT only with emcue run --qmgr; give HOST:PORT")
+	}
 	options = engine.Options{Name: f.name, Listen: f.listen}
 	if command.Flags().Changed("cluster") && f.cluster != daemon.NoCluster {
 		options.Cluster = nats.At(f.cluster)
