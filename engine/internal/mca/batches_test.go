@@ -168,7 +168,7 @@ func TestAnUndeliverableMessageStaysWithThoseBehindIt(t *testing.T) {
 	a.put("NOWHERE", "stuck")
 	a.put("Q", "3 ~fast")
 	why := start(a, b, nil).ends(mca.Undeliverable)
-	same(t, *why, mca.Ending{Cause: mca.Undeliverable, Remote: true, Why: why.Why, Reason: mq.MQRC_UNKNOWN_OBJECT_NAME, Queue: "NOWHERE"})
+	same(t, why, mca.Ending{Cause: mca.Undeliverable, Remote: true, Why: why.Why, Reason: mq.MQRC_UNKNOWN_OBJECT_NAME, Queue: "NOWHERE"})
 	b.gets("1 2 ~fast")
 	same(t, a.saved().Position, b.saved().Position)
 	same(t, a.depth("X"), 2)

@@ -82,7 +82,8 @@ func (c *Conversation) end(why *Ending) *Ending {
 	if why.Cause == Broken { // which may only follow from another
 		why = c.wire.why
 	}
-	own := *c.wire.part(why) // since some are shared, and the caller may change it
+	c.wire.part(why)
+	own := *why // since some are shared, and the caller may change it
 	return &own
 }
 

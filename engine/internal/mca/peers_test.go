@@ -210,12 +210,12 @@ func FuzzAPeersFrames(f *testing.F) {
 		a.put("Q", "1")
 		peer := play(protocol.Greeting())
 		peer.says = io.MultiReader(peer.says, play(data))
-		a.sendTo(peer)
+		_ = a.sendTo(peer) // any ending will do
 		a.MCA.Resolve("C", false)
 		same(t, a.depth("X"), 1) // since no peer can guess a LUWID
 
 		before := b.Env.Memory().Total()
-		b.receiveFrom(play(data))
+		_ = b.receiveFrom(play(data))
 		if b.drain("Q"); b.Env.Memory().Used() == 0 {
 			same(t, b.Env.Memory().Total(), before)
 		}

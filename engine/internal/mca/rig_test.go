@@ -257,14 +257,14 @@ func cutAt(point mca.Point) hook {
 }
 
 // ends waits for both ends, which must give this cause. It returns the sender's ending.
-func (r *run) ends(cause mca.Cause) *mca.Ending {
+func (r *run) ends(cause mca.Cause) mca.Ending {
 	r.t.Helper()
 	defer time.AfterFunc(20*time.Second, func() { r.stop() }).Stop()
 	r.done.Wait()
 	if r.sent.Cause != cause || r.received.Cause != cause {
 		r.t.Fatalf("the sender ended with %+v and the receiver with %+v, want the cause %d", *r.sent, *r.received, cause)
 	}
-	return r.sent
+	return *r.sent
 }
 
 func (r *run) quiesce() {

@@ -94,7 +94,7 @@ func isClosed(signal <-chan struct{}) bool {
 }
 
 // part tells the peer why the conversation ends, if it can still hear, and closes the connection.
-func (w *wire) part(why *Ending) *Ending {
+func (w *wire) part(why *Ending) {
 	timer := time.AfterFunc(partingPatience, func() { w.cut(why) })
 	defer timer.Stop()
 	if w.isGone() || w.send(endFrame, why.encode()) != nil || w.frames == nil {
@@ -105,7 +105,6 @@ func (w *wire) part(why *Ending) *Ending {
 			f.free()
 		}
 	}
-	return why
 }
 
 // run starts the reading, and the heartbeats if their interval is not 0.
