@@ -55,6 +55,10 @@ var fixtures = []fixture{
 		fill: fillDelaysFixture, check: checkDelaysFixture,
 	},
 	{
+		dir: "testdata/format1-hierarchy", holds: "87 objects, 0 subscriptions, 0 messages and 0 retained publications",
+		fill: fillHierarchyFixture, check: checkHierarchyFixture,
+	},
+	{
 		dir: "testdata/format1-cluster", holds: "87 objects, 0 subscriptions, 1 message and 0 retained publications",
 		fill: fillClusterFixture, checkStore: checkClusterFixture,
 	},
