@@ -149,6 +149,7 @@ func (j *journey) along(whole *route.Route) *report.Step {
 	case way.Topic != "":
 		last.Then(j.publish(way.Topic))
 	case j.question.Carries != nil && !way.Remote && way.QName == pubsub.InterBrokerQueue:
+		last.Kind = report.StepInterBroker
 		last.Then(j.publish(j.question.Carries.Topic))
 	case way.Local != nil:
 		j.land(way, last)

@@ -85,6 +85,7 @@ const (
 	StepModel        = "model queue"
 	StepUnknownName  = "name"
 	StepStream       = "streaming queue"
+	StepInterBroker  = "inter-broker queue"
 	StepChannel      = "channel"
 	StepClusterQueue = "cluster queue"
 	StepInstance     = "instance"
