@@ -68,5 +68,5 @@ func (r *request) waitingOn(xmitQ string) int {
 	if o == nil || o.Queue == nil || !r.mayDisplay(o.Definition()) {
 		return 0
 	}
-	return int(o.Queue.Status().Depth)
+	return o.Queue.Status().Depth
 }
