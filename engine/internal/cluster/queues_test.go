@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -81,7 +82,7 @@ func (m *member) expectSpread(queue string, options int32, want string) {
 
 func wantReason(t *testing.T, what string, err error, reason int32) {
 	t.Helper()
-	if failure, is := err.(*mqi.MQReturn); !is || failure.MQRC != reason {
+	if failure := new(mqi.MQReturn); !errors.As(err, &failure) || failure.MQRC != reason {
 		t.Fatalf("%s gave %v, want reason %d", what, err, reason)
 	}
 }
