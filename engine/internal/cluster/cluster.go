@@ -219,6 +219,9 @@ func (c *Cluster) Close(orderly bool) {
 	}
 	c.stop()
 	c.sending.Wait()
+	for _, m := range *c.members.Load() {
+		m.sender.inDoubt.giveBack()
+	}
 	c.link.Close()
 }
 

@@ -52,6 +52,24 @@ func TestAForgottenMembersUnboundMessagesAreRerouted(t *testing.T) {
 	c.awaitDepth("WORK", 3)
 }
 
+func TestAForgottenMembersBatchInDoubtIsNotRerouted(t *testing.T) {
+	a, b, c := shop(t, steadyNetwork(), "")
+	a.stop()
+	options := a.options("ALTER QMGR DEADQ(" + lastResort + ")")
+	options.AllowFaults = true
+	a.startWith(options)
+	refresh(a, b, c)
+	a.mqsc("EMCUE ADDFAULT CHANNEL(SHOP.B) BREAK(AFTER) COUNT(99999)")
+	a.expectSpread("WORK", mqi.MQOO_BIND_NOT_FIXED, "BC")
+	b.expect("WORK", "work")
+	b.stop()
+	a.mqsc("RESET CLUSTER(SHOP) ACTION(FORCEREMOVE) QMNAME(B) QUEUES(YES)")
+	a.awaitSent()
+	a.put("C", "WORK", "last")
+	c.expect("WORK", "work", "last")
+	a.awaitDepth(lastResort, 1)
+}
+
 func TestSuspensionAndStoppedChannelsOutlastARestart(t *testing.T) {
 	a, b, _ := shop(t, steadyNetwork(), "")
 	b.mqsc("SUSPEND QMGR CLUSTER(SHOP) MODE(FORCE)\nSTOP CHANNEL(SHOP.C)")

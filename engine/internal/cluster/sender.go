@@ -86,9 +86,9 @@ func (s *sender) hearExpected(number int64) {
 	s.conn.Unpark()
 }
 
+// run leaves any batch in doubt out of sight, for Close or abandon to give back.
 func (s *sender) run(ctx context.Context) {
 	defer close(s.ended)
-	defer func() { s.inDoubt.giveBack() }()
 	for ctx.Err() == nil {
 		gone := s.inDoubt
 		if gone != nil {
@@ -248,7 +248,9 @@ func (s *sender) abandon() mq.Result {
 	<-s.ended
 	defer s.input.Close()
 	defer s.unbound.Close()
-	if _, err := s.reroute(); err != nil {
+	_, err := s.reroute()
+	s.inDoubt.giveBack() // only now, since the member may have had these
+	if err != nil {
 		return mq.Fail(mq.MQRC_RESOURCE_PROBLEM, err.Error())
 	}
 	unit := s.cluster.Env.Journal.Immediate()
