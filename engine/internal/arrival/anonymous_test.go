@@ -39,6 +39,7 @@ func TestAnAnonymousPeerHasNoWayRound(t *testing.T) {
 			{"ALIAS@QM1", mq.MQFMT_STRING, "2035"},
 			{"REMOTE@QM1", mq.MQFMT_STRING, "2035"},
 			{commandQueue + "@FAR", mq.MQFMT_STRING, "2035"},
+			{"IN@SYSTEM.CLUSTER.TRANSMIT.QUEUE", mq.MQFMT_STRING, "2035"},
 			{"STREAMED@QM1", mq.MQFMT_STRING, "2035"},
 			{"TOPIC@QM1", mq.MQFMT_STRING, "2502"},
 			{"FAR@QM1", mq.MQFMT_XMIT_Q_HEADER, "2035"},

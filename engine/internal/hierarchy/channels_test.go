@@ -88,6 +88,22 @@ STOP CHANNEL(%[1]s.%[2]s) MODE(FORCE) STATUS(INACTIVE)`, n.other, n.name))
 	c.expect("OUT", "trusted")
 }
 
+func TestAnAnonymousPeersPublicationReachesOnlyARelativesOrdinaryQueues(t *testing.T) {
+	p, c := pair(t)
+	c.mqsc("ALTER QMGR DEADQ(" + deadLetters + ")\nDEFINE SUB(CLOSED) TOPICSTR('price/#') DEST(SYSTEM.DEFAULT.LOCAL.QUEUE)")
+	_, port, _ := strings.Cut(testkit.FreeAddress(t), ":")
+	p.mqsc(`DEFINE TOPIC(PRICE) TOPICSTR('price/a')
+DEFINE QALIAS(PRICE) TARGTYPE(TOPIC) TARGET(PRICE)
+DEFINE CHANNEL(X.P) CHLTYPE(RCVR)
+DEFINE LISTENER(L) TRPTYPE(TCP) IPADDR('127.0.0.1') PORT(` + port + `)
+START LISTENER(L)`)
+	stranger := newNetwork(t).create("X", channels("X", "P", "127.0.0.1("+port+")")+"DEFINE QREMOTE(PRICE) RNAME(PRICE) RQMNAME(P) XMITQ(TO.P)")
+	testkit.Must(t, put1(&stranger.conn, named("PRICE"), mqi.MQFMT_STRING, []byte("unproven"), nil))
+	c.expect("OUT", "unproven")
+	c.awaitShown("DISPLAY QLOCAL(SYSTEM.DEFAULT.LOCAL.QUEUE) CURDEPTH", `CURDEPTH\((\d+)\)`, "0")
+	c.expectDead(mqi.MQRC_NOT_AUTHORIZED)
+}
+
 func TestRelativesTalkThroughTheCluster(t *testing.T) {
 	w, link := newNetwork(t), linktest.New(16<<10)
 	w.cluster = func() *engine.Cluster { return link.Backend() }

@@ -83,7 +83,7 @@ func (c *receiver) publish(n *note, carrier *message.Message) mq.Result {
 		c.reply(n.from, reply)
 		return c.deadLetter(carrier, refusal, interBroker)
 	}
-	m.Sender, m.Expires, m.Hops, m.MD.BackoutCount = carrier.Sender, carrier.Expires, carrier.Hops, 0
+	m.Sender, m.Expires, m.Hops, m.MD.BackoutCount = carrier.Sender.Passing(m.Sender), carrier.Expires, carrier.Hops, 0
 	arrival := &pubsub.Arrival{
 		Message: m, Scope: m.Scope, From: n.from.name, FromRelative: true, Crowded: c.isCrowded, ForceDeadLetter: c.deadLetter,
 		Commit: func() mq.Result {

@@ -90,6 +90,8 @@ func (r *Route) notOrdinary(m *message.Message) string {
 	switch {
 	case isSystem(r.QName) && !forSubscriber:
 		return "is a SYSTEM queue"
+	case r.Remote && isSystem(r.QMgrName):
+		return "has a SYSTEM queue named as its queue manager"
 	case r.Remote || r.Local == nil:
 		return ""
 	case t.initiates(r.QName, m):
