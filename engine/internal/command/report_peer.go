@@ -1,12 +1,10 @@
 package command
 
 import (
-	"slices"
-
 	"github.com/emcue-mq/emcue/engine/internal/arrival"
+	"github.com/emcue-mq/emcue/engine/internal/catalog"
 	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/engine/internal/security/admission"
-	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -16,7 +14,7 @@ func reportPeer(r *request, a admission.Applicant) (any, mq.Result) {
 	if !mq.ValidName(name) {
 		return nil, mq.Failf(mq.MQRCCF_Q_MGR_NAME_ERROR, "%q is not one queue manager's name", name)
 	}
-	if !slices.Contains([]attr.Kind{attr.Receiver, attr.Requester, attr.Server, attr.Sender}, kind) {
+	if !catalog.IsMessageChannel(a.Definition) {
 		return nil, mq.Failf(mq.MQRCCF_CHANNEL_TYPE_ERROR, "queue managers call channels of type RCVR, RQSTR, SVR or SDR, and this is a %s", kind.Title())
 	}
 	peer := arrival.Peer{Definition: a.Definition, Hello: mca.Hello{QMgrName: name}, Address: a.From, Called: true}

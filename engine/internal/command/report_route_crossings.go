@@ -76,9 +76,7 @@ func whyStopped(status *qmgr.ChannelStatus) string {
 
 // transmit returns the way from a transmission queue. Of several channels it takes the one that is running, or else would be triggered.
 func (j *journey) transmit(xmitq *attr.Object, q report.RouteQuestion) *report.Step {
-	serving := slices.DeleteFunc(j.manager.List(attr.ClassChannel), func(d *attr.Object) bool {
-		return d.Kind() != attr.Sender && d.Kind() != attr.Server || d.Text(mq.MQCACH_XMIT_Q_NAME) != xmitq.Name()
-	})
+	serving := slices.DeleteFunc(j.manager.List(attr.ClassChannel), func(d *attr.Object) bool { return !mca.Empties(d, xmitq.Name()) })
 	if len(serving) == 0 {
 		s := j.step(report.StepChannel, "-", "")
 		name := fmt.Sprintf("%.9s.%.10s", j.manager.Name(), q.QMgr)

@@ -131,7 +131,7 @@ func (a *Agents) Reset(channel *attr.Object, next int64) mq.Result {
 	defer a.commands.Unlock()
 	records := a.recordsOf(channel.Name())
 	if len(records) == 0 {
-		records = []*record{{agents: a, channel: channel.Name(), partner: partner{sending: sends(channel.Int(mq.MQIACH_CHANNEL_TYPE))}}}
+		records = []*record{{agents: a, channel: channel.Name(), partner: partner{sending: Sends(channel)}}}
 		a.add(records[0])
 	}
 	for _, r := range records {

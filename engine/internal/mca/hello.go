@@ -83,22 +83,6 @@ func (t Terms) agree(other Terms) Terms {
 // maxFrame is the longest message frame. It has room for the descriptor, and for what encoding adds to properties.
 func (t Terms) maxFrame() int { return 2*int(t.MaxMsgLength) + 1<<20 }
 
-func sends(channelType int32) bool {
-	return channelType == mq.MQCHT_SENDER || channelType == mq.MQCHT_SERVER
-}
-
-func receives(channelType int32) bool {
-	return channelType == mq.MQCHT_RECEIVER || channelType == mq.MQCHT_REQUESTER
-}
-
-// Suits reports whether a caller can have a partner of this type.
-func (h *Hello) Suits(partnerType int32) bool {
-	if h.Purpose == ToReceive {
-		return h.Type == mq.MQCHT_REQUESTER && sends(partnerType)
-	}
-	return sends(h.Type) && receives(partnerType)
-}
-
 const (
 	tagHelloPurpose store.Tag = iota + 1
 	tagHelloChannel

@@ -12,13 +12,6 @@ import (
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
-// partnerTypes gives, for each type of channel that calls, the types that can answer.
-var partnerTypes = map[int32][]int32{
-	mq.MQCHT_SENDER:    {mq.MQCHT_RECEIVER, mq.MQCHT_REQUESTER},
-	mq.MQCHT_SERVER:    {mq.MQCHT_RECEIVER, mq.MQCHT_REQUESTER},
-	mq.MQCHT_REQUESTER: {mq.MQCHT_SERVER, mq.MQCHT_SENDER},
-}
-
 // call is a channel that is looking for its other end.
 type call struct {
 	from    *qmgr.Manager
@@ -70,7 +63,7 @@ func (c call) farEnd(m *qmgr.Manager) *attr.Object {
 
 func (c call) matches(m *qmgr.Manager) bool {
 	far := c.farEnd(m)
-	return far != nil && slices.Contains(partnerTypes[c.channel.Int(mq.MQIACH_CHANNEL_TYPE)], far.Int(mq.MQIACH_CHANNEL_TYPE))
+	return far != nil && mca.Answers(far, c.channel)
 }
 
 // wouldDefine reports whether CHAD lets m define the receiver when it is called.

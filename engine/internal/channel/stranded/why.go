@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/cluster"
+	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
@@ -15,8 +16,7 @@ import (
 func ofChannels(m *qmgr.Manager, xmitq *attr.Object, running map[string]qmgr.ChannelStatus) (all obstacle) {
 	var whys []string
 	for _, channel := range m.List(attr.ClassChannel) {
-		kind := channel.Int(mq.MQIACH_CHANNEL_TYPE)
-		if kind != mq.MQCHT_SENDER && kind != mq.MQCHT_SERVER || channel.Text(mq.MQCACH_XMIT_Q_NAME) != xmitq.Name() {
+		if !mca.Empties(channel, xmitq.Name()) {
 			continue
 		}
 		own := ofInactive(channel, xmitq)
