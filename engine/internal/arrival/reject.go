@@ -42,6 +42,9 @@ func (e *End) deadLetter(unit *uow.Unit, t *mca.Transmission, reason int32) mq.R
 		return result
 	}
 	defer r.Release()
+	if r.Local != nil && mca.Empties(e.peer.Definition, r.Local.Definition().Name()) { // it would come round again, behind one more header each time
+		return mq.Fail(reason, "DEADQ leads back to this channel's transmission queue; give ALTER QMGR DEADQ a local queue")
+	}
 	if result := e.authorizeDeadLetter(r); result.Failed() {
 		return result
 	}

@@ -91,7 +91,7 @@ func (i *instance) snapshot() qmgr.ChannelStatus {
 		}
 	}
 	used := i.retries
-	if status.Messages > 0 && i.conversation != nil {
+	if status.Batches > 0 && i.conversation != nil {
 		used = catalog.Retries{}
 	}
 	status.ShortRetriesLeft = max(0, status.Definition.Int(mq.MQIACH_SHORT_RETRY)-used.Short)
@@ -155,7 +155,7 @@ func (i *instance) settle(why *mca.Ending) qmgr.ChannelStatus {
 	ch.lock.Lock()
 	defer ch.lock.Unlock()
 	if i.conversation != nil {
-		if i.status.Status = i.conversation.Status(); i.status.Messages > 0 {
+		if i.status.Status = i.conversation.Status(); i.status.Batches > 0 { // and not Messages, which counts those that were refused
 			i.retries = catalog.Retries{}
 		}
 	}

@@ -158,3 +158,20 @@ func TestMaxChannelsCountsMessageChannels(t *testing.T) {
 	b.await(status, inactive)
 	other.startChannel()
 }
+
+func TestAMessageThatIsNeverDeliveredUsesUpTheRetries(t *testing.T) {
+	a, b := pair(t, "SHORTRTY(2) SHORTTMR(0) LONGRTY(0)")
+	b.run("DELETE QLOCAL(IN)\nALTER CHANNEL(C) CHLTYPE(RCVR) USEDLQ(NO)")
+	a.send()
+	a.run("START CHANNEL(C)")
+	a.await(status, "STATUS(STOPPED)")
+	a.says("DISPLAY QLOCAL(X) CURDEPTH", "CURDEPTH(1)")
+}
+
+func TestASendersDeadLetterCannotTakeItsOwnChannel(t *testing.T) {
+	a, _ := pair(t, "MAXMSGL(4)")
+	a.run("ALTER QMGR DEADQ(OUT)")
+	a.send()
+	a.fails("DEADQ leads back")
+	a.says("DISPLAY QLOCAL(X) CURDEPTH", "CURDEPTH(1)")
+}
