@@ -18,6 +18,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
+	"github.com/emcue-mq/emcue/internal/admin/report"
 	"github.com/emcue-mq/emcue/internal/attr"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -46,8 +47,8 @@ type End struct {
 	// identity is whom the channel runs as.
 	identity *message.Identity
 	gateway  route.Gateway
-	// rehearsal is set if there is no conversation, only a question about one.
-	rehearsal bool
+	// rehearsal is set if there is no conversation, only a question about one. It is given each refusal.
+	rehearsal func(report.Explanation)
 }
 
 // Admit decides whether a conversation may go on. A refusal has been logged, and says nothing that the peer may not know.
@@ -64,11 +65,11 @@ func Admit(m *qmgr.Manager, peer Peer) (*End, mq.Result) {
 		return nil, result
 	}
 	e.assume(standing)
+	qualifier := int32(mq.MQRQ_OPEN_NOT_AUTHORIZED)
+	if !e.decide(guard.ToConnect).Allowed {
+		qualifier = mq.MQRQ_CONN_NOT_AUTHORIZED
+	}
 	for _, need := range e.needsToStart() {
-		qualifier := int32(mq.MQRQ_OPEN_NOT_AUTHORIZED)
-		if need == guard.ToConnect {
-			qualifier = mq.MQRQ_CONN_NOT_AUTHORIZED
-		}
 		if m.Guard.Require(e.call(qualifier), need).Failed() {
 			return nil, errNoAuthority
 		}
@@ -102,7 +103,8 @@ func (e *End) assume(standing admission.Standing) {
 
 // needsToStart returns the authority without which the channel's user cannot run it.
 func (e *End) needsToStart() []guard.Need {
-	needs, channel := []guard.Need{guard.ToConnect, guard.OnQMgr(grant.Inquire)}, e.peer.Definition
+	// The two rights are one need, so that one fix grants both.
+	needs, channel := []guard.Need{guard.OnQMgr(grant.Connect | grant.Inquire)}, e.peer.Definition
 	if channel.Kind() != attr.Server {
 		return needs
 	}
@@ -112,6 +114,12 @@ func (e *End) needsToStart() []guard.Need {
 		xmitq.Closed = route.CheckReadableBy(e.identity, xmitq.Object).Why
 	}
 	return append(needs, xmitq)
+}
+
+// decide says whether the channel's user has some authority, and reports nothing.
+func (e *End) decide(need guard.Need) guard.Decision {
+	g := e.manager.Guard
+	return g.Decide(g.Directory.Principal(e.identity.User), need)
 }
 
 // program is the name of the process in which IBM MQ would run this end.

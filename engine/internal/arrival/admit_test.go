@@ -81,7 +81,7 @@ func TestTheDefaultRecordsAndASecurityExitKeepAPeerOut(t *testing.T) {
 
 func TestAServersUserMustBeAbleToConnectAndReadItsQueue(t *testing.T) {
 	r := start(t, "DELETE CHANNEL(C)\nDEFINE CHANNEL(C) CHLTYPE(SVR) XMITQ(FAR) MCAUSER('mca')")
-	for _, lacking := range []string{"connect on QM1", "inq on QM1", "get on FAR"} {
+	for _, lacking := range []string{"inq,connect on QM1", "get on FAR"} {
 		if _, result := arrival.Admit(r.Manager, r.peer()); result.Reason != mq.MQRC_NOT_AUTHORIZED {
 			t.Fatalf("without %s: got %v", lacking, result)
 		}

@@ -115,11 +115,7 @@ func (n *Network) start(l *listener, address string) mq.Result {
 		return mq.Failf(mq.MQRC_Q_MGR_STOPPING, "queue manager %s is ending", n.manager.Name())
 	}
 	l.settled = make(chan struct{})
-	if n.DryRun {
-		n.listeners[l.Definition.Name()] = l
-		return mq.OK
-	}
-	if n.Portless && l.object != nil {
+	if n.DryRun || n.Portless && l.object != nil {
 		port := uint16(cmp.Or(l.Definition.Int(mq.MQIACH_PORT), defaultPort))
 		l.Address, l.Started = netip.AddrPortFrom(netip.IPv4Unspecified(), port), n.manager.Env.Now()
 		n.listeners[l.Definition.Name()] = l

@@ -132,7 +132,8 @@ func (j journey) put(qmgrName, name string) *report.Step {
 	need := j.manager.Guard.OnRoute(&guard.Call{User: j.question.User}, way, guard.ToOpenQueue(mq.MQOO_OUTPUT, way.Guarded().Definition()))
 	s.Blocks = append(j.refusals(need), s.Blocks...)
 	if j.receiver != nil && j.origin == message.Put {
-		j.block(s, j.receiver.Put(way, j.message()))
+		refusal, fix := j.receiver.Put(way, j.message())
+		j.block(s, refusal, fix...)
 	}
 	return s
 }

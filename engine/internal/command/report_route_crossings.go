@@ -122,6 +122,8 @@ func (j *journey) triggers(xmitq, d *attr.Object) bool {
 func (j *journey) checkSending(s *report.Step, xmitq, d *attr.Object, status *qmgr.ChannelStatus) {
 	start, failure := fmt.Sprintf("START CHANNEL(%s)", mqsc.Quote(d.Name())), whyStopped(status)
 	switch inactive := status.State == mq.MQCHS_INACTIVE; {
+	case status.State == mq.MQCHS_STOPPED && status.Failure != nil && status.Failure.Cause == mca.OutOfSequence:
+		hold(s, failure, fmt.Sprintf("RESET CHANNEL(%s) SEQNUM(%d)", mqsc.Quote(d.Name()), status.Failure.Expected), start)
 	case status.State == mq.MQCHS_STOPPED:
 		hold(s, failure, start)
 	case status.State == mq.MQCHS_RETRYING:

@@ -39,7 +39,9 @@ func (t *Router) initiates(qName string, m *message.Message) bool {
 	return mq.IsFormat(&m.MD.Format, mq.MQFMT_TRIGGER) || t.catalog.Initiated(qName) != nil
 }
 
-const anonymousFix = "give that channel an MCAUSER with ALTER CHANNEL, or TLS and an SSLPEER"
+// A running channel keeps its user, so the change alone does nothing.
+const anonymousFix = "with ALTER CHANNEL, give that channel TLS and an SSLPEER, or an MCAUSER who has the grants in " +
+	"docs/reference/channel-security.md, and then stop and start it"
 
 // CheckOpenTo refuses a message from an anonymous sender, unless the route ends at an ordinary queue. It has no other effect.
 func (r *Route) CheckOpenTo(m *message.Message) mq.Result {

@@ -136,8 +136,8 @@ func (r *Relay) get(id mq.ID) (mq.MD, []byte, mq.Result) {
 
 func (r *Relay) undelivered(reason int32) mq.Result {
 	if reason == mq.MQRC_NOT_AUTHORIZED {
-		return mq.Failf(reason, "the receiving channel at %s may not put to %s; there, give it an MCAUSER who may, "+
-			"and restrict the channel with TLS or a CHLAUTH record", r.remote, commandQueue)
+		return mq.Failf(reason, "a receiving channel at %s, or on the way there, may not put to %s; give it an MCAUSER who may, "+
+			"restrict it with TLS or a CHLAUTH record, and then stop and start it. emcue why at the refusing queue manager has the details", r.remote, commandQueue)
 	}
 	return mq.Failf(reason, "the command did not reach %s at %s, for %s", commandQueue, r.remote, mq.NameOf("MQRC", reason))
 }

@@ -22,8 +22,8 @@ type Call struct {
 	// Channel and Address are set for a client on the network.
 	Channel, Address string
 
-	// Rehearsal keeps a refusal from being reported.
-	Rehearsal bool
+	// Rehearsal, if set, is given a refusal, which is then not reported.
+	Rehearsal func(report.Explanation)
 
 	// Each of these is set where it applies.
 	OpenOptions, SubOptions, Command int32
@@ -51,7 +51,9 @@ func (g *Guard) Require(call *Call, need Need) mq.Result {
 	refusal := &Refusal{*call, d, g.Explain(&d)}
 	e := &refusal.Explanation
 	e.Program, e.PID, e.Time, e.Count = call.Program, call.PID, g.env.Now(), 1
-	if !call.Rehearsal {
+	if call.Rehearsal != nil {
+		call.Rehearsal(*e)
+	} else {
 		g.recent.add(remembered{*e, need})
 		g.onRefusal(refusal)
 	}
