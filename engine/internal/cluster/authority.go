@@ -1,12 +1,15 @@
 package cluster
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/cluster/link"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/route"
+	"github.com/emcue-mq/emcue/engine/internal/security/authority"
 	"github.com/emcue-mq/emcue/engine/internal/security/guard"
+	"github.com/emcue-mq/emcue/engine/internal/transfer"
 	"github.com/emcue-mq/emcue/internal/admin/grant"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
@@ -14,6 +17,14 @@ import (
 // memberSeparator makes the user alice of the member QM1 into QM1:alice, which is no user of any operating system.
 // A message from another member carries only that identity, so whatever acts on it has only what has been granted to it by that name.
 const memberSeparator = ":"
+
+// identify says whose authority an arriving message has. Members in one process are each other's administrators, as on a channel between them.
+func (d *delivery) identify(in transfer.Envelope) message.Identity {
+	if link.InProcess(d.backend) {
+		return message.Identity{User: authority.AdminUser, UID: message.NoUID}
+	}
+	return message.Identity{User: cmp.Or(in.Home, d.from) + memberSeparator + in.User, UID: message.ClusterUID}
+}
 
 // authorize checks an arriving put as its user's own would be checked here, except that a queue which
 // makes the queue manager act must have been granted to that user of that member by name.

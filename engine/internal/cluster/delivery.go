@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -107,8 +106,8 @@ func (d *delivery) isCrowded(o *catalog.Object) bool {
 
 // deliver fails, and then has done nothing, only if the message must be tried again.
 func (d *delivery) deliver(in transfer.Envelope) mq.Result {
-	if name := cmp.Or(in.Home, d.from) + memberSeparator + in.User; d.sender == nil || d.sender.User != name {
-		d.sender = &message.Identity{User: name, UID: message.ClusterUID}
+	if sender := d.identify(in); d.sender == nil || *d.sender != sender {
+		d.sender = new(sender)
 	}
 	m := new(message.Message)
 	m.CopyFrom(in.Message)

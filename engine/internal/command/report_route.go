@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/emcue-mq/emcue/engine/internal/arrival"
+	"github.com/emcue-mq/emcue/engine/internal/cluster"
 	"github.com/emcue-mq/emcue/engine/internal/message"
 	"github.com/emcue-mq/emcue/engine/internal/pubsub"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
@@ -197,7 +198,7 @@ func (j *journey) passing(way *route.Route, verdicts []workload.Verdict) (first,
 	last = &head
 	for i, d := range way.Objects() {
 		if way.Shares(i) {
-			if last = j.choose(last, d.Name(), verdicts); way.Refusal().Failed() {
+			if last = j.choose(last, d.Name(), verdicts, way.Refusal()); way.Refusal().Failed() {
 				break
 			}
 			if way.Remote {
@@ -216,7 +217,11 @@ func (j *journey) passing(way *route.Route, verdicts []workload.Verdict) (first,
 }
 
 // choose adds a cluster queue with its instances, and returns the step of the chosen one, which it puts last.
-func (j *journey) choose(after *report.Step, name string, verdicts []workload.Verdict) *report.Step {
+func (j *journey) choose(after *report.Step, name string, verdicts []workload.Verdict, refusal mq.Result) *report.Step {
+	rival := "it shares the work, and its turn comes later"
+	if refusal.Reason == mq.MQRC_CLUSTER_PUT_INHIBITED {
+		rival = "it has PUT(DISABLED)"
+	}
 	shared := after.Then(j.step(report.StepClusterQueue, name, "is shared in a cluster"))
 	chosen := shared
 	for _, v := range verdicts {
@@ -227,7 +232,7 @@ func (j *journey) choose(after *report.Step, name string, verdicts []workload.Ve
 		if v.Chosen {
 			chosen, s.Text = s, strings.TrimSpace(s.Text+" is chosen")
 		} else {
-			shared.Then(s).PassedOver = cmp.Or(v.Dropped, "it shares the work, and its turn comes later")
+			shared.Then(s).PassedOver = cmp.Or(v.Dropped, rival)
 		}
 	}
 	if chosen != shared {
@@ -268,6 +273,9 @@ func (j *journey) deadEnd(qmgrName, name string, cause mq.Result) *report.Step {
 		toTopic := slices.ContainsFunc(partial.Objects(), func(d *attr.Object) bool { return d.Kind() == attr.QAlias && d.Int(mq.MQIA_BASE_TYPE) == mq.MQOT_TOPIC })
 		if mq.ValidName(sought) && !toTopic {
 			fix = append(fix, fmt.Sprintf("DEFINE QLOCAL(%s)", mqsc.Quote(sought)))
+		}
+		if c := j.manager.Cluster; c != nil && !toTopic && slices.ContainsFunc(c.Members(), func(m cluster.Member) bool { return !m.Self && m.Defined }) {
+			cause.Why += ". If it should be a cluster queue, see that its CLUSTER is one that both queue managers are in; DISPLAY QCLUSTER(*) lists those in sight"
 		}
 	case mq.MQRC_UNKNOWN_XMIT_Q, mq.MQRC_UNKNOWN_DEF_XMIT_Q:
 		fix = append(fix, fmt.Sprintf("DEFINE QLOCAL(%s) USAGE(XMITQ)", mqsc.Quote(sought)))
