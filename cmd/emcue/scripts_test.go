@@ -33,6 +33,9 @@ func runScripts(t *testing.T, dir, path string) {
 			env.Setenv("PREFIX", prefix)
 			env.Setenv("PATH", filepath.Join(prefix, "bin")+":"+path)
 			env.Setenv("HOME", "")
+			for _, name := range []string{"PORT1", "PORT2"} {
+				env.Setenv(name, strings.TrimPrefix(testkit.FreeAddress(t), "127.0.0.1:"))
+			}
 			env.Defer(func() {
 				if err := killQMgrs(home.Root(root)); err != nil {
 					t.Error(err)

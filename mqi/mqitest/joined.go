@@ -20,7 +20,7 @@ func WithJoined(name string, options ...Option) Option {
 func (qm *QueueManager) Joined(t testing.TB, name string) *QueueManager {
 	t.Helper()
 	var names []string
-	for _, running := range qm.all {
+	for _, running := range *qm.all {
 		if running.Name() == name {
 			return &QueueManager{running, qm.all}
 		}

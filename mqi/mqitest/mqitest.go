@@ -27,8 +27,8 @@ import (
 // Its methods take the test or subtest that calls them, because that is the one to fail and to clean up.
 type QueueManager struct {
 	running *engine.QueueManager
-	// all has those that were started together, this one too.
-	all []*engine.QueueManager
+	// all has those that were started together, this one too. As a pointer it keeps the type comparable.
+	all *[]*engine.QueueManager
 }
 
 // Option changes how [Start] sets up a queue manager.
@@ -97,7 +97,7 @@ func Start(t testing.TB, options ...Option) *QueueManager {
 			*s.mqservers[j] = fmt.Sprintf("DEV.APP.SVRCONN/TCP/%s(%s)", host, port)
 		}
 	}
-	return &QueueManager{all[0], all}
+	return &QueueManager{all[0], &all}
 }
 
 // Name returns the name to connect to.

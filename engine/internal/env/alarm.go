@@ -3,13 +3,15 @@ package env
 import (
 	"sync"
 	"time"
+
+	"github.com/emcue-mq/emcue/internal/host/panics"
 )
 
 // At returns a channel that closes when Now reaches a deadline, by itself or because the clock is advanced.
 // Its caller calls stop once it no longer waits.
 func (e *Env) At(deadline time.Time) (due <-chan struct{}, stop func()) {
 	rung := make(chan struct{})
-	timer := time.AfterFunc(deadline.Sub(e.Now()), sync.OnceFunc(func() { close(rung) }))
+	timer := time.AfterFunc(deadline.Sub(e.Now()), panics.GuardEngine(sync.OnceFunc(func() { close(rung) })))
 	c := e.Clock
 	if c == nil {
 		return rung, func() { timer.Stop() }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
 )
@@ -68,7 +69,7 @@ func (a *Agents) begin(conn net.Conn) *Conversation {
 
 // watch cuts the connection if ctx ends before the returned function is called.
 func (c *Conversation) watch(ctx context.Context) (stop func() bool) {
-	return context.AfterFunc(ctx, func() { c.wire.cut(errStopped) })
+	return context.AfterFunc(ctx, panics.GuardEngine(func() { c.wire.cut(errStopped) }))
 }
 
 // end closes the connection, and returns the first reason for that.

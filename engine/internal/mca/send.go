@@ -6,6 +6,7 @@ import (
 
 	"github.com/emcue-mq/emcue/engine/internal/queue"
 	"github.com/emcue-mq/emcue/engine/internal/transfer"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -46,7 +47,7 @@ func (c *Conversation) Send(ctx context.Context, from *Source, d Departure, runn
 	}
 	defer c.release(r)
 	ctx, cancel := context.WithCancel(ctx)
-	go func() { <-c.wire.gone; cancel() }()
+	go panics.GuardEngine(func() { <-c.wire.gone; cancel() })()
 	s := &sender{Conversation: c, ctx: ctx, record: r, from: from, departure: d}
 	c.show(r)
 	c.enter(mq.MQCHSSTATE_RESYNCHING)

@@ -95,7 +95,7 @@ func isClosed(signal <-chan struct{}) bool {
 
 // part tells the peer why the conversation ends, if it can still hear, and closes the connection.
 func (w *wire) part(why *Ending) {
-	timer := time.AfterFunc(partingPatience, func() { w.cut(why) })
+	timer := time.AfterFunc(partingPatience, panics.GuardEngine(func() { w.cut(why) }))
 	defer timer.Stop()
 	if w.isGone() || w.send(endFrame, why.encode()) != nil || w.frames == nil {
 		w.cut(why)
@@ -156,7 +156,7 @@ func (w *wire) keepReading() {
 
 // refuse is part for the reading goroutine.
 func (w *wire) refuse(why *Ending) {
-	timer := time.AfterFunc(partingPatience, func() { w.cut(why) })
+	timer := time.AfterFunc(partingPatience, panics.GuardEngine(func() { w.cut(why) }))
 	defer timer.Stop()
 	go panics.GuardEngine(func() { _ = w.send(endFrame, why.encode()) })()
 	_, _ = io.Copy(io.Discard, w.in)

@@ -11,6 +11,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/arrival"
 	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/link"
 	"github.com/emcue-mq/emcue/internal/mq"
 	"github.com/emcue-mq/emcue/internal/protocol"
@@ -20,7 +21,7 @@ import (
 // Accept is the far end of a Hooks.Dial. It trusts its caller, and returns when the conversation has ended.
 // It does not wait for the network to open, so that a set-up script can ping.
 func (c *Controller) Accept(conn net.Conn) {
-	defer context.AfterFunc(c.ctx, func() { _ = conn.Close() })()
+	defer context.AfterFunc(c.ctx, panics.GuardEngine(func() { _ = conn.Close() }))()
 	_ = conn.SetDeadline(time.Now().Add(transport.ConnectTimeout)) // a failure shows in the read
 	if err := exchangeGreetings(conn); err != nil {
 		_ = conn.Close() // the caller has gone

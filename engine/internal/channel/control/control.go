@@ -30,6 +30,7 @@ import (
 	"github.com/emcue-mq/emcue/engine/internal/mca"
 	"github.com/emcue-mq/emcue/engine/internal/qmgr"
 	"github.com/emcue-mq/emcue/internal/attr"
+	"github.com/emcue-mq/emcue/internal/host/panics"
 	"github.com/emcue-mq/emcue/internal/mq"
 )
 
@@ -167,7 +168,7 @@ func (c *Controller) Close() {
 		grace = quiescedGrace
 	}
 	c.Quiesce()
-	defer time.AfterFunc(grace, c.cancel).Stop()
+	defer time.AfterFunc(grace, panics.GuardEngine(c.cancel)).Stop()
 	c.running.Wait()
 	c.cancel()
 }
