@@ -149,7 +149,7 @@ func (ch *messageChannel) addAnswering(l *line) (i *instance, ctx context.Contex
 	if why := ch.barred(); why != nil {
 		return nil, nil, why
 	}
-	if sends(ch.object.Definition()) && len(ch.instances) > 0 {
+	if mca.Sends(ch.object.Definition()) && len(ch.instances) > 0 {
 		return nil, nil, ch.inUse()
 	}
 	for _, requesting := range ch.instances {

@@ -25,7 +25,7 @@ func (ch *messageChannel) start() mq.Result {
 	if len(ch.instances) > 0 {
 		return mq.Failf(mq.MQRCCF_CHANNEL_IN_USE, "channel %s is still ending; start it again in a moment", ch.name())
 	}
-	if sends(ch.object.Definition()) {
+	if mca.Sends(ch.object.Definition()) {
 		if result := ch.mark(func(m *catalog.Marks) { m.Started, m.Retries = true, catalog.Retries{} }); result.Failed() {
 			return result
 		}
@@ -113,7 +113,7 @@ func (i *instance) attempt(ctx context.Context, status qmgr.ChannelStatus) *mca.
 	call := caller{Controller: ch.Controller, definition: definition, progress: func(substate int32) {
 		i.update(func() { i.status.Substate = substate })
 	}}
-	l, why := call.call(ctx, purposeOf(definition))
+	l, why := call.call(ctx, mca.PurposeOf(definition))
 	if why != nil {
 		return why
 	}

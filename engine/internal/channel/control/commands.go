@@ -64,7 +64,7 @@ func (c *Controller) Defined(o *catalog.Object) mq.Result {
 // awaken records that someone wants the channel, under a release that runs it.
 func (ch *messageChannel) awaken() mq.Result {
 	result := ch.mark(func(m *catalog.Marks) { m.Dormant = false })
-	if !result.Failed() && sends(ch.object.Definition()) && !holdsDefaults(ch.name()) {
+	if !result.Failed() && mca.Sends(ch.object.Definition()) && !holdsDefaults(ch.name()) {
 		ch.runInitiator(standardQueue)
 	}
 	return result

@@ -177,16 +177,4 @@ func (c *Controller) quiescing() *mca.Ending {
 	return failure(mca.Quiescing, "queue manager %s is ending", c.manager.Name())
 }
 
-func sends(definition *attr.Object) bool {
-	return definition.Kind() == attr.Sender || definition.Kind() == attr.Server
-}
-
-// purposeOf says why a channel calls.
-func purposeOf(definition *attr.Object) mca.Purpose {
-	if sends(definition) {
-		return mca.ToSend
-	}
-	return mca.ToReceive
-}
-
 func seconds(count int32) time.Duration { return time.Duration(count) * time.Second }

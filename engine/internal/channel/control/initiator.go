@@ -61,7 +61,7 @@ func (c *Controller) StartInitiator(initQ string) mq.Result {
 	return mq.OK
 }
 
-func canBeTriggered(o *catalog.Object) bool { return sends(o.Definition()) && !o.Marks().Dormant }
+func canBeTriggered(o *catalog.Object) bool { return mca.Sends(o.Definition()) && !o.Marks().Dormant }
 
 // runInitiator gives a queue's initiator its goroutine, if it has been started and has none.
 func (c *Controller) runInitiator(initQ string) {
@@ -163,7 +163,7 @@ func (t *initiator) channelOf(xmitQ string) (found *catalog.Object) {
 	if version := t.manager.Catalog.Version(); t.byQueue == nil || version != t.version {
 		t.byQueue, t.version = map[string][]*catalog.Object{}, version
 		for _, o := range t.definedChannels() {
-			if name := o.Definition().Text(mq.MQCACH_XMIT_Q_NAME); sends(o.Definition()) {
+			if name := o.Definition().Text(mq.MQCACH_XMIT_Q_NAME); mca.Sends(o.Definition()) {
 				t.byQueue[name] = append(t.byQueue[name], o)
 			}
 		}

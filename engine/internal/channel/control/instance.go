@@ -116,7 +116,7 @@ func (i *instance) advance(state int32) {
 
 // openQueue opens the transmission queue of a channel that sends. settle closes it.
 func (i *instance) openQueue(definition *attr.Object) (why *mca.Ending) {
-	if sends(definition) {
+	if mca.Sends(definition) {
 		i.source, why = i.channel.manager.MCA.Open(definition)
 	}
 	return why

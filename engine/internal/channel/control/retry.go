@@ -23,7 +23,7 @@ func (i *instance) nextState(why *mca.Ending) int32 {
 		return mq.MQCHS_STARTING
 	case why == nil || why.Cause == mca.Idle:
 		return mq.MQCHS_INACTIVE
-	case !i.status.Called || !sends(i.status.Definition): // it is for the other end, or an operator, to try again
+	case !i.status.Called || !mca.Sends(i.status.Definition): // it is for the other end, or an operator, to try again
 		return mq.MQCHS_INACTIVE
 	case needsOperator(why) || !i.scheduleRetry():
 		return mq.MQCHS_STOPPED
