@@ -120,7 +120,7 @@ SET CHLAUTH(IN) TYPE(SSLPEERMAP) SSLPEER('CN=GW') USERSRC(CHANNEL)`))(t)
 		{"GW", "", "ordinary queues only", nil},
 		{"GW", "CN=GW", "runs as mqm", nil},
 		{"BLOCKED", "", "QMNAME('BLOCKED')", tool.ErrNo},
-		{"MAPPED", "", "AUTHADD(CONNECT)", tool.ErrNo},
+		{"MAPPED", "", "-p mca +inq +connect", tool.ErrNo},
 	} {
 		out, err := askWhy("--peer", c.peer, "--channel", "IN", "--subject", c.subject)
 		if !errors.Is(err, c.err) {
