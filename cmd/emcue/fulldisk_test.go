@@ -45,6 +45,7 @@ func (c connection) drain() (count int) {
 		call := link.GetCall{Handle: from, MD: mq.DefaultMD(), GMO: mq.DefaultGMO(), Room: fillingLength}
 		if result := c.Get(context.Background(), &call); result.Failed() {
 			c.site.wantReason(result, mq.MQRC_NO_MSG_AVAILABLE)
+			c.close(from)
 			return count
 		}
 		if string(call.Data) != filling(count) {
