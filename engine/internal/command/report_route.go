@@ -248,7 +248,7 @@ func (j *journey) describe(d *attr.Object, way *route.Route) *report.Step {
 	case kind == attr.QAlias:
 		return j.step(report.StepAlias, d.Name(), "stands for %s", d.Text(mq.MQCA_BASE_OBJECT_NAME))
 	case kind == attr.QRemote && d.Text(mq.MQCA_REMOTE_Q_NAME) == "":
-		return j.step(report.StepQMgrAlias, d.Name(), "stands for %s", cmp.Or(d.Text(mq.MQCA_REMOTE_Q_MGR_NAME), j.manager.Name()))
+		return j.step(report.StepQMgrAlias, d.Name(), "stands for %s", cmp.Or(d.Text(mq.MQCA_REMOTE_Q_MGR_NAME), j.manager.Name()+", or a member of its clusters that has the queue"))
 	case kind == attr.QRemote:
 		return j.step(report.StepRemoteQueue, d.Name(), "stands for %s on %s", d.Text(mq.MQCA_REMOTE_Q_NAME), d.Text(mq.MQCA_REMOTE_Q_MGR_NAME))
 	case kind == attr.QModel:
