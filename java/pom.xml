@@ -199,6 +199,15 @@
     <!-- Not part of a plain build, which a newer JDK's new warnings must not stop. -->
     <profile>
       <id>lint</id>
+      <dependencies>
+        <!-- Gson's classes name these, and -Xlint warns if they are missing. -->
+        <dependency>
+          <groupId>com.google.errorprone</groupId>
+          <artifactId>error_prone_annotations</artifactId>
+          <version>2.42.0</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
