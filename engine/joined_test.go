@@ -45,7 +45,7 @@ func awaitOneMessage(t *testing.T, q *engine.QueueManager, queue string) {
 	t.Helper()
 	testkit.Eventually(t, func() error {
 		if shown, err := q.MQSC("DISPLAY QLOCAL(" + queue + ") CURDEPTH"); err != nil || !strings.Contains(shown, "CURDEPTH(1)") {
-			return fmt.Errorf("%s: %v\n%s", q.Name(), err, shown)
+			return fmt.Errorf("%s: %w\n%s", q.Name(), err, shown)
 		}
 		return nil
 	})

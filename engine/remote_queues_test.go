@@ -116,7 +116,7 @@ func (s *server) awaitShown(command, text string) {
 	s.t.Helper()
 	testkit.Eventually(s.t, func() error {
 		if shown, err := s.qmgr.MQSC(command); !strings.Contains(shown, text) {
-			return fmt.Errorf("want %s in %s (%v)", text, shown, err)
+			return fmt.Errorf("want %s in %s (%w)", text, shown, err)
 		}
 		return nil
 	})

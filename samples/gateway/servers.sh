@@ -5,7 +5,11 @@ set -eu
 EMCUE_DATA=$(mktemp -d)
 export EMCUE_DATA
 started=''
-trap 'for name in $started; do endmqm -i "$name" >/dev/null 2>&1; done; rm -rf "$EMCUE_DATA"' EXIT
+finish() {
+  for name in $started; do endmqm -i "$name" >/dev/null 2>&1; done
+  rm -rf "$EMCUE_DATA"
+}
+trap finish EXIT
 trap 'exit 1' HUP INT TERM
 
 # start NAME SCRIPT
