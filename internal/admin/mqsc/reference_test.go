@@ -182,9 +182,13 @@ func attributeLine(kind attr.Kind, row *attr.Definition, initial attr.Setting) s
 	return fmt.Sprintf("| %s | %s | %s | %s |", row.Keyword, values, value, effect(kind, row))
 }
 
+// readByTheCluster is what a cluster channel's caveat excepts.
+var readByTheCluster = []string{"CLUSTER", "CLUSNL", "NETPRTY", "CLWLPRTY", "CLWLRANK", "CLWLWGHT"}
+
 func effect(kind attr.Kind, row *attr.Definition) string {
+	isClusterChannel := kind == attr.ClusterSender || kind == attr.ClusterReceiver
 	switch {
-	case row.Keyword == "DESCR" || row.Effective && kind.Caveat() == nil:
+	case row.Keyword == "DESCR" || row.Effective && kind.Caveat() == nil, isClusterChannel && slices.Contains(readByTheCluster, row.Keyword):
 		return "yes"
 	case row.Keyword == "CUSTOM" && row.CaveatFor(attr.Text(row.ID, "CAPEXPRY(1)")) == nil:
 		return "for CAPEXPRY"
